@@ -1,0 +1,53 @@
+import { spawnSync } from 'node:child_process';
+
+/** Repeated measurements of one program. Without samples, it is not installed. */
+export interface Entry {
+  name: string;
+  samples?: number[];
+}
+
+/** One line of the table. Every unit is a cost, so less is better and the ratio is the best peer's over ours. */
+export interface Race {
+  work: string;
+  unit: string;
+  ours: number[];
+  peers?: Entry[];
+  /** The ratio to reach. */
+  target?: number;
+}
+
+/** The default export of a file in `suites/`. It checks that peers give our answer before it yields their times. */
+export type Suite = () => AsyncIterable<Race> | Iterable<Race>;
+
+/** Milliseconds per call of `work`, `repeats` times, after one call to warm up. */
+export async function time(work: () => unknown, repeats = 5): Promise<number[]> {
+  const samples: number[] = [];
+  for (let repeat = 0; repeat <= repeats; repeat++) {
+    const start = performance.now();
+    await work();
+    samples.push(performance.now() - start);
+  }
+  return samples.slice(1);
+}
+
+/** Runs an R or Python script that prints JSON. Undefined if the interpreter or a package is not installed. */
+export function runPeer<Result>(script: string, args: string[] = []): Result | undefined {
+  const interpreter = script.endsWith('.R') ? 'Rscript' : (process.env.PYTHON ?? 'python3');
+  const run = spawnSync(interpreter, [script, ...args], { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  if (run.error || /ModuleNotFoundError|there is no package called/.test(run.stderr)) return undefined;
+  if (run.status !== 0) throw new Error(`${script} failed: ${run.stderr}`);
+  return JSON.parse(run.stdout) as Result;
+}
+
+/** Stops the benchmark unless a peer's figures are ours, to `tolerance` of the largest. */
+export function checkAgreement(
+  peer: string,
+  theirs: ArrayLike<number>,
+  ours: ArrayLike<number>,
+  tolerance: number,
+): void {
+  const own = Array.from(ours);
+  const error = Math.max(...own.map((value, index) => Math.abs(value - theirs[index])));
+  const size = Math.max(...own.map(Math.abs));
+  if (!(error <= tolerance * size)) throw new Error(`${peer} disagrees with us by ${error / size}`);
+}
