@@ -1,0 +1,23 @@
+import incompleteGamma from '@stdlib/math-base-special-gammainc';
+import cdf from '@stdlib/stats-base-dists-normal-cdf';
+import quantile from '@stdlib/stats-base-dists-normal-quantile';
+
+/** The half-width of a 95% normal interval, in standard errors. */
+export const Z95 = 1.959963984540054;
+
+export function normalDensity(z: number): number {
+  return Math.exp(-0.5 * z * z) / Math.sqrt(2 * Math.PI);
+}
+
+export function normalCdf(z: number): number {
+  return cdf(z, 0, 1);
+}
+
+export function normalQuantile(probability: number): number {
+  return quantile(probability, 0, 1);
+}
+
+/** P(X > statistic) for a chi-square variable: a test's p-value. */
+export function chiSquareTail(statistic: number, degreesOfFreedom: number): number {
+  return incompleteGamma(Math.max(statistic, 0) / 2, degreesOfFreedom / 2, true, true);
+}
