@@ -1,0 +1,5 @@
+import type { UserConfig } from 'tsdown';
+
+/** Browser bundles; paths are relative to the workspace root. */
+const bundles: UserConfig[] = [];
+export default bundles;

@@ -1,0 +1,28 @@
+import type { OptionGroup, OptionsOut } from '@driftline/schema';
+
+/** What a command is started with. */
+export interface Invocation<Group extends OptionGroup> {
+  args: string[];
+  /** Its own options, validated, from flags, `DRIFTLINE_*` variables and the config file. */
+  options: OptionsOut<Group>;
+  /** The pipeline's options as given, for `resolvePipeline`. Empty unless the command `estimates`. */
+  pipeline: Record<string, unknown>;
+}
+
+/** A subcommand of `driftline`. Load heavy libraries inside `run`, so that other commands start fast. */
+export interface Command<Group extends OptionGroup = OptionGroup> {
+  name: string;
+  summary: string;
+  /** In commander's syntax: `['<file...>', 'what they are']`. */
+  argument?: [syntax: string, help: string];
+  options: Group;
+  /** Whether it also takes the pipeline's options. */
+  estimates?: boolean;
+  examples: string[];
+  /** A UsageError exits 2 and any other error 1, each with its message on one line. */
+  run(invocation: Invocation<Group>): Promise<void>;
+}
+
+export function defineCommand<Group extends OptionGroup>(command: Command<Group>): Command<Group> {
+  return command;
+}

@@ -1,0 +1,19 @@
+import { describeContract } from '@driftline/core/contract-suite';
+import { Lattice } from './lattice.ts';
+import { POWERS } from './nodes.ts';
+
+const powers = [0, 1, 2, 3, 4];
+
+// Linear binning keeps Σ yᵖ and Σ x·yᵖ exactly, at any spacing.
+describeContract('Lattice', {
+  create: () => new Lattice({ pages: 8 }),
+  sample: (random) => Array.from({ length: 300 }, () => [random.normal(), random.normal()]),
+  figures: ({ levels, sums }) =>
+    powers.flatMap((p) =>
+      [0, 1].map((q) => levels.reduce((all, x, node) => all + x ** q * sums[POWERS * node + p], 0)),
+    ),
+  batch: (rows, weights) =>
+    powers.flatMap((p) =>
+      [0, 1].map((q) => rows.reduce((all, [x, y], row) => all + weights[row] * x ** q * y ** p, 0)),
+    ),
+});

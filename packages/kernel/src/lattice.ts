@@ -1,0 +1,217 @@
+import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core';
+import { type Nodes, POWERS } from './nodes.ts';
+import { CELLS, PAGE_SIZE, Pages } from './pages.ts';
+import { rungBelow, spacingAt } from './spacing.ts';
+
+export interface LatticeOptions {
+  /** The most pages, of 32 cells each, before the spacing coarsens. The default, 64, gives 400–2,048 cells. */
+  pages?: number;
+  /** No spacing finer than about this is needed. Set it to a 64th of a known bandwidth. */
+  finest?: number;
+}
+
+export interface LatticeSnapshot {
+  rung: number;
+  weight: number;
+  squaredWeight: number;
+  range: [min: number, max: number] | null;
+  pages: [page: number, sums: number[]][];
+}
+
+/** A level this close to a node, in cells, is on it: 5.33 × 100 is not quite 533 in floating point. */
+const SNAP = 1e-6;
+/** The finest spacing as a share of the largest level, so that node numbers stay exact integers. */
+const PRECISION = 1e-13;
+
+/**
+ * Rows (level x, value y) binned linearly onto nodes kδ, as the sums Σw·yᵖ for p = 0 … 4. Kernel estimates and
+ * moment conditions at any bandwidth or parameter are then sums over nodes, not over rows.
+ *
+ * δ is the finest spacing of a decimal ladder at which the rows fit in `pages` pages. It depends on the set of
+ * rows alone, so merges are exact, no range is needed in advance, and a wild level costs one page, not
+ * resolution. O(1) a row, and the fold allocates nothing per row.
+ */
+export class Lattice implements MergeableEstimator<[level: number, value: number], Nodes, LatticeSnapshot> {
+  readonly #budget: number;
+  #rung: number;
+  #pages = new Pages();
+  #weight = 0;
+  #squaredWeight = 0;
+  #min = Infinity;
+  #max = -Infinity;
+
+  constructor({ pages = 64, finest = 0 }: LatticeOptions = {}) {
+    if (!(pages >= 2)) throw new RangeError(`a lattice needs at least 2 pages, not ${pages}`);
+    this.#budget = pages;
+    this.#rung = rungBelow(finest);
+  }
+
+  update(level: number, value: number): void {
+    this.updateBatch(asColumns<[number, number]>([level, value]));
+  }
+
+  updateBatch([levels, values]: [Float64Array, Float64Array], weights?: Float64Array): void {
+    checkBatch([levels, values], weights);
+    if (levels.length === 0) return;
+    this.#measure(levels, weights);
+    if (this.#pages.offsets.size === 0) this.#startAtLowerBound(levels);
+    for (let row = 0; row < levels.length;) {
+      row = this.#fold(levels, values, weights, row);
+      this.#keepBudget();
+    }
+  }
+
+  merge(later: Lattice): void {
+    if (later.#pages.offsets.size === 0) return;
+    this.#coarsenTo(later.#rung);
+    if (this.#pages.offsets.size === 0) this.#pages = new Pages(later.#pages.offsets.size + 2);
+    this.#pages.add(later.#pages, Math.round(spacingAt(this.#rung) / spacingAt(later.#rung)));
+    this.#keepBudget();
+    this.#weight += later.#weight;
+    this.#squaredWeight += later.#squaredWeight;
+    this.#min = Math.min(this.#min, later.#min);
+    this.#max = Math.max(this.#max, later.#max);
+  }
+
+  decay(factor: number): void {
+    const { sums } = this.#pages;
+    for (let index = 0; index < sums.length; index++) sums[index] *= factor;
+    this.#weight *= factor;
+    this.#squaredWeight *= factor * factor;
+  }
+
+  read(): Nodes {
+    const spacing = spacingAt(this.#rung);
+    const source = this.#pages.sums;
+    const levels = new Float64Array(this.#pages.offsets.size * (CELLS + 1));
+    const sums = new Float64Array(levels.length * POWERS);
+    let size = 0;
+    let lastNode = NaN;
+    for (const [page, offset] of this.#pages.inOrder()) {
+      for (let cell = 0, from = offset; cell <= CELLS; cell++, from += POWERS) {
+        if (source[from] === 0) continue;
+        // A page's closing node is also the next page's first.
+        const node = page * CELLS + cell;
+        if (node !== lastNode) levels[size++] = node * spacing;
+        lastNode = node;
+        for (let power = 0; power < POWERS; power++)
+          sums[(size - 1) * POWERS + power] += source[from + power];
+      }
+    }
+    return {
+      spacing,
+      levels: levels.subarray(0, size),
+      sums: sums.subarray(0, size * POWERS),
+      weight: this.#weight,
+      squaredWeight: this.#squaredWeight,
+      min: size ? this.#min : 0,
+      max: size ? this.#max : 0,
+    };
+  }
+
+  snapshot(): LatticeSnapshot {
+    const { offsets, sums } = this.#pages;
+    return {
+      rung: this.#rung,
+      weight: this.#weight,
+      squaredWeight: this.#squaredWeight,
+      range: offsets.size ? [this.#min, this.#max] : null,
+      pages: [...offsets].map(([page, offset]) => [page, [...sums.subarray(offset, offset + PAGE_SIZE)]]),
+    };
+  }
+
+  restore(snapshot: LatticeSnapshot): void {
+    this.#rung = snapshot.rung;
+    this.#weight = snapshot.weight;
+    this.#squaredWeight = snapshot.squaredWeight;
+    [this.#min, this.#max] = snapshot.range ?? [Infinity, -Infinity];
+    this.#pages = new Pages(snapshot.pages.length);
+    for (const [page, sums] of snapshot.pages) this.#pages.sums.set(sums, this.#pages.offsetOf(page));
+  }
+
+  /** Takes in a batch's range and weights. */
+  #measure(levels: Float64Array, weights?: Float64Array): void {
+    let min = this.#min;
+    let max = this.#max;
+    for (let row = 0; row < levels.length; row++) {
+      if (levels[row] < min) min = levels[row];
+      if (levels[row] > max) max = levels[row];
+    }
+    this.#min = min;
+    this.#max = max;
+    this.#weight += weights?.reduce((sum, w) => sum + w, 0) ?? levels.length;
+    this.#squaredWeight += weights?.reduce((sum, w) => sum + w * w, 0) ?? levels.length;
+    this.#coarsenTo(rungBelow(PRECISION * Math.max(-min, max)));
+  }
+
+  /** Skips the rungs at which even a sample of the levels overflows the budget. The result is the same, sooner. */
+  #startAtLowerBound(levels: Float64Array): void {
+    const size = Math.min(levels.length, 3 * this.#budget);
+    const sample = new Float64Array(size);
+    for (let index = 0; index < size; index++)
+      sample[index] = levels[Math.floor((index * levels.length) / size)];
+    sample.sort();
+    for (; ; this.#rung++) {
+      const inverse = 1 / spacingAt(this.#rung);
+      let pages = 0;
+      for (let index = 0, last = NaN; index < size && pages <= this.#budget; index++) {
+        const page = Math.floor((sample[index] * inverse + SNAP) / CELLS);
+        if (page !== last) pages++;
+        last = page;
+      }
+      if (pages > this.#budget) continue;
+      this.#pages = new Pages(Math.min(pages + 8, this.#budget + 1));
+      return;
+    }
+  }
+
+  /** The hot loop. Stops after the row that overflows the budget, and returns the next row to fold. */
+  #fold(levels: Float64Array, values: Float64Array, weights: Float64Array | undefined, from: number): number {
+    const inverse = 1 / spacingAt(this.#rung);
+    const pages = this.#pages;
+    let { sums } = pages;
+    let end = levels.length;
+    // Consecutive levels mostly share a page.
+    let firstCell = Infinity;
+    let offset = 0;
+    for (let row = from; row < end; row++) {
+      const position = levels[row] * inverse;
+      const cell = Math.floor(position + SNAP);
+      if (cell < firstCell || cell >= firstCell + CELLS) {
+        const page = Math.floor(cell / CELLS);
+        firstCell = page * CELLS;
+        offset = pages.offsetOf(page);
+        sums = pages.sums;
+        if (pages.offsets.size > this.#budget) end = row + 1;
+      }
+      const weight = weights ? weights[row] : 1;
+      const y = values[row];
+      let upper = position - cell < SNAP ? 0 : (position - cell) * weight;
+      let lower = weight - upper;
+      const at = offset + ((cell - firstCell) | 0) * POWERS;
+      sums[at] += lower;
+      sums[at + 1] += lower *= y;
+      sums[at + 2] += lower *= y;
+      sums[at + 3] += lower *= y;
+      sums[at + 4] += lower * y;
+      sums[at + 5] += upper;
+      sums[at + 6] += upper *= y;
+      sums[at + 7] += upper *= y;
+      sums[at + 8] += upper *= y;
+      sums[at + 9] += upper * y;
+    }
+    return end;
+  }
+
+  #keepBudget(): void {
+    while (this.#pages.offsets.size > this.#budget) this.#coarsenTo(this.#rung + 1);
+  }
+
+  #coarsenTo(rung: number): void {
+    if (rung <= this.#rung) return;
+    const finer = this.#pages;
+    this.#pages = new Pages(finer.offsets.size);
+    this.#pages.add(finer, Math.round(spacingAt(rung) / spacingAt(this.#rung)));
+    this.#rung = rung;
+  }
+}

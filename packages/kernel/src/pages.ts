@@ -1,0 +1,61 @@
+import { POWERS } from './nodes.ts';
+
+/** Cells in a page. A page also holds the node that closes its last cell, so a cell never spans two pages. */
+export const CELLS = 32;
+export const PAGE_SIZE = (CELLS + 1) * POWERS;
+
+/** Sparse storage for a lattice: one array of sums, cut into pages that exist only where rows fell. */
+export class Pages {
+  /** Page number → position in `sums`. */
+  readonly offsets = new Map<number, number>();
+  sums: Float64Array;
+
+  constructor(expected = 0) {
+    this.sums = new Float64Array(expected * PAGE_SIZE);
+  }
+
+  /** The position of a page, which is added if new. That may replace `sums`. */
+  offsetOf(page: number): number {
+    let offset = this.offsets.get(page);
+    if (offset !== undefined) return offset;
+    offset = this.offsets.size * PAGE_SIZE;
+    this.offsets.set(page, offset);
+    if (offset === this.sums.length) {
+      const larger = new Float64Array(2 * offset + PAGE_SIZE);
+      larger.set(this.sums);
+      this.sums = larger;
+    }
+    return offset;
+  }
+
+  /** Adds `finer`, whose spacing is ours divided by the whole number `ratio`. Exact: hat functions nest. */
+  add(finer: Pages, ratio: number): void {
+    const source = finer.sums;
+    for (const [finePage, from] of finer.offsets) {
+      const page = Math.floor(finePage / ratio);
+      const offset = this.offsetOf(page);
+      const sums = this.sums;
+      if (ratio === 1) {
+        for (let index = 0; index < PAGE_SIZE; index++) sums[offset + index] += source[from + index];
+        continue;
+      }
+      const firstNode = (finePage - page * ratio) * CELLS;
+      for (let node = 0; node <= CELLS; node++) {
+        if (source[from + node * POWERS] === 0) continue;
+        const position = (firstNode + node) / ratio;
+        const cell = Math.min(Math.floor(position), CELLS - 1);
+        const upper = position - cell;
+        for (let power = 0, at = offset + cell * POWERS; power < POWERS; power++, at++) {
+          const sum = source[from + node * POWERS + power];
+          sums[at] += sum * (1 - upper);
+          sums[at + POWERS] += sum * upper;
+        }
+      }
+    }
+  }
+
+  /** Pages by number, each with its position. */
+  inOrder(): [page: number, offset: number][] {
+    return [...this.offsets].sort((a, b) => a[0] - b[0]);
+  }
+}

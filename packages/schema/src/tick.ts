@@ -1,0 +1,136 @@
+import * as z from 'zod';
+import { quote } from './errors.ts';
+import { epochProblem, formatTime, parseIsoTime } from './time.ts';
+
+/** Stated limits on one tick, far above real use. */
+export const tickLimits = { symbolLength: 256, covariates: 32, magnitude: 1e12 } as const;
+
+const quantity = z.number().min(-tickLimits.magnitude).max(tickLimits.magnitude);
+const name = z.string().min(1).max(tickLimits.symbolLength);
+
+/** A tick as feeds send it. Other fields are ignored. */
+export const tickSchema = z.object({
+  symbol: name,
+  time: z
+    .union([z.string(), z.number()])
+    .describe('An ISO date, an ISO time with its offset, or epoch milliseconds'),
+  rate: quantity.nullish().describe('Without it, the mid of bid and ask is the rate'),
+  bid: quantity.nullish(),
+  ask: quantity.nullish(),
+  covariates: z.record(name, z.number().nullable()).nullish(),
+});
+export type TickRecord = z.input<typeof tickSchema>;
+
+/** Where a tick came from: a file and its line, or a `topic/partition` and its offset. */
+export interface Origin {
+  source: string;
+  position: number;
+}
+
+/** A valid tick. */
+export interface Tick {
+  symbol: string;
+  /** Epoch milliseconds. */
+  time: number;
+  rate: number;
+  covariates?: Record<string, number | null>;
+  origin?: Origin;
+}
+
+/** Why an input is not used. */
+export const rejectReasons = {
+  unreadable: 'not JSON, or not a row of the table',
+  'too-large': 'past a stated limit of size',
+  'bad-symbol': 'no usable symbol',
+  'bad-time': 'no usable time',
+  'bad-rate': 'a rate that is not a finite number, or a bid above its ask',
+  'bad-covariates': 'covariates that are not numbers or null',
+  missing: 'no rate: null, empty or a missing marker',
+  duplicate: 'an identical repeat of the latest fixing',
+  late: 'for a step that is already closed',
+  'bad-print': 'a lone print far from two neighbours that agree',
+  future: 'far ahead of the feed, which did not follow it',
+  'too-many-symbols': 'a new symbol past the limit',
+  'wrong-partition': 'its symbol belongs to another partition',
+} as const;
+export type RejectReason = keyof typeof rejectReasons;
+
+/** An input that is not used, and why. */
+export interface Reject {
+  reason: RejectReason;
+  message: string;
+  origin?: Origin;
+  /** The row or record as it was read, or the tick as JSON. */
+  input?: string;
+}
+
+/** What flows from a source into the pipeline. */
+export interface TickBatch {
+  ticks: Tick[];
+  rejects: Reject[];
+}
+
+const reasonByField: Record<PropertyKey, RejectReason | undefined> = {
+  symbol: 'bad-symbol',
+  time: 'bad-time',
+  rate: 'bad-rate',
+  bid: 'bad-rate',
+  ask: 'bad-rate',
+  covariates: 'bad-covariates',
+};
+
+/** Validates one tick as a feed sends it. */
+export function parseTick(value: unknown, origin?: Origin): Tick | Reject {
+  const parsed = tickSchema.safeParse(value);
+  if (!parsed.success) {
+    const [{ path, message }] = parsed.error.issues;
+    return {
+      reason: reasonByField[path[0]] ?? 'unreadable',
+      message: `${String(path[0] ?? 'tick')}: ${message}`,
+      origin,
+    };
+  }
+  const { symbol, time: written, bid, ask, covariates } = parsed.data;
+
+  const time = typeof written === 'string' ? parseIsoTime(written) : Math.floor(written);
+  const problem = Number.isNaN(time)
+    ? `time ${quote(String(written))} is not an ISO date or an ISO time with its offset`
+    : typeof written === 'number' && epochProblem(written);
+  if (problem) return { reason: 'bad-time', message: problem, origin };
+
+  let { rate } = parsed.data;
+  if (rate == null) {
+    if (bid == null || ask == null)
+      return { reason: 'missing', message: 'no rate, and no bid and ask', origin };
+    if (bid > ask) return { reason: 'bad-rate', message: `bid ${bid} is above ask ${ask}`, origin };
+    rate = (bid + ask) / 2;
+  }
+  if (covariates && Object.keys(covariates).length > tickLimits.covariates) {
+    return { reason: 'too-large', message: `more than ${tickLimits.covariates} covariates`, origin };
+  }
+  return { symbol, time, rate, covariates: covariates ?? undefined, origin };
+}
+
+/** Adds one JSON record, which holds a tick or an array of them, to `batch`. Each reject carries the record. */
+export function addTickRecord(batch: TickBatch, text: string, origin?: Origin): void {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    batch.rejects.push({ reason: 'unreadable', message: (error as Error).message, origin, input: text });
+    return;
+  }
+  const items: unknown[] = Array.isArray(value) ? value : [value];
+  if (items.length === 0)
+    batch.rejects.push({ reason: 'missing', message: 'an empty array', origin, input: text });
+  for (const item of items) {
+    const result = parseTick(item, origin);
+    if ('reason' in result) batch.rejects.push({ ...result, input: text });
+    else batch.ticks.push(result);
+  }
+}
+
+/** A tick as a feed sends it. */
+export function formatTick({ symbol, time, rate, covariates }: Tick): string {
+  return JSON.stringify({ symbol, time: formatTime(time), rate, covariates });
+}
