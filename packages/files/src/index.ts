@@ -1,1 +1,2 @@
-export {};
+export { type ReadHooks, readOptions, type ReadSettings } from './options.ts';
+export { readTicks } from './read-ticks.ts';
