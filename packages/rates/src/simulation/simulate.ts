@@ -1,0 +1,137 @@
+import { type Random, seededRandom } from '@driftline/core';
+import { quote, UsageError } from '@driftline/schema';
+import { randomGamma } from 'd3-random';
+import { type ModelName, modelNames, models } from '../models/catalogue.ts';
+import type { Params, ShortRateModel } from '../models/model.ts';
+import { cirTransition, eulerTransition, type Transition, vasicekTransition } from './transitions.ts';
+
+/** A process given by its two functions alone, in the rate's unit per year. */
+export interface Dynamics {
+  drift: (rate: number) => number;
+  vol: (rate: number) => number;
+  /** Keeps the rate above zero. */
+  positive?: boolean;
+}
+
+export interface SimulationOptions {
+  /** Default: `vasicek`. */
+  model?: ModelName | ShortRateModel | Dynamics;
+  /** Those left out take the model's defaults. */
+  params?: Partial<Params>;
+  /** The first rate. Default 5. */
+  start?: number;
+  /** Default 252. */
+  stepsPerYear?: number;
+  /** Default 1. */
+  seed?: number;
+  /** Student-t shocks with this many degrees of freedom (above 2), scaled to variance 1. Default: Gaussian. */
+  degreesOfFreedom?: number;
+  /** Euler steps in each step, where no exact transition applies. Default: enough for 2,520 a year. */
+  substeps?: number;
+}
+
+/** An endless path. */
+export interface Stepper {
+  /** The latest rate. Assign to it to make the path jump. */
+  rate: number;
+  /** Takes one step, and gives the new rate. */
+  next(): number;
+  /** The true curves, to judge estimates by. */
+  drift(rate: number): number;
+  vol(rate: number): number;
+}
+
+function resolveModel(model: ModelName | ShortRateModel | Dynamics): ShortRateModel {
+  if (typeof model !== 'string') return 'defaults' in model ? model : { ...model, defaults: {} };
+  if (modelNames.includes(model)) return models[model];
+  throw new UsageError(`unknown model ${quote(model)}: expected one of ${modelNames.join(', ')}`);
+}
+
+function resolveParams({ defaults }: ShortRateModel, given: Partial<Params>): Params {
+  const params = { ...defaults };
+  for (const [name, value] of Object.entries(given)) {
+    if (value === undefined) continue;
+    if (!Object.hasOwn(defaults, name)) {
+      throw new UsageError(
+        `unknown parameter ${quote(name)}: the model has ${Object.keys(defaults).join(', ')}`,
+      );
+    }
+    if (!Number.isFinite(value)) throw new UsageError(`the parameter ${name} is ${value}`);
+    params[name] = value;
+  }
+  return params;
+}
+
+/** A factor with mean square 1 that, shared by a step's Gaussian shocks, makes the step Student-t. */
+function studentScale(degreesOfFreedom: number, { uniform }: Random): () => number {
+  const chiSquare = randomGamma.source(uniform)(degreesOfFreedom / 2, 2);
+  return () => Math.sqrt((degreesOfFreedom - 2) / chiSquare());
+}
+
+function transitionOf(model: ShortRateModel, params: Params, options: SimulationOptions): Transition {
+  const {
+    stepsPerYear = 252,
+    seed = 1,
+    degreesOfFreedom,
+    substeps = Math.ceil(2520 / stepsPerYear),
+  } = options;
+  if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new UsageError(`stepsPerYear is ${stepsPerYear}`);
+  if (!(Number.isInteger(substeps) && substeps > 0)) throw new UsageError(`substeps is ${substeps}`);
+  const [step, random] = [1 / stepsPerYear, seededRandom(seed)];
+  const drivenBy = (shock: () => number): Transition =>
+    model === models.vasicek
+      ? vasicekTransition(params, step, shock)
+      : eulerTransition(model, params, { step, substeps }, shock);
+
+  if (degreesOfFreedom === undefined) {
+    const exact = model === models.cir && params.sigma !== 0 && params.alpha * params.beta >= 0;
+    return exact ? cirTransition(params, step, random) : drivenBy(random.normal);
+  }
+  if (!(degreesOfFreedom > 2 && degreesOfFreedom < Infinity)) {
+    throw new UsageError(`Student-t shocks need more than 2 degrees of freedom, not ${degreesOfFreedom}`);
+  }
+  const drawScale = studentScale(degreesOfFreedom, random);
+  let scale = 1;
+  const transition = drivenBy(() => scale * random.normal());
+  return (rate) => {
+    scale = drawScale();
+    return transition(rate);
+  };
+}
+
+/**
+ * An endless seeded path. Vasicek and CIR are sampled exactly, other models by fine Euler steps. Bad options, and a
+ * path that explodes, throw a UsageError.
+ */
+export function createStepper(options: SimulationOptions = {}): Stepper {
+  const { start = 5 } = options;
+  const model = resolveModel(options.model ?? 'vasicek');
+  const params = resolveParams(model, options.params ?? {});
+  const transition = transitionOf(model, params, options);
+  if (!Number.isFinite(start)) throw new UsageError(`the starting rate is ${start}`);
+  if (model.positive && start <= 0)
+    throw new UsageError(`the model needs a positive starting rate, not ${start}`);
+
+  const stepper: Stepper = {
+    rate: start,
+    next: () => {
+      // A jump that the caller added may have crossed zero.
+      const rate = transition(model.positive ? Math.max(stepper.rate, Number.MIN_VALUE) : stepper.rate);
+      if (!Number.isFinite(rate))
+        throw new UsageError(`with these parameters the path explodes after ${stepper.rate}`);
+      return (stepper.rate = rate);
+    },
+    drift: (rate) => model.drift(rate, params),
+    vol: (rate) => model.vol(rate, params),
+  };
+  return stepper;
+}
+
+/** `length` evenly spaced rates, of which the first is `start`. */
+export function simulate({ length, ...options }: SimulationOptions & { length: number }): Float64Array {
+  if (!(Number.isInteger(length) && length >= 0)) throw new UsageError(`the length is ${length}`);
+  const stepper = createStepper(options);
+  const rates = new Float64Array(length).fill(stepper.rate, 0, 1);
+  for (let index = 1; index < length; index++) rates[index] = stepper.next();
+  return rates;
+}
