@@ -1,6 +1,6 @@
 import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core';
-import { type Nodes, POWERS } from './nodes.ts';
-import { CELLS, PAGE_SIZE, Pages } from './pages.ts';
+import { type Nodes, POWERS, roomForNodes } from './nodes.ts';
+import { CELLS, CHANNELS, PAGE_SIZE, Pages } from './pages.ts';
 import { rungBelow, spacingAt } from './spacing.ts';
 
 export interface LatticeOptions {
@@ -83,12 +83,11 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
   read(): Nodes {
     const spacing = spacingAt(this.#rung);
     const source = this.#pages.sums;
-    const levels = new Float64Array(this.#pages.offsets.size * (CELLS + 1));
-    const sums = new Float64Array(levels.length * POWERS);
+    const { levels, sums, nonZero } = roomForNodes(this.#pages.offsets.size * (CELLS + 1));
     let size = 0;
     let lastNode = NaN;
     for (const [page, offset] of this.#pages.inOrder()) {
-      for (let cell = 0, from = offset; cell <= CELLS; cell++, from += POWERS) {
+      for (let cell = 0, from = offset; cell <= CELLS; cell++, from += CHANNELS) {
         if (source[from] === 0) continue;
         // A page's closing node is also the next page's first.
         const node = page * CELLS + cell;
@@ -96,12 +95,14 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
         lastNode = node;
         for (let power = 0; power < POWERS; power++)
           sums[(size - 1) * POWERS + power] += source[from + power];
+        nonZero[size - 1] += source[from + POWERS];
       }
     }
     return {
       spacing,
       levels: levels.subarray(0, size),
       sums: sums.subarray(0, size * POWERS),
+      nonZero: nonZero.subarray(0, size),
       weight: this.#weight,
       squaredWeight: this.#squaredWeight,
       min: size ? this.#min : 0,
@@ -188,17 +189,20 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
       const y = values[row];
       let upper = position - cell < SNAP ? 0 : (position - cell) * weight;
       let lower = weight - upper;
-      const at = offset + ((cell - firstCell) | 0) * POWERS;
+      const at = offset + ((cell - firstCell) | 0) * CHANNELS;
+      const counted = +(y !== 0);
+      sums[at + 5] += lower * counted;
+      sums[at + 11] += upper * counted;
       sums[at] += lower;
       sums[at + 1] += lower *= y;
       sums[at + 2] += lower *= y;
       sums[at + 3] += lower *= y;
       sums[at + 4] += lower * y;
-      sums[at + 5] += upper;
-      sums[at + 6] += upper *= y;
+      sums[at + 6] += upper;
       sums[at + 7] += upper *= y;
       sums[at + 8] += upper *= y;
-      sums[at + 9] += upper * y;
+      sums[at + 9] += upper *= y;
+      sums[at + 10] += upper * y;
     }
     return end;
   }

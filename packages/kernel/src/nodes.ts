@@ -7,6 +7,8 @@ export interface Nodes {
   levels: Float64Array;
   /** `sums[POWERS * node + p]` is Σw·yᵖ at `levels[node]`. */
   sums: Float64Array;
+  /** Σw at each node over the rows whose y is not zero. Unchanged quotes say little about a variance. */
+  nonZero: Float64Array;
   /** Σw and Σw² over all rows. */
   weight: number;
   squaredWeight: number;
@@ -15,12 +17,21 @@ export interface Nodes {
   max: number;
 }
 
+/** Zeroed arrays for up to `count` nodes, cut from one buffer because allocating is slow. */
+export function roomForNodes(count: number): Pick<Nodes, 'levels' | 'sums' | 'nonZero'> {
+  const store = new Float64Array((POWERS + 2) * count);
+  return {
+    levels: store.subarray(0, count),
+    nonZero: store.subarray(count, 2 * count),
+    sums: store.subarray(2 * count),
+  };
+}
+
 /** The same sums, binned linearly onto `origin + k·spacing`: fewer nodes for a fit to loop over. O(nodes). */
 export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes {
   const count = nodes.levels.length;
   const most = Math.min(2 * count, Math.ceil((nodes.max - nodes.min + 2 * nodes.spacing) / spacing) + 3);
-  const levels = new Float64Array(most);
-  const sums = new Float64Array(most * POWERS);
+  const { levels, sums, nonZero } = roomForNodes(most);
   let size = 0;
   let lastCell = NaN;
   for (let node = 0; node < count; node++) {
@@ -37,6 +48,14 @@ export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes 
       sums[at] += sum * (1 - upper);
       sums[at + POWERS] += sum * upper;
     }
+    nonZero[size - 2] += nodes.nonZero[node] * (1 - upper);
+    nonZero[size - 1] += nodes.nonZero[node] * upper;
   }
-  return { ...nodes, spacing, levels: levels.subarray(0, size), sums: sums.subarray(0, size * POWERS) };
+  return {
+    ...nodes,
+    spacing,
+    levels: levels.subarray(0, size),
+    sums: sums.subarray(0, size * POWERS),
+    nonZero: nonZero.subarray(0, size),
+  };
 }

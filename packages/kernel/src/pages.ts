@@ -1,8 +1,11 @@
 import { POWERS } from './nodes.ts';
 
+/** A node's sums: the powers of y, then the weight of the rows whose y is not zero. */
+export const CHANNELS = POWERS + 1;
+
 /** Cells in a page. A page also holds the node that closes its last cell, so a cell never spans two pages. */
 export const CELLS = 32;
-export const PAGE_SIZE = (CELLS + 1) * POWERS;
+export const PAGE_SIZE = (CELLS + 1) * CHANNELS;
 
 /** Sparse storage for a lattice: one array of sums, cut into pages that exist only where rows fell. */
 export class Pages {
@@ -41,14 +44,14 @@ export class Pages {
       }
       const firstNode = (finePage - page * ratio) * CELLS;
       for (let node = 0; node <= CELLS; node++) {
-        if (source[from + node * POWERS] === 0) continue;
+        if (source[from + node * CHANNELS] === 0) continue;
         const position = (firstNode + node) / ratio;
         const cell = Math.min(Math.floor(position), CELLS - 1);
         const upper = position - cell;
-        for (let power = 0, at = offset + cell * POWERS; power < POWERS; power++, at++) {
-          const sum = source[from + node * POWERS + power];
+        for (let channel = 0, at = offset + cell * CHANNELS; channel < CHANNELS; channel++, at++) {
+          const sum = source[from + node * CHANNELS + channel];
           sums[at] += sum * (1 - upper);
-          sums[at + POWERS] += sum * upper;
+          sums[at + CHANNELS] += sum * upper;
         }
       }
     }

@@ -3,7 +3,7 @@ import type { Context, Setup, Statistic } from './section.ts';
 
 /** A lattice fine enough for the symbol's settings. */
 export function createLattice({ settings, halfLife }: Setup): Lattice {
-  if (settings.bandwidth !== undefined) return new Lattice({ finest: settings.bandwidth / 64, pages: 512 });
+  if (typeof settings.bandwidth === 'number') return new Lattice({ finest: settings.bandwidth / 64, pages: 512 });
   // An exponential window never lets go of a level, so its range is all history's.
   return new Lattice({ pages: halfLife === undefined ? 64 : 256 });
 }

@@ -1,0 +1,17 @@
+import { type Kernel, kernels, momentsBetween } from './kernels.ts';
+
+/**
+ * A kernel cut to the part of its support that can hold data, and corrected to keep mass 1 and mean 0 there.
+ *
+ * With u = (point − level)/bandwidth, the point lies `toLower` bandwidths above the lower edge and `toUpper`
+ * below the upper one, so u runs over [−toUpper, toLower]. The paper's kernel becomes its own h₁u + h₂K(u); any
+ * other becomes (h₁u + h₂)K(u). Either can be negative near the far end of its support.
+ */
+export function boundaryKernel(kernel: Kernel, toLower: number, toUpper = Infinity): (u: number) => number {
+  const tilt = kernel === kernels.paper ? kernels.flat : kernel;
+  const [mass, mean] = momentsBetween(kernel, -toUpper, toLower);
+  const [, tiltMass, tiltMean] = momentsBetween(tilt, -toUpper, toLower);
+  const determinant = mass * tiltMean - mean * tiltMass;
+  return (u) =>
+    u < -toUpper || u > toLower ? 0 : (tiltMean * kernel.at(u) - mean * u * tilt.at(u)) / determinant;
+}
