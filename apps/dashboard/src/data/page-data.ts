@@ -1,0 +1,36 @@
+import type { Estimate } from '@driftline/schema';
+import type { Overview } from './overview.ts';
+import type { Point } from './point.ts';
+
+/** What a simulated symbol really follows, in its own unit and per year. It is drawn beside the estimates. */
+export interface Truth {
+  /** A few words on the model. */
+  description?: string;
+  alpha?: number;
+  beta?: number;
+  /** Drift and vol on an ascending grid of levels that covers the path. */
+  curve?: { rate: number[]; drift: number[]; vol: number[] };
+}
+
+export interface Presentation {
+  /** Where the data comes from, for the page's header. */
+  title?: string;
+  /** By symbol. */
+  truth?: Record<string, Truth>;
+}
+
+/** All that the page shows of one symbol. */
+export interface Series {
+  estimate: Estimate;
+  points: Point[];
+  truth?: Truth;
+}
+
+/** The data inside a report. */
+export interface Report {
+  title?: string;
+  overview: Overview[];
+  series: Series[];
+  /** Symbols that did not fit. */
+  omitted: number;
+}

@@ -1,0 +1,65 @@
+import type { Estimate, Figure } from '@driftline/schema';
+
+export type Interval = [value: number, low: number | null, high: number | null];
+
+/** The little of an estimate that the charts through time need: about a tenth of its size. */
+export interface Point {
+  /** Epoch milliseconds. */
+  time: number;
+  rate: number;
+  vol: Interval | null;
+  /** Vol at the latest level. */
+  localVol: number | null;
+  beta: Interval | null;
+  /** Calmest first. */
+  regimes: [weight: number, vol: number, probability: number][];
+  /** Vol at evenly spaced levels. */
+  smile: { from: number; to: number; vol: (number | null)[] } | null;
+}
+
+/** The most points that a symbol's history holds: about one for each pixel of a chart. */
+export const MAX_POINTS = 1024;
+const SMILE_LEVELS = 40;
+
+const short = (value: number): number => Number(value.toPrecision(4));
+const shortOrNull = (value: number | null | undefined): number | null =>
+  value == null ? null : short(value);
+
+function intervalOf(figure: Figure | null): Interval | null {
+  return figure && [short(figure.value), shortOrNull(figure.low), shortOrNull(figure.high)];
+}
+
+/** The line through (xs, ys) at `x`; null outside it, or next to a hole. `xs` ascend. */
+export function interpolate(xs: number[], ys: (number | null)[], x: number): number | null {
+  const right = xs.findIndex((each) => each >= x);
+  if (xs[right] === x) return ys[right];
+  const [before, after] = [ys[right - 1], ys[right]];
+  if (before == null || after == null) return null;
+  return before + ((after - before) * (x - xs[right - 1])) / (xs[right] - xs[right - 1]);
+}
+
+function smileOf(curve: Estimate['curve']): Point['smile'] {
+  if (!curve || curve.rate.length < 2) return null;
+  const [from, to] = [curve.rate[0], curve.rate[curve.rate.length - 1]];
+  const vol = Array.from({ length: SMILE_LEVELS }, (_, index) => {
+    const level = Math.min(to, from + ((to - from) * index) / (SMILE_LEVELS - 1));
+    return shortOrNull(interpolate(curve.rate, curve.vol, level));
+  });
+  return { from, to, vol };
+}
+
+export function pointOf({ time, level, vol, current, drift, regimes, curve }: Estimate): Point {
+  return {
+    time: Date.parse(time),
+    rate: level.last,
+    vol: intervalOf(vol),
+    localVol: shortOrNull(current.vol?.value),
+    beta: intervalOf(drift.beta),
+    regimes: (regimes?.components ?? []).map((each) => [
+      short(each.weight),
+      short(each.vol),
+      short(each.probability),
+    ]),
+    smile: smileOf(curve),
+  };
+}

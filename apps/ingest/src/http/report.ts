@@ -1,0 +1,45 @@
+import { writeFile } from 'node:fs/promises';
+import { Archive, type Presentation, type Report } from '@driftline/dashboard';
+import { type Estimate, quote, UsageError } from '@driftline/schema';
+import { renderPage } from './page.ts';
+
+/** With these, a report stays small enough to mail however long or wide the replay. */
+const MAX_SYMBOLS = 100;
+const HISTORY_BYTES = 3 * 2 ** 20;
+
+export interface ReportCollector {
+  add(estimates: readonly Estimate[]): void;
+  /** Writes the dashboard as one HTML file. */
+  write(path: string): Promise<void>;
+}
+
+/** Gathers what a report shows: each symbol's latest estimate, and its history thinned evenly. */
+export function collectReport({ title }: Pick<Presentation, 'title'> = {}): ReportCollector {
+  const archive = new Archive({ bytes: HISTORY_BYTES });
+  const latest = new Map<string, Estimate>();
+  const omitted = new Set<string>();
+  return {
+    add(estimates) {
+      for (const estimate of estimates) {
+        if (latest.size < MAX_SYMBOLS || latest.has(estimate.symbol)) {
+          latest.set(estimate.symbol, estimate);
+          archive.add(estimate);
+        } else omitted.add(estimate.symbol);
+      }
+    },
+    async write(path) {
+      const report: Report = {
+        title,
+        overview: archive.overview(),
+        series: [...latest.values()].map((estimate) => ({
+          estimate,
+          points: archive.points(estimate.symbol),
+        })),
+        omitted: omitted.size,
+      };
+      await writeFile(path, await renderPage('report', report)).catch((error: NodeJS.ErrnoException) => {
+        throw new UsageError(`--report ${quote(path)}: cannot be written (${error.code})`);
+      });
+    },
+  };
+}
