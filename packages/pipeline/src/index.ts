@@ -1,1 +1,7 @@
-export {};
+export * from './drive.ts';
+export type { Clock } from './observe/clock.ts';
+export type { Observation, ObservationBatch } from './observe/observation.ts';
+export * from './operators.ts';
+export * from './options.ts';
+export { StateMismatch, type StatePart } from './state/format.ts';
+export * from './state/pipeline-state.ts';

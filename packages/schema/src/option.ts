@@ -8,7 +8,7 @@ import { parseIsoTime } from './time.ts';
  */
 export type OptionGroup = Record<string, z.ZodType>;
 /** What a caller may give for a group, and what validation makes of it. */
-export type OptionsIn<Group extends OptionGroup> = z.input<z.ZodObject<Group>>;
+export type OptionsIn<Group extends OptionGroup> = Partial<z.input<z.ZodObject<Group>>>;
 export type OptionsOut<Group extends OptionGroup> = z.output<z.ZodObject<Group>>;
 
 export interface OptionHelp {

@@ -1,0 +1,66 @@
+import { DAY, HOUR, lengthOf, MINUTE, periodOf, type Span } from '@driftline/core';
+import type { SymbolSettings } from '../options.ts';
+
+/** How a symbol's ticks become observations. Settled once, then kept. */
+export interface Clock {
+  /** Milliseconds between observations; nominal for daily and slower data. */
+  step: number;
+  intraday: boolean;
+  /** Milliseconds of silence that no move may span. */
+  maxGap: number;
+  /** Ticks in one period of this length, after adding `shift`, make one observation. */
+  slot: Span;
+  shift: number;
+}
+
+/** Distinct times that settle a clock. */
+export const SETTLING_TIMES = 20;
+/** An intraday rate is never carried forward for more steps than this, whatever `--max-gap` says. */
+const MOST_CARRIED = 10_000;
+
+const ROUND_STEPS = [1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720].map(
+  (minutes) => minutes * MINUTE,
+);
+const MONTH = lengthOf({ months: 1 });
+const CALENDAR_STEPS = [7 * DAY, 14 * DAY, MONTH, 3 * MONTH, 6 * MONTH, 12 * MONTH];
+
+export function settleClock(times: number[], { step: pinned, maxGap }: SymbolSettings): Clock {
+  const step = pinned ? lengthOf(pinned) : stepOf(times);
+  const intraday = step < DAY;
+  const usual = intraday ? 30 * step : step === DAY ? 10 * DAY : 3 * step;
+  const gap = maxGap ? Math.max(lengthOf(maxGap), step) : usual;
+  // Fixings stamped at London's midnight fall either side of UTC's, so their day starts an hour early.
+  const nearMidnight = times.every(
+    (time) => periodOf(time + HOUR, { milliseconds: HOUR }) % 24 === 0 || time % DAY === 0,
+  );
+  return {
+    step,
+    intraday,
+    maxGap: intraday ? Math.min(gap, MOST_CARRIED * step) : gap,
+    slot: pinned ?? { milliseconds: Math.min(step, DAY) },
+    shift: !pinned && !intraday && nearMidnight ? HOUR : 0,
+  };
+}
+
+export function slotOf(time: number, { slot, shift }: Clock): number {
+  return periodOf(time + shift, slot);
+}
+
+/** The typical spacing, by the median, so that holidays, closures and a wrong date do not move it. */
+function stepOf(times: number[]): number {
+  const sorted = [...new Set(times)].sort((a, b) => a - b);
+  const gaps = sorted.slice(1).map((time, index) => time - sorted[index]);
+  if (gaps.length === 0) return DAY;
+  const median = gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1];
+
+  if (median <= MINUTE) return MINUTE;
+  if (median < 20 * HOUR) {
+    const regular = gaps.filter((gap) => gap === median).length > gaps.length / 2;
+    return regular ? median : (ROUND_STEPS.find((step) => step >= 0.9 * median) ?? DAY);
+  }
+  // Two or three fixings around a weekend are still daily.
+  if (median < 1.5 * DAY || (gaps.length < 3 && median <= 4 * DAY)) return DAY;
+  const usual = gaps.filter((gap) => gap <= 2 * median);
+  const mean = usual.reduce((sum, gap) => sum + gap) / usual.length;
+  return CALENDAR_STEPS.find((step) => Math.abs(median / step - 1) < 0.1) ?? mean;
+}

@@ -1,0 +1,73 @@
+import type { Tick } from '@driftline/schema';
+import { type ObservationBatch, reject } from './observation.ts';
+
+/** A print is far when it moves this many typical moves… */
+const FAR = 8;
+/** …or, until the typical move is known, this share of the level. */
+const FAR_AT_FIRST = 0.1;
+/** Its neighbours agree when they are closer to each other than this share of its move. */
+const AGREEMENT = 1 / 3;
+/** Non-zero moves whose median starts the typical move, and the memory of the average that follows it. */
+const FIRST_MOVES = 5;
+const MEMORY = 50;
+
+export interface PrintFilterState {
+  previous: number | null;
+  /** A far print, waiting for the next to show whether it stays. */
+  suspect: Tick | null;
+  firstMoves: number[];
+  /** The mean size of recent non-zero moves; 0 until known. */
+  typical: number;
+}
+
+/** Rejects a lone intraday print far from two neighbours that agree. Only far prints wait for the next tick. */
+export class PrintFilter {
+  readonly #state: PrintFilterState;
+  readonly #next: (tick: Tick, batch: ObservationBatch) => void;
+
+  constructor(state: PrintFilterState, next: (tick: Tick, batch: ObservationBatch) => void) {
+    this.#state = state;
+    this.#next = next;
+  }
+
+  push(tick: Tick, batch: ObservationBatch): void {
+    const state = this.#state;
+    const { suspect, previous } = state;
+    if (suspect && previous !== null) {
+      state.suspect = null;
+      if (Math.abs(tick.rate - previous) < AGREEMENT * Math.abs(suspect.rate - previous)) {
+        reject(
+          batch,
+          suspect,
+          'bad-print',
+          `${suspect.rate} lies alone between ${previous} and ${tick.rate}`,
+        );
+      } else this.#accept(suspect, batch);
+    }
+    const level = state.previous ?? tick.rate;
+    const limit = FAR * state.typical || FAR_AT_FIRST * Math.abs(level);
+    if (Math.abs(tick.rate - level) > limit) state.suspect = tick;
+    else this.#accept(tick, batch);
+  }
+
+  /** With no second neighbour there is no case against a print. */
+  end(batch: ObservationBatch): void {
+    if (this.#state.suspect) this.#accept(this.#state.suspect, batch);
+    this.#state.suspect = null;
+  }
+
+  #accept(tick: Tick, batch: ObservationBatch): void {
+    const state = this.#state;
+    const move = Math.abs(tick.rate - (state.previous ?? tick.rate));
+    state.previous = tick.rate;
+    // Mids of different quotes can differ by rounding alone; that is no move.
+    if (move > 1e-12 * Math.abs(tick.rate)) {
+      // A jump is clipped, so that it does not hide the bad prints after it.
+      if (state.typical > 0) state.typical += (Math.min(move, FAR * state.typical) - state.typical) / MEMORY;
+      else if (state.firstMoves.push(move) === FIRST_MOVES) {
+        state.typical = state.firstMoves.splice(0).sort((a, b) => a - b)[FIRST_MOVES >> 1];
+      }
+    }
+    this.#next(tick, batch);
+  }
+}

@@ -1,0 +1,51 @@
+import type { TickBatch } from '@driftline/schema';
+import { concatWith, defer, map, of, type OperatorFunction } from 'rxjs';
+import type { ObservationBatch } from './observe/observation.ts';
+import { type PipelineOptions, resolvePipeline } from './options.ts';
+import { type EstimateBatch, PipelineState } from './state/pipeline-state.ts';
+
+/** Options, for state made anew on each subscription, or a state of your own. */
+export type PipelineSource = PipelineOptions | PipelineState;
+
+/** Options are checked at once, not on subscription. */
+function withState<In, Out>(
+  given: PipelineSource,
+  operator: (state: PipelineState) => OperatorFunction<In, Out>,
+): OperatorFunction<In, Out> {
+  if (given instanceof PipelineState) return operator(given);
+  const config = resolvePipeline(given);
+  return (source) => defer(() => source.pipe(operator(new PipelineState(config))));
+}
+
+/** One batch out for each batch in, and one more when the source completes. */
+function mapAndFlush<In, Out>(each: (batch: In) => Out, end: () => Out): OperatorFunction<In, Out> {
+  return (source) => source.pipe(map(each), concatWith(defer(() => of(end()))));
+}
+
+/** Ticks to one observation per symbol and step. Every tick is used or appears in `rejects`. */
+export function toObservations(given: PipelineSource = {}): OperatorFunction<TickBatch, ObservationBatch> {
+  return withState(given, (state) =>
+    mapAndFlush(
+      (batch) => state.observe(batch),
+      () => state.observeEnd(),
+    ),
+  );
+}
+
+/** Observations to the estimates that fall due, and one `final` estimate per symbol on completion. */
+export function toEstimates(given: PipelineSource = {}): OperatorFunction<ObservationBatch, EstimateBatch> {
+  return withState(given, (state) =>
+    mapAndFlush(
+      (batch) => state.estimate(batch),
+      () => state.estimateEnd(),
+    ),
+  );
+}
+
+/**
+ * The whole pipeline. It is synchronous and runs on event time alone, so the same ticks and options give the same
+ * estimates however they are batched.
+ */
+export function estimate(given: PipelineSource = {}): OperatorFunction<TickBatch, EstimateBatch> {
+  return withState(given, (state) => (source) => source.pipe(toObservations(state), toEstimates(state)));
+}

@@ -1,0 +1,153 @@
+import { lengthOf, type WindowSpec } from '@driftline/core';
+import { rateOptions } from '@driftline/rates';
+import {
+  duration,
+  numeric,
+  option,
+  type OptionsIn,
+  type OptionsOut,
+  parsedBy,
+  parseDuration,
+  parseOptions,
+  quote,
+  toggle,
+  UsageError,
+} from '@driftline/schema';
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+
+const ROLLING_WINDOW = 1440;
+
+function parseWindow(text: string): WindowSpec | undefined {
+  if (text === 'all') return text;
+  if (/^\d{1,9}$/.test(text)) return Number(text) >= 2 ? { count: Number(text) } : undefined;
+  const span = parseDuration(text);
+  return span && { span };
+}
+
+/** Options that a config file may also set per symbol. */
+const symbolOptions = {
+  window: option(
+    parsedBy(parseWindow, 'expected a span such as 5y or 6h, a count of 2 or more, or all').optional(),
+    {
+      value: '5y|6h|500|all',
+      help: `a calendar span, a count of observations, or everything (default: ${ROLLING_WINDOW} when rolling, else all)`,
+    },
+  ),
+  halfLife: option(duration.optional(), {
+    value: 'SPAN',
+    help: 'forget exponentially, in place of a window',
+  }),
+  every: option(
+    parsedBy(
+      (text) => (text === 'step' ? text : parseDuration(text)),
+      'expected step, or a span such as 5m, 1d or 1mo',
+    ).optional(),
+    {
+      value: '1d|1mo|5m|step',
+      help: 'how often to publish, on UTC calendar boundaries (live default: step)',
+    },
+  ),
+  step: option(duration.optional(), {
+    value: 'SPAN',
+    help: 'the time between observations (default: from the first 20 times)',
+  }),
+  stepsPerYear: option(numeric(z.number().min(0.01).max(1e11)).optional(), {
+    value: 'N',
+    help: 'steps in a year (default: from the calendar, or the open time of an intraday feed)',
+  }),
+  maxGap: option(duration.optional(), {
+    value: 'SPAN',
+    help: 'no move spans a longer silence (default: 30 intraday steps, 10 days if daily, else 3 steps)',
+  }),
+  keepPrints: option(toggle, {
+    help: 'keep lone intraday spikes, which are otherwise rejected as bad prints',
+  }),
+  ...rateOptions,
+};
+
+export const pipelineOptions = {
+  ...symbolOptions,
+  maxSymbols: option(numeric(z.int().positive()).default(50_000), {
+    value: 'N',
+    help: 'ticks of any further symbol are rejected',
+  }),
+};
+
+export type PipelineOptions = OptionsIn<typeof pipelineOptions> & {
+  /** Options for single symbols, over the rest. */
+  symbols?: Record<string, OptionsIn<typeof symbolOptions>>;
+};
+
+export type SymbolSettings = Omit<OptionsOut<typeof symbolOptions>, 'window'> & { window: WindowSpec };
+
+export interface SymbolConfig {
+  settings: SymbolSettings;
+  /** The settings that shape the figures, with null for those not set. */
+  shaping: Record<string, unknown>;
+  /** The estimate's `config`. */
+  hash: string;
+}
+
+/** Validated options. */
+export interface PipelineConfig {
+  maxSymbols: number;
+  /** The covariates that any symbol names, for a file reader to attach. */
+  covariates?: string[];
+  forSymbol(symbol: string): SymbolConfig;
+}
+
+/** Validates options, or throws a UsageError that names the bad one. A `live` pipeline publishes at every step. */
+export function resolvePipeline(
+  given: PipelineOptions | Record<string, unknown> = {},
+  { live = false } = {},
+): PipelineConfig {
+  const { symbols = {}, maxSymbols, ...common } = given as PipelineOptions;
+  const limits = parseOptions({ maxSymbols: pipelineOptions.maxSymbols }, { maxSymbols });
+  const fallback = resolveSymbol(common, live);
+  const overrides = new Map(
+    Object.entries(symbols).map(([symbol, own]) => {
+      // A symbol's own window replaces the common half-life, and the other way round.
+      const forgetting = (own.window ?? own.halfLife) ? { window: undefined, halfLife: undefined } : {};
+      try {
+        return [symbol, resolveSymbol({ ...common, ...forgetting, ...own }, live)];
+      } catch (error) {
+        throw new UsageError(`symbol ${quote(symbol)}: ${(error as Error).message}`);
+      }
+    }),
+  );
+  const named = new Set(
+    [fallback, ...overrides.values()].flatMap(
+      ({ settings }) => (settings as { covariate?: string[] }).covariate ?? [],
+    ),
+  );
+  return {
+    ...limits,
+    covariates: named.size ? [...named] : undefined,
+    forSymbol: (symbol) => overrides.get(symbol) ?? fallback,
+  };
+}
+
+function resolveSymbol(given: object, live: boolean): SymbolConfig {
+  const parsed = parseOptions(symbolOptions, given);
+  const { halfLife, step, maxGap } = parsed;
+  if (parsed.window && halfLife) throw new UsageError('--window and --half-life cannot both be given');
+  if (step && maxGap && lengthOf(maxGap) < lengthOf(step))
+    throw new UsageError('--max-gap is shorter than --step');
+
+  const every = parsed.every ?? (live ? 'step' : undefined);
+  const window = halfLife
+    ? { halfLife: lengthOf(halfLife) }
+    : (parsed.window ?? (every ? { count: ROLLING_WINDOW } : 'all'));
+  const settings: SymbolSettings = { ...parsed, every, window };
+
+  const names = Object.keys(symbolOptions).filter((name) => !['every', 'unit', 'halfLife'].includes(name));
+  const shaping = Object.fromEntries(
+    names.sort().map((name) => [name, settings[name as keyof SymbolSettings] ?? null]),
+  );
+  return {
+    settings,
+    shaping,
+    hash: createHash('sha256').update(JSON.stringify(shaping)).digest('hex').slice(0, 12),
+  };
+}

@@ -1,0 +1,124 @@
+import { DAY, lengthOf, periodOf, Window } from '@driftline/core';
+import { Summariser, type SummarySet } from '@driftline/rates';
+import { type Estimate, formatTime } from '@driftline/schema';
+import type { Clock } from './observe/clock.ts';
+import type { Observation } from './observe/observation.ts';
+import type { SymbolConfig } from './options.ts';
+
+/** Windows of up to twice this many observations are refolded at each estimate, and store no sums at all. */
+const BLOCK_SIZE = 1024;
+
+/** Plain JSON: all of a series but its window. */
+export interface SeriesState {
+  clock: Clock;
+  covariates: string[];
+  /** Estimates published so far. */
+  sequence: number;
+  stepsPerYear: number;
+  yearAssumed: boolean;
+}
+
+/** One symbol's observations to estimates: its window, and when an estimate is due. */
+export class Series {
+  readonly state: SeriesState;
+  /** Rows of time, rate, run and the covariates. */
+  readonly window: Window<SummarySet>;
+  readonly #symbol: string;
+  readonly #config: SymbolConfig;
+  readonly #summariser: Summariser;
+  readonly #row: Float64Array;
+
+  constructor(symbol: string, config: SymbolConfig, state: SeriesState) {
+    const { settings } = config;
+    const { step, intraday } = state.clock;
+    const halfLife = settings.halfLife && lengthOf(settings.halfLife);
+    this.state = state;
+    this.#symbol = symbol;
+    this.#config = config;
+    this.#summariser = new Summariser({ settings, step, intraday, halfLife }, state.covariates);
+    this.#row = new Float64Array(3 + state.covariates.length);
+    this.window = new Window(settings.window, this.#summariser, {
+      width: this.#row.length,
+      blockSize: BLOCK_SIZE,
+      keep: this.#summariser.keeps,
+    });
+  }
+
+  get width(): number {
+    return this.#row.length;
+  }
+
+  /** Adds an observation, and to `estimates` any that it makes due. */
+  push(observation: Observation, estimates: Estimate[]): void {
+    const { time, next, quiet, clock } = observation;
+    const every = quiet ? undefined : this.#config.settings.every;
+    if (every === undefined) return this.#add(observation);
+
+    if (every === 'step' || (!clock.intraday && lengthOf(every) <= DAY)) {
+      this.#add(observation);
+      estimates.push(this.estimate());
+    } else if (next !== undefined) {
+      this.#add(observation);
+      if (periodOf(next, every) > periodOf(time, every)) estimates.push(this.estimate());
+    } else {
+      // Only the next fixing shows that a period is over.
+      const { rows } = this.window;
+      const over =
+        rows.end > 0 &&
+        periodOf(time + clock.shift, every) > periodOf(rows.at(rows.end - 1, 0) + clock.shift, every);
+      if (over) estimates.push(this.estimate());
+      this.#add(observation);
+    }
+  }
+
+  /** The next estimate in sequence. */
+  estimate(final = false): Estimate {
+    const { window, state } = this;
+    const { rows, count: observations } = window;
+    const { stepsPerYear } = state;
+    const columns = rows.slice(Math.max(rows.start, rows.end - this.#summariser.keeps), rows.end);
+    const recent = this.#summariser.pathOf(columns, window.weights(columns[0]));
+    const figures = this.#summariser.read(window.summary(), { stepsPerYear, observations, recent });
+    if (state.yearAssumed) {
+      const message =
+        'No whole day has been seen yet, so the length of a year is assumed; --steps-per-year sets it.';
+      figures.notes.push({ code: 'year-assumed', field: 'window', message });
+    }
+    const time = formatTime(rows.at(rows.end - 1, 0));
+    return {
+      version: 1,
+      symbol: this.#symbol,
+      time,
+      sequence: ++state.sequence,
+      config: this.#config.hash,
+      final,
+      unit: this.#config.settings.unit ?? null,
+      window: { from: formatTime(window.firstTime as number), to: time, observations, stepsPerYear },
+      ...figures,
+    };
+  }
+
+  #add({ time, rate, run, covariates, corrects, stepsPerYear, yearAssumed }: Observation): void {
+    const { state } = this;
+    const row = this.#row;
+    row[0] = time;
+    row[1] = rate;
+    row[2] = run;
+    for (let field = 3; field < row.length; field++)
+      row[field] = covariates?.[state.covariates[field - 3]] ?? NaN;
+    if (corrects) this.window.replaceLast(row);
+    else this.window.append(row);
+    state.stepsPerYear = stepsPerYear;
+    state.yearAssumed = yearAssumed;
+  }
+}
+
+/** The series that a symbol's first observation opens. */
+export function openSeries(first: Observation, config: SymbolConfig): Series {
+  const { symbol, clock, stepsPerYear, yearAssumed } = first;
+  const { settings } = config;
+  const covariates = settings.with.includes('covariates')
+    ? ((settings as { covariate?: string[] }).covariate ?? Object.keys(first.covariates ?? {}))
+    : [];
+  return new Series(symbol, config, { clock, covariates, sequence: 0, stepsPerYear, yearAssumed });
+}
