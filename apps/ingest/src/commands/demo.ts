@@ -1,0 +1,71 @@
+import { drive, estimate, PipelineState, resolvePipeline } from '@driftline/pipeline';
+import { type Estimate, numeric, option, type TickBatch } from '@driftline/schema';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { defineCommand } from '../command.ts';
+import { httpOptions } from '../http/options.ts';
+import {
+  estimateWriter,
+  formatFor,
+  outputOptions,
+  tableFormatter,
+  writeText,
+} from '../output/estimate-writer.ts';
+import { digits, showIn } from '../output/numbers.ts';
+import { DemoMarket } from '../simulation/demo-market.ts';
+
+const HISTORY_DAYS = 8 * 260;
+const DAYS_PER_BEAT = 5;
+const BEAT = 700;
+
+export const demo = defineCommand({
+  name: 'demo',
+  summary: 'a simulated live feed, the pipeline and the dashboard, in one process',
+  options: {
+    seed: option(numeric(z.int32()).default(1), { value: 'N', help: 'the same seed gives the same feed' }),
+    ...outputOptions,
+    ...httpOptions,
+  },
+  estimates: true,
+  examples: ['driftline demo', 'driftline demo --half-life 1y --port 9000'],
+
+  async run({ options, pipeline }) {
+    const config = resolvePipeline({ unit: 'percent', every: '1w', ...pipeline });
+    const market = new DemoMarket(options.seed);
+    const { serveEstimates } = await import('../http/estimate-server.ts');
+    const server = await serveEstimates(options, { title: 'Simulated rates', truth: market.truth });
+
+    let live = false;
+    async function* feed(): AsyncGenerator<TickBatch> {
+      yield { ticks: market.advance(HISTORY_DAYS), rejects: [] };
+      console.error(
+        'Three simulated rates, a week at a time, after eight years of history. Ctrl-C stops them.',
+      );
+      for (const [symbol, { description }] of Object.entries(market.truth))
+        console.error(`  ${symbol.padEnd(8)}${description}`);
+      console.error(`\nDashboard: ${server.url}\n`);
+      live = true;
+      for (;;) {
+        yield { ticks: market.advance(DAYS_PER_BEAT), rejects: [] };
+        await sleep(BEAT);
+      }
+    }
+
+    const withTruth = tableFormatter({
+      heading: '│ true vol now, β, α',
+      line: ({ symbol, level, unit }: Estimate) => {
+        const truth = market.truth[symbol];
+        return `│ ${showIn(unit).move(truth.vol(level.last)).padEnd(6)}${digits(truth.beta, 2)}  ${digits(truth.alpha)}`;
+      },
+    });
+    // The table is for people, so it steps aside to standard error when standard output carries data.
+    const format = formatFor(options.format);
+    const writeData = format === 'table' ? undefined : estimateWriter(format);
+    await drive(feed(), estimate(new PipelineState(config)), async ({ estimates }) => {
+      server.publish(estimates);
+      if (!live) return;
+      await writeText(estimates.map(withTruth).join(''), writeData ? process.stderr : process.stdout);
+      await writeData?.(estimates);
+    });
+  },
+});

@@ -1,0 +1,6 @@
+import type { Command } from '../command.ts';
+import { demo } from './demo.ts';
+import { replay } from './replay.ts';
+import { simulate } from './simulate.ts';
+
+export const commands: Command[] = [demo, replay, simulate];

@@ -1,0 +1,54 @@
+import { type Estimate, option } from '@driftline/schema';
+import { once } from 'node:events';
+import type { Writable } from 'node:stream';
+import * as z from 'zod';
+import { heading, line } from './line.ts';
+import { summary } from './summary.ts';
+
+const formatSchema = z.enum(['table', 'ndjson', 'csv']);
+export type Format = z.infer<typeof formatSchema>;
+
+export const outputOptions = {
+  format: option(formatSchema.optional(), {
+    value: 'table|ndjson|csv',
+    help: 'the output (default: a table on a terminal, NDJSON in a pipe)',
+  }),
+};
+
+export function formatFor(given?: Format): Format {
+  return given ?? (process.stdout.isTTY ? 'table' : 'ndjson');
+}
+
+/** Writes text, and waits while the reader is behind. */
+export async function writeText(text: string, stream: Writable = process.stdout): Promise<void> {
+  if (text && !stream.write(text)) await once(stream, 'drain');
+}
+
+/** A line for each rolling estimate, and a summary for a final one. `beside` adds to the end of each line. */
+export function tableFormatter(beside?: {
+  heading: string;
+  line(estimate: Estimate): string;
+}): (estimate: Estimate) => string {
+  let started = false;
+  return (estimate) => {
+    const first = !started;
+    started = true;
+    if (estimate.final) return (first ? '' : '\n') + summary(estimate);
+    const lines = [
+      ...(first ? [heading(estimate) + (beside?.heading ?? '')] : []),
+      line(estimate) + (beside?.line(estimate) ?? ''),
+    ];
+    return lines.map((text) => `${text.trimEnd()}\n`).join('');
+  };
+}
+
+function formatter(format: Format): (estimate: Estimate) => string {
+  if (format === 'table') return tableFormatter();
+  return (estimate) => `${JSON.stringify(estimate)}\n`;
+}
+
+/** Writes estimates to standard output. */
+export function estimateWriter(format?: Format): (estimates: Estimate[]) => Promise<void> {
+  const text = formatter(formatFor(format));
+  return (estimates) => writeText(estimates.map(text).join(''));
+}

@@ -1,0 +1,38 @@
+import { type Estimate, printable } from '@driftline/schema';
+import { digits, interval, NONE, shortTime, showIn } from './numbers.ts';
+
+const WIDTHS = [12, 10, 9, 24, 10, 24, 9, 9];
+
+function row(cells: string[]): string {
+  return cells.map((cell, index) => `${cell}  `.padEnd(WIDTHS[index] ?? 0)).join('');
+}
+
+/** The heading over lines that look like this estimate's. */
+export function heading({ time, unit }: Estimate): string {
+  const vol = `vol${showIn(unit).moveUnit}`;
+  return row([
+    'time'.padEnd(shortTime(time).length),
+    'symbol',
+    'level',
+    `${vol} [95%]`,
+    'vol now',
+    'β [95%]',
+    'α',
+    'smile',
+  ]);
+}
+
+/** One estimate of a rolling run. */
+export function line({ time, symbol, unit, level, vol, current, drift, smile }: Estimate): string {
+  const { level: rate, move } = showIn(unit);
+  return row([
+    shortTime(time),
+    printable(symbol),
+    rate(level.last),
+    interval(vol, move),
+    move(current.vol?.value),
+    interval(drift.beta, (value) => digits(value, 2)),
+    rate(drift.alpha?.value),
+    smile?.shape ?? NONE,
+  ]);
+}

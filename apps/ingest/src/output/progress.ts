@@ -1,0 +1,25 @@
+import { count } from './numbers.ts';
+
+/** A run shorter than this shows nothing. */
+const PATIENCE = 500;
+const REFRESH = 200;
+
+/** One line on a terminal's standard error that shows how far a long read has come. */
+export class Progress {
+  #due = performance.now() + PATIENCE;
+  #shown = false;
+
+  show(bytes: number, total: number | undefined, ticks: number): void {
+    if (!process.stderr.isTTY || performance.now() < this.#due) return;
+    this.#due = performance.now() + REFRESH;
+    this.#shown = true;
+    const done = total ? `${Math.floor((100 * bytes) / total)}%` : `${count(bytes / 1e6)} MB`;
+    process.stderr.write(`\r${done} read, ${count(ticks)} ticks\x1b[K`);
+  }
+
+  /** Call before writing anything else. */
+  clear(): void {
+    if (this.#shown) process.stderr.write('\r\x1b[K');
+    this.#shown = false;
+  }
+}
