@@ -1,0 +1,122 @@
+import { Z95 } from '@driftline/core';
+import type { Estimate, Figure } from '@driftline/schema';
+import type { Context, Section } from '../section.ts';
+import type { Ar1Fit, Ar1Reading } from './ar1.ts';
+import { gapMoves } from './gaps.ts';
+import { horizonsOf } from './horizons.ts';
+import { moveRegression, regressionOf } from './regression.ts';
+import { type Pull, pullOf } from './pull.ts';
+import { squaredMoves } from './squared-moves.ts';
+import { invertReversion, type ReversionEvidence } from './unit-root.ts';
+
+type Drift = Estimate['drift'];
+type Reversion = ReturnType<typeof invertReversion>;
+
+/** `drift`: the fit of dr = β(α − r)dt, with β corrected for the bias of least squares. */
+export const driftSection: Section = {
+  statistics: (setup) => [moveRegression, squaredMoves, gapMoves, ...horizonsOf(setup)],
+  read(context) {
+    const regression = context.shared(regressionOf);
+    const ols = regression?.fit ? plainFit(regression.fit, context.stepsPerYear) : null;
+    const pull = pullOf(context);
+    if (!regression || !pull) {
+      return { drift: { alpha: null, beta: null, halfLife: null, meanReverting: false, ols } };
+    }
+    return { drift: { ...correctedFit(context, regression, pull), ols } };
+  },
+};
+
+function plainFit({ slope, alpha }: Ar1Fit, stepsPerYear: number): Drift['ols'] {
+  return alpha !== null && slope > -1 ? { alpha, beta: -Math.log1p(slope) * stepsPerYear } : null;
+}
+
+function correctedFit(context: Context, regression: Ar1Reading, pull: Pull): Omit<Drift, 'ols'> {
+  const count = regression.effectiveCount;
+  const reversion = invertReversion(evidenceOf(context, regression, pull));
+  // Null when the level keeps nothing of itself from one look to the next.
+  const betaOf = (c: number): number | null => {
+    const lost = (c * pull.steps) / count;
+    return lost < 1 ? (-Math.log1p(-lost) * context.stepsPerYear) / pull.steps : null;
+  };
+  const [value, low, high] = [reversion.value, reversion.low, reversion.high].map(betaOf);
+  const meanReverting = reversion.low > 0;
+  const beta = value === null ? null : { value, low, high };
+  const alpha = alphaOf(context, regression, pull, reversion);
+  if (!beta)
+    context.note('fast-reversion', 'drift.beta', 'The rate reverts too fast to measure at this step.');
+  else if (!meanReverting) noteNoReversion(context, beta, count / context.stepsPerYear);
+  return { alpha, beta, halfLife: beta && halfLifeOf(beta), meanReverting };
+}
+
+function evidenceOf(context: Context, regression: Ar1Reading, pull: Pull): ReversionEvidence {
+  const { weight, effectiveCount: count, firstLevel, meanLevel } = regression;
+  const gaps = context.sums(gapMoves).totals;
+  const movement = pull.stepVariance + gaps.squares / weight;
+  const reach = Math.sqrt(count * movement);
+  const { rate } = context.recent;
+  const remembered = Math.min(count / (context.observations - 1), 1);
+  return {
+    reversion: -count * pull.slope,
+    error: count * pull.slopeError,
+    toLast: (rate[rate.length - 1] - firstLevel) / reach,
+    toMean: (meanLevel - firstLevel) / reach,
+    forgotten: context.halfLife === undefined ? 0 : 1 - remembered ** 2,
+    observedShare: pull.stepVariance / movement,
+  };
+}
+
+/** Given c, α is the mean level plus (net move ± z · its standard deviation)/c: unbounded if c may be zero. */
+function alphaOf(context: Context, regression: Ar1Reading, pull: Pull, reversion: Reversion): Figure | null {
+  if (reversion.value <= 0 || pull.slope >= 0) return null;
+  const { effectiveCount: count, meanLevel, meanMove } = regression;
+  const value = meanLevel - meanMove / pull.slope;
+  if (reversion.low <= 0) {
+    const { min, max } = context.estimate.level ?? { min: value, max: value };
+    const farOutside = value < min - (max - min) || value > max + (max - min);
+    return farOutside ? null : { value, low: null, high: null };
+  }
+  // c is itself uncertain. A value midway, on the log scale, to its low end keeps the coverage at 95%.
+  const slow = Math.sqrt(reversion.low * reversion.value);
+  const centre = meanLevel + (count * meanMove) / slow;
+  const reach = (Z95 * Math.sqrt(count * pull.stepVariance)) / slow;
+  const narrowest = (reach * slow) / (-count * pull.slope);
+  return {
+    value,
+    low: Math.min(centre - reach, value - narrowest),
+    high: Math.max(centre + reach, value + narrowest),
+  };
+}
+
+function halfLifeOf({ value, low, high }: Figure): Figure | null {
+  if (value <= 0) return null;
+  return {
+    value: Math.LN2 / value,
+    low: high === null ? 0 : Math.LN2 / high,
+    high: low !== null && low > 0 ? Math.LN2 / low : null,
+  };
+}
+
+function noteNoReversion(context: Context, { high }: Figure, years: number): void {
+  if (high !== null && high <= 0) {
+    context.note(
+      'diverging',
+      'drift',
+      'The rate moved away from its past levels, so it has no alpha or half-life.',
+    );
+    return;
+  }
+  const ruledOut = high === null ? '' : ` Half-lives under ${spanInWords(Math.LN2 / high)} are ruled out.`;
+  context.note(
+    'short-span',
+    'drift',
+    `A span of ${spanInWords(years)} is too short to tell this rate from one that never reverts, so alpha and ` +
+      `the half-life are unbounded.${ruledOut}`,
+  );
+}
+
+function spanInWords(years: number): string {
+  const [amount, unit] =
+    years >= 1 ? [years, 'year'] : years >= 1 / 365 ? [years * 365, 'day'] : [years * 365 * 24, 'hour'];
+  const rounded = Number(amount.toPrecision(2));
+  return `${rounded} ${unit}${rounded === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,51 @@
+import { type Nodes, POWERS } from '@driftline/kernel';
+
+/** The exact median, by Hoare's selection on a copy. O(n) on average. */
+export function medianOf(values: Float64Array): number {
+  const copy = values.slice();
+  const middle = copy.length >> 1;
+  for (let left = 0, right = copy.length - 1; left < right;) {
+    const pivot = copy[middle];
+    let up = left;
+    let down = right;
+    while (up <= down) {
+      while (copy[up] < pivot) up++;
+      while (copy[down] > pivot) down--;
+      if (up > down) break;
+      const held = copy[up];
+      copy[up++] = copy[down];
+      copy[down--] = held;
+    }
+    if (down < middle) left = up;
+    if (up > middle) right = down;
+  }
+  if (copy.length % 2 === 1) return copy[middle];
+  let below = copy[0];
+  for (let index = 1; index < middle; index++) if (copy[index] > below) below = copy[index];
+  return (below + copy[middle]) / 2;
+}
+
+/** Levels in rising order, with their weights. */
+export type Masses = Pick<Nodes, 'levels' | 'sums' | 'weight'>;
+
+/**
+ * The weighted median of several lattices together: exact when every level lies on a node, as quoted rates do,
+ * and otherwise within one spacing. O(nodes).
+ */
+export function medianOfNodes(parts: Masses[]): number {
+  const total = parts.reduce((sum, { weight }) => sum + weight, 0);
+  const next = parts.map(() => 0);
+  const levelOf = (part: number): number => parts[part].levels[next[part]] ?? Infinity;
+  let passed = 0;
+  let below: number | undefined;
+  for (;;) {
+    let part = 0;
+    for (let other = 1; other < parts.length; other++) if (levelOf(other) < levelOf(part)) part = other;
+    const level = levelOf(part);
+    passed += parts[part].sums[POWERS * next[part]++];
+    // With half the weight on each side, the median lies midway between two nodes.
+    if (passed >= total * (0.5 - 1e-12)) below ??= level;
+    // A node's level is a product, which turns 5.34 into 5.340000000000001.
+    if (!(passed <= total * (0.5 + 1e-12))) return Number((((below ?? level) + level) / 2).toPrecision(15));
+  }
+}

@@ -1,0 +1,81 @@
+import type { Context } from '../section.ts';
+import type { Ar1Reading } from './ar1.ts';
+import { chosenCandidate, quoteNoise } from './quote-noise.ts';
+import { regressionOf } from './regression.ts';
+import { moveSize } from './squared-moves.ts';
+
+/** How the expected move depends on the level, net of quote noise but not yet corrected for bias. */
+export interface Pull {
+  /** Over `steps` steps the level keeps 1 + steps · slope of its distance from α. */
+  steps: number;
+  slope: number;
+  slopeError: number;
+  /** The variance of one step's shock. */
+  stepVariance: number;
+}
+
+const FEWEST_MOVES = 10;
+/** An exact fit has no error; this share of the slope and of a move stands in, so that t is defined. */
+const LEAST_ERROR = 1e-9;
+
+const REASONS = {
+  'constant-rate': 'The rate is constant, so it has no drift to measure.',
+  'few-moves': `Drift needs at least ${FEWEST_MOVES} moves.`,
+  'one-level': 'Every move starts from the same level, so the effect of the level cannot be measured.',
+  'steady-trend': 'The rate changes by the same amount at every step, whatever its level.',
+  'negative-autocorrelation':
+    'Levels one step apart have no positive autocorrelation, which no speed of reversion can produce.',
+  'only-noise': 'The rate cannot be told from quote noise around a fixed level.',
+};
+
+/** Null, with a note that says why, when the window cannot show it. */
+export function pullOf(context: Context): Pull | null {
+  const pull = pullOrReason(context);
+  if (typeof pull !== 'string') return pull;
+  context.note(pull, 'drift', REASONS[pull]);
+  return null;
+}
+
+function pullOrReason(context: Context): Pull | keyof typeof REASONS {
+  const regression = context.shared(regressionOf);
+  const size = context.shared(moveSize);
+  if (!regression || !size) return 'few-moves';
+  const { fit, effectiveCount: count } = regression;
+  if (size.meanSquare === 0) return 'constant-rate';
+  if (!fit) return count < FEWEST_MOVES ? 'few-moves' : 'one-level';
+  const noisy = context.shared(quoteNoise) !== null;
+  if (fit.slope <= -1 && count > 2 && !noisy) return 'negative-autocorrelation';
+  if (count < FEWEST_MOVES || fit.slopeError === null) return 'few-moves';
+  if (fit.slope === 0 && fit.residualVariance === 0) return 'steady-trend';
+
+  const plain = {
+    steps: 1,
+    slope: fit.slope,
+    slopeError: Math.max(fit.slopeError, LEAST_ERROR * Math.abs(fit.slope), Number.EPSILON),
+    stepVariance: Math.max(fit.residualVariance, LEAST_ERROR ** 2 * size.meanSquare),
+  };
+  return noisy ? (instrumented(context, regression, plain, size.meanSquare) ?? 'only-noise') : plain;
+}
+
+/**
+ * A quote that is too high by chance is followed by a fall, which least squares takes for reversion. The level k
+ * steps earlier does not share that noise, so it serves as an instrument. Its covariances with the level and with
+ * the move follow from the mean squared moves over k and 2k steps, so they need no sums of their own.
+ */
+function instrumented(
+  context: Context,
+  regression: Ar1Reading,
+  plain: Pull,
+  meanSquare: number,
+): Pull | null {
+  const noise = context.shared(quoteNoise);
+  const chosen = context.shared(chosenCandidate);
+  if (!noise?.lastingVariance || !chosen || noise.stepVariance === 0) return null;
+  const { steps, stepVariance, lastingVariance } = noise;
+  const { levelVariance } = regression;
+  const covariance = plain.slope * levelVariance + (meanSquare - stepVariance) / 2;
+  // Noise cancels from one move to the next, so only the true shocks add up in the error.
+  const fromShocks = plain.slopeError * levelVariance * Math.sqrt(stepVariance / plain.stepVariance);
+  const error = Math.hypot(fromShocks, chosen.error(stepVariance) / 2);
+  return { steps, slope: covariance / lastingVariance, slopeError: error / lastingVariance, stepVariance };
+}

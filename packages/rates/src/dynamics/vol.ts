@@ -1,0 +1,98 @@
+import { Z95 } from '@driftline/core';
+import type { Estimate, Figure } from '@driftline/schema';
+import type { Context, Section } from '../section.ts';
+import { gapMoves } from './gaps.ts';
+import { horizonsOf } from './horizons.ts';
+import { chosenCandidate, noiseCandidates, quoteNoise } from './quote-noise.ts';
+import { moveRegression } from './regression.ts';
+import { moveSize, type MoveSize, squaredMoves } from './squared-moves.ts';
+
+/** The variance of one step, with its 95% interval. */
+interface StepVariance {
+  value: number;
+  low: number;
+  high: number;
+}
+
+/** `vol`, `volWithClosures` and `volByHorizon`. */
+export const volSection: Section = {
+  statistics: (setup) => [moveRegression, squaredMoves, gapMoves, ...horizonsOf(setup)],
+  read(context) {
+    const size = context.shared(moveSize);
+    if (!size) context.note('no-moves', 'vol', 'The window has no two observations one step apart.');
+    const variance = size && (lessNoise(context) ?? plainVariance(context, size));
+    return {
+      vol: variance && annualised(variance, context),
+      ...(context.intraday && {
+        volWithClosures: variance && annualised(withClosures(variance, context, size), context),
+      }),
+      volByHorizon: volByHorizon(context, size),
+    };
+  },
+};
+
+/** The mean squared move. Its error is skewed, but that of 1/vol is close to normal even under fat tails. */
+function plainVariance(context: Context, { meanSquare, relativeVariance }: MoveSize): StepVariance {
+  const reach = (Z95 * Math.sqrt(relativeVariance)) / 2;
+  let low = meanSquare / (1 + reach) ** 2;
+  // Intraday noise too faint to detect may still be there, so the low end allows for it.
+  const robust = context.shared(noiseCandidates).at(0);
+  if (robust) low = Math.min(low, Math.max(robust.stepVariance - Z95 * robust.error(low), 0));
+  return { value: meanSquare, low, high: reach < 1 ? meanSquare / (1 - reach) ** 2 : Infinity };
+}
+
+function lessNoise(context: Context): StepVariance | null {
+  const noise = context.shared(quoteNoise);
+  const chosen = context.shared(chosenCandidate);
+  if (!noise || !chosen) return null;
+  context.note(
+    'quote-noise',
+    'vol',
+    `Quote noise, such as bid-ask bounce or rounding, makes up ${Math.round(100 * noise.share)}% of the ` +
+      `variance of one-step moves. It is left out, by comparing moves over ${noise.steps} and ` +
+      `${2 * noise.steps} steps.`,
+  );
+  const value = noise.stepVariance;
+  // The error grows with the true variance, so each end uses the error that would hold near it.
+  const reach = Z95 * chosen.error(value);
+  const low = value - Z95 * chosen.error(Math.max(value - reach, 0));
+  return {
+    value,
+    low: noise.lastingVariance === null ? 0 : Math.max(low, 0),
+    high: value + Z95 * chosen.error(value + reach),
+  };
+}
+
+/** Spreads the moves across closures over the open steps. The two parts' errors are independent. */
+function withClosures(open: StepVariance, context: Context, size: MoveSize): StepVariance {
+  const { weight, squares, fourths } = context.sums(gapMoves).totals;
+  if (!(squares > 0)) return open;
+  const noise = 2 * (context.shared(quoteNoise)?.variance ?? 0) * weight;
+  const value = open.value + Math.max(squares - noise, 0) / size.weight;
+  // A Gaussian move's square has a variance of 2/3 of its fourth moment; fatter tails have more.
+  const scatter = Math.max(fourths - squares ** 2 / weight, (2 / 3) * fourths);
+  const error = Math.sqrt(scatter / (size.weight * size.count));
+  const skew = 1 + (Z95 * error * size.weight) / squares;
+  return {
+    value,
+    low: Math.max(value - Math.hypot(open.value - open.low, (Z95 * error) / Math.sqrt(skew)), open.low),
+    high: value + Math.hypot(open.high - open.value, Z95 * error * skew),
+  };
+}
+
+function annualised({ value, low, high }: StepVariance, { stepsPerYear }: Context): Figure {
+  const vol = (variance: number): number => Math.sqrt(variance * stepsPerYear);
+  return { value: vol(value), low: vol(low), high: high < Infinity ? vol(high) : null };
+}
+
+function volByHorizon(context: Context, size: MoveSize | null): Estimate['volByHorizon'] {
+  const entry = (steps: number, meanSquare: number | null): Estimate['volByHorizon'][number] => ({
+    steps,
+    vol: meanSquare === null ? null : Math.sqrt((meanSquare * context.stepsPerYear) / steps),
+  });
+  const longer = horizonsOf(context).map((horizon) => {
+    const { weight, squares } = context.sums(horizon).totals;
+    return entry(horizon.steps, weight > 0 ? squares / weight : null);
+  });
+  return [entry(1, size?.meanSquare ?? null), ...longer];
+}
