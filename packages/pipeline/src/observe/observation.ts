@@ -17,6 +17,8 @@ export interface Observation {
   /** It came out while the clock settled or the input ended, so no estimate is due for it. */
   quiet: boolean;
   clock: Clock;
+  /** The covariates of the ticks that settled the clock. */
+  covariateNames: string[];
   stepsPerYear: number;
   /** No whole day has been seen yet, so `stepsPerYear` is an assumption. */
   yearAssumed: boolean;

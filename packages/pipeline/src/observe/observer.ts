@@ -1,4 +1,4 @@
-import type { Tick } from '@driftline/schema';
+import { type Tick, tickLimits } from '@driftline/schema';
 import type { SymbolSettings } from '../options.ts';
 import { type Clock, settleClock, SETTLING_TIMES } from './clock.ts';
 import { type ObservationBatch, repeats } from './observation.ts';
@@ -26,7 +26,7 @@ function newState(): ObserverState {
     clock: null,
     timeline: { last: null, held: null },
     prints: { previous: null, suspect: null, firstMoves: [], typical: 0 },
-    sampler: { latest: null, slot: 0, run: 0, calendar: newCalendar() },
+    sampler: { latest: null, slot: 0, run: 0, calendar: newCalendar(), covariateNames: [] },
   };
 }
 
@@ -56,22 +56,24 @@ export class Observer {
       if (repeats(tick, previous)) return rejectRepeat(batch, tick);
       waiting.pop();
     }
-    const times = [...waiting, tick].map(({ time }) => time);
-    if (this.#settings.step || new Set(times).size === SETTLING_TIMES || times.length === MOST_WAITING) {
-      this.#settle(times, batch).timeline.push(tick, batch);
+    const seen = [...waiting, tick];
+    const times = new Set(seen.map(({ time }) => time));
+    if (this.#settings.step || times.size === SETTLING_TIMES || seen.length === MOST_WAITING) {
+      this.#settle(seen, batch).timeline.push(tick, batch);
     } else waiting.push(tick);
   }
 
   /** Releases whatever still waits for a later tick. */
   end(batch: ObservationBatch): void {
-    const times = this.state.waiting.map(({ time }) => time);
-    const { timeline, prints, sampler } = this.#stages ?? this.#settle(times, batch);
+    const { timeline, prints, sampler } = this.#stages ?? this.#settle(this.state.waiting, batch);
     sampler.quiet = true;
     for (const stage of [timeline, prints, sampler]) stage?.end(batch);
   }
 
-  #settle(times: number[], batch: ObservationBatch): Stages {
-    this.state.clock = settleClock(times, this.#settings);
+  #settle(seen: Tick[], batch: ObservationBatch): Stages {
+    const names = new Set(seen.flatMap(({ covariates }) => Object.keys(covariates ?? {})));
+    this.state.sampler.covariateNames = [...names].slice(0, tickLimits.covariates);
+    this.state.clock = settleClock(seen.map(({ time }) => time), this.#settings);
     const stages = (this.#stages = this.#connect(this.state.clock));
     stages.sampler.quiet = true;
     for (const tick of this.state.waiting.splice(0)) stages.timeline.push(tick, batch);

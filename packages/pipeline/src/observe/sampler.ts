@@ -9,6 +9,7 @@ export interface SamplerState {
   slot: number;
   run: number;
   calendar: Calendar;
+  covariateNames: string[];
 }
 
 /** One observation per step: each fixing as it comes, or each intraday step's last tick once the step has closed. */
@@ -63,7 +64,7 @@ export class Sampler {
   }
 
   #observation({ symbol, time, rate, covariates }: Tick, corrects: boolean, next?: number): Observation {
-    const { run, calendar } = this.#state;
+    const { run, calendar, covariateNames } = this.#state;
     const clock = this.#clock;
     return {
       symbol,
@@ -75,6 +76,7 @@ export class Sampler {
       next,
       quiet: this.quiet,
       clock,
+      covariateNames,
       stepsPerYear: this.#stepsPerYear ?? stepsPerYear(calendar, clock),
       yearAssumed: this.#stepsPerYear === undefined && isYearAssumed(calendar, clock),
     };

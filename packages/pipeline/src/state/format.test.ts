@@ -1,0 +1,74 @@
+import { DAY, MINUTE, seededRandom } from '@driftline/core';
+import { describe, expect, it } from 'vitest';
+import { resolvePipeline } from '../options.ts';
+import { StateMismatch } from './format.ts';
+import { PipelineState } from './pipeline-state.ts';
+
+/** Two symbols with gaps, repeats, corrections, spikes and wrong dates. */
+function messyFeed(length) {
+  const { normal, uniform } = seededRandom(3);
+  const feeds = [DAY, MINUTE].map((step) => ({ symbol: `every ${step}`, step, time: Date.UTC(2001, 0), rate: 5 }));
+  return Array.from({ length }, () => feeds.map((feed) => {
+    const luck = uniform();
+    feed.time += feed.step * (luck < 0.01 ? 40 : luck < 0.03 ? 3 : luck < 0.05 ? 0 : 1);
+    feed.rate += 0.01 * (5 - feed.rate) + 0.02 * normal();
+    const covariates = { volume: luck > 0.5 ? null : normal() };
+    return { symbol: feed.symbol, time: luck > 0.998 ? Date.UTC(2099, 0) : feed.time, rate: luck > 0.99 ? 50 : feed.rate, covariates };
+  })).flat();
+}
+
+/** Keeps the latest value of each part, as a compacted topic does. */
+function keep(store, changes) {
+  for (const change of changes) {
+    const key = `${change.symbol} ${change.part}`;
+    if (change.value) store.set(key, { ...change, value: Uint8Array.from(change.value) });
+    else store.delete(key);
+  }
+}
+
+describe('stored state', () => {
+  const ticks = messyFeed(4000);
+
+  it.each([{ window: 50, with: 'covariates' }, { window: 2500 }, { window: '40d' }, { window: 'all' }, { halfLife: '30d' }])(
+    'continues bit for bit after any restart, under %j',
+    (options) => {
+      const config = resolvePipeline({ ...options, every: '1q' });
+      const steady = new PipelineState(config);
+      const store = new Map();
+      const { uniform } = seededRandom(4);
+      let restarted = new PipelineState(config);
+      for (let from = 0; from < ticks.length; ) {
+        const batch = { ticks: ticks.slice(from, (from += Math.ceil(uniform() ** 3 * (from < 60 ? 9 : 300)))), rejects: [] };
+        const [expected, actual] = [steady, restarted].map((state) => JSON.stringify(state.estimate(state.observe(batch))));
+        expect(actual).toBe(expected);
+        keep(store, restarted.changes());
+        if (uniform() < 0.5) (restarted = new PipelineState(config)).load(store.values());
+      }
+      expect(restarted.estimateEnd()).toEqual(steady.estimateEnd());
+    },
+  );
+
+  it('writes only what changed, and deletes what left the window', () => {
+    const state = new PipelineState(resolvePipeline({ window: 1000 }));
+    const store = new Map();
+    const sizes = ticks.map((tick) => {
+      state.estimate(state.observe({ ticks: [tick], rejects: [] }));
+      const changes = state.changes();
+      keep(store, changes);
+      return changes.reduce((bytes, { value }) => bytes + (value?.length ?? 0), 0);
+    });
+    expect(Math.max(...sizes.slice(100))).toBeLessThan(4000);
+    expect(store.size).toBeLessThanOrEqual(2 * (2 + 33));
+    expect(state.changes()).toEqual([]);
+  });
+
+  it('refuses other options, naming the difference, but not another --every', () => {
+    const state = new PipelineState(resolvePipeline({ window: 500 }));
+    state.estimate(state.observe({ ticks: ticks.slice(0, 100), rejects: [] }));
+    const parts = state.changes();
+    const load = (options) => () => new PipelineState(resolvePipeline(options)).load(parts);
+    expect(load({ window: 600 })).toThrow(StateMismatch);
+    expect(load({ window: 600 })).toThrow(/--window was .*500.* and is now .*600/);
+    expect(load({ window: 500, every: '1d' })).not.toThrow();
+  });
+});
