@@ -26,6 +26,11 @@ export interface Series {
   truth?: Truth;
 }
 
+/** What the live page fetches before it streams a symbol. */
+export interface Past extends Omit<Series, 'estimate'> {
+  title?: string;
+}
+
 /** The data inside a report. */
 export interface Report {
   title?: string;

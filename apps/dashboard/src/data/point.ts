@@ -63,3 +63,9 @@ export function pointOf({ time, level, vol, current, drift, regimes, curve }: Es
     smile: smileOf(curve),
   };
 }
+
+/** `points` up to `estimate`, which thinning may have passed over, and ending with it. */
+export function withLatest(points: Point[], estimate: Estimate): Point[] {
+  const latest = pointOf(estimate);
+  return [...points.filter(({ time }) => time < latest.time), latest];
+}

@@ -6,6 +6,8 @@ export interface Entry extends Position {
   symbol: string;
   /** Its rank in order of arrival, from 1. */
   serial: number;
+  /** The same among its symbol's entries, from 0. */
+  rank: number;
   /** The serial of its symbol's next entry; Infinity while there is none. */
   supersededBy: number;
   /** By partition, the offsets that a reader has reached once it has this entry. */
@@ -57,9 +59,10 @@ export class EstimateLog {
     const id = formatCursor({ source: this.source, reached });
     const event = Buffer.from(`id: ${id}${DATA}${plainJson(estimate)}\n\n`);
     const { symbol } = estimate;
-    const entry = { symbol, partition, offset, serial: ++this.end, supersededBy: Infinity, reached, event };
-
     const previous = this.latest.get(symbol);
+    const [serial, rank] = [++this.end, previous ? previous.rank + 1 : 0];
+    const entry = { symbol, partition, offset, serial, rank, supersededBy: Infinity, reached, event };
+
     if (previous) {
       previous.supersededBy = entry.serial;
       this.supersededBytes += previous.event.length;
@@ -82,12 +85,18 @@ export class EstimateLog {
     for (let index = low; index < entries.length; index++) yield entries[index];
   }
 
-  /** Frees a quarter of the budget at a time, so that the pass is paid for by many appends. */
+  /**
+   * Keeps as many entries for each symbol as three quarters of the budget allow, so that a busy symbol does not
+   * push out a quiet one, and this pass is paid for by many appends.
+   */
   private compact(): void {
-    this.entries = this.entries.filter((entry) => {
-      if (entry.supersededBy === Infinity || this.supersededBytes <= 0.75 * this.budget) return true;
-      this.supersededBytes -= entry.event.length;
-      return false;
-    });
+    const depths = this.entries.map(({ symbol, rank }) => (this.latest.get(symbol)?.rank ?? rank) - rank);
+    const bytesAt = new Float64Array(this.entries.length + 1);
+    depths.forEach((depth, index) => (bytesAt[depth] += this.entries[index].event.length));
+    let kept = 0;
+    this.supersededBytes = 0;
+    while (this.supersededBytes + bytesAt[kept + 1] <= 0.75 * this.budget)
+      this.supersededBytes += bytesAt[++kept];
+    this.entries = this.entries.filter((_, index) => depths[index] <= kept);
   }
 }

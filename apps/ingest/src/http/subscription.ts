@@ -22,6 +22,8 @@ export class Subscription {
   private readonly joined: number = 0;
   /** By partition, the offsets that an earlier connection sent. */
   private readonly resumed: number[] = [];
+  /** The log's end when the reader came, until it has been told that it is past that. */
+  private backlogEnd: number;
   private stalledBeats = 0;
 
   constructor(
@@ -30,6 +32,7 @@ export class Subscription {
     { symbols, from, cursor }: StreamRequest,
   ) {
     this.symbols = symbols;
+    this.backlogEnd = log.end;
     // A cursor beyond the log's end comes from a topic that has since been made anew.
     if (cursor?.source === log.source && !isAhead(cursor.reached, log.reached)) this.resumed = cursor.reached;
     else if (from === 'latest') this.joined = log.end;
@@ -43,15 +46,22 @@ export class Subscription {
   send(): void {
     if (this.output.writableNeedDrain) return;
     for (const entry of this.log.after(this.serial)) {
+      if (entry.serial > this.backlogEnd) this.endBacklog();
       this.serial = entry.serial;
       if (this.wants(entry) && !this.output.write(this.eventOf(entry))) return;
     }
+    if (this.backlogEnd !== Infinity) this.endBacklog();
   }
 
   /** Shows proxies and the reader that the stream is alive, and cuts off a reader that is not. */
   heartbeat(): void {
     if (!this.output.writableNeedDrain) this.output.write(':\n\n');
     else if (++this.stalledBeats >= PATIENCE) this.output.destroy();
+  }
+
+  private endBacklog(): void {
+    this.backlogEnd = Infinity;
+    this.output.write(': caught up\n\n');
   }
 
   private wants({ symbol, supersededBy, partition, offset }: Entry): boolean {

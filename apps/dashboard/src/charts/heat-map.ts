@@ -1,0 +1,113 @@
+// The smile through time: each column is one window's vol by level.
+import type uPlot from 'uplot';
+import type { Point } from '../data/point.ts';
+import { element } from '../view/dom.ts';
+import { formatNumber, type Measures, measuresOf, scaled } from '../view/format.ts';
+import { whyAbsent } from '../view/notes.ts';
+import type { Drawing, Panel } from './panel.ts';
+import { ascending, padded, quantile } from './range.ts';
+import { throughTime } from './time-panels.ts';
+
+/** Cool to warm, and of middling lightness, so that the rate's line shows on it in either theme. */
+const RAMP = [
+  [58, 98, 190],
+  [56, 160, 200],
+  [110, 195, 150],
+  [226, 205, 90],
+  [238, 140, 60],
+  [208, 58, 66],
+];
+
+function volAt(smile: Point['smile'], level: number): number | null {
+  if (!smile) return null;
+  const place = ((level - smile.from) / (smile.to - smile.from)) * (smile.vol.length - 1);
+  const below = Math.floor(place);
+  const [before, after] = [smile.vol[below], smile.vol[Math.ceil(place)]];
+  return before == null || after == null ? null : before + (after - before) * (place - below);
+}
+
+/** Runs for every pixel, and allocates nothing. `share` is from 0 to 1 along the ramp. */
+function setPixel(pixels: Uint8ClampedArray, at: number, share: number): void {
+  const place = Math.min(1, Math.max(0, share)) * (RAMP.length - 1);
+  const stop = Math.min(RAMP.length - 2, Math.floor(place));
+  for (let channel = 0; channel < 3; channel++)
+    pixels[at + channel] =
+      RAMP[stop][channel] + (RAMP[stop + 1][channel] - RAMP[stop][channel]) * (place - stop);
+  pixels[at + 3] = 225;
+}
+
+function drawHeat(plot: uPlot, points: Point[], factor: number, shareOf: (vol: number) => number): void {
+  const { bbox } = plot;
+  const [width, height] = [bbox.width, bbox.height].map((size) =>
+    Math.max(1, Math.round(size / devicePixelRatio)),
+  );
+  const image = new ImageData(width, height);
+  const levels = Array.from({ length: height }, (_, row) => plot.posToVal(row + 0.5, 'y') / factor);
+  for (let column = 0; column < width; column++) {
+    const { smile } = points[plot.posToIdx(column + 0.5)];
+    for (let row = 0; row < height; row++) {
+      const vol = volAt(smile, levels[row]);
+      if (vol !== null) setPixel(image.data, 4 * (row * width + column), shareOf(vol));
+    }
+  }
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext('2d')?.putImageData(image, 0, 0);
+  plot.ctx.drawImage(canvas, bbox.left, bbox.top, bbox.width, bbox.height);
+}
+
+function underlayOf(points: Point[], vols: number[], { rate, vol }: Measures): Drawing['underlay'] {
+  // The scale spans at least a factor of 1.5, so that noise in a flat smile does not look like a shape.
+  const [low, high] = [quantile(vols, 0.02), quantile(vols, 0.98)];
+  const span = Math.log(Math.max(1.5, high / low));
+  const least = Math.sqrt(low * high) / Math.exp(span / 2);
+  const scale = element('i', { className: 'scale' });
+  scale.style.background = `linear-gradient(to right, ${RAMP.map((colour) => `rgb(${colour.join()})`).join()})`;
+  const shown = (value: number): string => formatNumber(value * vol.factor);
+  return {
+    draw: (plot) => drawHeat(plot, points, rate.factor, (value) => Math.log(value / least) / span),
+    key: element(
+      'span',
+      {},
+      `Vol ${shown(least)}`,
+      scale,
+      `${shown(least * Math.exp(span))} ${vol.unit}, log scale`,
+    ),
+    read(index, level) {
+      const value = volAt(points[index].smile, level / rate.factor);
+      return value === null ? '' : `Vol at ${formatNumber(level)}: ${shown(value)} ${vol.unit}`;
+    },
+  };
+}
+
+export const heatMap: Panel = {
+  title: 'Smile through time',
+  caption: 'Each column is one window’s vol by level. Drag to zoom; double-click to go back',
+  width: 'whole',
+  draw(series) {
+    const { points, estimate } = series;
+    const measures = measuresOf(estimate.unit);
+    // A sample of the columns is enough to set the scale.
+    const sample = points
+      .filter(({ smile }) => smile)
+      .filter((_, index, all) => index % Math.ceil(all.length / 128) === 0);
+    const vols = ascending(sample.flatMap(({ smile }) => smile?.vol ?? [])).filter((vol) => vol > 0);
+    if (points.length > 1 && vols.length === 0) return whyAbsent(estimate, 'curve');
+    const levels = points.flatMap(({ rate, smile }) => (smile ? [rate, smile.from, smile.to] : rate));
+    return throughTime(series, 'curve', {
+      yLabel: `Rate, ${measures.rate.unit}`,
+      yRange: padded(levels.map((level) => level * measures.rate.factor)),
+      lines: [
+        {
+          label: 'Rate',
+          colour: 'ink',
+          style: 'thin',
+          values: scaled(
+            points.map(({ rate }) => rate),
+            measures.rate,
+          ),
+        },
+      ],
+      underlay: underlayOf(points, vols, measures),
+    });
+  },
+};

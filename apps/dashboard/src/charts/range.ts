@@ -1,0 +1,29 @@
+import type { Line, Values } from './panel.ts';
+
+export const ascending = (values: Values): number[] =>
+  values.filter((value) => value !== null).sort((a, b) => a - b);
+
+export const quantile = (sorted: number[], share: number): number =>
+  sorted[Math.round(share * (sorted.length - 1))];
+
+/**
+ * A vertical range for the points `first` to `last` that holds zero, the lines, and most of their bands.
+ * Where data is thin a band flares without limit, and to hold all of it would flatten the line.
+ */
+export function fitRange(lines: Line[], first: number, last: number): [number, number] {
+  const visible = (values: Values | undefined): number[] => ascending(values?.slice(first, last + 1) ?? []);
+  const ends = lines
+    .filter(({ style }) => style !== 'backdrop')
+    .flatMap(({ values, band }) => {
+      const line = visible(values);
+      return [line[0], line.at(-1), quantile(visible(band?.[0]), 0.15), quantile(visible(band?.[1]), 0.85)];
+    });
+  return padded([0, ...ends.filter((end) => end !== undefined)]);
+}
+
+/** From the least to the most of `values`, with a margin at any end but zero. */
+export function padded(values: number[]): [number, number] {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const margin = 0.08 * (most - least || Math.abs(most) || 1);
+  return [least === 0 ? 0 : least - margin, most + margin];
+}

@@ -1,0 +1,91 @@
+import { printable } from '@driftline/schema/errors';
+import type { Overview } from '../data/overview.ts';
+import { byId, element, fill } from './dom.ts';
+import { formatAge, formatNumber, formatRate, measuresOf } from './format.ts';
+
+const MAX_LISTED = 100;
+const FILTER_FROM = 10;
+const KEY_STEPS: Record<string, number | undefined> = {
+  ArrowDown: 1,
+  ArrowRight: 1,
+  ArrowUp: -1,
+  ArrowLeft: -1,
+};
+
+function summary({ symbol, unit, rate, vol, age, stale }: Overview): HTMLElement[] {
+  const measures = measuresOf(unit);
+  const freshness = age === 0 ? 'current' : `${formatAge(age)} old`;
+  return [
+    element('b', {}, printable(symbol)),
+    element('span', {}, formatRate(rate, measures.rate), unit ? ` ${measures.rate.unit}` : ''),
+    element(
+      'small',
+      {},
+      vol === null ? '' : `vol ${formatNumber(vol * measures.vol.factor)}${unit ? ' bp' : ''}`,
+    ),
+    element('small', { className: stale ? 'warning' : '' }, stale ? `stale, ${formatAge(age)}` : freshness),
+  ];
+}
+
+/** The symbols, one of which is chosen. The choice lives in the address, so that a link keeps it. */
+export class SymbolList {
+  private lines: Overview[] = [];
+  private chosen?: string;
+  private readonly list = byId('symbols');
+  private readonly filter = byId<HTMLInputElement>('filter');
+  /** Buttons are reused in place, so that an update does not take the keyboard's focus away. */
+  private readonly buttons: HTMLButtonElement[] = [];
+
+  constructor(private readonly onChoose: (symbol: string) => void) {
+    this.filter.addEventListener('input', () => this.render());
+    addEventListener('hashchange', () => this.show(this.lines));
+    this.list.addEventListener('keydown', (event) => {
+      const step = KEY_STEPS[event.key];
+      if (!step) return;
+      event.preventDefault();
+      const next = this.buttons[this.buttons.indexOf(event.target as HTMLButtonElement) + step];
+      next?.focus();
+      next?.click();
+    });
+  }
+
+  show(lines: Overview[]): void {
+    this.lines = lines;
+    const wanted = new URLSearchParams(location.hash.slice(1)).get('symbol');
+    const symbol = (lines.find((line) => line.symbol === wanted) ?? lines.at(0))?.symbol;
+    if (symbol !== undefined && symbol !== this.chosen) this.onChoose((this.chosen = symbol));
+    this.render();
+  }
+
+  private render(): void {
+    const query = this.filter.value.toLowerCase();
+    const found = this.lines.filter(({ symbol }) => symbol.toLowerCase().includes(query));
+    const listed = found.slice(0, MAX_LISTED);
+    for (const spare of this.buttons.splice(listed.length)) spare.parentElement?.remove();
+    listed.forEach((line, index) => {
+      const button = (this.buttons[index] ??= this.addButton());
+      button.value = line.symbol;
+      button.title = printable(line.symbol);
+      button.ariaCurrent = String(line.symbol === this.chosen);
+      button.tabIndex =
+        index ===
+        Math.max(
+          0,
+          listed.findIndex(({ symbol }) => symbol === this.chosen),
+        )
+          ? 0
+          : -1;
+      fill(button, ...summary(line));
+    });
+    this.filter.hidden = this.lines.length < FILTER_FROM;
+    const more = found.length - listed.length;
+    fill(byId('unlisted'), more > 0 ? `and ${more.toLocaleString('en')} more: type to find one` : '');
+  }
+
+  private addButton(): HTMLButtonElement {
+    const button = element('button', { type: 'button' });
+    button.onclick = () => location.replace(`#${new URLSearchParams({ symbol: button.value })}`);
+    this.list.append(element('li', {}, button));
+    return button;
+  }
+}

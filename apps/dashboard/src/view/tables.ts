@@ -1,0 +1,80 @@
+import type { Estimate, Figure } from '@driftline/schema';
+import { element } from './dom.ts';
+import { capitalised, formatInterval, formatNumber, formatP, formatShare, measuresOf } from './format.ts';
+import { whyAbsent } from './notes.ts';
+
+const GREEK: Record<string, string | undefined> = { alpha: 'α', beta: 'β', sigma: 'σ', gamma: 'γ' };
+
+function table(headings: string[], rows: [name: string, ...cells: HTMLElement[]][]): HTMLElement {
+  const head = element('tr', {}, ...headings.map((heading) => element('th', { scope: 'col' }, heading)));
+  const body = rows.map(([name, ...cells]) =>
+    element('tr', {}, element('th', { scope: 'row' }, name), ...cells),
+  );
+  return element('table', {}, element('thead', {}, head), element('tbody', {}, ...body));
+}
+
+const cell = (text: string, detail = '', className = ''): HTMLElement =>
+  element('td', { className }, text, element('small', {}, detail));
+
+function figureCell(figure: Figure | null | undefined): HTMLElement {
+  if (!figure) return cell(figure === null ? '–' : '');
+  return cell(
+    formatNumber(figure.value),
+    figure.low === figure.value && figure.high === figure.value ? 'fixed' : formatInterval(figure),
+  );
+}
+
+function modelName(name: string): string {
+  return name.length <= 4 ? name.toUpperCase() : name.split('-').map(capitalised).join('–');
+}
+
+function verdictCell({ pValue, rejected }: { pValue: number | null; rejected: boolean }): HTMLElement {
+  if (pValue === null) return cell('not tested');
+  return cell(rejected ? 'rejected' : 'not rejected', formatP(pValue), rejected ? 'warning' : '');
+}
+
+export function modelTable(estimate: Estimate): HTMLElement {
+  const models = Object.entries(estimate.models);
+  const parameters = [...new Set(models.flatMap(([, fit]) => Object.keys(fit?.params ?? {})))];
+  return table(
+    ['Model', ...parameters.map((name) => GREEK[name] ?? name), 'Hansen’s J', 'Fit'],
+    models.map(([name, fit]) =>
+      fit
+        ? [
+            modelName(name),
+            ...parameters.map((each) => figureCell(fit.params[each])),
+            cell(fit.j.toFixed(2), `${fit.df} df`),
+            verdictCell(fit),
+          ]
+        : [
+            modelName(name),
+            element('td', { colSpan: parameters.length + 2 }, whyAbsent(estimate, `models.${name}`)),
+          ],
+    ),
+  );
+}
+
+/** Names for components that come calmest first. One without vol is the quotes that did not change. */
+export function regimeNames(vols: number[]): string[] {
+  const moving = vols.filter((vol) => vol > 0).length;
+  const names = ['Calm', 'Stressed', 'Jumps'];
+  return vols.map((vol, index) =>
+    vol > 0 ? (names[index - vols.length + moving] ?? `Regime ${index + 1}`) : 'Unchanged',
+  );
+}
+
+export function regimeTable(estimate: Estimate): HTMLElement {
+  if (!estimate.regimes) return element('p', {}, whyAbsent(estimate, 'regimes'));
+  const { components } = estimate.regimes;
+  const { factor, unit } = measuresOf(estimate.unit).vol;
+  const names = regimeNames(components.map(({ vol }) => vol));
+  return table(
+    ['Regime', 'Share', `Vol, ${unit}`, 'Chance now'],
+    components.map(({ weight, vol, probability }, index) => [
+      names[index],
+      cell(formatShare(weight)),
+      cell(formatNumber(vol * factor)),
+      cell(formatShare(probability)),
+    ]),
+  );
+}

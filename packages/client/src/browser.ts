@@ -1,0 +1,7 @@
+// All of the client that runs in a browser.
+export type { Estimate, Figure, Note } from '@driftline/schema';
+export { type Connection, type FollowOptions } from './follow.ts';
+export { type Gap, GapError } from './gap.ts';
+export { estimatesOverHttp, type HttpSource } from './http.ts';
+export { parseEstimate } from './parse-estimate.ts';
+export { HttpError } from './request.ts';

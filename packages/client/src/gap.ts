@@ -1,0 +1,54 @@
+import { type Estimate, quote } from '@driftline/schema';
+
+/** A break in what a subscriber gets. `after` and `next` are the sequence numbers on either side of it. */
+export type Gap = { message: string } & (
+  | {
+      /** `missed`: the source no longer holds those between. `restarted`: the symbol is being estimated anew. */
+      reason: 'missed' | 'restarted';
+      symbol: string;
+      after: number;
+      next: number;
+    }
+  | { reason: 'unreadable' }
+);
+
+/** How a subscription without `onGap` ends at its first gap. */
+export class GapError extends Error {
+  override name = 'GapError';
+
+  constructor(readonly gap: Gap) {
+    super(`${gap.message}; give onGap to go on past gaps`);
+  }
+}
+
+/** Follows each symbol's sequence numbers, so that no source can skip or repeat an estimate unnoticed. */
+export class Sequences {
+  /** Once the source's backlog is through, a symbol not seen yet is new, and must start at 1. */
+  caughtUp = false;
+  private readonly last = new Map<string, Pick<Estimate, 'sequence' | 'time' | 'config'>>();
+
+  /** What lies between `estimate` and its symbol's last one: undefined if nothing does. */
+  advance({ symbol, sequence: next, time, config }: Estimate): Gap | 'repeat' | undefined {
+    const last = this.last.get(symbol);
+    if (last?.sequence === next && last.time === time && last.config === config) return 'repeat';
+    this.last.set(symbol, { sequence: next, time, config });
+
+    const after = last?.sequence ?? 0;
+    if (next === after + 1 || (!last && !this.caughtUp)) return undefined;
+    return next > after
+      ? {
+          reason: 'missed',
+          symbol,
+          after,
+          next,
+          message: `${quote(symbol)}: missed estimates ${after + 1} to ${next - 1}`,
+        }
+      : {
+          reason: 'restarted',
+          symbol,
+          after,
+          next,
+          message: `${quote(symbol)}: the sequence went back from ${after} to ${next}`,
+        };
+  }
+}

@@ -1,0 +1,107 @@
+import type { Estimate } from '@driftline/schema';
+import { createParser } from 'eventsource-parser';
+import { defer, filter, map, Observable, retry, throwError, timeout, timer } from 'rxjs';
+import { type Delivery, follow, type FollowOptions } from './follow.ts';
+import { HttpError, request, type RequestOptions } from './request.ts';
+
+export interface HttpSource extends FollowOptions {
+  /** The address that `serve`, `demo` or `replay --port` printed. */
+  url: string | URL;
+  token?: string;
+}
+
+/** Three of the server's heartbeats. */
+const SILENCE = 45_000;
+const MAX_EVENT_LENGTH = 2 ** 24;
+
+type StreamEvent = { id?: string; data: string } | { comment: string } | 'open';
+
+async function readStream(
+  url: URL,
+  options: RequestOptions,
+  emit: (event: StreamEvent) => void,
+): Promise<never> {
+  const response = await request(url, options);
+  if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream'))
+    throw new Error(`${url.origin}${url.pathname} is not an event stream`);
+  emit('open');
+
+  const parser = createParser({
+    onEvent: emit,
+    onComment: (comment) => emit({ comment }),
+    maxBufferSize: MAX_EVENT_LENGTH,
+  });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) parser.feed(chunk.value);
+  throw new Error('the server closed the stream');
+}
+
+/** One connection's events. It never completes: every end is an error. */
+function connect({ url: base, token, symbols, from }: HttpSource, lastId?: string): Observable<StreamEvent> {
+  return new Observable<StreamEvent>((subscriber) => {
+    const url = new URL(base);
+    url.pathname = url.pathname.replace(/\/?$/, '/v1/stream');
+    for (const symbol of symbols ?? []) url.searchParams.append('symbol', symbol);
+    if (from) url.searchParams.set('from', from);
+
+    const stop = new AbortController();
+    readStream(url, { token, lastId, signal: stop.signal }, (event) => subscriber.next(event)).catch(
+      (error) => subscriber.error(error),
+    );
+    return () => stop.abort();
+  }).pipe(timeout(SILENCE));
+}
+
+/**
+ * At first only "not ready" is waited out, so that a wrong address or symbol is an error at once. Later, a
+ * restarted server may be away or lack a symbol for a while, but it will not change its mind about the token.
+ */
+function mayPass(error: Error, hasConnected: boolean): boolean {
+  const status = error instanceof HttpError ? error.status : undefined;
+  return hasConnected ? status !== 400 && status !== 401 && status !== 403 : status === 503;
+}
+
+function deliveries(source: HttpSource): Observable<Delivery> {
+  let { from } = source;
+  let lastId: string | undefined;
+  let hasConnected = false;
+
+  function receive(event: StreamEvent): Delivery | undefined {
+    if (event === 'open') {
+      hasConnected = true;
+      source.onConnection?.({ connected: true });
+    } else if ('data' in event) {
+      lastId = event.id ?? lastId;
+      from = source.from;
+      return { json: event.data };
+    } else if (event.comment === 'caught up') {
+      if (!lastId) from = 'beginning'; // the server held nothing, so all that it will hold is new
+      return 'caught-up';
+    }
+    return undefined;
+  }
+
+  function pause(cause: Error, attempt: number): Observable<unknown> {
+    if (!mayPass(cause, hasConnected)) return throwError(() => cause);
+    source.onConnection?.({ connected: false, cause });
+    // Jitter keeps a restarted server's clients from all coming back at once.
+    return timer(Math.min(5000, 100 * 2 ** attempt) * (0.5 + Math.random() / 2));
+  }
+
+  return defer(() => connect({ ...source, from }, lastId)).pipe(
+    retry({ delay: pause, resetOnSuccess: true }),
+    map(receive),
+    filter((delivery) => delivery !== undefined),
+  );
+}
+
+/**
+ * A server's estimates, in Node or a browser. Each subscription has its own connection, and after losing it goes
+ * on from where it stopped.
+ */
+export function estimatesOverHttp(source: HttpSource): Observable<Estimate> {
+  return follow(
+    defer(() => deliveries(source)),
+    source,
+  );
+}

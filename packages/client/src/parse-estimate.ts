@@ -1,0 +1,11 @@
+import { type Estimate, estimateSchema, printable } from '@driftline/schema';
+
+/** Validates an estimate's JSON, or throws an error that names the bad field. A later release's fields pass. */
+export function parseEstimate(json: string): Estimate {
+  const value: unknown = JSON.parse(json);
+  const issue = estimateSchema
+    .safeParse(value)
+    .error?.issues.find(({ code }) => code !== 'unrecognized_keys');
+  if (issue) throw new TypeError(printable(`${issue.path.join('.') || 'estimate'}: ${issue.message}`));
+  return value as Estimate;
+}
