@@ -1,0 +1,69 @@
+import type { PipelineOptions } from '@driftline/pipeline';
+import { simulate, type SimulationOptions } from '@driftline/rates';
+import { clusteredPath } from '../clustered.ts';
+import { covers, estimateDaily } from '../feed.ts';
+import { type Case, defineCase, type Measure } from '../harness.ts';
+import { textbookDrift } from '../textbook.ts';
+
+interface Design {
+  beta: number;
+  years: number;
+  /** How it differs from a Gaussian Vasicek path that starts at α = 5. */
+  variant?: string;
+  simulation?: SimulationOptions;
+  path?: (length: number, seed: number) => Float64Array;
+  options?: PipelineOptions;
+  quickPaths?: number;
+}
+
+function driftCase({ beta, years, variant, simulation, path, options, quickPaths }: Design): Case {
+  const length = 252 * years + 1;
+  const further: Record<string, Measure> =
+    beta === 0
+      ? { 'called mean-reverting': { summary: 'share', atMost: 0.08 } }
+      : { 'called mean-reverting': { summary: 'share' }, 'α interval covers': { summary: 'share' } };
+  return defineCase<string>({
+    name: `β = ${beta}, ${years}y${variant ? `, ${variant}` : ''}`,
+    quickPaths,
+    measures: {
+      'β interval covers': { summary: 'share', atLeast: 0.92, atMost: 0.98 },
+      'median β': { summary: 'median' },
+      ...(variant && beta > 0 ? {} : further),
+    },
+    trial(seed) {
+      const rates = path?.(length, seed) ?? simulate({ ...simulation, params: { beta }, length, seed });
+      const { drift } = estimateDaily(rates, options);
+      const textbook = textbookDrift(rates, 252);
+      return {
+        'β interval covers': [covers(drift.beta, beta), covers(textbook.beta, beta)],
+        'median β': [drift.beta?.value ?? Infinity, textbook.beta.value],
+        'called mean-reverting': [drift.meanReverting, (textbook.beta.low ?? 0) > 0],
+        // A withheld α is unbounded: it rules nothing out.
+        'α interval covers': [!drift.alpha || covers(drift.alpha, 5), covers(textbook.alpha, 5)],
+      };
+    },
+  });
+}
+
+const grid = [0, 0.2, 1, 5].flatMap((beta) =>
+  [1, 5, 20].map((years) => ({ beta, years, quickPaths: years === 1 && beta !== 1 ? 300 : undefined })),
+);
+
+const variants: Design[] = [
+  { beta: 0.2, years: 20, variant: 'CIR', simulation: { model: 'cir' } },
+  { beta: 1, years: 5, variant: 'CIR', simulation: { model: 'cir' } },
+  { beta: 0, years: 1, variant: 'Student-t(5)', simulation: { degreesOfFreedom: 5 } },
+  { beta: 1, years: 5, variant: 'starting 7 sd above α', simulation: { start: 10 } },
+  { beta: 0.2, years: 5, variant: 'starting 3 sd above α', simulation: { start: 10 } },
+  {
+    beta: 0,
+    years: 5,
+    variant: 'clustered vol',
+    path: (length, seed) => clusteredPath(length, 0, seed).rates,
+  },
+  { beta: 0, years: 10, variant: 'half-life 1y', options: { halfLife: '1y' } },
+  { beta: 0, years: 3, variant: 'half-life 1y', options: { halfLife: '1y' } },
+  { beta: 5, years: 10, variant: 'half-life 1y', options: { halfLife: '1y' } },
+];
+
+export default [...grid, ...variants].map(driftCase);

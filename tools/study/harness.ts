@@ -1,0 +1,109 @@
+import { createHash } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+
+/** What a row of the table says about its paths' results, and the target for it. */
+export interface Measure {
+  /**
+   * `share`: the mean of results in [0, 1], as a percentage. `ratio`: our mean over the textbook's.
+   * `mean` and `median`: just that.
+   */
+  summary: 'share' | 'ratio' | 'mean' | 'median';
+  atLeast?: number;
+  atMost?: number;
+}
+
+/** One path's result by our defaults and, where there is one to compare, by the textbook method. */
+export type Result = [ours: number | boolean, textbook?: number | boolean];
+
+/** A file in `cases/` has an array of these as its default export. */
+export interface Case<Name extends string = string> {
+  name: string;
+  /** Default 1,000. At least 500, unless a path is a week or a year of ticks. */
+  paths?: number;
+  /** Paths in the subset that runs with the tests. Without it the case is left out there. */
+  quickPaths?: number;
+  measures: Record<Name, Measure>;
+  /** Simulates and estimates one path. A measure that is left out does not count that path. */
+  trial(seed: number): Partial<Record<NoInfer<Name>, Result>>;
+}
+
+export interface Row extends Measure {
+  name: string;
+  measure: string;
+  paths: number;
+  ours: number;
+  textbook?: number;
+  /** The standard error of `ours` over paths. */
+  error: number;
+}
+
+/** Checks that a trial's results are named as its measures are. */
+export function defineCase<Name extends string>(definition: Case<Name>): Case {
+  return definition;
+}
+
+/** The cases of every file in `cases/`, by the file's name. */
+export async function loadCases(): Promise<Map<string, Case[]>> {
+  const groups = new Map<string, Case[]>();
+  for (const file of readdirSync(new URL('cases', import.meta.url)).sort()) {
+    const name = file.replace(/\.ts$/, '');
+    groups.set(name, ((await import(`./cases/${name}.ts`)) as { default: Case[] }).default);
+  }
+  return groups;
+}
+
+/** Seeds follow from the case's name, so cases are independent and nobody chooses a seed. */
+export function runCase(study: Case, paths = study.paths ?? 1000): Row[] {
+  const first = createHash('sha256').update(study.name).digest().readUInt32BE() >>> 2;
+  const trials = Array.from({ length: paths }, (_, path) => study.trial(first + path));
+  return Object.entries(study.measures).map(([measure, definition]) => {
+    const results = trials.map((trial) => trial[measure]).filter((result) => result !== undefined);
+    const ours = results.map(([value]) => Number(value));
+    const textbook = results.flatMap(([, value]) => (value === undefined ? [] : Number(value)));
+    const row = { name: study.name, measure, ...definition, paths: results.length };
+    return { ...row, ...summarise(definition, ours, textbook) };
+  });
+}
+
+/** Whether a row is within `slack(bound)` of each bound of its target. */
+export function meetsTarget(
+  { ours, atLeast, atMost }: Row,
+  slack: (bound: number) => number = () => 0,
+): boolean {
+  return (
+    (atLeast === undefined || ours >= atLeast - slack(atLeast)) &&
+    (atMost === undefined || ours <= atMost + slack(atMost))
+  );
+}
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+function errorOfMean(values: number[]): number {
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
+}
+
+function quantile(values: number[], share: number): number {
+  const rank = Math.min(Math.max(Math.floor(share * values.length), 0), values.length - 1);
+  return values.toSorted((a, b) => a - b)[rank];
+}
+
+function summarise(
+  { summary }: Measure,
+  ours: number[],
+  textbook: number[],
+): Pick<Row, 'ours' | 'textbook' | 'error'> {
+  if (summary === 'ratio') {
+    const ratio = mean(ours) / mean(textbook);
+    const residuals = ours.map((value, path) => value - ratio * textbook[path]);
+    return { ours: ratio, textbook: 1, error: errorOfMean(residuals) / mean(textbook) };
+  }
+  const centre = summary === 'median' ? (values: number[]): number => quantile(values, 0.5) : mean;
+  // A sample median's rank is binomial, with this standard deviation as a share of the sample.
+  const reach = 0.5 / Math.sqrt(ours.length);
+  const error =
+    summary === 'median'
+      ? (quantile(ours, 0.5 + reach) - quantile(ours, 0.5 - reach)) / 2
+      : errorOfMean(ours);
+  return { ours: centre(ours), textbook: textbook.length ? centre(textbook) : undefined, error };
+}
