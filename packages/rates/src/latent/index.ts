@@ -1,3 +1,4 @@
 import type { Section } from '../section.ts';
+import { regimesSection } from './regimes.ts';
 
-export const latentSections: Section[] = [];
+export const latentSections: Section[] = [regimesSection];
