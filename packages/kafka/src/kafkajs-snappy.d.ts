@@ -1,0 +1,3 @@
+declare module 'kafkajs-snappy' {
+  export default function codec(): { decompress(packed: Buffer): Promise<Buffer> };
+}

@@ -1,0 +1,120 @@
+import { type Estimate, quote, UsageError } from '@driftline/schema';
+import { checkReachable, Connection } from './connection.ts';
+import { Patience, rootCause, type TroubleListener } from './failures.ts';
+import { type Fetched, fetchFrom, OutOfRangeError } from './fetch.ts';
+import type { Broker } from './kafkajs-internals.ts';
+import type { EstimatesTopicOptions } from './options.ts';
+import type { LogRecord } from './record-batches.ts';
+
+export interface Reading {
+  /** Start with what the topic holds, not with what comes next. */
+  fromBeginning?: boolean;
+  /** Stop at what was committed when the reading began. */
+  untilEnd?: boolean;
+  /** Ends the reading, without an error. */
+  signal?: AbortSignal;
+  /** The reading waits out a broker that is away, and a topic that is not there yet. */
+  onTrouble?: TroubleListener;
+}
+
+export interface EstimateBatch {
+  /** In order within each symbol. */
+  estimates: Estimate[];
+  /** How many records were passed over for not being estimates of a version that we know. */
+  skipped: number;
+  /** Whether all that was committed when the reading began has now been given. */
+  caughtUp: boolean;
+}
+
+/** How often to look for added partitions, in ms. */
+const REDISCOVER = 10_000;
+
+function parseEstimate({ text }: LogRecord): Estimate | [] {
+  try {
+    // Not the whole schema: later releases add fields within a version.
+    const value = JSON.parse(text) as Estimate;
+    const known = value.version === 1 && typeof value.symbol === 'string' && typeof value.time === 'string';
+    return known && value.window && Array.isArray(value.notes) ? value : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Fetches from every leader at once, for `REDISCOVER` ms, and keeps `offsets` at what was yielded. */
+async function* follow(connection: Connection, topic: string, offsets: Map<number, number>): AsyncGenerator<Fetched[]> {
+  const led = new Map<Broker, number[]>();
+  for (const partition of offsets.keys()) {
+    const leader = await connection.leader(topic, partition);
+    led.set(leader, [...(led.get(leader) ?? []), partition]);
+  }
+  const pending = new Map<Broker, Promise<[Broker, Fetched[]]>>();
+  const ask = (leader: Broker): void => {
+    const own = new Map([...offsets].filter(([partition]) => led.get(leader)?.includes(partition)));
+    const reply = fetchFrom(leader, topic, own).then((fetched): [Broker, Fetched[]] => [leader, fetched]);
+    reply.catch(() => undefined); // thrown by the race
+    pending.delete(leader); // to the back, so that a busy leader starves no other
+    pending.set(leader, reply);
+  };
+  for (const leader of led.keys()) ask(leader);
+  for (const deadline = performance.now() + REDISCOVER; pending.size > 0; ) {
+    const [leader, fetched] = await Promise.race(pending.values());
+    for (const { partition, next } of fetched) offsets.set(partition, next);
+    if (performance.now() < deadline) ask(leader);
+    else pending.delete(leader);
+    yield fetched;
+  }
+}
+
+/** The committed estimates of a topic. It joins no group, and fetches only as fast as the caller reads. */
+export async function* readEstimates(
+  options: EstimatesTopicOptions,
+  { fromBeginning = false, untilEnd = false, signal, onTrouble }: Reading = {},
+): AsyncGenerator<EstimateBatch> {
+  const topic = options.estimatesTopic;
+  const patience = new Patience(options.brokerTimeout, onTrouble, signal);
+  const offsets = new Map<number, number>();
+  let ends: number[] | undefined;
+  let announced = false;
+  const caughtUp = (): boolean => (ends ?? []).every((end, partition) => (offsets.get(partition) ?? 0) >= end);
+
+  await checkReachable(options, signal);
+  while (!signal?.aborted) {
+    const connection = new Connection(options, signal);
+    try {
+      for (;;) {
+        const partitions = await connection.partitions(topic);
+        if (!ends) {
+          ends = await Promise.all(partitions.map((partition) => connection.offset(topic, partition, 'stable')));
+          if (!fromBeginning) ends.forEach((end, partition) => offsets.set(partition, end));
+        }
+        for (const partition of partitions)
+          if (!offsets.has(partition)) offsets.set(partition, await connection.offset(topic, partition, 'start'));
+        if (!announced && (announced = caughtUp())) yield { estimates: [], skipped: 0, caughtUp: true };
+        if (untilEnd && announced) return;
+
+        for await (const fetched of follow(connection, topic, offsets)) {
+          patience.succeeded();
+          const records = fetched.flatMap(({ records }) => records).filter(({ size }) => size >= 0);
+          if (records.length === 0 && announced === caughtUp()) continue;
+          const estimates = records.flatMap(parseEstimate);
+          announced ||= caughtUp();
+          yield { estimates, skipped: records.length - estimates.length, caughtUp: announced };
+          if (untilEnd && announced) return;
+        }
+      }
+    } catch (error) {
+      if (error instanceof OutOfRangeError) {
+        onTrouble?.(`${error.message} any more: going on from its oldest record`);
+        onTrouble?.(undefined);
+        offsets.delete(error.partition);
+      } else if (!ends && rootCause(error).type === 'UNKNOWN_TOPIC_OR_PARTITION') {
+        const absent = `there is no topic ${quote(topic)} yet; driftline ingest creates it`;
+        if (untilEnd) throw new UsageError(absent);
+        fromBeginning = true; // all that it will hold is new
+        await patience.failed(Object.assign(rootCause(error), { message: absent }));
+      } else await patience.failed(error);
+    } finally {
+      connection.close();
+    }
+  }
+}

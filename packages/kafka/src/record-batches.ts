@@ -1,0 +1,108 @@
+// Reads Kafka's record batches (https://kafka.apache.org/documentation/#recordbatch). kafkajs's own reader lets
+// aborted records through when transactions overlap, loses its place at a batch that compaction has emptied, and
+// spends more on a record than the whole pipeline does.
+import { decompress } from './decompress.ts';
+
+/** Byte positions in a batch. */
+const AT = { length: 8, magic: 16, attributes: 21, lastOffsetDelta: 23, producerId: 43, count: 57, records: 61 };
+const CODEC = 0b111;
+const TRANSACTIONAL = 1 << 4;
+const CONTROL = 1 << 5;
+
+/** A view of one record in a fetched buffer. A length of -1 stands for null. */
+export class LogRecord {
+  constructor(
+    readonly offset: number,
+    private readonly bytes: Buffer,
+    private readonly keyStart: number,
+    private readonly keyLength: number,
+    private readonly valueStart: number,
+    readonly size: number,
+    /** Whether this stands for a whole batch that unpacks past the limit. Its value is then the packed bytes. */
+    readonly oversized = false,
+  ) {}
+
+  get key(): Buffer | null {
+    return this.keyLength < 0 ? null : this.bytes.subarray(this.keyStart, this.keyStart + this.keyLength);
+  }
+
+  get value(): Buffer | null {
+    return this.size < 0 ? null : this.bytes.subarray(this.valueStart, this.valueStart + this.size);
+  }
+
+  /** The value as UTF-8; empty if it is null. */
+  get text(): string {
+    return this.bytes.toString('utf8', this.valueStart, this.valueStart + this.size);
+  }
+}
+
+export interface AbortedTransaction {
+  producerId: bigint;
+  firstOffset: number;
+}
+
+function addRecords(records: LogRecord[], bytes: Buffer, count: number, baseOffset: number, from: number): void {
+  let at = 0;
+  /** A zigzag varint. Only timestamps pass 32 bits, and their value is not used. */
+  const varint = (): number => {
+    let value = 0;
+    for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
+      byte = bytes[at++];
+      value |= (byte & 0x7f) << shift;
+    }
+    return (value >>> 1) ^ -(value & 1);
+  };
+  for (let index = 0; index < count; index++) {
+    const end = varint() + at;
+    at++; // attributes
+    varint(); // timestamp
+    const offset = baseOffset + varint();
+    const keyLength = varint();
+    const keyStart = at;
+    at += Math.max(keyLength, 0);
+    const size = varint();
+    if (offset >= from) records.push(new LogRecord(offset, bytes, keyStart, keyLength, at, size));
+    at = end;
+  }
+}
+
+/** The committed records at or after offset `from` in a fetch's bytes, and the offset to fetch next. */
+export async function readBatches(
+  bytes: Buffer,
+  from: number,
+  aborted: AbortedTransaction[],
+): Promise<{ records: LogRecord[]; next: number }> {
+  const ahead = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
+  const aborting = new Set<bigint>();
+  const records: LogRecord[] = [];
+  let next = from;
+  let unpacked = 0;
+
+  // Well-packed input is left for the next fetch once this one has grown large.
+  for (let rest = bytes; rest.length >= AT.records && unpacked < 2 ** 23; ) {
+    const size = AT.length + 4 + rest.readInt32BE(AT.length);
+    if (size > rest.length) break; // a fetch may end in part of a batch
+    const batch = rest.subarray(0, size);
+    rest = rest.subarray(size);
+    if (batch[AT.magic] !== 2) throw new Error('the topic holds records in the format of Kafka 0.10 or older');
+
+    const baseOffset = Number(batch.readBigInt64BE(0));
+    const attributes = batch.readInt16BE(AT.attributes);
+    const producerId = batch.readBigInt64BE(AT.producerId);
+    const count = batch.readInt32BE(AT.count);
+    next = baseOffset + batch.readInt32BE(AT.lastOffsetDelta) + 1;
+
+    // A producer's batches are aborted from its transaction's first offset up to its next marker.
+    while (ahead.length > 0 && ahead[ahead.length - 1].firstOffset < next)
+      aborting.add((ahead.pop() as AbortedTransaction).producerId);
+    if (attributes & CONTROL) aborting.delete(producerId);
+    if (attributes & CONTROL || count === 0 || (attributes & TRANSACTIONAL && aborting.has(producerId))) continue;
+
+    const stored = batch.subarray(AT.records);
+    const body = attributes & CODEC ? await decompress(attributes & CODEC, stored) : stored;
+    if (body) addRecords(records, body, count, baseOffset, from);
+    else records.push(new LogRecord(next - 1, stored, 0, -1, 0, stored.length, true));
+    unpacked += body?.length ?? Infinity;
+  }
+  return { records, next };
+}

@@ -1,0 +1,52 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import { root } from '../testing/command.ts';
+
+const run = promisify(execFile);
+const pom = join(import.meta.dirname, 'pom.xml');
+
+/** Whether Maven and a Java that can run Kafka 4 are installed. */
+export function hasJava(): boolean {
+  const maven = spawnSync('mvn', ['--version'], { encoding: 'utf8' });
+  return Number(/Java version: (\d+)/.exec(maven.stdout ?? '')?.[1]) >= 17;
+}
+
+/** Kafka's jars, which Maven downloads on first use. */
+async function classpath(): Promise<string> {
+  const folder = join(root, '.cache');
+  const file = join(folder, `kafka-${createHash('sha256').update(readFileSync(pom)).digest('hex')}`);
+  if (!existsSync(file) || !readFileSync(file, 'utf8').split(delimiter).every(existsSync)) {
+    console.error('Resolving Apache Kafka with Maven…');
+    mkdirSync(folder, { recursive: true });
+    const draft = `${file}.${process.pid}`; // test files may get here together
+    const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath';
+    await run('mvn', ['--quiet', '--batch-mode', '--file', pom, goal, `-Dmdep.outputFile=${draft}`]);
+    renameSync(draft, file);
+  }
+  return readFileSync(file, 'utf8');
+}
+
+/** Flags for a JVM that should start quickly and stay small, at some cost in peak speed. */
+export const lightJvm = ['-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1'];
+
+/** The arguments of `java` that run a class with Kafka's jars. */
+export async function javaArguments(main: string, args: string[], jvm = lightJvm): Promise<string[]> {
+  return [...jvm, '-Dorg.slf4j.simpleLogger.defaultLogLevel=error', '-cp', await classpath(), main, ...args];
+}
+
+/** Runs one of Kafka's own tools to its end, and gives what it printed. */
+export async function runJava(main: string, args: string[], jvm = lightJvm): Promise<string> {
+  return (await run('java', await javaArguments(main, args, jvm), { maxBuffer: 2 ** 29 })).stdout;
+}
+
+/** A topic's committed values, as Java's console consumer reads them until it has waited `quiet` ms for more. */
+export async function readWithJava(brokers: string, topic: string, quiet = 10_000): Promise<string[]> {
+  const printed = await runJava('org.apache.kafka.tools.consumer.ConsoleConsumer', [
+    ...['--bootstrap-server', brokers, '--topic', topic, '--from-beginning'],
+    ...['--isolation-level', 'read_committed', '--timeout-ms', String(quiet)],
+  ]);
+  return printed.split('\n').filter(Boolean);
+}
