@@ -74,7 +74,12 @@ export class LocalBroker {
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
     writeFileSync(broker.settingsFile, lines.join(''));
     const format = ['format', '--standalone', `--cluster-id=${randomBytes(16).toString('base64url')}`];
-    await runJava('kafka.tools.StorageTool', [...format, '-c', broker.settingsFile, ...(options.format ?? [])]);
+    await runJava('kafka.tools.StorageTool', [
+      ...format,
+      '-c',
+      broker.settingsFile,
+      ...(options.format ?? []),
+    ]);
     await broker.resume();
     return broker;
   }

@@ -17,8 +17,14 @@ export function reportSkip(what: string, need: string): void {
 }
 
 async function dockerAnswers(): Promise<boolean> {
-  const folders = ['/var/run', process.env.XDG_RUNTIME_DIR, `${homedir()}/.docker/run`, `${homedir()}/.docker/desktop`];
-  if (!process.env.DOCKER_HOST && !folders.some((folder) => existsSync(`${folder}/docker.sock`))) return false;
+  const folders = [
+    '/var/run',
+    process.env.XDG_RUNTIME_DIR,
+    `${homedir()}/.docker/run`,
+    `${homedir()}/.docker/desktop`,
+  ];
+  if (!process.env.DOCKER_HOST && !folders.some((folder) => existsSync(`${folder}/docker.sock`)))
+    return false;
   const { getContainerRuntimeClient } = await import('testcontainers');
   return getContainerRuntimeClient().then(Boolean, () => false);
 }

@@ -3,10 +3,18 @@ import kafkajs, { type Admin, type Kafka, type Message } from 'kafkajs';
 
 export function plainClient(brokers: string): Kafka {
   const retry = { retries: 30, initialRetryTime: 20, maxRetryTime: 1000 };
-  return new kafkajs.Kafka({ brokers: brokers.split(','), logLevel: kafkajs.logLevel.NOTHING, connectionTimeout: 10_000, retry });
+  return new kafkajs.Kafka({
+    brokers: brokers.split(','),
+    logLevel: kafkajs.logLevel.NOTHING,
+    connectionTimeout: 10_000,
+    retry,
+  });
 }
 
-export async function withAdmin<Result>(brokers: string, work: (admin: Admin) => Promise<Result>): Promise<Result> {
+export async function withAdmin<Result>(
+  brokers: string,
+  work: (admin: Admin) => Promise<Result>,
+): Promise<Result> {
   const admin = plainClient(brokers).admin();
   await admin.connect();
   try {
@@ -17,7 +25,11 @@ export async function withAdmin<Result>(brokers: string, work: (admin: Admin) =>
 }
 
 /** Resolves with the first truthy result of `probe`, which may throw meanwhile. */
-export async function eventually<Result>(what: string, probe: () => Result | Promise<Result>, seconds = 90): Promise<NonNullable<Result>> {
+export async function eventually<Result>(
+  what: string,
+  probe: () => Result | Promise<Result>,
+  seconds = 90,
+): Promise<NonNullable<Result>> {
   const deadline = performance.now() + seconds * 1000;
   for (let cause: unknown; ; await new Promise((resolve) => setTimeout(resolve, 100))) {
     try {
@@ -30,10 +42,19 @@ export async function eventually<Result>(what: string, probe: () => Result | Pro
   }
 }
 
-export async function createTopic(brokers: string, topic: string, partitions = 1, settings: Record<string, string | number> = {}): Promise<void> {
+export async function createTopic(
+  brokers: string,
+  topic: string,
+  partitions = 1,
+  settings: Record<string, string | number> = {},
+): Promise<void> {
   const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value: String(value) }));
   await withAdmin(brokers, async (admin) => {
-    await admin.createTopics({ topics: [{ topic, numPartitions: partitions, configEntries }], waitForLeaders: false, timeout: 20_000 });
+    await admin.createTopics({
+      topics: [{ topic, numPartitions: partitions, configEntries }],
+      waitForLeaders: false,
+      timeout: 20_000,
+    });
     await eventually(`leaders of ${topic}`, () => admin.fetchTopicOffsets(topic));
   });
 }
@@ -43,7 +64,8 @@ export async function produce(brokers: string, topic: string, messages: Message[
   const producer = plainClient(brokers).producer({ allowAutoTopicCreation: false });
   await producer.connect();
   try {
-    for (let from = 0; from < messages.length; from += 100) await producer.send({ topic, messages: messages.slice(from, from + 100) });
+    for (let from = 0; from < messages.length; from += 100)
+      await producer.send({ topic, messages: messages.slice(from, from + 100) });
   } finally {
     await producer.disconnect();
   }

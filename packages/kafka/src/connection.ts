@@ -135,6 +135,8 @@ export async function checkReachable(options: ConnectionOptions, signal?: AbortS
     if (signal?.aborted) return;
     const { message, name } = rootCause(error);
     const hint = /Closed|Timeout/.test(name) ? ' (does the listener need --tls or --sasl?)' : '';
-    throw new Error(`cannot connect to Kafka at ${options.brokers.join()}: ${message}${hint}`, { cause: error });
+    throw new Error(`cannot connect to Kafka at ${options.brokers.join()}: ${message}${hint}`, {
+      cause: error,
+    });
   }
 }

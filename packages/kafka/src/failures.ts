@@ -30,7 +30,9 @@ export async function whenReady<Result>(request: () => Promise<Result>): Promise
     try {
       return await request();
     } catch (error) {
-      const busy = /CONCURRENT_TRANSACTIONS|LOAD_IN_PROGRESS|COORDINATOR_NOT_AVAILABLE/.test(rootCause(error).type ?? '');
+      const busy = /CONCURRENT_TRANSACTIONS|LOAD_IN_PROGRESS|COORDINATOR_NOT_AVAILABLE/.test(
+        rootCause(error).type ?? '',
+      );
       if (!busy || performance.now() > deadline) throw error;
       await sleep(pause);
     }
@@ -59,11 +61,14 @@ export class Patience {
   async failed(error: unknown): Promise<void> {
     if (this.signal?.aborted) return;
     const cause = rootCause(error);
-    if (!mayPass(cause)) throw cause.name.startsWith('KafkaJS') ? new Error(`Kafka refused: ${cause.message}`) : cause;
+    if (!mayPass(cause))
+      throw cause.name.startsWith('KafkaJS') ? new Error(`Kafka refused: ${cause.message}`) : cause;
     if (this.failingSince === undefined) this.onTrouble?.(cause.message);
     const elapsed = performance.now() - (this.failingSince ??= performance.now());
     if (elapsed > this.timeout)
-      throw new Error(`gave up on Kafka after ${Math.round(elapsed / 1000)} s (--broker-timeout): ${cause.message}`);
+      throw new Error(
+        `gave up on Kafka after ${Math.round(elapsed / 1000)} s (--broker-timeout): ${cause.message}`,
+      );
     const pause = Math.min(200 + elapsed / 2, 2000) * (0.5 + Math.random());
     await sleep(pause, undefined, { signal: this.signal }).catch(() => undefined);
   }

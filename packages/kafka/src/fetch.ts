@@ -37,7 +37,10 @@ interface PartitionResponse {
 }
 
 /** Version 11 of the response, with the record batches left as bytes. */
-function decodeResponse(payload: Buffer): { clientSideThrottleTime: number; partitions: PartitionResponse[] } {
+function decodeResponse(payload: Buffer): {
+  clientSideThrottleTime: number;
+  partitions: PartitionResponse[];
+} {
   const decoder = new Decoder(payload);
   const int64 = (): bigint => BigInt(decoder.readInt64().toString());
   const readPartition = (): PartitionResponse => {
@@ -45,7 +48,13 @@ function decodeResponse(payload: Buffer): { clientSideThrottleTime: number; part
     const [, stable] = [int64(), int64(), int64()]; // between the high watermark and the log's start
     const aborted = decoder.readArray(() => ({ producerId: int64(), firstOffset: Number(int64()) }));
     decoder.readInt32(); // preferred replica
-    return { partition, errorCode, stable: Number(stable), aborted, bytes: decoder.readBytes() ?? Buffer.alloc(0) };
+    return {
+      partition,
+      errorCode,
+      stable: Number(stable),
+      aborted,
+      bytes: decoder.readBytes() ?? Buffer.alloc(0),
+    };
   };
   const [clientSideThrottleTime, errorCode] = [decoder.readInt32(), decoder.readInt16()];
   if (errorCode) throw createErrorFromCode(errorCode);
@@ -58,8 +67,16 @@ function decodeResponse(payload: Buffer): { clientSideThrottleTime: number; part
 }
 
 /** One read-committed fetch of the partitions that `leader` leads, each from its offset. */
-export async function fetchFrom(leader: Broker, topic: string, offsets: Map<number, number>): Promise<Fetched[]> {
-  const wanted = [...offsets].map(([partition, fetchOffset]) => ({ partition, fetchOffset, maxBytes: PARTITION_BYTES }));
+export async function fetchFrom(
+  leader: Broker,
+  topic: string,
+  offsets: Map<number, number>,
+): Promise<Fetched[]> {
+  const wanted = [...offsets].map(([partition, fetchOffset]) => ({
+    partition,
+    fetchOffset,
+    maxBytes: PARTITION_BYTES,
+  }));
   const { partitions } = await leader.connectionPool.send({
     request: fetchRequest({
       replicaId: -1,
@@ -84,14 +101,19 @@ export async function fetchFrom(leader: Broker, topic: string, offsets: Map<numb
 /** One partition from offset `from` until `until` is reached. When idle, it still yields twice a second. */
 export async function* readPartition(
   connection: Connection,
-  { topic, partition, from, until = Infinity }: { topic: string; partition: number; from: number; until?: number },
+  {
+    topic,
+    partition,
+    from,
+    until = Infinity,
+  }: { topic: string; partition: number; from: number; until?: number },
 ): AsyncGenerator<Fetched> {
   const leader = await connection.leader(topic, partition);
   const fetchAt = async (offset: number): Promise<Fetched | undefined> =>
     (await fetchFrom(leader, topic, new Map([[partition, offset]])))[0];
 
   let ahead: ReturnType<typeof fetchAt> | undefined;
-  for (let next = from; next < until; ) {
+  for (let next = from; next < until;) {
     const fetched: Fetched | undefined = await (ahead ?? fetchAt(next));
     next = fetched?.next ?? next; // a throttled reply names no partition
     // While behind, fetch during the caller's work. When caught up, a later fetch brings more for one commit.

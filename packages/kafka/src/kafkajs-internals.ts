@@ -18,14 +18,25 @@ export interface Broker extends Omit<PublishedBroker, 'produce'> {
       response: { decode(payload: Buffer): Decoded; parse(decoded: Decoded): Decoded };
     }): Promise<Decoded>;
   };
-  findGroupCoordinator(request: { groupId: string; coordinatorType: number }): Promise<{ coordinator: { nodeId: number } }>;
-  initProducerId(request: { transactionalId?: string; transactionTimeout: number }): Promise<ProducerIdentity>;
+  findGroupCoordinator(request: {
+    groupId: string;
+    coordinatorType: number;
+  }): Promise<{ coordinator: { nodeId: number } }>;
+  initProducerId(request: {
+    transactionalId?: string;
+    transactionTimeout: number;
+  }): Promise<ProducerIdentity>;
   produce(
     request: ProducerIdentity & {
-      topicData: { topic: string; partitions: { partition: number; firstSequence: number; messages: Message[] }[] }[];
+      topicData: {
+        topic: string;
+        partitions: { partition: number; firstSequence: number; messages: Message[] }[];
+      }[];
     },
   ): Promise<unknown>;
-  addPartitionsToTxn(request: ProducerIdentity & { topics: { topic: string; partitions: number[] }[] }): Promise<unknown>;
+  addPartitionsToTxn(
+    request: ProducerIdentity & { topics: { topic: string; partitions: number[] }[] },
+  ): Promise<unknown>;
   addOffsetsToTxn(request: ProducerIdentity & { groupId: string }): Promise<unknown>;
   txnOffsetCommit(
     request: ProducerIdentity & {

@@ -8,7 +8,9 @@ const address = z.string().refine((text) => {
 }, 'expected HOST:PORT');
 
 /** Kafka allows 249 characters; this leaves room for the suffixes of a group's own topics. */
-const name = z.string().regex(/^(?!\.\.?$)[\w.-]{1,230}$/, 'expected letters, digits, dots, dashes and underscores');
+const name = z
+  .string()
+  .regex(/^(?!\.\.?$)[\w.-]{1,230}$/, 'expected letters, digits, dots, dashes and underscores');
 
 /** A span of wall time, in milliseconds. */
 export const wallTime = parsedBy((text) => {
@@ -17,7 +19,10 @@ export const wallTime = parsedBy((text) => {
 }, 'expected a span such as 10s, 5m, 6h or 1d');
 
 export const connectionOptions = {
-  brokers: option(listOf(address).prefault('127.0.0.1:9092'), { value: 'HOST:PORT,…', help: 'Kafka brokers' }),
+  brokers: option(listOf(address).prefault('127.0.0.1:9092'), {
+    value: 'HOST:PORT,…',
+    help: 'Kafka brokers',
+  }),
   brokerTimeout: option(wallTime.prefault('10m'), {
     value: 'SPAN',
     help: 'how long to wait out a broker that fails after the start',
@@ -42,7 +47,10 @@ export type ConnectionOptions = OptionsOut<typeof connectionOptions>;
 /** What a reader of estimates needs. */
 export const estimatesTopicOptions = {
   ...connectionOptions,
-  estimatesTopic: option(name.default('driftline.estimates'), { value: 'NAME', help: 'the topic of estimates' }),
+  estimatesTopic: option(name.default('driftline.estimates'), {
+    value: 'NAME',
+    help: 'the topic of estimates',
+  }),
 };
 export type EstimatesTopicOptions = OptionsOut<typeof estimatesTopicOptions>;
 
@@ -77,7 +85,7 @@ export const serviceOptions = {
   }),
   sessionTimeout: option(wallTime.prefault('15s'), {
     value: 'SPAN',
-    help: "how long a silent process keeps its partitions",
+    help: 'how long a silent process keeps its partitions',
   }),
   untilEnd: option(toggle, { help: 'stop at the present end of the ticks topic' }),
 };

@@ -11,7 +11,10 @@ import { inBatches, type OutputRecord, Writer } from './writer.ts';
 const RECORD_LENGTH = 100_000;
 
 /** The partition that each family of clients gives a key by default. */
-export function partitionerOf(family: PublisherOptions['partitioner'], count: number): (key: string) => number {
+export function partitionerOf(
+  family: PublisherOptions['partitioner'],
+  count: number,
+): (key: string) => number {
   if (family === 'librdkafka') return (key) => crc32(key) % count;
   const murmur = kafkajs.Partitioners.DefaultPartitioner();
   const partitionMetadata = Array.from({ length: count }, () => ({}) as PartitionMetadata);
@@ -20,7 +23,7 @@ export function partitionerOf(family: PublisherOptions['partitioner'], count: nu
 
 /** One symbol's ticks as records: a lone tick as itself, and more as arrays. */
 function* recordsOf(key: string, ticks: Tick[], most: number): Generator<OutputRecord> {
-  for (let next = 0; next < ticks.length; ) {
+  for (let next = 0; next < ticks.length;) {
     const texts: string[] = [];
     for (let length = 0; next < ticks.length && texts.length < most && length < RECORD_LENGTH; next++)
       length += texts[texts.push(formatTick(ticks[next])) - 1].length;
@@ -71,7 +74,9 @@ export class TickPublisher {
     }
     for (const [partition, records = []] of byPartition.entries())
       for (const batch of inBatches(records))
-        await this.persist((connection) => this.writer.send(connection, this.options.ticksTopic, partition, batch));
+        await this.persist((connection) =>
+          this.writer.send(connection, this.options.ticksTopic, partition, batch),
+        );
   }
 
   close(): void {

@@ -41,7 +41,11 @@ function parseEstimate({ text }: LogRecord): Estimate | [] {
 }
 
 /** Fetches from every leader at once, for `REDISCOVER` ms, and keeps `offsets` at what was yielded. */
-async function* follow(connection: Connection, topic: string, offsets: Map<number, number>): AsyncGenerator<Fetched[]> {
+async function* follow(
+  connection: Connection,
+  topic: string,
+  offsets: Map<number, number>,
+): AsyncGenerator<Fetched[]> {
   const led = new Map<Broker, number[]>();
   for (const partition of offsets.keys()) {
     const leader = await connection.leader(topic, partition);
@@ -56,7 +60,7 @@ async function* follow(connection: Connection, topic: string, offsets: Map<numbe
     pending.set(leader, reply);
   };
   for (const leader of led.keys()) ask(leader);
-  for (const deadline = performance.now() + REDISCOVER; pending.size > 0; ) {
+  for (const deadline = performance.now() + REDISCOVER; pending.size > 0;) {
     const [leader, fetched] = await Promise.race(pending.values());
     for (const { partition, next } of fetched) offsets.set(partition, next);
     if (performance.now() < deadline) ask(leader);
@@ -75,7 +79,8 @@ export async function* readEstimates(
   const offsets = new Map<number, number>();
   let ends: number[] | undefined;
   let announced = false;
-  const caughtUp = (): boolean => (ends ?? []).every((end, partition) => (offsets.get(partition) ?? 0) >= end);
+  const caughtUp = (): boolean =>
+    (ends ?? []).every((end, partition) => (offsets.get(partition) ?? 0) >= end);
 
   await checkReachable(options, signal);
   while (!signal?.aborted) {
@@ -84,11 +89,14 @@ export async function* readEstimates(
       for (;;) {
         const partitions = await connection.partitions(topic);
         if (!ends) {
-          ends = await Promise.all(partitions.map((partition) => connection.offset(topic, partition, 'stable')));
+          ends = await Promise.all(
+            partitions.map((partition) => connection.offset(topic, partition, 'stable')),
+          );
           if (!fromBeginning) ends.forEach((end, partition) => offsets.set(partition, end));
         }
         for (const partition of partitions)
-          if (!offsets.has(partition)) offsets.set(partition, await connection.offset(topic, partition, 'start'));
+          if (!offsets.has(partition))
+            offsets.set(partition, await connection.offset(topic, partition, 'start'));
         if (!announced && (announced = caughtUp())) yield { estimates: [], skipped: 0, caughtUp: true };
         if (untilEnd && announced) return;
 

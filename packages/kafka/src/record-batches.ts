@@ -4,7 +4,15 @@
 import { decompress } from './decompress.ts';
 
 /** Byte positions in a batch. */
-const AT = { length: 8, magic: 16, attributes: 21, lastOffsetDelta: 23, producerId: 43, count: 57, records: 61 };
+const AT = {
+  length: 8,
+  magic: 16,
+  attributes: 21,
+  lastOffsetDelta: 23,
+  producerId: 43,
+  count: 57,
+  records: 61,
+};
 const CODEC = 0b111;
 const TRANSACTIONAL = 1 << 4;
 const CONTROL = 1 << 5;
@@ -41,7 +49,13 @@ export interface AbortedTransaction {
   firstOffset: number;
 }
 
-function addRecords(records: LogRecord[], bytes: Buffer, count: number, baseOffset: number, from: number): void {
+function addRecords(
+  records: LogRecord[],
+  bytes: Buffer,
+  count: number,
+  baseOffset: number,
+  from: number,
+): void {
   let at = 0;
   /** A zigzag varint. Only timestamps pass 32 bits, and their value is not used. */
   const varint = (): number => {
@@ -79,12 +93,13 @@ export async function readBatches(
   let unpacked = 0;
 
   // Well-packed input is left for the next fetch once this one has grown large.
-  for (let rest = bytes; rest.length >= AT.records && unpacked < 2 ** 23; ) {
+  for (let rest = bytes; rest.length >= AT.records && unpacked < 2 ** 23;) {
     const size = AT.length + 4 + rest.readInt32BE(AT.length);
     if (size > rest.length) break; // a fetch may end in part of a batch
     const batch = rest.subarray(0, size);
     rest = rest.subarray(size);
-    if (batch[AT.magic] !== 2) throw new Error('the topic holds records in the format of Kafka 0.10 or older');
+    if (batch[AT.magic] !== 2)
+      throw new Error('the topic holds records in the format of Kafka 0.10 or older');
 
     const baseOffset = Number(batch.readBigInt64BE(0));
     const attributes = batch.readInt16BE(AT.attributes);
@@ -96,7 +111,8 @@ export async function readBatches(
     while (ahead.length > 0 && ahead[ahead.length - 1].firstOffset < next)
       aborting.add((ahead.pop() as AbortedTransaction).producerId);
     if (attributes & CONTROL) aborting.delete(producerId);
-    if (attributes & CONTROL || count === 0 || (attributes & TRANSACTIONAL && aborting.has(producerId))) continue;
+    if (attributes & CONTROL || count === 0 || (attributes & TRANSACTIONAL && aborting.has(producerId)))
+      continue;
 
     const stored = batch.subarray(AT.records);
     const body = attributes & CODEC ? await decompress(attributes & CODEC, stored) : stored;

@@ -13,17 +13,29 @@ export interface TopicPlan {
 }
 
 /** The topics that a group writes. All but `symbols` have one partition for each of the ticks topic. */
-export function topicsOf({ group, estimatesTopic }: ServiceOptions): Record<'estimates' | 'state' | 'rejects' | 'symbols', TopicPlan> {
+export function topicsOf({
+  group,
+  estimatesTopic,
+}: ServiceOptions): Record<'estimates' | 'state' | 'rejects' | 'symbols', TopicPlan> {
   return {
     // Every estimate for a week, and each symbol's latest for good.
-    estimates: { topic: estimatesTopic, settings: { 'cleanup.policy': 'compact', 'min.compaction.lag.ms': 7 * 24 * HOUR } },
+    estimates: {
+      topic: estimatesTopic,
+      settings: { 'cleanup.policy': 'compact', 'min.compaction.lag.ms': 7 * 24 * HOUR },
+    },
     // The active segment is never compacted, and a restore reads all of it.
     state: {
       topic: `${group}.state`,
       settings: { 'cleanup.policy': 'compact', 'segment.bytes': 2 ** 25, 'segment.ms': HOUR },
     },
-    rejects: { topic: `${group}.rejects`, settings: { 'cleanup.policy': 'delete', 'retention.ms': 30 * 24 * HOUR } },
-    symbols: { topic: `${group}.symbols`, settings: { 'cleanup.policy': 'delete', 'retention.ms': -1, 'retention.bytes': -1 } },
+    rejects: {
+      topic: `${group}.rejects`,
+      settings: { 'cleanup.policy': 'delete', 'retention.ms': 30 * 24 * HOUR },
+    },
+    symbols: {
+      topic: `${group}.symbols`,
+      settings: { 'cleanup.policy': 'delete', 'retention.ms': -1, 'retention.bytes': -1 },
+    },
   };
 }
 
@@ -56,7 +68,12 @@ export async function ensureTopic(
   try {
     if (count > 0) await admin.createPartitions({ topicPartitions: [{ topic, count: least }] });
     // Replication is left to the brokers' default. kafkajs's wait for leaders races with KRaft, so we poll.
-    else await admin.createTopics({ topics: [{ topic, numPartitions: initial, configEntries }], waitForLeaders: false, timeout: 20_000 });
+    else
+      await admin.createTopics({
+        topics: [{ topic, numPartitions: initial, configEntries }],
+        waitForLeaders: false,
+        timeout: 20_000,
+      });
   } catch (error) {
     const { type, message } = rootCause(error);
     if (type === undefined || /TIMED_OUT|NOT_CONTROLLER/.test(type)) throw error;
@@ -64,7 +81,10 @@ export async function ensureTopic(
     const action = count > 0 ? `--alter --partitions ${least}` : `--create --partitions ${initial}${configs}`;
     // INVALID_PARTITIONS: another process has just added them.
     if (type !== 'INVALID_PARTITIONS')
-      throw new Error(`cannot set up the topic ${quote(topic)} (${message}); run kafka-topics.sh --topic ${topic} ${action}`, { cause: error });
+      throw new Error(
+        `cannot set up the topic ${quote(topic)} (${message}); run kafka-topics.sh --topic ${topic} ${action}`,
+        { cause: error },
+      );
   }
   for (let tries = 0; (count = await countPartitions(connection, topic)) < least; tries++) {
     if (tries === 200) throw new Error(`the topic ${quote(topic)} did not appear with ${least} partitions`);
@@ -74,12 +94,18 @@ export async function ensureTopic(
 }
 
 /** Refuses a topic that someone else made with settings under which the broker would delete what we must keep. */
-async function checkSettings(admin: Admin, { topic, settings }: TopicPlan, configNames: string[]): Promise<void> {
+async function checkSettings(
+  admin: Admin,
+  { topic, settings }: TopicPlan,
+  configNames: string[],
+): Promise<void> {
   const { resources } = await admin.describeConfigs({
     resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: topic, configNames }],
     includeSynonyms: false,
   });
-  const wrong = resources[0].configEntries.find(({ configName, configValue }) => configValue !== String(settings[configName]));
+  const wrong = resources[0].configEntries.find(
+    ({ configName, configValue }) => configValue !== String(settings[configName]),
+  );
   if (!wrong) return;
   const { configName: name, configValue: value } = wrong;
   throw new UsageError(

@@ -45,7 +45,9 @@ export class Writer {
 
   /** With a transactional id, this fences every earlier writer of that id and settles what it left open. */
   static async open(connection: Connection, transactionalId?: string): Promise<Writer> {
-    const broker = await (transactionalId ? connection.coordinator('transaction', transactionalId) : connection.anyBroker());
+    const broker = await (transactionalId
+      ? connection.coordinator('transaction', transactionalId)
+      : connection.anyBroker());
     const { producerId, producerEpoch } = await whenReady(() =>
       broker.initProducerId({ transactionalId, transactionTimeout: TRANSACTION_TIMEOUT }),
     );
@@ -53,11 +55,19 @@ export class Writer {
   }
 
   /** Resolves when all in-sync replicas hold the batch. One at a time for each partition. */
-  async send(connection: Connection, topic: string, partition: number, messages: OutputRecord[]): Promise<void> {
+  async send(
+    connection: Connection,
+    topic: string,
+    partition: number,
+    messages: OutputRecord[],
+  ): Promise<void> {
     const place = `${topic}/${partition}`;
     const firstSequence = this.sequences.get(place) ?? 0;
     const leader = await connection.leader(topic, partition);
-    await leader.produce({ ...this.identity, topicData: [{ topic, partitions: [{ partition, firstSequence, messages }] }] });
+    await leader.produce({
+      ...this.identity,
+      topicData: [{ topic, partitions: [{ partition, firstSequence, messages }] }],
+    });
     this.sequences.set(place, (firstSequence + messages.length) % 2 ** 31);
   }
 }
