@@ -1,3 +1,4 @@
-import type { Section } from '../section.ts';
-
-export const pricingSections: Section[] = [];
+export * from './rate-distribution.ts';
+export * from './sections.ts';
+export { riskNeutral, type ShortRate } from './short-rate.ts';
+export * from './zero-yields.ts';

@@ -1,0 +1,62 @@
+import type { Unit } from '@driftline/schema';
+import { checkYears, ForwardEquation } from './forward-equation.ts';
+import { rateGrid } from './rate-grid.ts';
+import { riskNeutral, type ShortRate } from './short-rate.ts';
+
+const AS_DECIMAL: Record<Unit, number> = { decimal: 1, percent: 1e-2, bp: 1e-4 };
+
+export interface YieldOptions {
+  /** Today's short rate. */
+  rate: number;
+  /** The unit of `rate`, of the dynamics and of the result. Discounting needs it. */
+  unit: Unit;
+  /** In years, in any order. */
+  maturities: readonly number[];
+  /** The market price of risk λ, per root year. Default 0. */
+  riskPrice?: number;
+  /** Levels in the grid. Cost grows as its square. Default 720. */
+  resolution?: number;
+}
+
+/**
+ * Continuously compounded zero-coupon yields −ln P/τ, where P solves P_τ = (μ − λσ)P_r + ½σ²P_rr − rP. One sweep of
+ * that equation's forward form prices every maturity. Null where the solver cannot settle a price, as when it overflows.
+ */
+export function zeroYields(
+  dynamics: ShortRate,
+  { rate, unit, maturities, riskPrice = 0, resolution = 720 }: YieldOptions,
+): (number | null)[] {
+  for (const maturity of maturities) checkYears('a maturity', maturity);
+  if (maturities.length === 0) return [];
+  const decimal = AS_DECIMAL[unit];
+  if (!decimal) throw new RangeError(`the unit must be percent, decimal or bp, not ${unit}`);
+  const priced = riskNeutral(dynamics, riskPrice);
+  const years = Math.max(...maturities);
+  // Discounting favours low paths: without reversion, it moves their centre this many standard deviations.
+  const tilt = (dynamics.vol(rate) * decimal * years ** 1.5) / 2;
+  const reach = 6 + Math.min(tilt, 6);
+  // Steps lengthen with time, since the rate's pull towards its mean acts early.
+  const stops = [...new Set([...maturities, years / 64, years / 16, years / 4])].sort((a, b) => a - b);
+
+  const [coarse, fine] = [1, 2].map((refinement) => {
+    const levels = rateGrid(priced, { rate, years, reach, size: (refinement * resolution) / 2 });
+    // Today's rate is discounted exactly, outside the equation.
+    const equation = new ForwardEquation(priced, levels, rate, (level) => (level - rate) * decimal);
+    return stops.map((stop, index) => {
+      const span = stop - (stops[index - 1] ?? 0);
+      equation.advance(
+        span,
+        refinement * Math.ceil(1 + ((resolution / 12) * span) / Math.sqrt(stop * years)),
+      );
+      const price = equation.mass.reduce((sum, mass) => sum + mass);
+      return rate - Math.log(price) / stop / decimal;
+    });
+  });
+  // The error is of second order in both steps, so Richardson's extrapolation removes most of it.
+  return maturities.map((maturity) => {
+    const stop = stops.indexOf(maturity);
+    const change = fine[stop] - coarse[stop];
+    const settled = Math.abs(change) < 1e-4 / decimal + 0.02 * Math.abs(fine[stop] - rate);
+    return settled ? fine[stop] + change / 3 : null;
+  });
+}
