@@ -1,10 +1,9 @@
-import { type Estimate, quote, UsageError } from '@driftline/schema';
+import { quote, UsageError } from '@driftline/schema';
 import { checkReachable, Connection } from './connection.ts';
 import { Patience, rootCause, type TroubleListener } from './failures.ts';
 import { type Fetched, fetchFrom, OutOfRangeError } from './fetch.ts';
 import type { Broker } from './kafkajs-internals.ts';
 import type { EstimatesTopicOptions } from './options.ts';
-import type { LogRecord } from './record-batches.ts';
 
 export interface Reading {
   /** Start with what the topic holds, not with what comes next. */
@@ -17,11 +16,16 @@ export interface Reading {
   onTrouble?: TroubleListener;
 }
 
-export interface EstimateBatch {
-  /** In order within each symbol. */
-  estimates: Estimate[];
-  /** How many records were passed over for not being estimates of a version that we know. */
-  skipped: number;
+export interface EstimateRecord {
+  partition: number;
+  offset: number;
+  /** As it was written, and not checked. */
+  json: string;
+}
+
+export interface EstimateRecords {
+  /** In order within each partition, and so within each symbol. */
+  records: EstimateRecord[];
   /** Whether all that was committed when the reading began has now been given. */
   caughtUp: boolean;
 }
@@ -29,15 +33,11 @@ export interface EstimateBatch {
 /** How often to look for added partitions, in ms. */
 const REDISCOVER = 10_000;
 
-function parseEstimate({ text }: LogRecord): Estimate | [] {
-  try {
-    // Not the whole schema: later releases add fields within a version.
-    const value = JSON.parse(text) as Estimate;
-    const known = value.version === 1 && typeof value.symbol === 'string' && typeof value.time === 'string';
-    return known && value.window && Array.isArray(value.notes) ? value : [];
-  } catch {
-    return [];
-  }
+/** Tombstones, by which an operator retires a symbol, are left out. */
+function recordsOf({ partition, records }: Fetched): EstimateRecord[] {
+  return records
+    .filter(({ size }) => size >= 0)
+    .map(({ offset, text }) => ({ partition, offset, json: text }));
 }
 
 /** Fetches from every leader at once, for `REDISCOVER` ms, and keeps `offsets` at what was yielded. */
@@ -73,7 +73,7 @@ async function* follow(
 export async function* readEstimates(
   options: EstimatesTopicOptions,
   { fromBeginning = false, untilEnd = false, signal, onTrouble }: Reading = {},
-): AsyncGenerator<EstimateBatch> {
+): AsyncGenerator<EstimateRecords> {
   const topic = options.estimatesTopic;
   const patience = new Patience(options.brokerTimeout, onTrouble, signal);
   const offsets = new Map<number, number>();
@@ -97,16 +97,15 @@ export async function* readEstimates(
         for (const partition of partitions)
           if (!offsets.has(partition))
             offsets.set(partition, await connection.offset(topic, partition, 'start'));
-        if (!announced && (announced = caughtUp())) yield { estimates: [], skipped: 0, caughtUp: true };
+        patience.succeeded();
+        if (!announced && (announced = caughtUp())) yield { records: [], caughtUp: true };
         if (untilEnd && announced) return;
 
         for await (const fetched of follow(connection, topic, offsets)) {
-          patience.succeeded();
-          const records = fetched.flatMap(({ records }) => records).filter(({ size }) => size >= 0);
+          const records = fetched.flatMap(recordsOf);
           if (records.length === 0 && announced === caughtUp()) continue;
-          const estimates = records.flatMap(parseEstimate);
           announced ||= caughtUp();
-          yield { estimates, skipped: records.length - estimates.length, caughtUp: announced };
+          yield { records, caughtUp: announced };
           if (untilEnd && announced) return;
         }
       }
