@@ -4,9 +4,9 @@ import type { Context, Section } from '../section.ts';
 import type { Ar1Fit, Ar1Reading } from './ar1.ts';
 import { gapMoves } from './gaps.ts';
 import { horizonsOf } from './horizons.ts';
-import { moveRegression, regressionOf } from './regression.ts';
+import { regressionOf } from './regression.ts';
 import { type Pull, pullOf } from './pull.ts';
-import { squaredMoves } from './squared-moves.ts';
+import { sizeStatistics } from './squared-moves.ts';
 import { invertReversion, type ReversionEvidence } from './unit-root.ts';
 
 type Drift = Estimate['drift'];
@@ -14,7 +14,7 @@ type Reversion = ReturnType<typeof invertReversion>;
 
 /** `drift`: the fit of dr = β(α − r)dt, with β corrected for the bias of least squares. */
 export const driftSection: Section = {
-  statistics: (setup) => [moveRegression, squaredMoves, gapMoves, ...horizonsOf(setup)],
+  statistics: (setup) => [...sizeStatistics, gapMoves, ...horizonsOf(setup)],
   read(context) {
     const regression = context.shared(regressionOf);
     const ols = regression?.fit ? plainFit(regression.fit, context.stepsPerYear) : null;

@@ -1,11 +1,13 @@
 import type { Chunk, Context, Statistic } from '../section.ts';
-import { regressionOf } from './regression.ts';
+import { moveRegression, regressionOf } from './regression.ts';
 import { Sums } from './sums.ts';
 
-/** Each squared move is compared with this many before it, to see whether vol clusters. */
-const NEIGHBOURS = 32;
+/** To see whether vol clusters, each squared move is compared with those of this many steps before it. */
+const [NEAR, FAR] = [32, 128];
+/** The far comparison is noisy, so it counts only once the near one has raised the variance by this factor. */
+const CLUSTERED = 1.5;
 
-/** Weighted sums over moves, with q the squared move, S the sum of its N neighbours' q, and N ≤ NEIGHBOURS. */
+/** Weighted sums over moves, with q the squared move, S the sum of q over the N moves before it. */
 interface SquareTotals {
   q: number;
   qq: number;
@@ -16,17 +18,20 @@ interface SquareTotals {
   opening: number;
 }
 
-export const squaredMoves: Statistic<Sums<SquareTotals>> = {
-  name: 'squares',
-  lookback: NEIGHBOURS + 1,
+const [nearSquares, farSquares] = [NEAR, FAR].map((reach): Statistic<Sums<SquareTotals>> => ({
+  name: `squares${reach}`,
+  lookback: reach + 1,
   create: () => new Sums({ q: 0, qq: 0, qS: 0, qNPlusS: 0, N: 0, opening: 0 }),
-  fold: (sums, chunk) => sums.add(totalsOf(chunk)),
-};
+  fold: (sums, chunk) => sums.add(totalsOf(chunk, reach)),
+}));
+
+/** What `moveSize` reads. */
+export const sizeStatistics: Statistic[] = [moveRegression, nearSquares, farSquares];
 
 /** A hot loop: it allocates nothing per row. */
-function totalsOf({ path: { rate, run, weight }, from }: Chunk): SquareTotals {
+function totalsOf({ path: { rate, run, weight }, from }: Chunk, reach: number): SquareTotals {
   const totals = { q: 0, qq: 0, qS: 0, qNPlusS: 0, N: 0, opening: 0 };
-  const first = Math.max(1, from - NEIGHBOURS);
+  const first = Math.max(1, from - reach);
   let nearby = 0;
   let neighbours = 0;
   for (let end = first; end < rate.length; end++) {
@@ -44,7 +49,7 @@ function totalsOf({ path: { rate, run, weight }, from }: Chunk): SquareTotals {
       nearby += square;
       neighbours++;
     }
-    const leaving = end - NEIGHBOURS;
+    const leaving = end - reach;
     if (leaving >= first && run[leaving] > 0) {
       nearby -= (rate[leaving] - rate[leaving - 1]) ** 2;
       neighbours--;
@@ -71,7 +76,7 @@ export function moveSize(context: Context): MoveSize | null {
   const regression = context.shared(regressionOf);
   if (!regression) return null;
   const { weight, effectiveCount: count } = regression;
-  const { q, qq, qS, qNPlusS, N, opening } = context.sums(squaredMoves).totals;
+  const { q, qq, qS, N, opening } = context.sums(nearSquares).totals;
   const meanSquare = q / weight;
   const scale = meanSquare * meanSquare;
   const size = { weight, count, meanSquare, openingShare: opening / weight };
@@ -79,13 +84,18 @@ export function moveSize(context: Context): MoveSize | null {
 
   // A short sample often misses the tails, so they are never taken to be thinner than a Gaussian's.
   const dispersion = Math.max(qq / weight / scale - 1, 2);
-  const autocovariances = (qS / scale - qNPlusS / meanSquare + N) / weight;
-  // Centring on the sample's own mean hides this share of the long-run variance.
-  const hidden = (2 * (N / weight) + 1) / count;
-  const longRun = count >= 4 * NEIGHBOURS ? (dispersion + 2 * autocovariances) / (1 - hidden) : 0;
+  const longRun = (totals: SquareTotals, reach: number): number => {
+    if (count < 4 * reach) return 0;
+    const autocovariances = (totals.qS / scale - totals.qNPlusS / meanSquare + totals.N) / weight;
+    // Centring on the sample's own mean hides this share of the long-run variance.
+    const hidden = (2 * (totals.N / weight) + 1) / count;
+    return (dispersion + 2 * autocovariances) / (1 - hidden);
+  };
+  const near = longRun(context.sums(nearSquares).totals, NEAR);
+  const far = near > CLUSTERED * dispersion ? longRun(context.sums(farSquares).totals, FAR) : 0;
   return {
     ...size,
-    relativeVariance: Math.max(dispersion, longRun) / count,
+    relativeVariance: Math.max(dispersion, near, far) / count,
     clustering: N > 0 ? Math.max(qS / N / scale, 1) : 1,
   };
 }

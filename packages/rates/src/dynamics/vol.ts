@@ -4,8 +4,7 @@ import type { Context, Section } from '../section.ts';
 import { gapMoves } from './gaps.ts';
 import { horizonsOf } from './horizons.ts';
 import { chosenCandidate, noiseCandidates, quoteNoise } from './quote-noise.ts';
-import { moveRegression } from './regression.ts';
-import { moveSize, type MoveSize, squaredMoves } from './squared-moves.ts';
+import { moveSize, type MoveSize, sizeStatistics } from './squared-moves.ts';
 
 /** The variance of one step, with its 95% interval. */
 interface StepVariance {
@@ -16,7 +15,7 @@ interface StepVariance {
 
 /** `vol`, `volWithClosures` and `volByHorizon`. */
 export const volSection: Section = {
-  statistics: (setup) => [moveRegression, squaredMoves, gapMoves, ...horizonsOf(setup)],
+  statistics: (setup) => [...sizeStatistics, gapMoves, ...horizonsOf(setup)],
   read(context) {
     const size = context.shared(moveSize);
     if (!size) context.note('no-moves', 'vol', 'The window has no two observations one step apart.');
