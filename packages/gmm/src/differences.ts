@@ -1,0 +1,21 @@
+import type { Vector } from './algebra.ts';
+
+/** Each parameter's typical size: that of its starting value, or 1 for a zero. */
+export function sizesOf(start: Vector): number[] {
+  return start.map((value) => Math.abs(value) || 1);
+}
+
+/** ∂f/∂θⱼ for each parameter j, by forward differences from `value` = f(θ). Good to about 1e-6. */
+export function slopesOf(
+  f: (params: Vector) => Vector,
+  params: Vector,
+  sizes: Vector,
+  value = f(params),
+): number[][] {
+  return params.map((param, index) => {
+    const moved = params.slice();
+    moved[index] += 1e-6 * Math.max(Math.abs(param), sizes[index]);
+    const step = moved[index] - param;
+    return f(moved).map((after, row) => (after - value[row]) / step);
+  });
+}

@@ -1,0 +1,135 @@
+import { chiSquareTail } from '@driftline/core';
+import {
+  allFinite,
+  type Grid,
+  identity,
+  quadraticForm,
+  sandwich,
+  times,
+  transpose,
+  type Vector,
+} from './algebra.ts';
+import type { MomentConditions } from './conditions.ts';
+import { sizesOf, slopesOf } from './differences.ts';
+import { type Failure, failure } from './failure.ts';
+import { search, type SearchOptions, type Solution } from './gauss-newton.ts';
+import { conditionNumberOf, invertCovariance } from './weight-matrix.ts';
+
+/**
+ * - `one-step`: minimise g′Wg with the given `weight`.
+ * - `two-step`: then once more, with the inverse of the covariance at that first estimate.
+ * - `iterated`: renew the weight until nothing moves. Unlike two-step, it does not depend on the moments' units.
+ * - `cue`: continuously updated; minimise g(θ)′S(θ)⁻¹g(θ), starting from the two-step estimate.
+ */
+export type GmmMethod = 'one-step' | 'two-step' | 'iterated' | 'cue';
+
+export interface GmmOptions extends Partial<SearchOptions> {
+  /** Default: `iterated`. */
+  method?: GmmMethod;
+  /** The first step's weight matrix. Default: the identity. */
+  weight?: Grid;
+}
+
+export interface GmmFit {
+  ok: true;
+  params: Vector;
+  /** Sandwich standard errors, and the covariance that they come from. */
+  se: Vector;
+  covariance: Grid;
+  /** Hansen's test of the surplus moments. With none, J is 0 and `pValue` null: the model is untested. */
+  j: number;
+  df: number;
+  pValue: number | null;
+  /** Of the moments' covariance, scaled by its diagonal. Moments that repeat others do not count. */
+  rank: number;
+  readonly conditionNumber: number;
+  /** The weight matrix of the last step. */
+  weight: Grid;
+  count: number;
+  iterations: number;
+}
+
+/** The generalised method of moments. Its cost is a few dozen evaluations of the conditions, whatever their `count`. */
+export function solveGmm(
+  conditions: MomentConditions,
+  start: Vector,
+  options: GmmOptions = {},
+): GmmFit | Failure {
+  const { method = 'iterated', sizes = sizesOf(start), tolerance = 1e-5, maxIterations = 100 } = options;
+  const limits = { sizes, tolerance, maxIterations };
+  if (!(conditions.count > 0)) return failure('too-few-rows');
+  let iterations = 0;
+  const run = (from: Vector, weighting: Grid | 'iterated' | 'cue'): Solution | Failure => {
+    const found = search(conditions, from, weighting, limits);
+    return found.ok ? { ...found, iterations: (iterations += found.iterations) } : found;
+  };
+  const finish = (found: Solution | Failure, weight?: Grid): GmmFit | Failure =>
+    found.ok ? infer(conditions, found, { method, sizes, weight }) : found;
+
+  if (method === 'iterated') return finish(run(start, method));
+  const firstWeight = options.weight ?? identity(conditions.mean(start).length);
+  const first = run(start, firstWeight);
+  if (method === 'one-step' || !first.ok) return finish(first, firstWeight);
+  const secondWeight = invertCovariance(conditions.covariance(first.params)).inverse;
+  const second = run(first.params, secondWeight);
+  if (method === 'two-step' || !second.ok) return finish(second, secondWeight);
+  return finish(run(second.params, method));
+}
+
+/** Errors and tests at a solution. Without a `weight`, the search used the efficient one. */
+function infer(
+  conditions: MomentConditions,
+  { params, iterations }: Solution,
+  { method, sizes, weight: fixed }: { method: GmmMethod; sizes: Vector; weight?: Grid },
+): GmmFit | Failure {
+  const { count } = conditions;
+  const mean = conditions.mean(params);
+  const slopes = slopesOf((at) => conditions.mean(at), params, sizes, mean);
+  const spread = conditions.covariance(params);
+  if (!allFinite(slopes) || !allFinite(spread)) return failure('not-converged');
+  const { inverse: efficient, rank } = invertCovariance(spread);
+  if (rank < params.length) return failure('singular');
+  const weight = fixed ?? efficient;
+  const bread = invertCovariance(sandwich(slopes, weight));
+  if (bread.rank < params.length) return failure('unidentified');
+
+  // (G′WG)⁻¹ G′W S WG (G′WG)⁻¹, which is (G′WG)⁻¹ when W = S⁻¹.
+  const scaled = fixed ? sandwich(bread.inverse, sandwich(slopes, sandwich(fixed, spread))) : bread.inverse;
+  const covariance = scaled.map((row) => row.map((value) => value / count));
+  const df = rank - params.length;
+  const criterion =
+    method === 'one-step' ? unexplained(mean, slopes, efficient) : quadraticForm(weight, mean);
+  const j = df > 0 ? count * Math.max(criterion, 0) : 0;
+  return {
+    ok: true,
+    params,
+    se: covariance.map((row, index) => Math.sqrt(Math.max(row[index], 0))),
+    covariance,
+    j,
+    df,
+    pValue: df > 0 ? chiSquareTail(j, df) : null,
+    rank,
+    // On demand, because the eigenvalues cost as much as several steps of the search.
+    get conditionNumber() {
+      return conditionNumberOf(spread);
+    },
+    weight,
+    count,
+    iterations,
+  };
+}
+
+/** What one efficient step would leave of the criterion. It is chi-square whatever weight gave the estimate. */
+function unexplained(mean: Vector, slopes: Grid, efficient: Grid): number {
+  const gradient = times(slopes, times(efficient, mean));
+  const explained = quadraticForm(invertCovariance(sandwich(slopes, efficient)).inverse, gradient);
+  return quadraticForm(efficient, mean) - explained;
+}
+
+/** The covariance of `derive(params)` by the delta method. */
+export function derivedCovariance(
+  { params, se, covariance }: Pick<GmmFit, 'params' | 'se' | 'covariance'>,
+  derive: (params: Vector) => Vector,
+): Grid {
+  return sandwich(transpose(slopesOf(derive, params, sizesOf(se))), covariance);
+}
