@@ -1,4 +1,5 @@
 import { checkBatch, type MergeableEstimator } from './estimator.ts';
+import { meanOf, shiftPowerSums } from './power-sums.ts';
 
 export interface MomentsReading {
   /** The sum of weights. */
@@ -15,75 +16,74 @@ export interface MomentsReading {
 }
 
 export interface MomentsSnapshot {
-  weight: number;
+  origin: number;
+  /** Σw·(x − origin)ᵖ for p = 0 … 4. */
+  sums: number[];
   squaredWeight: number;
-  mean: number;
-  m2: number;
-  m3: number;
-  m4: number;
   min: number;
   max: number;
 }
 
 /**
- * Mean, variance, skewness, kurtosis and range, from sums mₖ = Σw(x − mean)ᵏ combined by Pébay's formulas, so a
- * large offset costs no digits. O(1) a row; allocates nothing.
+ * Mean, variance, skewness, kurtosis and range, from sums of powers. They are taken about the first value, and about
+ * the mean after a merge, so a large offset costs no digits. O(1) a row; `update` allocates nothing.
  */
 export class Moments implements MergeableEstimator<[value: number], MomentsReading | null, MomentsSnapshot> {
-  #sums: MomentsSnapshot = { weight: 0, squaredWeight: 0, mean: 0, m2: 0, m3: 0, m4: 0, min: 0, max: 0 };
+  #state: MomentsSnapshot = { origin: 0, sums: [0, 0, 0, 0, 0], squaredWeight: 0, min: 0, max: 0 };
 
   update(value: number): void {
     if (!Number.isFinite(value)) throw new RangeError(`the value ${value} is not finite`);
-    this.#combine(1, 1, value, 0, 0, 0, value, value);
+    const state = this.#state;
+    const { sums } = state;
+    if (sums[0] === 0) state.origin = state.min = state.max = value;
+    else if (value < state.min) state.min = value;
+    else if (value > state.max) state.max = value;
+    addValue(sums, value - state.origin, 1);
+    state.squaredWeight++;
   }
 
   updateBatch([values]: [Float64Array], weights?: Float64Array): void {
     checkBatch([values], weights);
-    let [weight, squaredWeight, total, min, max] = [0, 0, 0, Infinity, -Infinity];
     const origin = values[values.length - 1];
+    const sums = [0, 0, 0, 0, 0];
+    let squaredWeight = 0;
+    let min = Infinity;
+    let max = -Infinity;
     for (let row = 0; row < values.length; row++) {
-      const w = weights ? weights[row] : 1;
-      weight += w;
-      squaredWeight += w * w;
-      total += w * (values[row] - origin);
+      const weight = weights ? weights[row] : 1;
+      addValue(sums, values[row] - origin, weight);
+      squaredWeight += weight * weight;
       if (values[row] < min) min = values[row];
       if (values[row] > max) max = values[row];
     }
-    if (weight === 0) return;
-    const mean = origin + total / weight;
-    let [m2, m3, m4] = [0, 0, 0];
-    for (let row = 0; row < values.length; row++) {
-      const gap = values[row] - mean;
-      const square = (weights ? weights[row] : 1) * gap * gap;
-      m2 += square;
-      m3 += square * gap;
-      m4 += square * gap * gap;
-    }
-    this.#combine(weight, squaredWeight, mean, m2, m3, m4, min, max);
+    this.#add({ origin, sums, squaredWeight, min, max });
   }
 
   merge(later: Moments): void {
-    const { weight, squaredWeight, mean, m2, m3, m4, min, max } = later.#sums;
-    if (weight > 0) this.#combine(weight, squaredWeight, mean, m2, m3, m4, min, max);
+    this.#add(later.#state);
   }
 
   decay(factor: number): void {
-    for (const sum of ['weight', 'm2', 'm3', 'm4'] as const) this.#sums[sum] *= factor;
-    this.#sums.squaredWeight *= factor * factor;
+    const state = this.#state;
+    // The origin follows the data, or it would be left behind with the values that are forgotten.
+    this.#centreOn(meanOf(state.origin, state.sums));
+    state.sums = state.sums.map((sum) => sum * factor);
+    state.squaredWeight *= factor * factor;
   }
 
   read(): MomentsReading | null {
-    const { weight, squaredWeight, mean, m2, m3, m4, min, max } = this.#sums;
+    const { origin, sums, squaredWeight, min, max } = this.#state;
     if (!(squaredWeight > 0)) return null;
+    const [weight, , m2, m3, m4] = shiftPowerSums([...sums], sums[1] / sums[0]);
     const n = (weight * weight) / squaredWeight;
-    const spread = m2 / weight;
+    const spread = Math.max(m2 / weight, 0);
     const skew = m3 / weight / spread ** 1.5;
     const excess = m4 / weight / spread ** 2 - 3;
     const shaped = spread ** 2 > 0;
     return {
       weight,
       effectiveCount: n,
-      mean,
+      mean: meanOf(origin, sums),
       min,
       max,
       variance: n > 1 ? (spread * n) / (n - 1) : null,
@@ -93,28 +93,40 @@ export class Moments implements MergeableEstimator<[value: number], MomentsReadi
   }
 
   snapshot(): MomentsSnapshot {
-    return { ...this.#sums };
+    return { ...this.#state, sums: [...this.#state.sums] };
   }
 
   restore(snapshot: MomentsSnapshot): void {
-    this.#sums = { ...snapshot };
+    this.#state = { ...snapshot, sums: [...snapshot.sums] };
   }
 
-  // Positional, so that a single update builds no object.
-  // prettier-ignore
-  #combine(b: number, squared: number, mean: number, m2: number, m3: number, m4: number, min: number, max: number): void {
-    const sums = this.#sums;
-    const a = sums.weight;
-    if (a === 0 || min < sums.min) sums.min = min;
-    if (a === 0 || max > sums.max) sums.max = max;
-    const gap = mean - sums.mean;
-    const step = gap / (a + b);
-    const between = gap * step * a * b;
-    sums.m4 += m4 + step * (step * (between * (a * a - a * b + b * b) + 6 * (a * a * m2 + b * b * sums.m2)) + 4 * (a * m3 - b * sums.m3));
-    sums.m3 += m3 + step * (between * (a - b) + 3 * (a * m2 - b * sums.m2));
-    sums.m2 += m2 + between;
-    sums.mean = a === 0 ? mean : sums.mean + step * b;
-    sums.weight += b;
-    sums.squaredWeight += squared;
+  #add(more: MomentsSnapshot): void {
+    const state = this.#state;
+    const [own, added] = [state.sums[0], more.sums[0]];
+    if (added === 0) return;
+    if (own === 0) return this.restore(more);
+    const mean = meanOf(state.origin, state.sums);
+    this.#centreOn(mean + (meanOf(more.origin, more.sums) - mean) * (added / (own + added)));
+    shiftPowerSums([...more.sums], state.origin - more.origin).forEach(
+      (sum, power) => (state.sums[power] += sum),
+    );
+    state.squaredWeight += more.squaredWeight;
+    state.min = Math.min(state.min, more.min);
+    state.max = Math.max(state.max, more.max);
   }
+
+  #centreOn(origin: number): void {
+    shiftPowerSums(this.#state.sums, origin - this.#state.origin);
+    this.#state.origin = origin;
+  }
+}
+
+/** The hot loop's body. */
+function addValue(sums: number[], x: number, weight: number): void {
+  const square = weight * x * x;
+  sums[0] += weight;
+  sums[1] += weight * x;
+  sums[2] += square;
+  sums[3] += square * x;
+  sums[4] += square * x * x;
 }

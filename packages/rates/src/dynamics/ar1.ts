@@ -1,4 +1,5 @@
 import { checkBatch, type MergeableEstimator } from '@driftline/core';
+import { meanOf, shiftPowerSums } from '@driftline/core/power-sums';
 
 /** The least-squares line `move = slope · (level − α)`. The autocorrelation ρ is `1 + slope`. */
 export interface Ar1Fit {
@@ -134,7 +135,7 @@ export class Ar1 implements MergeableEstimator<
   }
 
   #mean(): number {
-    return this.#sums[X] > 0 ? this.#origin + this.#sums[X + 1] / this.#sums[X] : this.#origin;
+    return meanOf(this.#origin, this.#sums);
   }
 
   #centreOn(origin: number): void {
@@ -160,18 +161,12 @@ function addRow(sums: number[], x: number, move: number, weight: number): void {
   sums[11] += term * x;
 }
 
-/** The same sums with x − `by` in place of x: the binomial theorem, one factor at a time. */
+/** The same sums with x − `by` in place of x. */
 function shifted(sums: number[], by: number): number[] {
   const result = [...sums];
-  const shiftRun = (start: number, end: number): void => {
-    for (let done = start; done < end - 1; done++) {
-      for (let index = end - 1; index > done; index--) result[index] -= by * result[index - 1];
-    }
-  };
-  shiftRun(X, DX);
-  shiftRun(DX, DDX);
-  shiftRun(DDX, SIZE);
-  return result;
+  shiftPowerSums(result, by, X, DX);
+  shiftPowerSums(result, by, DX, DDX);
+  return shiftPowerSums(result, by, DDX, SIZE);
 }
 
 /** `means` are the sums over their weight, centred on the mean level. */
