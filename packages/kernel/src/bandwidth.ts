@@ -1,6 +1,6 @@
 import type { Kernel } from './kernels.ts';
 import type { Nodes } from './nodes.ts';
-import { effectiveCount, levelQuantile, levelSd } from './spread.ts';
+import { effectiveCount, levelQuantile, levelSd, levelTick } from './spread.ts';
 
 /**
  * Silverman's 0.9·min(sd, IQR/1.34)·n^(−1/5), as R's `bw.nrd0`: the sd alone serves when the quartiles coincide.
@@ -17,4 +17,9 @@ export function silvermanBandwidth(nodes: Nodes, kernel: Kernel): number {
 /** Chen, Hung and Shiau's c·n^(−1/5)/ln n for `count` > 1 observations. `constant` is c, in the levels' unit. */
 export function paperBandwidth(count: number, constant = 1): number {
   return (constant * count ** -0.2) / Math.log(count);
+}
+
+/** Silverman's bandwidth, or the levels' tick if that is wider: below it a curve is a comb. */
+export function defaultBandwidth(nodes: Nodes, kernel: Kernel): number {
+  return Math.max(silvermanBandwidth(nodes, kernel), levelTick(nodes) / kernel.sd);
 }

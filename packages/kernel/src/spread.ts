@@ -1,4 +1,4 @@
-import { type Nodes, POWERS } from './nodes.ts';
+import { type Nodes, POWERS, rebin } from './nodes.ts';
 
 /** Kish's (Σw)²/Σw²: the number of rows, when weights are equal. */
 export function effectiveCount({ weight, squaredWeight }: Nodes): number {
@@ -30,9 +30,37 @@ export function levelSd({ levels, sums }: Nodes, from = -Infinity, to = Infinity
   return weight > 0 ? Math.sqrt(Math.max(squares / weight - (total / weight) ** 2, 0)) : 0;
 }
 
-/** The least gap between occupied nodes: the tick of quoted levels, where the lattice is fine enough to see it. */
+/**
+ * The least gap between levels: the tick of quotes. Two neighbouring nodes count as one level that fell between
+ * them; three in a row mean that the tick is no coarser than the lattice.
+ */
 export function levelTick({ levels, spacing }: Nodes): number {
   let tick = Infinity;
-  for (let node = 1; node < levels.length; node++) tick = Math.min(tick, levels[node] - levels[node - 1]);
-  return tick < Infinity ? Math.round(tick / spacing) * spacing : spacing;
+  for (let node = 1, run = 1; node < levels.length; node++) {
+    const cells = Math.round((levels[node] - levels[node - 1]) / spacing);
+    run = cells === 1 ? run + 1 : 1;
+    if (run === 3) return spacing;
+    if (cells > 1) tick = Math.min(tick, cells);
+  }
+  return tick < Infinity ? tick * spacing : spacing;
+}
+
+/** The range of the levels, less any few that lie far from the rest: those must cost a curve no resolution. */
+export function bulkOf(nodes: Nodes): [from: number, to: number] {
+  const [low, high] = [0.01, 0.99].map((share) => levelQuantile(nodes, share));
+  const margin = (high - low || Infinity) / 4;
+  return [Math.max(nodes.min, low - margin), Math.min(nodes.max, high + margin)];
+}
+
+/** `count` evenly spaced points over the bulk of the levels. */
+export function evenGrid(nodes: Nodes, count = 41): number[] {
+  const [from, to] = bulkOf(nodes);
+  const grid: number[] = [];
+  for (let point = 0; point < count - 1; point++) grid.push(from + ((to - from) * point) / (count - 1));
+  return [...grid, to];
+}
+
+/** The nodes at `spacing`, unless they are that far apart already. */
+export function coarsen(nodes: Nodes, spacing: number): Nodes {
+  return spacing > levelTick(nodes) ? rebin(nodes, spacing) : nodes;
 }

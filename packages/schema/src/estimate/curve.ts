@@ -10,7 +10,9 @@ export const curveFields = {
     .describe('The curves at the latest level'),
   curve: z
     .strictObject({
-      bandwidth: z.number(),
+      bandwidth: z.number().describe('The bandwidth of the vol curve'),
+      driftBandwidth: z.number().optional(),
+      densityBandwidth: z.number().optional(),
       rate: z.array(z.number()),
       density: points,
       drift: points,

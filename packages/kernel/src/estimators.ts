@@ -1,0 +1,72 @@
+import type { MergeableEstimator } from '@driftline/core';
+import { CurveEstimator, type CurveOptions, type CurveReading } from './curve-estimator.ts';
+import { density } from './density.ts';
+import { kernelMoments, type MomentCurves } from './kernel-moments.ts';
+import type { Smoothing } from './kernels.ts';
+import type { Nodes } from './nodes.ts';
+import { type Fitted, regressWithErrors, type SmootherName, smootherNames } from './regression.ts';
+
+/** The online kernel density of a level, with a boundary kernel near declared edges. */
+export class KernelDensity
+  extends CurveEstimator<{ density: number[] }>
+  implements MergeableEstimator<[level: number], CurveReading | null>
+{
+  update(level: number): void {
+    this.lattice.update(level, 0);
+  }
+
+  updateBatch([levels]: [Float64Array], weights?: Float64Array): void {
+    // Only the lattice's weights are read, so any values will do.
+    this.lattice.updateBatch([levels, levels], weights);
+  }
+
+  protected smooth(nodes: Nodes, smoothing: Smoothing, points: readonly number[]): { density: number[] } {
+    return { density: density(nodes, smoothing, points) };
+  }
+}
+
+abstract class PairEstimator<Values>
+  extends CurveEstimator<Values>
+  implements MergeableEstimator<[level: number, value: number], CurveReading | null>
+{
+  update(level: number, value: number): void {
+    this.lattice.update(level, value);
+  }
+
+  updateBatch(columns: [levels: Float64Array, values: Float64Array], weights?: Float64Array): void {
+    this.lattice.updateBatch(columns, weights);
+  }
+}
+
+export interface RegressionOptions extends Omit<CurveOptions, 'edges'> {
+  /** Default: local-linear. Log-linear is for values that are not negative, or for their squares. */
+  smoother?: SmootherName;
+  /** Regress the value, by default, or its square. */
+  power?: 1 | 2;
+}
+
+/** The online kernel regression of a value on a level, with standard errors for independent rows. */
+export class LocalRegression extends PairEstimator<{ fits: (Fitted | null)[] }> {
+  readonly #method: { smoother: SmootherName; power: number };
+
+  constructor({ smoother = 'local-linear', power = 1, ...options }: RegressionOptions = {}) {
+    super(options);
+    if (!smootherNames.includes(smoother))
+      throw new RangeError(`the smoother must be one of ${smootherNames.join(', ')}, not ${smoother}`);
+    if (![1, 2].includes(power)) throw new RangeError(`the power must be 1 or 2, not ${power}`);
+    this.#method = { smoother, power };
+  }
+
+  protected smooth(
+    nodes: Nodes,
+    smoothing: Smoothing,
+    points: readonly number[],
+  ): { fits: (Fitted | null)[] } {
+    return { fits: regressWithErrors(nodes, { ...smoothing, ...this.#method }, points) };
+  }
+}
+
+/** The level's density, and the kernel means of a value and its square: for a rate's moves, its drift and variance. */
+export class KernelMoments extends PairEstimator<MomentCurves> {
+  protected smooth = kernelMoments;
+}

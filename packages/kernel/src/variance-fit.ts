@@ -1,0 +1,28 @@
+import { type LocalDesign, localDesign } from './local-design.ts';
+import { logLinear } from './log-linear.ts';
+import type { Neighbourhood } from './neighbourhood.ts';
+import { type Nodes, POWERS } from './nodes.ts';
+
+const GUARDS = { ridge: 10, within: 4 };
+const PRIOR_ROWS = 0.25;
+
+/** Σw·y²/Σw over all rows. */
+export function meanSquare({ levels, sums, weight }: Nodes): number {
+  let total = 0;
+  for (let node = 0; node < levels.length; node++) total += sums[POWERS * node + 2];
+  return total / weight;
+}
+
+/**
+ * E[y²] at the neighbourhood's centre by `logLinear`, guarded so that zeros and spikes cannot send it to extremes:
+ * the slope has a ridge, the fit stays within a factor of the kernel mean, and a fraction of one row at `pooled`,
+ * the overall mean square, is mixed in. Positive whenever `pooled` is.
+ */
+export function localVariance(
+  near: Neighbourhood,
+  pooled: number,
+): { variance: number; design: LocalDesign } {
+  const design = localDesign(near, GUARDS.ridge);
+  const fit = logLinear(near, 2, GUARDS) ?? pooled;
+  return { variance: (fit * design.rows + pooled * PRIOR_ROWS) / (design.rows + PRIOR_ROWS), design };
+}

@@ -1,0 +1,89 @@
+import { coarsen, density } from '@driftline/kernel';
+import type { Figure } from '@driftline/schema';
+import { moveNodes } from '../move-lattice.ts';
+import type { Context, Section } from '../section.ts';
+import { defaultFit } from './default-fit.ts';
+import type { CurveFit } from './fit.ts';
+import { type CurveLayout, curveLayout } from './layout.ts';
+import { curveStatistics } from './moves.ts';
+import { type Obstacle, pilotFit } from './pilot.ts';
+import { textbookFit } from './textbook-fit.ts';
+import { tracksTime } from './tracks-time.ts';
+
+/** `curve` and `current`: density, drift and vol against the level, and the last two at the latest level. */
+export const curveSection: Section = {
+  statistics: curveStatistics,
+  read(context) {
+    const layout = context.shared(curveLayout);
+    const fit = layout && fitCurves(context, layout);
+    if (!layout || !fit || 'code' in fit) {
+      const { code, message } = context.shared(pilotFit) as Obstacle;
+      context.note(code, 'curve', `There are no curves. ${message}`);
+      return { current: { vol: null, drift: null }, curve: null };
+    }
+    const { smoothing, grid } = layout;
+    const current = { vol: fit.vol[grid.length], drift: fit.drift[grid.length] };
+    const part = (figures: (Figure | null)[], name: keyof Figure): (number | null)[] =>
+      grid.map((_, point) => figures[point]?.[name] ?? null);
+    const nodes = context.shared(moveNodes);
+    const exact = layout.pinned || context.settings.smoother;
+    const curve = {
+      bandwidth: fit.bandwidth,
+      driftBandwidth: fit.driftBandwidth,
+      densityBandwidth: smoothing.bandwidth,
+      rate: grid,
+      density: density(
+        exact ? nodes : coarsen(nodes, (smoothing.bandwidth * smoothing.kernel.sd) / 4),
+        smoothing,
+        grid,
+      ),
+      drift: part(fit.drift, 'value'),
+      driftLow: part(fit.drift, 'low'),
+      driftHigh: part(fit.drift, 'high'),
+      vol: part(fit.vol, 'value'),
+      volLow: part(fit.vol, 'low'),
+      volHigh: part(fit.vol, 'high'),
+    };
+    addNotes(context, curve.vol, current.vol);
+    return { current, curve };
+  },
+};
+
+/** The curves on the grid, and then at the latest level. */
+function fitCurves(context: Context, { smoothing, pinned, grid }: CurveLayout): CurveFit | Obstacle {
+  const { settings, stepsPerYear, recent } = context;
+  const points = [...grid, recent.rate[recent.rate.length - 1]];
+  if (settings.smoother)
+    return textbookFit(
+      context.shared(moveNodes),
+      { ...smoothing, smoother: settings.smoother },
+      points,
+      stepsPerYear,
+    );
+  const pilot = context.shared(pilotFit);
+  if ('code' in pilot) return pilot;
+  const { kernel, bandwidth } = smoothing;
+  return defaultFit(pilot, { kernel, pinned: pinned ? bandwidth : undefined, points, stepsPerYear });
+}
+
+function addNotes(context: Context, vols: (number | null)[], current: Figure | null): void {
+  const { lowerEdge = -Infinity, upperEdge = Infinity } = context.settings;
+  const { min, max } = context.shared(moveNodes);
+  const pilot = context.shared(pilotFit);
+  if (!current)
+    context.note('sparse-level', 'current', 'The moves near the latest level are too few to tell its vol.');
+  if (vols.includes(null))
+    context.note('sparse-level', 'curve', 'The curves are null at levels with too few moves nearby.');
+  if (min < lowerEdge || max > upperEdge)
+    context.note(
+      'beyond-edge',
+      'curve.density',
+      'The rate passes a declared edge, so the density near it is too high.',
+    );
+  if ('moves' in pilot && tracksTime(pilot.moves.blocks))
+    context.note(
+      'level-tracks-time',
+      'curve',
+      'The level tracks time so closely that the curves may show the calendar, not the level.',
+    );
+}

@@ -1,0 +1,14 @@
+import { Z95 } from '@driftline/core';
+import type { Figure } from '@driftline/schema';
+
+/** Drift and vol at some levels, per year, and the bandwidths that gave them. */
+export interface CurveFit {
+  bandwidth: number;
+  driftBandwidth: number;
+  drift: (Figure | null)[];
+  vol: (Figure | null)[];
+}
+
+export function driftFigure(value: number, se: number): Figure {
+  return { value, low: value - Z95 * se, high: value + Z95 * se };
+}

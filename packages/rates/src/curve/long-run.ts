@@ -1,0 +1,40 @@
+import type { Nodes } from '@driftline/kernel';
+import type { Block } from './time-blocks.ts';
+
+/**
+ * The long-run variance, per move, of squared moves over their fitted `variances`, which are given by node. When vol
+ * clusters in time it is many times their plain variance, and the data say that much less about the curve.
+ * Autocovariances of the blocks are added in pairs for as long as a pair is positive (Geyer's rule).
+ */
+export function longRunDispersion(blocks: Block[], { levels }: Nodes, variances: number[]): number {
+  let node = 0;
+  const varianceAt = (level: number): number => {
+    while (node > 0 && levels[node] > level) node--;
+    while (node < levels.length - 2 && levels[node + 1] < level) node++;
+    const upper = Math.min(Math.max((level - levels[node]) / (levels[node + 1] - levels[node]), 0), 1);
+    return variances[node] + upper * (variances[node + 1] - variances[node]);
+  };
+  let count = 0;
+  let total = 0;
+  const ratios = blocks.map(({ level, levelSquares, moves, squares }) => {
+    const sd = Math.sqrt(Math.max(levelSquares, 0) / moves);
+    const ratio = (2 * squares) / (varianceAt(level - sd) + varianceAt(level + sd));
+    count += moves;
+    total += ratio;
+    return ratio;
+  });
+  if (!(total > 0)) return 0;
+  const residuals = ratios.map((ratio, block) => (ratio * count) / total - blocks[block].moves);
+  const covariance = (lag: number): number => {
+    let sum = 0;
+    for (let block = lag; block < residuals.length; block++) sum += residuals[block] * residuals[block - lag];
+    return sum / count;
+  };
+  let dispersion = -covariance(0);
+  for (let lag = 0; lag <= blocks.length / 4; lag += 2) {
+    const pair = covariance(lag) + covariance(lag + 1);
+    if (pair <= 0) break;
+    dispersion += 2 * pair;
+  }
+  return dispersion;
+}
