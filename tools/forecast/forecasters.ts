@@ -26,7 +26,7 @@ export function constantVol(history: number[]): number | null {
 export const forecasters: Record<string, Forecaster> = {
   Driftline: (history) => interpolated(estimateRates(history, {}, withCurves).curve),
   CKLS(history) {
-    const { models } = estimateRates(history, { models: 'ckls' }, [...dynamicsSections, ...modelSections]);
+    const { models } = estimateRates(history, {}, [...dynamicsSections, ...modelSections]);
     const { sigma, gamma } = models.ckls?.params ?? {};
     return (level) => (sigma && gamma && level > 0 ? sigma.value * level ** gamma.value : null);
   },

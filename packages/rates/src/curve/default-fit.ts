@@ -16,7 +16,7 @@ import { type CurveFit, driftFigure } from './fit.ts';
 import type { Pilot } from './pilot.ts';
 
 /** Bandwidths to try for vol, in standard deviations of the level. */
-const CANDIDATES = [4, 2, 1.2, 0.75, 0.5, 0.33, 0.22];
+const CANDIDATES = [4, 2, 1.2, 0.75, 0.5, 0.33, 0.22, 0.15];
 /** The drift's bandwidth, and the widest for the vol's band, likewise. */
 const LOCAL = 0.4;
 /** A level has no figures with fewer kernel-weighted, non-zero moves around it. */

@@ -5,6 +5,7 @@ import {
   levelTick,
   type Nodes,
   coarsen,
+  effectiveCount,
   type Smoothing,
   varianceCurve,
 } from '@driftline/kernel';
@@ -14,8 +15,6 @@ import { longRunDispersion } from './long-run.ts';
 import { type CurveMoves, curveMoves } from './moves.ts';
 
 const NODES_PER_SD = 6;
-/** The bandwidth, in standard deviations of the level. */
-const BANDWIDTH = 1 / 3;
 const FEWEST_MOVES = 20;
 
 /** A first, rough fit of the moves' variance, which tells how far they can be trusted. */
@@ -55,7 +54,9 @@ function fitPilot(moves: CurveMoves): Pilot {
   const sd = levelSd(fine, ...bulkOf(fine));
   const tick = levelTick(fine);
   const nodes = coarsen(fine, sd / NODES_PER_SD);
-  const smoothing = { kernel: kernels.gaussian, bandwidth: Math.max(BANDWIDTH * sd, tick) };
+  // Narrow enough that its own bias does not pass for clustered vol, which takes less the more moves there are.
+  const sds = Math.min(Math.max(1.6 * (effectiveCount(fine) / steps) ** -0.2, 1 / NODES_PER_SD), 1 / 3);
+  const smoothing = { kernel: kernels.gaussian, bandwidth: Math.max(sds * sd, tick) };
   const { variances, dispersion } = varianceCurve(nodes, smoothing);
   // The squares of overlapping k-step moves are correlated, by this much in all if the moves are Gaussian.
   const overlap = (2 * steps * steps + 1) / (3 * steps);
