@@ -130,6 +130,7 @@ function unexplained(mean: Vector, slopes: Grid, efficient: Grid): number {
 export function derivedCovariance(
   { params, se, covariance }: Pick<GmmFit, 'params' | 'se' | 'covariance'>,
   derive: (params: Vector) => Vector,
+  sizes: Vector = sizesOf(se),
 ): Grid {
-  return sandwich(transpose(slopesOf(derive, params, sizesOf(se))), covariance);
+  return sandwich(transpose(slopesOf(derive, params, sizes)), covariance);
 }

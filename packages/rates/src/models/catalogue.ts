@@ -1,69 +1,145 @@
-import { defineModel, type Params, type ShortRateModel } from './model.ts';
+import { quote, UsageError } from '@driftline/schema';
+import { defineModel, type Local, type Params, type ShortRateModel } from './model.ts';
 
-const reverting = (rate: number, { alpha, beta }: Params<'alpha' | 'beta'>): number => beta * (alpha - rate);
+type Reversion = Params<'alpha' | 'beta'>;
+
+const alphaOverBeta = { names: ['alpha' as const], divisor: ({ beta }: Reversion) => beta };
+
+/** The drift β(α − r), which five models share. */
+const reverting = {
+  drift: (rate: number, { alpha, beta }: Reversion) => beta * (alpha - rate),
+  ratios: alphaOverBeta,
+  levelParam: 'alpha' as const,
+};
+
+/** Its parameters, with `sigma` beside them. */
+function reversion({ level, drift, speed }: Local, sigma: number): Reversion & Params<'sigma'> {
+  return { alpha: level + drift / speed, beta: speed, sigma };
+}
 
 const catalogue = {
   vasicek: defineModel({
+    ...reverting,
     defaults: { alpha: 5, beta: 0.5, sigma: 1 },
-    drift: reverting,
-    vol: (_, { sigma }) => sigma,
+    variance: (_, { sigma }) => sigma * sigma,
+    matching: { free: ['drift', 'speed', 'vol'], params: (local) => reversion(local, local.vol) },
   }),
   cir: defineModel({
+    ...reverting,
     defaults: { alpha: 5, beta: 0.5, sigma: 0.45 },
     positive: true,
-    drift: reverting,
-    vol: (rate, { sigma }) => sigma * Math.sqrt(rate),
+    variance: (rate, { sigma }) => sigma * sigma * rate,
+    matching: {
+      free: ['drift', 'speed', 'vol'],
+      params: (local) => reversion(local, local.vol / Math.sqrt(local.level)),
+    },
   }),
   courtadon: defineModel({
+    ...reverting,
     defaults: { alpha: 5, beta: 0.5, sigma: 0.2 },
     positive: true,
-    drift: reverting,
     vol: (rate, { sigma }) => sigma * rate,
+    matching: {
+      free: ['drift', 'speed', 'vol'],
+      params: (local) => reversion(local, local.vol / local.level),
+    },
   }),
   ckls: defineModel({
+    ...reverting,
     defaults: { alpha: 5, beta: 0.5, sigma: 0.13, gamma: 1.2 },
     positive: true,
-    drift: reverting,
-    vol: (rate, { sigma, gamma }) => sigma * rate ** gamma,
+    vol: (rate, { sigma, gamma }) => sigma * Math.exp(gamma * Math.log(rate)),
+    matching: {
+      free: ['drift', 'speed', 'vol', 'tilt'],
+      params: (local) => {
+        const gamma = local.tilt * local.level;
+        return Object.assign(reversion(local, local.vol / local.level ** gamma), { gamma });
+      },
+    },
   }),
   'duffie-kan': defineModel({
+    ...reverting,
     defaults: { alpha: 5, beta: 0.5, sigma: 0.4, nu: 0.12 },
-    drift: reverting,
-    vol: (rate, { sigma, nu }) => Math.sqrt(Math.max(sigma + nu * rate, 0)),
+    variance: (rate, { sigma, nu }) => sigma + nu * rate,
+    logScale: [],
+    matching: {
+      free: ['drift', 'speed', 'vol', 'tilt'],
+      params: (local) => {
+        const nu = 2 * local.tilt * local.vol ** 2;
+        return Object.assign(reversion(local, local.vol ** 2 - nu * local.level), { nu });
+      },
+    },
   }),
   'brennan-schwartz': defineModel({
     defaults: { alpha: Math.log(5), beta: 0.5, sigma: 0.2 },
     positive: true,
     drift: (rate, { alpha, beta }) => beta * rate * (alpha - Math.log(rate)),
     vol: (rate, { sigma }) => sigma * rate,
+    ratios: alphaOverBeta,
+    matching: {
+      free: ['drift', 'speed', 'vol'],
+      params: ({ level, drift, speed, vol }) => {
+        const beta = speed + drift / level;
+        return { alpha: Math.log(level) + drift / (level * beta), beta, sigma: vol / level };
+      },
+    },
   }),
   'marsh-rosenfeld': defineModel({
     defaults: { alpha: 1.12, beta: -0.5, sigma: 0.3, delta: 1.5 },
     positive: true,
     drift: (rate, { alpha, beta, delta }) => beta * rate + alpha * rate ** (delta - 1),
     vol: (rate, { sigma, delta }) => sigma * rate ** (delta / 2),
+    // At δ = 2 the drift's two terms are the same function.
+    ratios: { names: ['alpha', 'beta'], divisor: ({ delta }) => delta - 2 },
+    matching: {
+      free: ['drift', 'speed', 'vol', 'tilt'],
+      params: ({ level, drift, speed, vol, tilt }) => {
+        const delta = 2 * tilt * level;
+        const share = (speed + drift / level) / (2 - delta);
+        return {
+          alpha: share * level ** (2 - delta),
+          beta: drift / level - share,
+          sigma: vol / level ** (delta / 2),
+          delta,
+        };
+      },
+    },
   }),
   constantinides: defineModel({
     defaults: { alpha: 1.5, beta: 0.2, nu: -0.1, sigma: 0.5, kappa: 0.1 },
     drift: (rate, { alpha, beta, nu }) => alpha + (beta + nu * rate) * rate,
-    vol: (rate, { sigma, kappa }) => Math.abs(sigma + kappa * rate),
+    vol: (rate, { sigma, kappa }) => sigma + kappa * rate,
+    logScale: [],
+    matching: {
+      free: ['drift', 'speed', 'bend', 'vol', 'tilt'],
+      params: ({ level, drift, speed, bend, vol, tilt }) => ({
+        alpha: drift + (speed + bend * level) * level,
+        beta: -speed - 2 * bend * level,
+        nu: bend,
+        sigma: vol * (1 - tilt * level),
+        kappa: vol * tilt,
+      }),
+    },
   }),
   merton: defineModel({
     defaults: { beta: 0.1, sigma: 1 },
     drift: (_, { beta }) => beta,
     vol: (_, { sigma }) => sigma,
+    matching: { free: ['drift', 'vol'], params: ({ drift, vol }) => ({ beta: drift, sigma: vol }) },
   }),
   dothan: defineModel({
     defaults: { sigma: 0.1 },
     positive: true,
     drift: () => 0,
     vol: (rate, { sigma }) => sigma * rate,
+    matching: { free: ['vol'], params: ({ level, vol }) => ({ sigma: vol / level }) },
   }),
   cox: defineModel({
     defaults: { sigma: 0.03 },
     positive: true,
     drift: () => 0,
     vol: (rate, { sigma }) => sigma * rate * Math.sqrt(rate),
+    matching: { free: ['vol'], params: ({ level, vol }) => ({ sigma: vol / level ** 1.5 }) },
   }),
 };
 
@@ -73,3 +149,26 @@ export type ModelName = keyof typeof catalogue;
 export const models: Record<ModelName, ShortRateModel> = catalogue;
 
 export const modelNames = Object.keys(models) as ModelName[];
+
+/** The model of that name, or the one given. */
+export function resolveModel(model: ModelName | ShortRateModel): ShortRateModel {
+  if (typeof model !== 'string') return model;
+  if (modelNames.includes(model)) return models[model];
+  throw new UsageError(`unknown model ${quote(model)}: expected one of ${modelNames.join(', ')}`);
+}
+
+/** A model's defaults, with those given in their place. */
+export function resolveParams({ defaults }: ShortRateModel, given: Partial<Params> = {}): Params {
+  const params = { ...defaults };
+  for (const [name, value] of Object.entries(given)) {
+    if (value === undefined) continue;
+    if (!Object.hasOwn(defaults, name)) {
+      throw new UsageError(
+        `unknown parameter ${quote(name)}: the model has ${Object.keys(defaults).join(', ')}`,
+      );
+    }
+    if (!Number.isFinite(value)) throw new UsageError(`the parameter ${name} is ${value}`);
+    params[name] = value;
+  }
+  return params;
+}

@@ -1,6 +1,10 @@
 import type { Section } from '../section.ts';
+import { modelsSection } from './section.ts';
 
-export * from './catalogue.ts';
+export { type ModelName, modelNames, models } from './catalogue.ts';
+export type { FitSettings, ModelFit } from './fit-sample.ts';
 export * from './model.ts';
+export * from './model-gmm.ts';
+export type { Refusal } from './refusal.ts';
 
-export const modelSections: Section[] = [];
+export const modelSections: Section[] = [modelsSection];

@@ -1,8 +1,8 @@
 import { type Random, seededRandom } from '@driftline/core';
-import { quote, UsageError } from '@driftline/schema';
+import { UsageError } from '@driftline/schema';
 import { randomGamma } from 'd3-random';
-import { type ModelName, modelNames, models } from '../models/catalogue.ts';
-import type { Params, ShortRateModel } from '../models/model.ts';
+import { type ModelName, models, resolveModel, resolveParams } from '../models/catalogue.ts';
+import { defineModel, type Params, type ShortRateModel } from '../models/model.ts';
 import { cirTransition, eulerTransition, type Transition, vasicekTransition } from './transitions.ts';
 
 /** A process given by its two functions alone, in the rate's unit per year. */
@@ -41,25 +41,10 @@ export interface Stepper {
   vol(rate: number): number;
 }
 
-function resolveModel(model: ModelName | ShortRateModel | Dynamics): ShortRateModel {
-  if (typeof model !== 'string') return 'defaults' in model ? model : { ...model, defaults: {} };
-  if (modelNames.includes(model)) return models[model];
-  throw new UsageError(`unknown model ${quote(model)}: expected one of ${modelNames.join(', ')}`);
-}
-
-function resolveParams({ defaults }: ShortRateModel, given: Partial<Params>): Params {
-  const params = { ...defaults };
-  for (const [name, value] of Object.entries(given)) {
-    if (value === undefined) continue;
-    if (!Object.hasOwn(defaults, name)) {
-      throw new UsageError(
-        `unknown parameter ${quote(name)}: the model has ${Object.keys(defaults).join(', ')}`,
-      );
-    }
-    if (!Number.isFinite(value)) throw new UsageError(`the parameter ${name} is ${value}`);
-    params[name] = value;
-  }
-  return params;
+function modelOf(given: SimulationOptions['model'] = 'vasicek'): ShortRateModel {
+  return typeof given === 'string' || 'defaults' in given
+    ? resolveModel(given)
+    : defineModel({ ...given, defaults: {} });
 }
 
 /** A factor with mean square 1 that, shared by a step's Gaussian shocks, makes the step Student-t. */
@@ -105,8 +90,8 @@ function transitionOf(model: ShortRateModel, params: Params, options: Simulation
  */
 export function createStepper(options: SimulationOptions = {}): Stepper {
   const { start = 5 } = options;
-  const model = resolveModel(options.model ?? 'vasicek');
-  const params = resolveParams(model, options.params ?? {});
+  const model = modelOf(options.model);
+  const params = resolveParams(model, options.params);
   const transition = transitionOf(model, params, options);
   if (!Number.isFinite(start)) throw new UsageError(`the starting rate is ${start}`);
   if (model.positive && start <= 0)
@@ -122,7 +107,7 @@ export function createStepper(options: SimulationOptions = {}): Stepper {
       return (stepper.rate = rate);
     },
     drift: (rate) => model.drift(rate, params),
-    vol: (rate) => model.vol(rate, params),
+    vol: (rate) => Math.abs(model.vol(rate, params)),
   };
   return stepper;
 }

@@ -1,14 +1,10 @@
 import type { Random } from '@driftline/core';
 import { randomGamma, randomPoisson } from 'd3-random';
+import { decayedTime } from '../models/decayed-time.ts';
 import type { Params, ShortRateModel } from '../models/model.ts';
 
 /** Draws the rate one step after `rate`. */
 export type Transition = (rate: number) => number;
-
-/** ∫₀ᵗ e^(−speed·s) ds, which is t at speed 0. */
-function decayedTime(speed: number, time: number): number {
-  return speed === 0 ? time : -Math.expm1(-speed * time) / speed;
-}
 
 /** Vasicek's exact transition: an AR(1) step. */
 export function vasicekTransition(

@@ -1,0 +1,118 @@
+import { type GmmMethod, solveGmm } from '@driftline/gmm';
+import type { Figure } from '@driftline/schema';
+import { resolveParams } from './catalogue.ts';
+import { localCoordinates, plainCoordinates } from './coordinates.ts';
+import { figuresOf } from './figures.ts';
+import type { Params, ShortRateModel } from './model.ts';
+import { instrumentsOf, MoveConditions } from './move-conditions.ts';
+import { type Refusal, refusal } from './refusal.ts';
+import type { Sample } from './sample.ts';
+
+export const momentKinds = ['exact', 'euler'] as const;
+export const gmmMethods = ['iterated', 'two-step', 'cue'] as const satisfies GmmMethod[];
+
+export interface FitSettings {
+  /** `exact` (the default) lets reversion act within a step; `euler` does not, and lowers β and σ by about βΔ/2. */
+  moments?: (typeof momentKinds)[number];
+  /** Default: `iterated`. */
+  gmm?: (typeof gmmMethods)[number];
+  /** Models of positive rates are fitted to the rate plus this. */
+  shift?: number;
+  /** Where to start, in place of the model's `matching` or its defaults. */
+  start?: Partial<Params>;
+}
+
+export interface ModelFit {
+  ok: true;
+  /** Null where the data put no bound on a parameter and its value means nothing. */
+  params: Record<string, Figure | null>;
+  j: number;
+  df: number;
+  /** Null for a model with as many parameters as moments: it is untested. */
+  pValue: number | null;
+  /** At 5%. */
+  rejected: boolean;
+  /** What to bear in mind about the figures. */
+  cautions: { reason: string; message: string; param?: string }[];
+}
+
+/** A fit whose vol is off from the realised one by more than this factor describes nothing in the data. */
+const WORST_VOL_RATIO = 2;
+/** A steeper power of the level than this only imitates a change of vol over a narrow range. */
+const STEEPEST_POWER = 10;
+
+/** Fits one model. For a model of positive rates, the sample's levels are already shifted. */
+export function fitSample(model: ShortRateModel, sample: Sample, settings: FitSettings): ModelFit | Refusal {
+  const exact = settings.moments !== 'euler';
+  const { matching } = model;
+  const instruments = instrumentsOf(model);
+  if (exact && instruments.drift > 1 && sample.slope <= -1) {
+    return refusal(
+      'fast-reversion',
+      'Each level is unrelated or opposed to the one before, which no speed of reversion gives.',
+    );
+  }
+  const isPower = model.positive && matching?.free.includes('tilt');
+  if (isPower && Math.abs(sample.tilt * sample.level) > 3 * STEEPEST_POWER) return narrowRange();
+
+  const coordinates =
+    matching && !settings.start
+      ? localCoordinates(model, matching, sample, exact)
+      : plainCoordinates(model, resolveParams(model, settings.start));
+  const conditions = new MoveConditions(model, sample, coordinates, exact);
+  const origin = Object.keys(model.defaults).map(() => 0);
+  const fit = solveGmm(conditions, origin, { method: settings.gmm, tolerance: 1e-4, maxIterations: 60 });
+  if (!fit.ok) return refusal(fit.reason, `There is no fit: ${fit.message}.`);
+
+  const values = coordinates(fit.params);
+  const { level, points } = sample;
+  const power = Math.log(model.vol(level * 1.001, values) / model.vol(level, values)) / Math.log(1.001);
+  if (isPower && !(Math.abs(power) <= STEEPEST_POWER)) return narrowRange();
+  const volRatio = Math.sqrt(conditions.meanVariance(fit.params) / sample.residual);
+  if (!(volRatio < WORST_VOL_RATIO && volRatio > 1 / WORST_VOL_RATIO)) {
+    const evidence = `J is ${fit.j.toFixed(1)}, and its vol ${(100 * volRatio).toFixed(0)}% of the realised one`;
+    return refusal(
+      'misfit',
+      `The model is too far from the data for its parameters to mean anything: ${evidence}.`,
+    );
+  }
+
+  const params = figuresOf(model, coordinates, fit);
+  if (!Object.values(params).every(isFinite))
+    return refusal('not-converged', 'There is no fit: the errors are not finite.');
+  if (model.levelParam && model.positive)
+    params[model.levelParam] = less(params[model.levelParam], settings.shift ?? 0);
+  const cautions: ModelFit['cautions'] = Object.keys(params)
+    .filter((param) => !params[param])
+    .map((param) => ({ reason: 'unbounded', param, message: `The data put no bound on ${param}.` }));
+  if ([0, points.levels.length - 1].some((end) => model.vol(points.levels[end], values) <= 0)) {
+    cautions.push({
+      reason: 'vol-vanishes',
+      message: "The model's vol falls to zero inside the window's range.",
+    });
+  }
+  const { j, df, pValue } = fit;
+  return { ok: true, params, j, df, pValue, rejected: pValue !== null && pValue < 0.05, cautions };
+}
+
+function narrowRange(): Refusal {
+  return refusal(
+    'narrow-range',
+    'The range of levels is too narrow to tell which power of the level the vol follows.',
+  );
+}
+
+function isFinite(figure: Figure | null): boolean {
+  return !figure || Number.isFinite(figure.value + (figure.low ?? 0) + (figure.high ?? 0) + (figure.se ?? 0));
+}
+
+function less(figure: Figure | null, shift: number): Figure | null {
+  if (!figure) return null;
+  const { value, low, high, se } = figure;
+  return {
+    value: value - shift,
+    low: low === null ? null : low - shift,
+    high: high === null ? null : high - shift,
+    se,
+  };
+}

@@ -1,0 +1,77 @@
+import { checkBatch, type MergeableEstimator } from '@driftline/core';
+import { Lattice, type LatticeSnapshot } from '@driftline/kernel';
+import { type ModelName, resolveModel, resolveParams } from './catalogue.ts';
+import type { FitSettings, ModelFit } from './fit-sample.ts';
+import { fitterOf } from './fitter.ts';
+import type { ShortRateModel } from './model.ts';
+import type { Observed } from './positive-nodes.ts';
+import type { Refusal } from './refusal.ts';
+
+export interface ModelGmmOptions extends FitSettings {
+  /** One of the eleven by name, or your own from `defineModel`. */
+  model: ModelName | ShortRateModel;
+  /** Default 252. */
+  stepsPerYear?: number;
+}
+
+/**
+ * Streaming GMM for a short-rate model, on rows of a level and the move that follows it. An update is O(1). A read
+ * solves afresh from the lattice, weight matrix included, at a cost that does not depend on the number of rows.
+ */
+export class ModelGmm implements MergeableEstimator<
+  [level: number, move: number],
+  ModelFit | Refusal,
+  LatticeSnapshot
+> {
+  readonly #options: ModelGmmOptions;
+  readonly #lattice = new Lattice();
+
+  constructor(options: ModelGmmOptions) {
+    const { model, start, stepsPerYear = 252, shift = 0 } = options;
+    resolveParams(resolveModel(model), start);
+    if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
+      throw new RangeError(`stepsPerYear is ${stepsPerYear}`);
+    if (!Number.isFinite(shift)) throw new RangeError(`the shift is ${shift}`);
+    this.#options = options;
+  }
+
+  update(level: number, move: number): void {
+    this.#lattice.update(level, move);
+  }
+
+  updateBatch(columns: [levels: Float64Array, moves: Float64Array], weights?: Float64Array): void {
+    this.#lattice.updateBatch(columns, weights);
+  }
+
+  merge(later: ModelGmm): void {
+    this.#lattice.merge(later.#lattice);
+  }
+
+  decay(factor: number): void {
+    this.#lattice.decay(factor);
+  }
+
+  read(observed?: Observed): ModelFit | Refusal {
+    const { model, stepsPerYear = 252 } = this.#options;
+    const fitter = fitterOf(this.#lattice.read(), stepsPerYear, this.#options, observed);
+    return 'ok' in fitter ? fitter : fitter(model);
+  }
+
+  snapshot(): LatticeSnapshot {
+    return this.#lattice.snapshot();
+  }
+
+  restore(snapshot: LatticeSnapshot): void {
+    this.#lattice.restore(snapshot);
+  }
+}
+
+/** A model fitted to one array of evenly spaced rates. */
+export function fitModel(given: ArrayLike<number>, options: ModelGmmOptions): ModelFit | Refusal {
+  const rates = Float64Array.from(given);
+  checkBatch([rates]);
+  const levels = rates.subarray(0, -1);
+  const estimator = new ModelGmm(options);
+  estimator.updateBatch([levels, levels.map((level, index) => rates[index + 1] - level)]);
+  return estimator.read({ min: rates.at(-1) ?? Infinity, rates });
+}

@@ -1,0 +1,143 @@
+import type { MomentConditions, Vector } from '@driftline/gmm';
+import { POWERS } from '@driftline/kernel';
+import type { Coordinates } from './coordinates.ts';
+import { decayedTime } from './decayed-time.ts';
+import type { ShortRateModel } from './model.ts';
+import type { Sample } from './sample.ts';
+
+/** How many powers of the level, from the 0th, multiply each of the two residuals. */
+export interface Instruments {
+  drift: number;
+  variance: number;
+}
+
+export function instrumentsOf({ matching, defaults }: ShortRateModel): Instruments {
+  if (!matching) {
+    const each = Math.max(2, Math.ceil(Object.keys(defaults).length / 2));
+    return { drift: each, variance: each };
+  }
+  // Without reversion the level has a unit root, and e·x would make J reject a true model far too often.
+  return { drift: matching.free.includes('bend') ? 3 : matching.free.includes('speed') ? 2 : 1, variance: 2 };
+}
+
+/**
+ * The conditions E[e·uᵃ] = 0 and E[v·uᵃ] = 0, where e is a move less its mean under the model, v is e² less its variance
+ * and u the standardised level. They are polynomials in the move, so sums of its powers by level give their mean and
+ * covariance at any θ. Moves are measured in residual standard deviations, so nothing depends on the rate's unit.
+ */
+export class MoveConditions implements MomentConditions {
+  readonly count: number;
+  readonly #model: ShortRateModel;
+  readonly #sample: Sample;
+  readonly #coordinates: Coordinates;
+  readonly #exact: boolean;
+  readonly #instruments: Instruments;
+  /** The mean and the variance of a move from each point, at `#theta`. */
+  readonly #means: number[] = [];
+  readonly #variances: number[] = [];
+  #theta?: Vector;
+
+  constructor(model: ShortRateModel, sample: Sample, coordinates: Coordinates, exact: boolean) {
+    this.count = sample.count;
+    this.#model = model;
+    this.#sample = sample;
+    this.#coordinates = coordinates;
+    this.#exact = exact;
+    this.#instruments = instrumentsOf(model);
+  }
+
+  mean(theta: Vector): Vector {
+    this.#predict(theta);
+    const { points, weight, level, spread, residual } = this.#sample;
+    const { levels, sums } = points;
+    const { drift, variance } = this.#instruments;
+    const [first, second] = [1 / (weight * Math.sqrt(residual)), 1 / (weight * residual)];
+    const mean = zeros(drift + variance);
+    for (let index = 0, at = 0; index < levels.length; index++, at += POWERS) {
+      const m = this.#means[index];
+      const u = (levels[index] - level) / spread;
+      const e = sums[at + 1] - m * sums[at];
+      const v = sums[at + 2] - m * (sums[at + 1] + e) - this.#variances[index] * sums[at];
+      addPowers(mean, 0, drift, e * first, u);
+      addPowers(mean, drift, variance, v * second, u);
+    }
+    return mean;
+  }
+
+  covariance(theta: Vector): number[][] {
+    this.#predict(theta);
+    const { points, weight, level, spread, residual } = this.#sample;
+    const { levels, sums } = points;
+    const { drift, variance } = this.#instruments;
+    // An element depends only on which residuals it pairs and on its total power of u: Σe²uᵏ, Σevuᵏ, Σv²uᵏ in turn.
+    const orders = 2 * Math.max(drift, variance) - 1;
+    const totals = zeros(3 * orders);
+    const unit = 1 / Math.sqrt(residual);
+    const second = 1 / (weight * residual);
+    for (let index = 0, at = 0; index < levels.length; index++, at += POWERS) {
+      const m = this.#means[index];
+      const q = this.#variances[index];
+      const u = (levels[index] - level) / spread;
+      const s0 = sums[at];
+      const e1 = sums[at + 1] - m * s0;
+      const e2 = sums[at + 2] - m * (2 * sums[at + 1] - m * s0);
+      const e3 = sums[at + 3] - m * (3 * sums[at + 2] - m * (3 * sums[at + 1] - m * s0));
+      const e4 =
+        sums[at + 4] - m * (4 * sums[at + 3] - m * (6 * sums[at + 2] - m * (4 * sums[at + 1] - m * s0)));
+      addPowers(totals, 0, orders, e2 * second, u);
+      addPowers(totals, orders, orders, (e3 - q * e1) * second * unit, u);
+      addPowers(totals, 2 * orders, orders, (e4 - q * (2 * e2 - q * s0)) * second * unit * unit, u);
+    }
+    const places = zeros(drift + variance).map((_, moment) =>
+      moment < drift ? moment : orders + moment - drift,
+    );
+    return places.map((row) => places.map((column) => totals[row + column]));
+  }
+
+  /** The variance of a move under the model, averaged over the sample. */
+  meanVariance(theta: Vector): number {
+    this.#predict(theta);
+    const { points, weight } = this.#sample;
+    return (
+      this.#variances.reduce((sum, variance, index) => sum + variance * points.sums[index * POWERS], 0) /
+      weight
+    );
+  }
+
+  /**
+   * Euler's moments are μΔ and σ²Δ. The exact ones let reversion at speed β act within the step: μ·D(β) and σ²·D(2β),
+   * with D the decayed time and σ² taken where the rate is expected to be on average. That is exact when drift and
+   * variance are linear in the level. A curved drift lends its mean slope for β.
+   */
+  #predict(theta: Vector): void {
+    if (theta === this.#theta) return;
+    this.#theta = theta;
+    const model = this.#model;
+    const params = this.#coordinates(theta);
+    const { points, level, spread, step } = this.#sample;
+    const low = model.positive ? Math.max(level - spread, level / 2) : level - spread;
+    const high = 2 * level - low;
+    const speed = this.#exact ? (model.drift(low, params) - model.drift(high, params)) / (high - low) : 0;
+    const driftTime = decayedTime(speed, step);
+    const varianceTime = driftTime * (1 - (speed * driftTime) / 2);
+    const lead = this.#exact ? (driftTime * driftTime) / (2 * varianceTime) : 0;
+    for (let index = 0; index < points.levels.length; index++) {
+      const rate = points.levels[index];
+      const drift = model.drift(rate, params);
+      const expected = model.positive ? Math.max(rate + drift * lead, 1e-6 * rate) : rate + drift * lead;
+      this.#means[index] = drift * driftTime;
+      this.#variances[index] = model.variance(expected, params) * varianceTime;
+    }
+  }
+}
+
+function zeros(length: number): number[] {
+  const values: number[] = [];
+  while (values.length < length) values.push(0);
+  return values;
+}
+
+/** Adds value·uᵏ to `totals[from + k]`, for k below `count`. */
+function addPowers(totals: number[], from: number, count: number, value: number, u: number): void {
+  for (let at = from, term = value; at < from + count; at++, term *= u) totals[at] += term;
+}

@@ -1,0 +1,73 @@
+import { type Nodes, POWERS } from '@driftline/kernel';
+import { type Refusal, refusal } from './refusal.ts';
+
+/** Under exponential forgetting, levels that together weigh less than this share of a typical row are forgotten. */
+const FORGOTTEN = 1e-3;
+
+/** What is known of a window's rates beyond its lattice, which holds only those that start a move. */
+export interface Observed {
+  min: number;
+  /** Every rate, if they are at hand. */
+  rates?: Float64Array;
+}
+
+/** The nodes of `rate + shift`, all above zero, for a model of positive rates; or why there are none. */
+export function positiveNodes(nodes: Nodes, shift: number, observed?: Observed): Nodes | Refusal {
+  const min = Math.min(nodes.min, observed?.min ?? Infinity);
+  if (min + shift > 0)
+    return shifted(nodes.levels[0] < nodes.spacing - shift ? startAtMinimum(nodes) : nodes, shift);
+
+  const inside = nodes.levels.findIndex((level) => level + shift > 1e-6 * nodes.spacing);
+  let outside = 0;
+  for (let node = 0; node < (inside < 0 ? nodes.levels.length : inside); node++)
+    outside += nodes.sums[node * POWERS];
+  const typical = nodes.squaredWeight / nodes.weight;
+  const latestInside = (observed?.rates?.at(-1) ?? Infinity) + shift > 0;
+  if (typical !== 1 && outside < FORGOTTEN * typical && latestInside)
+    return shifted(from(nodes, inside), shift);
+
+  const counted = observed?.rates?.filter((rate) => rate + shift <= 0).length ?? 0;
+  return refusal(
+    'needs-positive',
+    askForShift(Math.max(counted, Math.round(outside), 1), min, nodes.max, shift),
+  );
+}
+
+function askForShift(count: number, min: number, max: number, shift: number): string {
+  // A shift that barely clears zero would leave a few rates with almost no vol, and they would rule the fit.
+  const enough = -min + Math.max(max - min, Math.abs(min)) / 10;
+  const digit = 10 ** Math.floor(Math.log10(enough));
+  const rounded = Number((Math.ceil(enough / digit - 1e-9) * digit).toPrecision(2));
+  const rates = `${count} ${count === 1 ? 'is' : 'are'} at or below zero${shift ? ' after the shift' : ''}`;
+  return `The model needs positive rates, and ${rates}. A shift of ${rounded} would serve: --shift ${rounded}.`;
+}
+
+function from(nodes: Nodes, first: number): Nodes {
+  const { levels, sums, nonZero } = nodes;
+  return {
+    ...nodes,
+    levels: levels.subarray(first),
+    sums: sums.subarray(first * POWERS),
+    nonZero: nonZero.subarray(first),
+  };
+}
+
+function shifted(nodes: Nodes, shift: number): Nodes {
+  return shift === 0 ? nodes : { ...nodes, levels: nodes.levels.map((level) => level + shift) };
+}
+
+/**
+ * The lowest node can lie below every rate, and so at or below zero. This bins the first cell's rows again, between
+ * the lowest rate and the next node, which keeps their weight and their mean level.
+ */
+function startAtMinimum(nodes: Nodes): Nodes {
+  const [levels, sums] = [nodes.levels.slice(), nodes.sums.slice()];
+  const stretch = nodes.spacing / (levels[0] + nodes.spacing - nodes.min);
+  levels[0] = nodes.min;
+  for (let power = 0; power < POWERS && levels.length > 1; power++) {
+    const moved = sums[power] * (stretch - 1);
+    sums[power] += moved;
+    sums[POWERS + power] -= moved;
+  }
+  return { ...nodes, levels, sums };
+}

@@ -1,0 +1,70 @@
+import { type Nodes, POWERS } from '@driftline/kernel';
+import type { Points } from './condense.ts';
+import { type Refusal, refusal } from './refusal.ts';
+
+/** Fewer changes than this cannot support a covariance of four or five moments. */
+const LEAST_CHANGES = 20;
+
+/** What a fit needs of the moves: their sums by level, and closed-form figures to start from and to scale by. */
+export interface Sample {
+  points: Points;
+  /** Σw, and Kish's effective count. */
+  weight: number;
+  count: number;
+  /** In years. */
+  step: number;
+  /** The mean and standard deviation of the starting levels. */
+  level: number;
+  spread: number;
+  /** The least-squares line of moves on levels, and the mean square that it leaves. */
+  meanMove: number;
+  slope: number;
+  residual: number;
+  /** The slope of ln σ on the level, to first order. */
+  tilt: number;
+}
+
+export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
+  const { levels, sums, nonZero, weight, squaredWeight } = nodes;
+  const count = squaredWeight > 0 ? (weight * weight) / squaredWeight : 0;
+  let [changes, total] = [0, 0];
+  for (let node = 0; node < levels.length; node++) {
+    changes += nonZero[node];
+    total += sums[node * POWERS] * levels[node];
+  }
+  if (count > 1 && changes === 0) return refusal('constant', 'The rate is constant.');
+  if (!((changes / weight) * count > LEAST_CHANGES - 1e-6)) {
+    return refusal('too-few-moves', `A model needs at least ${LEAST_CHANGES} changes of the rate.`);
+  }
+
+  const level = total / weight;
+  // With u the level less its mean: Σuu, Σd, Σud, Σdd and Σudd.
+  let [uu, d, ud, dd, udd] = [0, 0, 0, 0, 0];
+  for (let node = 0, at = 0; node < levels.length; node++, at += POWERS) {
+    const u = levels[node] - level;
+    uu += sums[at] * u * u;
+    d += sums[at + 1];
+    ud += sums[at + 1] * u;
+    dd += sums[at + 2];
+    udd += sums[at + 2] * u;
+  }
+  const [meanMove, slope] = [d / weight, ud / uu];
+  const residual = (dd - meanMove * d - slope * ud) / weight;
+  if (!(residual > (1e-9 * dd) / weight)) {
+    return refusal('singular', 'Each move follows from the level before it, so there is no vol to model.');
+  }
+  const spread = Math.sqrt(uu / weight);
+  const tilt = (udd * weight) / (2 * dd * uu);
+  return {
+    points: nodes,
+    weight,
+    count,
+    step: 1 / stepsPerYear,
+    level,
+    spread,
+    meanMove,
+    slope,
+    residual,
+    tilt,
+  };
+}
