@@ -3,5 +3,6 @@ export type { Estimate, Figure, Note } from '@driftline/schema';
 export { type Connection, type FollowOptions } from './follow.ts';
 export { type Gap, GapError } from './gap.ts';
 export { estimatesOverHttp, type HttpSource } from './http.ts';
+export { type JsonSchema, jsonSchemas } from './json-schema.ts';
 export { parseEstimate } from './parse-estimate.ts';
 export { HttpError } from './request.ts';

@@ -6,6 +6,8 @@ import { Refusal } from './refusal.ts';
 
 export const noQuery = z.strictObject({});
 
+export const symbolPath = z.strictObject({ symbol: z.string().describe('Percent-encoded') });
+
 export const estimatesQuery = z.strictObject({
   symbol: names.optional().describe('Only this symbol; repeat it for several'),
 });

@@ -1,9 +1,11 @@
 import { Readable } from 'node:stream';
-import type { Archive, Presentation } from '@driftline/dashboard';
+import { jsonSchemas } from '@driftline/client/json-schema';
+import type { Archive, Past, Presentation } from '@driftline/dashboard';
 import { quote } from '@driftline/schema';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { estimatesQuery, noQuery, parseParameters, streamHeaders, streamQuery } from './api.ts';
+import { estimatesQuery, noQuery, parseParameters, streamHeaders, streamQuery, symbolPath } from './api.ts';
 import { type Entry, type EstimateLog, jsonOf, plainJson } from './estimate-log.ts';
+import { describeApi } from './openapi.ts';
 import { renderPage } from './page.ts';
 import { Refusal } from './refusal.ts';
 import type { ServerParts } from './server.ts';
@@ -69,15 +71,14 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
     return reply.type(JSON_TYPE).send(plainJson(archive.overview()));
   });
 
+  app.get('/v1/openapi.json', describeApi);
+  for (const name of ['tick', 'estimate'] as const) app.get(`/v1/schemas/${name}.json`, () => jsonSchemas()[name]);
+
   // The page's own data, which is no part of the API.
-  app.get('/dashboard/history', { onRequest }, (request, reply) => {
-    const { symbol: [symbol] = [''] } = parseParameters(estimatesQuery, request.query);
-    latest(symbol);
-    const truth =
-      presentation.truth && Object.hasOwn(presentation.truth, symbol)
-        ? presentation.truth[symbol]
-        : undefined;
-    return reply.send({ points: archive.points(symbol), truth, title: presentation.title });
+  const truths = new Map(Object.entries(presentation.truth ?? {}));
+  app.get('/dashboard/history', { onRequest }, (request): Past => {
+    const { symbol } = latest(parseParameters(symbolPath, request.query).symbol);
+    return { points: archive.points(symbol), truth: truths.get(symbol), title: presentation.title };
   });
 
   app.get('/', async (_request, reply) =>
