@@ -55,3 +55,7 @@ export function sampleEstimate(symbol: string, sequence: number): Estimate {
   template ??= realEstimate();
   return { ...template, symbol, sequence, time: new Date(START + sequence * DAY).toISOString() };
 }
+
+/** Markup, quotes, line breaks, a forged event and terminal escapes. */
+export const hostileSymbol =
+  '</script><img src=x onerror="document.title=1"><!--\'\\$&\r\n\ndata: {}\n\n\u001b[31m\u009b2J\u2028\u202e/?#%';

@@ -1,5 +1,6 @@
 // The live page: it polls the list of symbols, and streams only the chosen one.
 import './no-eval.ts';
+import { GapError } from '@driftline/client/gap';
 import { estimatesOverHttp } from '@driftline/client/http';
 import { HttpError, request } from '@driftline/client/request';
 import * as rx from 'rxjs';
@@ -37,6 +38,12 @@ function showStatus(error?: Error): void {
   if (status === 401) byId('message').hidden = true;
 }
 
+/** Stands above the charts until the next estimate is drawn. */
+function showFailure(error: Error): void {
+  byId('message').hidden = false;
+  fill(byId('message'), `Waiting for this symbol’s estimates: ${error instanceof GapError ? error.gap.message : error.message}`);
+}
+
 /** A symbol's history, carried on by its stream. Any break starts both afresh, so the charts have no holes. */
 function follow(symbol: string): rx.Observable<Series> {
   return get<Past>(`dashboard/history?${new URLSearchParams({ symbol })}`).pipe(
@@ -47,6 +54,7 @@ function follow(symbol: string): rx.Observable<Series> {
         rx.map((estimate) => ({ estimate, truth, points: (points = withLatest(points, estimate)) })),
       ),
     ),
+    rx.tap({ error: showFailure }),
     rx.retry({ delay: POLL }),
     rx.repeat({ delay: REDRAW }),
   );

@@ -1,0 +1,45 @@
+import { sampleEstimate } from '@driftline/tools/testing/serving';
+import { describe, expect, it } from 'vitest';
+import { Archive } from './archive.ts';
+import { interpolate, MAX_POINTS } from './point.ts';
+
+const DAY = 864e5;
+const daysOf = (points) => points.map(({ time }) => (time - Date.UTC(2020, 0, 1)) / DAY);
+
+function filled({ symbols, days, bytes }) {
+  const archive = new Archive({ bytes });
+  for (let day = 0; day < days; day++) {
+    for (let symbol = 0; symbol < symbols; symbol++) archive.add(sampleEstimate(`S${symbol}`, day));
+  }
+  return archive;
+}
+
+describe('the archive', () => {
+  it('thins a long history evenly over its whole span', () => {
+    const days = daysOf(filled({ symbols: 1, days: 5 * MAX_POINTS, bytes: Infinity }).points('S0'));
+    expect(days).toEqual(Array.from({ length: (5 * MAX_POINTS) / 8 }, (_, index) => 8 * index));
+  });
+
+  it('holds 10,000 symbols within its budget, and gives each a share', () => {
+    const bytes = 2 ** 24;
+    const archive = filled({ symbols: 10_000, days: 8, bytes });
+    const histories = archive.overview().map(({ symbol }) => archive.points(symbol));
+    expect(histories).toHaveLength(10_000);
+    expect(histories.flat().reduce((sum, point) => sum + JSON.stringify(point).length, 0)).toBeLessThan(bytes);
+    expect(Math.min(...histories.map(({ length }) => length))).toBeGreaterThan(1);
+  });
+
+  it('lets a correction replace its point, and starts again when time goes back', () => {
+    const archive = filled({ symbols: 1, days: 3, bytes: Infinity });
+    const corrected = sampleEstimate('S0', 2);
+    archive.add({ ...corrected, level: { ...corrected.level, last: 9 } });
+    expect(archive.points('S0').map(({ rate }) => rate === 9)).toEqual([false, false, true]);
+    archive.add(sampleEstimate('S0', 1));
+    expect(daysOf(archive.points('S0'))).toEqual([1]);
+  });
+});
+
+it('interpolates inside a curve, and never across a hole or beyond an end', () => {
+  const at = (x) => interpolate([1, 2, 4, 5], [10, 20, 40, null], x);
+  expect([0, 1, 3, 4, 4.5, 6].map(at)).toEqual([null, 10, 30, 40, null, null]);
+});

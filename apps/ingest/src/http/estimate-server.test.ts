@@ -1,0 +1,90 @@
+import { parseOptions } from '@driftline/schema';
+import { hostileSymbol, sampleEstimate } from '@driftline/tools/testing/serving';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import * as z from 'zod';
+import { serveEstimates } from './estimate-server.ts';
+import { httpOptions } from './options.ts';
+
+async function serve(estimates, serving) {
+  const server = await serveEstimates(parseOptions(httpOptions, { port: 0 }), serving);
+  onTestFinished(server.close);
+  server.publish(estimates);
+  const get = (path, init) => fetch(server.url + path, init);
+  return { get, json: async (path) => (await get(path)).json() };
+}
+
+async function backlogOf(response) {
+  let text = '';
+  for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+    if ((text += chunk).endsWith(': caught up\n\n')) break;
+  }
+  return text;
+}
+
+describe('the estimate server', () => {
+  it("gives each symbol's latest estimate", async () => {
+    const [b, a1, a2] = [sampleEstimate('B', 1), sampleEstimate('A', 1), sampleEstimate('A', 2)];
+    const { json } = await serve([b, a1, a2]);
+    expect(await json('/v1/estimates')).toEqual([b, a2]);
+    expect(await json('/v1/estimates?symbol=A')).toEqual([a2]);
+    expect(await json('/v1/estimates/A')).toEqual(a2);
+  });
+
+  it.each([
+    ['/v1/estimates/B', 404, 'no estimate for "B"'],
+    ['/v1/estimates?symbol=B', 404, 'no estimate for "B"'],
+    ['/v1/stream?symbol=A&symbol=B', 404, 'no estimate for "B"'],
+    ['/v2/estimates', 404, 'there is no GET "/v2/estimates"'],
+    ['/v1/stream?from=yesterday', 400, 'from: Invalid option'],
+    ['/v1/stream?symbols=A', 400, 'unknown parameter "symbols"; this path takes symbol and from'],
+    ['/v1/estimates/A?limit=1', 400, 'unknown parameter "limit"'],
+    ['/v1/estimates/%E0', 400, 'not a valid url'],
+    ['/v1/stream', 400, 'last-event-id: expected the id', { 'last-event-id': '7' }],
+  ])('answers %s with %i and a reason', async (path, status, reason, headers) => {
+    const { get } = await serve([sampleEstimate('A', 1)]);
+    const response = await get(path, { headers });
+    expect(response.status).toBe(status);
+    expect((await response.json()).reason).toContain(reason);
+  });
+
+  it('holds data back until it has caught up', async () => {
+    const { get } = await serve([sampleEstimate('A', 1)], { notReady: () => 'reading' });
+    for (const path of ['/v1/estimates', '/v1/estimates/A', '/v1/stream']) expect((await get(path)).status).toBe(503);
+  });
+
+  it.each([hostileSymbol, '利'.repeat(256), '__proto__'])('keeps an odd symbol as text (%#)', async (symbol) => {
+    const estimate = sampleEstimate(symbol, 1);
+    const { get, json } = await serve([estimate]);
+    expect(await json(`/v1/estimates/${encodeURIComponent(symbol)}`)).toEqual(estimate);
+
+    const stream = await backlogOf(await get(`/v1/stream?${new URLSearchParams({ symbol })}`));
+    const data = stream.split('\n').filter((line) => line.startsWith('data: '));
+    expect(data.map((line) => JSON.parse(line.slice(6)))).toEqual([estimate]);
+    const metrics = await (await get('/metrics')).text();
+    expect(metrics).toContain('\ndriftline_symbols 1\n');
+    const refusal = await (await get(`/v1/estimates/x${encodeURIComponent(symbol.slice(1))}`)).text();
+    for (const text of [stream, metrics, refusal]) expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Zl}\p{Bidi_Control}]/u);
+  });
+
+  it('tells staleness by the wall clock for a topic, and by the newest estimate otherwise', async () => {
+    const days = (symbol, last) => Array.from({ length: last }, (_, day) => sampleEstimate(symbol, day + 1));
+    const estimates = [...days('A', 10), ...days('B', 8), ...days('C', 2)];
+    const replayed = await (await serve(estimates)).json('/v1/symbols');
+    expect(replayed.map(({ age, stale }) => [age / 86_400, stale])).toEqual([[0, false], [2, false], [8, true]]);
+    const live = await serve(estimates, { topic: 'estimates' });
+    expect(await (await live.get('/metrics')).text()).toContain('\ndriftline_stale_symbols 3\n');
+  });
+
+  it('does what its OpenAPI description says', async () => {
+    const { get, json } = await serve([sampleEstimate('A', 1)]);
+    const { paths, components } = await json('/v1/openapi.json');
+    for (const [path, { get: operation }] of Object.entries(paths)) {
+      const response = await get(path.replace('{symbol}', 'A'));
+      const [[mediaType, { schema }]] = Object.entries(operation.responses[200].content);
+      expect([path, response.status, response.headers.get('content-type').split(';')[0]]).toEqual([path, 200, mediaType]);
+      if (mediaType !== 'application/json') continue;
+      const resolve = (_key, value) => (value?.$ref ? components.schemas[value.$ref.split('/').pop()] : value);
+      z.fromJSONSchema(JSON.parse(JSON.stringify(schema), resolve)).parse(await response.json());
+    }
+  });
+});
