@@ -41,7 +41,10 @@ function showStatus(error?: Error): void {
 /** Stands above the charts until the next estimate is drawn. */
 function showFailure(error: Error): void {
   byId('message').hidden = false;
-  fill(byId('message'), `Waiting for this symbol’s estimates: ${error instanceof GapError ? error.gap.message : error.message}`);
+  fill(
+    byId('message'),
+    `Waiting for this symbol’s estimates: ${error instanceof GapError ? error.gap.message : error.message}`,
+  );
 }
 
 /** A symbol's history, carried on by its stream. Any break starts both afresh, so the charts have no holes. */

@@ -23,12 +23,18 @@ async function seen(deliveries, options) {
 describe('following a source', () => {
   it('filters by symbol and drops repeats, afresh for each subscription', async () => {
     const estimates = follow(deliver('A7', 'B1', 'A7', 'B5', 'A8'), { symbols: ['A'] }).pipe(toArray());
-    for (let round = 0; round < 2; round++) expect((await lastValueFrom(estimates)).map(({ sequence }) => sequence)).toEqual([7, 8]);
+    for (let round = 0; round < 2; round++)
+      expect((await lastValueFrom(estimates)).map(({ sequence }) => sequence)).toEqual([7, 8]);
   });
 
   it('tells of a gap or a restart before the estimate that follows it', async () => {
     expect(await seen(deliver('A1', 'A5', 'A2', 'A3'))).toEqual([
-      'A1', '"A": missed estimates 2 to 4', 'A5', '"A": the sequence went back from 5 to 2', 'A2', 'A3',
+      'A1',
+      '"A": missed estimates 2 to 4',
+      'A5',
+      '"A": the sequence went back from 5 to 2',
+      'A2',
+      'A3',
     ]);
   });
 
@@ -37,7 +43,12 @@ describe('following a source', () => {
   });
 
   it("tells of a new symbol's lost beginning", async () => {
-    expect(await seen(deliver('A7', 'caught-up', 'B1', 'C3'))).toEqual(['A7', 'B1', '"C": missed estimates 1 to 2', 'C3']);
+    expect(await seen(deliver('A7', 'caught-up', 'B1', 'C3'))).toEqual([
+      'A7',
+      'B1',
+      '"C": missed estimates 1 to 2',
+      'C3',
+    ]);
   });
 
   it('fails at a gap that nobody listens for', async () => {

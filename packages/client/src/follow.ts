@@ -12,7 +12,7 @@ export interface FollowOptions {
   from?: 'latest' | 'beginning';
   /** Called before the estimate that follows a gap. Without it, a gap ends the subscription with a `GapError`. */
   onGap?: (gap: Gap) => void;
-  /** Called when the connection is made or lost. A lost one is retried for as long as you are subscribed. */
+  /** Called when the connection is made or lost. A lost one is retried. */
   onConnection?: (connection: Connection) => void;
 }
 

@@ -1,1 +1,2 @@
 export * from './browser.ts';
+export { estimatesFromKafka, type KafkaSource } from './kafka.ts';

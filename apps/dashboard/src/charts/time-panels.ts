@@ -3,7 +3,6 @@ import type { Series } from '../data/page-data.ts';
 import type { Interval } from '../data/point.ts';
 import { type Measure, measuresOf, scaled } from '../view/format.ts';
 import { whyAbsent } from '../view/notes.ts';
-import { regimeNames } from '../view/tables.ts';
 import type { Drawing, Line, Panel } from './panel.ts';
 
 /** Lines through the history of `series`, or why `field` has none. */
@@ -78,26 +77,18 @@ const REGIMES = [
   ['Unchanged', 'muted'],
   ['Calm', 'blue'],
   ['Stressed', 'orange'],
-  ['Jumps', 'red'],
+  ['Jump', 'red'],
 ] as const;
 
 export const regimePanel: Panel = {
   title: 'Regimes through time',
-  caption: 'The share of each window’s moves in each regime',
+  caption: 'The share of each window’s steps in each regime',
   width: 'third',
   draw(series) {
-    const shares = series.points.map(({ regimes }) => {
-      const names = regimeNames(regimes.map(([, vol]) => vol));
-      return new Map(regimes.map(([weight], index) => [names[index], 100 * weight]));
+    const lines = REGIMES.map(([label, colour], index): Line => {
+      const shares = series.points.map(({ regimes }) => regimes?.[index]);
+      return { label, colour, style: 'stacked', values: scaled(shares, { factor: 100, unit: '%' }) };
     });
-    const lines = REGIMES.filter(([name]) => shares.some((share) => share.has(name))).map(
-      ([label, colour]): Line => ({
-        label,
-        colour,
-        style: 'stacked',
-        values: shares.map((share) => (share.size ? (share.get(label) ?? 0) : null)),
-      }),
-    );
-    return throughTime(series, 'regimes', { yLabel: 'Share of moves, %', yRange: [0, 100], lines });
+    return throughTime(series, 'regimes', { yLabel: 'Share of steps, %', yRange: [0, 100], lines });
   },
 };

@@ -25,7 +25,9 @@ describe('the archive', () => {
     const archive = filled({ symbols: 10_000, days: 8, bytes });
     const histories = archive.overview().map(({ symbol }) => archive.points(symbol));
     expect(histories).toHaveLength(10_000);
-    expect(histories.flat().reduce((sum, point) => sum + JSON.stringify(point).length, 0)).toBeLessThan(bytes);
+    expect(histories.flat().reduce((sum, point) => sum + JSON.stringify(point).length, 0)).toBeLessThan(
+      bytes,
+    );
     expect(Math.min(...histories.map(({ length }) => length))).toBeGreaterThan(1);
   });
 

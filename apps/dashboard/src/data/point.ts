@@ -11,8 +11,8 @@ export interface Point {
   /** Vol at the latest level. */
   localVol: number | null;
   beta: Interval | null;
-  /** Calmest first. */
-  regimes: [weight: number, vol: number, probability: number][];
+  /** The share of steps on which the rate was unchanged, calm, stressed, or jumped. */
+  regimes: number[] | null;
   /** Vol at evenly spaced levels. */
   smile: { from: number; to: number; vol: (number | null)[] } | null;
 }
@@ -48,6 +48,11 @@ function smileOf(curve: Estimate['curve']): Point['smile'] {
   return { from, to, vol };
 }
 
+function sharesOf({ components, unchangedShare }: NonNullable<Estimate['regimes']>): number[] {
+  const weights = ['calm', 'stressed', 'jump'].map((name) => components.find((each) => each.name === name)?.weight ?? 0);
+  return [unchangedShare, ...weights.map((weight) => weight * (1 - unchangedShare))].map(short);
+}
+
 export function pointOf({ time, level, vol, current, drift, regimes, curve }: Estimate): Point {
   return {
     time: Date.parse(time),
@@ -55,11 +60,7 @@ export function pointOf({ time, level, vol, current, drift, regimes, curve }: Es
     vol: intervalOf(vol),
     localVol: shortOrNull(current.vol?.value),
     beta: intervalOf(drift.beta),
-    regimes: (regimes?.components ?? []).map((each) => [
-      short(each.weight),
-      short(each.vol),
-      short(each.probability),
-    ]),
+    regimes: regimes && sharesOf(regimes),
     smile: smileOf(curve),
   };
 }

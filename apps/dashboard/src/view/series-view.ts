@@ -1,5 +1,6 @@
 import { printable } from '@driftline/schema/errors';
 import { Chart } from '../charts/chart.ts';
+import { durationPanel } from '../charts/duration-panel.ts';
 import { heatMap } from '../charts/heat-map.ts';
 import { driftPanel, smilePanel } from '../charts/level-panels.ts';
 import { impliedSmilePanel, yieldPanel } from '../charts/pricing-panels.ts';
@@ -21,6 +22,7 @@ const panels = [
   regimePanel,
   yieldPanel,
   impliedSmilePanel,
+  durationPanel,
 ];
 
 function describeWindow({ estimate: { window, unit }, truth }: Series): string {

@@ -54,26 +54,17 @@ export function modelTable(estimate: Estimate): HTMLElement {
   );
 }
 
-/** Names for components that come calmest first. One without vol is the quotes that did not change. */
-export function regimeNames(vols: number[]): string[] {
-  const moving = vols.filter((vol) => vol > 0).length;
-  const names = ['Calm', 'Stressed', 'Jumps'];
-  return vols.map((vol, index) =>
-    vol > 0 ? (names[index - vols.length + moving] ?? `Regime ${index + 1}`) : 'Unchanged',
-  );
-}
-
 export function regimeTable(estimate: Estimate): HTMLElement {
   if (!estimate.regimes) return element('p', {}, whyAbsent(estimate, 'regimes'));
-  const { components } = estimate.regimes;
   const { factor, unit } = measuresOf(estimate.unit).vol;
-  const names = regimeNames(components.map(({ vol }) => vol));
+  const error = (se: number | null, format: (value: number) => string): string => (se ? `se ${format(se)}` : '');
+  const formatVol = (vol: number): string => formatNumber(vol * factor);
   return table(
-    ['Regime', 'Share', `Vol, ${unit}`, 'Chance now'],
-    components.map(({ weight, vol, probability }, index) => [
-      names[index],
-      cell(formatShare(weight)),
-      cell(formatNumber(vol * factor)),
+    ['Regime', 'Share of moves', `Vol, ${unit}`, 'Latest move'],
+    estimate.regimes.components.map(({ name, weight, weightSe, vol, volSe, probability }) => [
+      capitalised(name),
+      cell(formatShare(weight), error(weightSe, formatShare)),
+      cell(formatVol(vol), error(volSe, formatVol)),
       cell(formatShare(probability)),
     ]),
   );

@@ -15,7 +15,8 @@ async function serve([first, last], { port = 0, ...serving } = {}) {
   const notReady = () => (loaded ? serving.notReady?.() : 'loading');
   const server = await serveEstimates(parseOptions(httpOptions, { port }), { ...serving, notReady });
   onTestFinished(server.close);
-  for (let offset = first; offset <= last; offset++) server.publish([sampleEstimate('A', offset)], [{ partition: 0, offset }]);
+  for (let offset = first; offset <= last; offset++)
+    server.publish([sampleEstimate('A', offset)], [{ partition: 0, offset }]);
   loaded = true;
   return { ...server, port: new URL(server.url).port };
 }
@@ -64,7 +65,9 @@ describe('the HTTP client', () => {
     await until(() => expect(seen).toEqual([1]));
     expect(connections).toEqual([false, false, true]);
     subscription.unsubscribe();
-    await until(async () => expect(await (await fetch(`${url}/metrics`)).text()).toContain('\ndriftline_streams 0\n'));
+    await until(async () =>
+      expect(await (await fetch(`${url}/metrics`)).text()).toContain('\ndriftline_streams 0\n'),
+    );
   });
 
   it('fails at once, with the reason, on a wrong token, symbol or address', async () => {

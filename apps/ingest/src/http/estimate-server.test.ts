@@ -49,28 +49,37 @@ describe('the estimate server', () => {
 
   it('holds data back until it has caught up', async () => {
     const { get } = await serve([sampleEstimate('A', 1)], { notReady: () => 'reading' });
-    for (const path of ['/v1/estimates', '/v1/estimates/A', '/v1/stream']) expect((await get(path)).status).toBe(503);
+    for (const path of ['/v1/estimates', '/v1/estimates/A', '/v1/stream'])
+      expect((await get(path)).status).toBe(503);
   });
 
-  it.each([hostileSymbol, '利'.repeat(256), '__proto__'])('keeps an odd symbol as text (%#)', async (symbol) => {
-    const estimate = sampleEstimate(symbol, 1);
-    const { get, json } = await serve([estimate]);
-    expect(await json(`/v1/estimates/${encodeURIComponent(symbol)}`)).toEqual(estimate);
+  it.each([hostileSymbol, '利'.repeat(256), '__proto__'])(
+    'keeps an odd symbol as text (%#)',
+    async (symbol) => {
+      const estimate = sampleEstimate(symbol, 1);
+      const { get, json } = await serve([estimate]);
+      expect(await json(`/v1/estimates/${encodeURIComponent(symbol)}`)).toEqual(estimate);
 
-    const stream = await backlogOf(await get(`/v1/stream?${new URLSearchParams({ symbol })}`));
-    const data = stream.split('\n').filter((line) => line.startsWith('data: '));
-    expect(data.map((line) => JSON.parse(line.slice(6)))).toEqual([estimate]);
-    const metrics = await (await get('/metrics')).text();
-    expect(metrics).toContain('\ndriftline_symbols 1\n');
-    const refusal = await (await get(`/v1/estimates/x${encodeURIComponent(symbol.slice(1))}`)).text();
-    for (const text of [stream, metrics, refusal]) expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Zl}\p{Bidi_Control}]/u);
-  });
+      const stream = await backlogOf(await get(`/v1/stream?${new URLSearchParams({ symbol })}`));
+      const data = stream.split('\n').filter((line) => line.startsWith('data: '));
+      expect(data.map((line) => JSON.parse(line.slice(6)))).toEqual([estimate]);
+      const metrics = await (await get('/metrics')).text();
+      expect(metrics).toContain('\ndriftline_symbols 1\n');
+      const refusal = await (await get(`/v1/estimates/x${encodeURIComponent(symbol.slice(1))}`)).text();
+      for (const text of [stream, metrics, refusal])
+        expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Zl}\p{Bidi_Control}]/u);
+    },
+  );
 
   it('tells staleness by the wall clock for a topic, and by the newest estimate otherwise', async () => {
     const days = (symbol, last) => Array.from({ length: last }, (_, day) => sampleEstimate(symbol, day + 1));
     const estimates = [...days('A', 10), ...days('B', 8), ...days('C', 2)];
     const replayed = await (await serve(estimates)).json('/v1/symbols');
-    expect(replayed.map(({ age, stale }) => [age / 86_400, stale])).toEqual([[0, false], [2, false], [8, true]]);
+    expect(replayed.map(({ age, stale }) => [age / 86_400, stale])).toEqual([
+      [0, false],
+      [2, false],
+      [8, true],
+    ]);
     const live = await serve(estimates, { topic: 'estimates' });
     expect(await (await live.get('/metrics')).text()).toContain('\ndriftline_stale_symbols 3\n');
   });
@@ -81,9 +90,14 @@ describe('the estimate server', () => {
     for (const [path, { get: operation }] of Object.entries(paths)) {
       const response = await get(path.replace('{symbol}', 'A'));
       const [[mediaType, { schema }]] = Object.entries(operation.responses[200].content);
-      expect([path, response.status, response.headers.get('content-type').split(';')[0]]).toEqual([path, 200, mediaType]);
+      expect([path, response.status, response.headers.get('content-type').split(';')[0]]).toEqual([
+        path,
+        200,
+        mediaType,
+      ]);
       if (mediaType !== 'application/json') continue;
-      const resolve = (_key, value) => (value?.$ref ? components.schemas[value.$ref.split('/').pop()] : value);
+      const resolve = (_key, value) =>
+        value?.$ref ? components.schemas[value.$ref.split('/').pop()] : value;
       z.fromJSONSchema(JSON.parse(JSON.stringify(schema), resolve)).parse(await response.json());
     }
   });

@@ -9,7 +9,11 @@ import { addEstimateRoutes } from './routes.ts';
 import { type Server, type ServerParts, startServer } from './server.ts';
 import { Streams } from './streams.ts';
 
-export interface Serving extends Presentation, Pick<ServerParts, 'notReady'> {
+export interface Serving extends Presentation, Pick<ServerParts, 'metrics'> {
+  /** Why there are no estimates to give yet. Until it is undefined, requests for them get a 503. */
+  notReady?: () => string | undefined;
+  /** Why new estimates are not arriving. It fails `/readyz`, and those at hand are still served. */
+  trouble?: () => string | undefined;
   /**
    * The topic that the estimates come from. With it, streams resume across restarts and a symbol's age is told
    * by the wall clock. Without it the data is a replay or a simulation, and "now" is its newest time.
@@ -24,7 +28,7 @@ export interface EstimateServer extends Server {
 
 /** Serves the estimates that it is given: the latest, the stream and the dashboard. */
 export async function serveEstimates(options: HttpOptions, serving: Serving = {}): Promise<EstimateServer> {
-  const { topic, notReady, ...presentation } = serving;
+  const { topic, notReady, trouble, metrics = new Registry(), ...presentation } = serving;
   const source = createHash('sha256')
     .update(topic ?? randomUUID())
     .digest('hex')
@@ -33,7 +37,6 @@ export async function serveEstimates(options: HttpOptions, serving: Serving = {}
   const streams = new Streams(log);
   const archive = new Archive({ bytes: 32 * 2 ** 20, clock: topic === undefined ? undefined : Date.now });
 
-  const metrics = new Registry();
   const registers = [metrics];
   const received = new Counter({
     name: 'driftline_estimates_received_total',
@@ -59,7 +62,7 @@ export async function serveEstimates(options: HttpOptions, serving: Serving = {}
 
   const server = await startServer(options, {
     metrics,
-    notReady,
+    notReady: () => notReady?.() ?? trouble?.(),
     routes: (app) => addEstimateRoutes(app, { log, streams, archive, presentation, notReady }),
   });
   return {

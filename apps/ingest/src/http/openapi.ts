@@ -43,15 +43,27 @@ export function describeApi(): object {
   const [object, text] = [{ type: 'object' }, { type: 'string' }];
   return {
     openapi: '3.1.0',
-    info: { title: 'Driftline', version: '1', summary: 'Rolling estimates of drift and vol for interest rates' },
+    info: {
+      title: 'Driftline',
+      version: '1',
+      summary: 'Rolling estimates of drift and vol for interest rates',
+    },
     security: [{ token: [] }, {}],
     paths: {
       '/v1/estimates': get(
-        { operationId: 'listEstimates', summary: "Each symbol's latest estimate", parameters: parameters('query', estimatesQuery) },
+        {
+          operationId: 'listEstimates',
+          summary: "Each symbol's latest estimate",
+          parameters: parameters('query', estimatesQuery),
+        },
         listOf(named('Estimate')),
       ),
       '/v1/estimates/{symbol}': get(
-        { operationId: 'getEstimate', summary: "One symbol's latest estimate", parameters: parameters('path', symbolPath) },
+        {
+          operationId: 'getEstimate',
+          summary: "One symbol's latest estimate",
+          parameters: parameters('path', symbolPath),
+        },
         named('Estimate'),
       ),
       '/v1/stream': get(
@@ -64,16 +76,33 @@ export function describeApi(): object {
         text,
         'text/event-stream',
       ),
-      '/v1/symbols': get({ operationId: 'listSymbols', summary: 'The symbols, and how stale each is' }, listOf(named('Overview'))),
-      '/v1/schemas/estimate.json': get({ operationId: 'getEstimateSchema', summary: 'The JSON Schema of an estimate' }, object),
-      '/v1/schemas/tick.json': get({ operationId: 'getTickSchema', summary: 'The JSON Schema of a tick' }, object),
+      '/v1/symbols': get(
+        { operationId: 'listSymbols', summary: 'The symbols, and how stale each is' },
+        listOf(named('Overview')),
+      ),
+      '/v1/schemas/estimate.json': get(
+        { operationId: 'getEstimateSchema', summary: 'The JSON Schema of an estimate' },
+        object,
+      ),
+      '/v1/schemas/tick.json': get(
+        { operationId: 'getTickSchema', summary: 'The JSON Schema of a tick' },
+        object,
+      ),
       '/healthz': get({ operationId: 'getHealth', summary: 'The process is alive', security: [] }, object),
-      '/readyz': get({ operationId: 'getReadiness', summary: 'It is up to date with its source', security: [] }, object),
+      '/readyz': get(
+        { operationId: 'getReadiness', summary: 'It is up to date with its source', security: [] },
+        object,
+      ),
       '/metrics': get({ operationId: 'getMetrics', summary: 'Prometheus metrics' }, text, 'text/plain'),
     },
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
-      schemas: { Estimate: estimate, Tick: tick, Overview: jsonSchemaOf(overviewSchema), Refusal: jsonSchemaOf(refusalSchema) },
+      schemas: {
+        Estimate: estimate,
+        Tick: tick,
+        Overview: jsonSchemaOf(overviewSchema),
+        Refusal: jsonSchemaOf(refusalSchema),
+      },
     },
   };
 }

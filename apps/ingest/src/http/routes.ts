@@ -72,7 +72,8 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
   });
 
   app.get('/v1/openapi.json', describeApi);
-  for (const name of ['tick', 'estimate'] as const) app.get(`/v1/schemas/${name}.json`, () => jsonSchemas()[name]);
+  for (const name of ['tick', 'estimate'] as const)
+    app.get(`/v1/schemas/${name}.json`, () => jsonSchemas()[name]);
 
   // The page's own data, which is no part of the API.
   const truths = new Map(Object.entries(presentation.truth ?? {}));

@@ -18,7 +18,9 @@ async function start(given = {}, parts = {}) {
 
 // fetch does not let its caller set Host.
 const statusUnder = (url, host) =>
-  new Promise((resolve) => get(`${url}/metrics`, { headers: { host } }, (response) => resolve(response.resume().statusCode)));
+  new Promise((resolve) =>
+    get(`${url}/metrics`, { headers: { host } }, (response) => resolve(response.resume().statusCode)),
+  );
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -49,7 +51,9 @@ describe('the server', () => {
     const { url } = await start({ allowOrigin: 'https://desk.example/' });
     const from = (origin) => fetch(`${url}/metrics`, { headers: { origin } });
     expect((await from(url)).status).toBe(200);
-    expect((await from('https://desk.example')).headers.get('access-control-allow-origin')).toBe('https://desk.example');
+    expect((await from('https://desk.example')).headers.get('access-control-allow-origin')).toBe(
+      'https://desk.example',
+    );
     for (const origin of ['https://other.example', 'null', 'http://127.0.0.1:1']) {
       const response = await from(origin);
       expect([response.status, response.headers.get('access-control-allow-origin')]).toEqual([403, null]);

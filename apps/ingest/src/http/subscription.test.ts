@@ -24,7 +24,13 @@ function read(log, request = {}, stalled = false) {
   const subscription = new Subscription(log, output, { from: 'latest', ...request });
   subscription.send();
   const resume = () => ((stalled = false), held(), setImmediate());
-  return { subscription, output, events, resume, names: () => events.map(({ symbol, sequence }) => symbol + sequence) };
+  return {
+    subscription,
+    output,
+    events,
+    resume,
+    names: () => events.map(({ symbol, sequence }) => symbol + sequence),
+  };
 }
 
 function logOf(names, budget) {
@@ -36,7 +42,9 @@ function logOf(names, budget) {
 describe('a subscription', () => {
   it('starts at the latest or at the beginning, for the symbols asked', () => {
     const log = logOf(['A1', 'B1', 'A2']);
-    const readers = [{}, { from: 'beginning' }, { symbols: new Set('B') }].map((request) => read(log, request));
+    const readers = [{}, { from: 'beginning' }, { symbols: new Set('B') }].map((request) =>
+      read(log, request),
+    );
     log.append({ symbol: 'B', sequence: 2 });
     for (const { subscription } of readers) subscription.send();
     expect(readers.map(({ names }) => names().join())).toEqual(['B1,A2,B2', 'A1,B1,A2,B2', 'B1,B2']);
@@ -64,7 +72,11 @@ describe('a subscription', () => {
           received.push(...read(log, { from: 'beginning', cursor }).events.slice(0, taken));
         }
         const of = (name) => received.filter(({ symbol }) => symbol === name).map(({ sequence }) => sequence);
-        expect(['P0', 'P1', 'P3'].map(of)).toEqual([[1, 2, 3, 4], [1, 2, 3], [1, 2]]);
+        expect(['P0', 'P1', 'P3'].map(of)).toEqual([
+          [1, 2, 3, 4],
+          [1, 2, 3],
+          [1, 2],
+        ]);
       }),
       { seed: 1 },
     );

@@ -1,0 +1,82 @@
+import { estimatesFromKafka, estimatesOverHttp } from '@driftline/client';
+import { testBroker, uniqueName } from '@driftline/tools/kafka/test-broker';
+import { createTopic, eventually, produce } from '@driftline/tools/kafka/topics';
+import { runCommand } from '@driftline/tools/testing/command';
+import { sampleEstimate, startServing } from '@driftline/tools/testing/serving';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+
+const broker = await testBroker('the tests of serve');
+afterAll(() => broker?.stop());
+
+const symbols = ['A', 'B', 'C', 'D', 'E'];
+const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+function publish(topic, first, last) {
+  const estimates = range(first, last).flatMap((sequence) => symbols.map((symbol) => sampleEstimate(symbol, sequence)));
+  return produce(broker.brokers, topic, estimates.map((each) => ({ key: each.symbol, value: JSON.stringify(each) })));
+}
+
+async function newTopic(last) {
+  const topic = uniqueName('estimates');
+  await createTopic(broker.brokers, topic, 3);
+  await publish(topic, 1, last);
+  return topic;
+}
+
+async function serve(topic, port = '0') {
+  const server = await startServing(['serve', '--brokers', broker.brokers, '--estimates-topic', topic, '--port', port]);
+  onTestFinished(() => server.stop('SIGKILL'));
+  return server;
+}
+
+/** Each symbol's sequence numbers as they arrive, and the gaps. */
+function record(open, options) {
+  const [sequences, gaps] = [{}, []];
+  const subscription = open({ ...options, onGap: ({ reason }) => gaps.push(reason) }).subscribe(({ symbol, sequence }) =>
+    (sequences[symbol] ??= []).push(sequence),
+  );
+  onTestFinished(() => subscription.unsubscribe());
+  const reaches = (last) =>
+    eventually(`estimate ${last}`, () => (options.symbols ?? symbols).every((symbol) => sequences[symbol]?.at(-1) === last));
+  return { sequences, gaps, reaches };
+}
+
+const each = (sequences) => Object.fromEntries(symbols.map((symbol) => [symbol, sequences]));
+
+describe.skipIf(!broker)('serve, on a broker', () => {
+  it('gives a client every estimate once and in order across a kill and a restart', async () => {
+    const topic = await newTopic(20);
+    const first = await serve(topic);
+    const client = record(estimatesOverHttp, { url: first.url });
+    await client.reaches(20);
+
+    await Promise.all([publish(topic, 21, 100), client.reaches(100).then(() => first.stop('SIGKILL'))]);
+    await publish(topic, 101, 200);
+    const second = await serve(topic, new URL(first.url).port);
+    await publish(topic, 201, 220);
+    await client.reaches(220);
+    expect([client.sequences, client.gaps]).toEqual([each(range(20, 220)), []]);
+    expect(await second.stop('SIGTERM')).toBe(0);
+  });
+
+  it('skips and counts records that are not estimates, which the Kafka client reports', async () => {
+    const estimatesTopic = await newTopic(3);
+    const { url } = await serve(estimatesTopic);
+    const source = { brokers: broker.brokers, estimatesTopic };
+    const latest = record(estimatesFromKafka, { ...source, symbols: ['B'] });
+    const all = record(estimatesFromKafka, { ...source, from: 'beginning' });
+    await Promise.all([latest.reaches(3), all.reaches(3)]);
+
+    await produce(broker.brokers, estimatesTopic, ['{', '{"symbol":"B"}', null].map((value) => ({ key: 'B', value })));
+    await publish(estimatesTopic, 4, 4);
+    await Promise.all([latest.reaches(4), all.reaches(4), record(estimatesOverHttp, { url }).reaches(4)]);
+    expect([latest.sequences, latest.gaps]).toEqual([{ B: [3, 4] }, ['unreadable', 'unreadable']]);
+    expect(all.sequences).toEqual(each([1, 2, 3, 4]));
+    expect(await (await fetch(`${url}/metrics`)).text()).toContain('\ndriftline_records_skipped_total 2\n');
+  });
+
+  it('refuses to be open to other machines without a token', async () => {
+    const { status, stderr } = await runCommand(['serve', '--brokers', broker.brokers, '--host', '0.0.0.0']);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('needs a token')]);
+  });
+});

@@ -1,0 +1,21 @@
+import { estimatesTopicOptions } from '@driftline/kafka/options';
+import { defineCommand } from '../command.ts';
+import { defaultPort, httpOptions } from '../http/options.ts';
+
+export const serve = defineCommand({
+  name: 'serve',
+  summary: 'the estimates topic over HTTP, with the dashboard',
+  options: { ...estimatesTopicOptions, ...httpOptions },
+  examples: [
+    'driftline serve --brokers 127.0.0.1:9092',
+    'driftline serve --host 0.0.0.0 --token-file token.txt --allow-host rates.example.com',
+  ],
+
+  async run({ options }) {
+    const stop = new AbortController();
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
+    const { serveTopic } = await import('../http/topic-server.ts');
+    // Clients come back to the same port after a restart, so no other will do.
+    await serveTopic({ ...options, port: options.port ?? defaultPort }, stop.signal);
+  },
+});
