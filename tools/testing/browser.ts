@@ -9,7 +9,8 @@ const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(
 
 /** Whether a browser is at hand. Use with `describe.skipIf(!hasBrowser)`. CI must have one. */
 export const hasBrowser = Boolean(executablePath ?? process.env.CI);
-if (!hasBrowser) console.warn('SKIPPED: browser tests, because no chromium is on PATH and CHROMIUM is not set');
+if (!hasBrowser)
+  console.warn('SKIPPED: browser tests, because no chromium is on PATH and CHROMIUM is not set');
 
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });

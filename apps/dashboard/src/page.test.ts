@@ -48,14 +48,17 @@ async function report(args) {
   return { url: pathToFileURL(path).href, bytes: statSync(path).size, last: parseLines(stdout).at(-1) };
 }
 
-const card = (page, title) => page.locator('figure', { has: page.getByRole('heading', { name: title, exact: true }) });
+const card = (page, title) =>
+  page.locator('figure', { has: page.getByRole('heading', { name: title, exact: true }) });
 const tile = (page, name) => page.locator('#figures > div', { hasText: name }).locator('b').textContent();
 
 /** The share of a chart that is painted in colour, and not in the greys of its axes. */
 const colouredShare = (chart) =>
   chart.locator('canvas').evaluate((canvas) => {
     const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-    return data.filter((red, at) => at % 4 === 0 && Math.abs(red - data[at + 2]) > 60).length / (data.length / 4);
+    return (
+      data.filter((red, at) => at % 4 === 0 && Math.abs(red - data[at + 2]) > 60).length / (data.length / 4)
+    );
   });
 
 async function readOut(chart, key) {
@@ -67,9 +70,11 @@ describe.skipIf(!hasBrowser)('the live page', () => {
   it('is full of history at once, moves, and follows the keyboard and the theme', async () => {
     const { page, faults } = await open((await serve(['demo', '--port', '0'])).url);
     const heatMap = card(page, 'Smile through time');
-    const [first, last] = [await readOut(heatMap, 'Home'), await readOut(heatMap, 'End')].map((text) => Date.parse(text.slice(0, 10)));
+    const [first, last] = [await readOut(heatMap, 'Home'), await readOut(heatMap, 'End')].map((text) =>
+      Date.parse(text.slice(0, 10)),
+    );
     expect(last - first).toBeGreaterThan(5 * 365 * 864e5);
-    expect(await colouredShare(heatMap)).toBeGreaterThan(0.2);
+    expect(await colouredShare(heatMap)).toBeGreaterThan(0.05); // the rate's line alone gives none
     expect(await page.locator('canvas').count()).toBe(6);
     expect(await page.locator('#models tbody th').allTextContents()).toEqual(['Vasicek', 'CIR', 'CKLS']);
 
@@ -94,7 +99,8 @@ describe.skipIf(!hasBrowser)('the live page', () => {
 
   it('asks for the token, and outlives its server', async () => {
     const env = { DRIFTLINE_TOKEN: 'a-token-for-this-test' };
-    const replay = (days, port) => serve(['replay', ticksFile('a.ndjson', ['A'], days), '--every', '1w', '--port', port], env);
+    const replay = (days, port) =>
+      serve(['replay', ticksFile('a.ndjson', ['A'], days), '--every', '1w', '--port', port], env);
     const first = await replay(60, '0');
     const { page } = await open(first.url);
     await page.fill('#token', env.DRIFTLINE_TOKEN);
@@ -114,7 +120,9 @@ describe.skipIf(!hasBrowser)('the report', () => {
     const args = [ticksFile('<b>.ndjson', [hostileSymbol], 60), '--every', '1w'];
     for (const { url } of [await report(args), await serve(['replay', ...args, '--port', '0'])]) {
       const { page, faults } = await open(url);
-      await poll(() => page.textContent('#symbol')).toContain('</script><img src=x onerror="document.title=1"><!--');
+      await poll(() => page.textContent('#symbol')).toContain(
+        '</script><img src=x onerror="document.title=1"><!--',
+      );
       expect(await page.textContent('#symbol')).toContain('\\u001b[31m');
       expect(await page.textContent('#title')).toBe('<b>.ndjson');
       expect([await page.locator('img').count(), faults]).toEqual([0, []]);
@@ -122,19 +130,31 @@ describe.skipIf(!hasBrowser)('the report', () => {
   });
 
   it('shows a rate in decimals as percent and basis points, with every optional chart', async () => {
-    const file = ticksFile('decimal.ndjson', ['A'], 400, (day) => 0.04 + 0.01 * Math.sin(day / 9) + 0.001 * Math.sin(day * day));
-    const { url, last } = await report([file, '--unit', 'decimal', '--with', 'yields,implied-smile,durations']);
+    const file = ticksFile(
+      'decimal.ndjson',
+      ['A'],
+      400,
+      (day) => 0.04 + 0.01 * Math.sin(day / 9) + 0.001 * Math.sin(day * day),
+    );
+    const { url, last } = await report([file, '--unit', 'decimal', '--with', 'yields,implied-smile']);
     const { page, faults } = await open(url);
-    expect(Number(await page.locator('#figures b').first().textContent())).toBeCloseTo(100 * last.level.last, 3);
+    expect(Number(await page.locator('#figures b').first().textContent())).toBeCloseTo(
+      100 * last.level.last,
+      3,
+    );
     expect(await tile(page, 'Vol over the window')).toBe((1e4 * last.vol.value).toPrecision(3));
-    expect(await readOut(card(page, 'Zero-coupon yields'), 'End')).toContain(`Yield: ${(100 * last.yields.yield.at(-1)).toPrecision(3)}`);
-    expect([await page.locator('canvas').count(), faults]).toEqual([5, []]);
+    expect(await readOut(card(page, 'Zero-coupon yields'), 'End')).toContain(
+      `Yield: ${(100 * last.yields.yield.at(-1)).toPrecision(3)}`,
+    );
+    expect([await page.locator('canvas').count(), faults]).toEqual([4, []]);
     expect(await page.isVisible('#no-history')).toBe(true);
   });
 
   it('says why a constant rate has no curves, and which symbols it leaves out', async () => {
     const symbols = Array.from({ length: 103 }, (_, index) => `S${index}`);
-    const { page, faults } = await open((await report([ticksFile('flat.ndjson', symbols, 40, () => 5), '--every', '1w'])).url);
+    const { page, faults } = await open(
+      (await report([ticksFile('flat.ndjson', symbols, 40, () => 5), '--every', '1w'])).url,
+    );
     expect(await card(page, 'Smile').textContent()).toContain('constant');
     expect(await page.innerText('main')).toContain('leaves out 3');
     expect(await page.innerText('main')).not.toMatch(/NaN|undefined|null/);

@@ -21,7 +21,9 @@ async function serveBare(): Promise<{ url: string; publish(estimates: Estimate[]
     publish(estimates) {
       for (const estimate of estimates) {
         const event = Buffer.from(`data: ${JSON.stringify(estimate)}\n\n`);
-        readers.forEach((symbol = estimate.symbol, reader) => symbol === estimate.symbol && reader.write(event));
+        readers.forEach(
+          (symbol = estimate.symbol, reader) => symbol === estimate.symbol && reader.write(event),
+        );
       }
     },
   };
@@ -34,13 +36,16 @@ function retainedMegabytes(): number {
   return (heapUsed + external) / 1e6;
 }
 
-const server = await (process.argv[2] === 'bare' ? serveBare() : serveEstimates(parseOptions(httpOptions, { port: 0 })));
+const server = await (process.argv[2] === 'bare'
+  ? serveBare()
+  : serveEstimates(parseOptions(httpOptions, { port: 0 })));
 let sequence = 0;
 server.publish([sampleEstimate('A', ++sequence)]);
 
 process.on('disconnect', () => process.exit());
 process.on('message', (order: Order) => {
-  if (order !== 'weigh') server.publish(Array.from({ length: order.count }, () => sampleEstimate(order.symbol, ++sequence)));
+  if (order !== 'weigh')
+    server.publish(Array.from({ length: order.count }, () => sampleEstimate(order.symbol, ++sequence)));
   process.send?.(order === 'weigh' ? retainedMegabytes() : 0);
 });
 process.send?.(server.url);

@@ -17,7 +17,9 @@ const FLOOD = 20_000;
 const [NEWLINE, BRACE] = Buffer.from('\n}');
 
 const open = (url: string): Promise<IncomingMessage> =>
-  new Promise((resolve, reject) => get(url, (response) => resolve(response.on('error', () => undefined))).on('error', reject));
+  new Promise((resolve, reject) =>
+    get(url, (response) => resolve(response.on('error', () => undefined))).on('error', reject),
+  );
 
 /** Calls `onEvent` at the end of each line of JSON, which costs the readers less than it costs the server. */
 function countEvents(response: IncomingMessage, onEvent: () => void): void {
@@ -29,7 +31,9 @@ function countEvents(response: IncomingMessage, onEvent: () => void): void {
   });
 }
 
-async function measure(kind: 'driftline' | 'bare'): Promise<Record<'single' | 'burst' | 'first' | 'second', number[]>> {
+async function measure(
+  kind: 'driftline' | 'bare',
+): Promise<Record<'single' | 'burst' | 'first' | 'second', number[]>> {
   const child = fork(new URL('../peers/event-server.ts', import.meta.url), [kind], {
     execArgv: [...process.execArgv, '--expose-gc'],
   });
@@ -47,7 +51,10 @@ async function measure(kind: 'driftline' | 'bare'): Promise<Record<'single' | 'b
     const samples = await time(async () => {
       for (let sent = 0; sent < ESTIMATES; sent += count) {
         awaited += count * READERS;
-        await Promise.all([new Promise<void>((resolve) => (onDelivered = resolve)), ask({ symbol: 'A', count })]);
+        await Promise.all([
+          new Promise<void>((resolve) => (onDelivered = resolve)),
+          ask({ symbol: 'A', count }),
+        ]);
       }
     });
     return samples.map((sample) => sample / ESTIMATES);
@@ -57,15 +64,22 @@ async function measure(kind: 'driftline' | 'bare'): Promise<Record<'single' | 'b
     return [await ask('weigh')];
   }
 
-  const results = { single: await deliver(1), burst: await deliver(10), first: await flood(), second: await flood() };
+  const results = {
+    single: await deliver(1),
+    burst: await deliver(10),
+    first: await flood(),
+    second: await flood(),
+  };
   child.disconnect();
   return results;
 }
 
 async function* report(): AsyncGenerator<Race> {
   const path = join(scratchFolder(), 'report.html');
-  const { stdout: input } = await runCommand(['simulate', '--count', String(70 * 252)]);
-  const replay = await runCommand(['replay', '-', '--every', '1d', '--format', 'csv', '--report', path], { input });
+  const { stdout: input } = await runCommand(['simulate', '--steps', String(70 * 252)]);
+  const replay = await runCommand(['replay', '-', '--every', '1d', '--format', 'csv', '--report', path], {
+    input,
+  });
   if (replay.status !== 0) throw new Error(replay.stderr);
   const work = 'the report for 70 daily years, estimated every day';
   yield { work, unit: 'MB', ours: [statSync(path).size / 1e6] };

@@ -23,6 +23,8 @@ export interface Drawing {
   lines: Line[];
   /** Default: see `fitRange`. */
   yRange?: [number, number];
+  /** The share of a line's extremes, at each end, that may leave the chart. Default 0. */
+  trim?: number;
   /** A vertical rule. */
   marker?: { x: number; label: string };
   /** A picture under the lines, with its key and its value at a point. */

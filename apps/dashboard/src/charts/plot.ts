@@ -122,7 +122,7 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
   const overTime = xLabel === 'time';
   const yRange = (plot: uPlot): [number, number] => {
     const [first, last] = plot.series[0].idxs ?? [0, Infinity];
-    return current().yRange ?? fitRange(current().lines, first, last);
+    return current().yRange ?? fitRange(current(), first, last);
   };
   const longest = (labels: string[] | null): number =>
     Math.max(3, ...(labels ?? []).map(({ length }) => length));
@@ -144,7 +144,7 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
     },
     axes: [
       overTime
-        ? { ...axis('Time, UTC'), values: TIME_LABELS, size: 32, labelSize: 14, space: 60 }
+        ? { ...axis('Time, UTC'), values: TIME_LABELS, size: 38, labelSize: 16, space: 60 }
         : { ...axis(xLabel), size: 22 },
       { ...axis(yLabel), size: (_plot, labels) => 10 + 7.5 * longest(labels) },
     ],

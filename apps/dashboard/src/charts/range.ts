@@ -1,4 +1,4 @@
-import type { Line, Values } from './panel.ts';
+import type { Drawing, Values } from './panel.ts';
 
 export const ascending = (values: Values): number[] =>
   values.filter((value) => value !== null).sort((a, b) => a - b);
@@ -10,13 +10,19 @@ export const quantile = (sorted: number[], share: number): number =>
  * A vertical range for the points `first` to `last` that holds zero, the lines, and most of their bands.
  * Where data is thin a band flares without limit, and to hold all of it would flatten the line.
  */
-export function fitRange(lines: Line[], first: number, last: number): [number, number] {
+export function fitRange({ lines, trim = 0 }: Drawing, first: number, last: number): [number, number] {
   const visible = (values: Values | undefined): number[] => ascending(values?.slice(first, last + 1) ?? []);
   const ends = lines
     .filter(({ style }) => style !== 'backdrop')
     .flatMap(({ values, band }) => {
       const line = visible(values);
-      return [line[0], line.at(-1), quantile(visible(band?.[0]), 0.15), quantile(visible(band?.[1]), 0.85)];
+      return [
+        values[last] ?? undefined,
+        quantile(line, trim),
+        quantile(line, 1 - trim),
+        quantile(visible(band?.[0]), 0.15),
+        quantile(visible(band?.[1]), 0.85),
+      ];
     });
   return padded([0, ...ends.filter((end) => end !== undefined)]);
 }

@@ -69,7 +69,8 @@ export const betaPanel: Panel = {
     const actual = truth?.beta;
     if (actual !== undefined)
       lines.push({ label: 'True', colour: 'orange', style: 'dashed', values: points.map(() => actual) });
-    return throughTime(series, 'drift.beta', { yLabel: 'β, per year', lines });
+    // While the first window fills, β swings a hundred times wider than it does later.
+    return throughTime(series, 'drift.beta', { yLabel: 'β, per year', trim: 0.05, lines });
   },
 };
 

@@ -49,7 +49,9 @@ function smileOf(curve: Estimate['curve']): Point['smile'] {
 }
 
 function sharesOf({ components, unchangedShare }: NonNullable<Estimate['regimes']>): number[] {
-  const weights = ['calm', 'stressed', 'jump'].map((name) => components.find((each) => each.name === name)?.weight ?? 0);
+  const weights = ['calm', 'stressed', 'jump'].map(
+    (name) => components.find((each) => each.name === name)?.weight ?? 0,
+  );
   return [unchangedShare, ...weights.map((weight) => weight * (1 - unchangedShare))].map(short);
 }
 

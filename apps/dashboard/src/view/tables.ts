@@ -57,7 +57,8 @@ export function modelTable(estimate: Estimate): HTMLElement {
 export function regimeTable(estimate: Estimate): HTMLElement {
   if (!estimate.regimes) return element('p', {}, whyAbsent(estimate, 'regimes'));
   const { factor, unit } = measuresOf(estimate.unit).vol;
-  const error = (se: number | null, format: (value: number) => string): string => (se ? `se ${format(se)}` : '');
+  const error = (se: number | null, format: (value: number) => string): string =>
+    se ? `se ${format(se)}` : '';
   const formatVol = (vol: number): string => formatNumber(vol * factor);
   return table(
     ['Regime', 'Share of moves', `Vol, ${unit}`, 'Latest move'],

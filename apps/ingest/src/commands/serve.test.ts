@@ -12,8 +12,14 @@ const symbols = ['A', 'B', 'C', 'D', 'E'];
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
 
 function publish(topic, first, last) {
-  const estimates = range(first, last).flatMap((sequence) => symbols.map((symbol) => sampleEstimate(symbol, sequence)));
-  return produce(broker.brokers, topic, estimates.map((each) => ({ key: each.symbol, value: JSON.stringify(each) })));
+  const estimates = range(first, last).flatMap((sequence) =>
+    symbols.map((symbol) => sampleEstimate(symbol, sequence)),
+  );
+  return produce(
+    broker.brokers,
+    topic,
+    estimates.map((each) => ({ key: each.symbol, value: JSON.stringify(each) })),
+  );
 }
 
 async function newTopic(last) {
@@ -24,7 +30,15 @@ async function newTopic(last) {
 }
 
 async function serve(topic, port = '0') {
-  const server = await startServing(['serve', '--brokers', broker.brokers, '--estimates-topic', topic, '--port', port]);
+  const server = await startServing([
+    'serve',
+    '--brokers',
+    broker.brokers,
+    '--estimates-topic',
+    topic,
+    '--port',
+    port,
+  ]);
   onTestFinished(() => server.stop('SIGKILL'));
   return server;
 }
@@ -32,12 +46,14 @@ async function serve(topic, port = '0') {
 /** Each symbol's sequence numbers as they arrive, and the gaps. */
 function record(open, options) {
   const [sequences, gaps] = [{}, []];
-  const subscription = open({ ...options, onGap: ({ reason }) => gaps.push(reason) }).subscribe(({ symbol, sequence }) =>
-    (sequences[symbol] ??= []).push(sequence),
+  const subscription = open({ ...options, onGap: ({ reason }) => gaps.push(reason) }).subscribe(
+    ({ symbol, sequence }) => (sequences[symbol] ??= []).push(sequence),
   );
   onTestFinished(() => subscription.unsubscribe());
   const reaches = (last) =>
-    eventually(`estimate ${last}`, () => (options.symbols ?? symbols).every((symbol) => sequences[symbol]?.at(-1) === last));
+    eventually(`estimate ${last}`, () =>
+      (options.symbols ?? symbols).every((symbol) => sequences[symbol]?.at(-1) === last),
+    );
   return { sequences, gaps, reaches };
 }
 
@@ -67,7 +83,11 @@ describe.skipIf(!broker)('serve, on a broker', () => {
     const all = record(estimatesFromKafka, { ...source, from: 'beginning' });
     await Promise.all([latest.reaches(3), all.reaches(3)]);
 
-    await produce(broker.brokers, estimatesTopic, ['{', '{"symbol":"B"}', null].map((value) => ({ key: 'B', value })));
+    await produce(
+      broker.brokers,
+      estimatesTopic,
+      ['{', '{"symbol":"B"}', null].map((value) => ({ key: 'B', value })),
+    );
     await publish(estimatesTopic, 4, 4);
     await Promise.all([latest.reaches(4), all.reaches(4), record(estimatesOverHttp, { url }).reaches(4)]);
     expect([latest.sequences, latest.gaps]).toEqual([{ B: [3, 4] }, ['unreadable', 'unreadable']]);
