@@ -1,2 +1,3 @@
+export { fileLimits } from './limits.ts';
 export { type ReadHooks, readOptions, type ReadSettings } from './options.ts';
 export { readTicks } from './read-ticks.ts';

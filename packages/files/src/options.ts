@@ -90,10 +90,14 @@ export type ReadSettings = Partial<OptionsOut<typeof readOptions>>;
 export interface ReadHooks {
   /** Columns to attach to each tick as covariates, null where missing. They do not become series. */
   covariates?: string[];
+  /** The input is a live feed: ticks are passed on as they come, never held back or put in order. */
+  live?: boolean;
+  /** Ends the reading quietly, even while it waits for input. */
+  signal?: AbortSignal;
   /** Called once per file, when it has been read, with one line on what was understood. */
   onUnderstood?: (line: string) => void;
   /** Called as bytes are read. The total is undefined for standard input. */
   onProgress?: (done: number, total: number | undefined) => void;
-  /** Called with a wide file's symbols in column order, before any of its ticks. */
+  /** Called with a file's symbols in its own order, before any of its ticks; a long file may show more later. */
   onSeries?: (symbols: string[]) => void;
 }

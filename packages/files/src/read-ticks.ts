@@ -1,50 +1,135 @@
-import { createReadStream, existsSync } from 'node:fs';
-import { createInterface } from 'node:readline';
-import { addTickRecord, parseIsoTime, quote, type TickBatch, UsageError } from '@driftline/schema';
+import { setMaxListeners } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { printable, quote, type TickBatch, UsageError } from '@driftline/schema';
+import { renameNamesakes } from './namesakes.ts';
 import type { ReadHooks, ReadSettings } from './options.ts';
+import { inBatches, mergeByTime } from './order.ts';
+import { RateFile } from './rate-file.ts';
+import { Selection } from './selection.ts';
+import { listNames, lookUpColumn, noSuchColumn } from './table/names.ts';
 
-/** The ticks of CSV or NDJSON files, in batches; `-` is standard input. */
+const SYSTEM_ERRORS: Record<string, string | undefined> = {
+  ENOENT: 'no such file',
+  ENOTDIR: 'no such file',
+  EISDIR: 'it is a folder, not a file',
+  EACCES: 'no permission to read it',
+};
+
+/**
+ * The ticks of rate files, merged by time; `-` is standard input. Batches are read as they are asked for, so a file
+ * in time order takes the same memory at any length. An input that cannot be understood throws a UsageError.
+ */
 export async function* readTicks(
   paths: string[],
-  options: ReadSettings = {},
+  settings: ReadSettings = {},
   hooks: ReadHooks = {},
 ): AsyncGenerator<TickBatch> {
-  for (const source of paths) {
-    if (source !== '-' && !existsSync(source)) throw new UsageError(`${quote(source)}: no such file`);
-    let batch: TickBatch = { ticks: [], rejects: [] };
-    let header: string[] | undefined;
-    let position = 0;
-    const selected = ({ ticks, rejects }: TickBatch): TickBatch => ({
-      rejects,
-      ticks: ticks.filter(
-        ({ symbol, time }) =>
-          time >= (options.from?.first ?? -Infinity) &&
-          time <= (options.to?.last ?? Infinity) &&
-          !(options.weekdays && new Date(time).getUTCDay() % 6 === 0) &&
-          (options.symbol ?? options.column ?? [symbol]).includes(symbol),
-      ),
-    });
-    const input = source === '-' ? process.stdin : createReadStream(source);
-    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
-      const origin = { source, position: ++position };
-      if (!line) continue;
-      if (/^[[{]/.test(line)) addTickRecord(batch, line, origin);
-      else if (!header) hooks.onSeries?.((header = line.split(',')).slice(1));
-      else {
-        const cells = line.split(',');
-        const time = parseIsoTime(cells[0]);
-        header.slice(1).forEach((symbol, index) => {
-          const rate = parseFloat(cells[index + 1]);
-          if (Number.isFinite(rate + time)) batch.ticks.push({ symbol, time, rate, origin });
-          else batch.rejects.push({ reason: 'missing', message: 'no rate', origin, input: line });
-        });
-      }
-      if (source === '-' || batch.ticks.length >= 4096) {
-        yield selected(batch);
-        batch = { ticks: [], rejects: [] };
-      }
-    }
-    yield selected(batch);
-    hooks.onUnderstood?.(`${source}: ${position} lines`);
+  const reading = new AbortController();
+  const signal = AbortSignal.any([reading.signal, ...(hooks.signal ? [hooks.signal] : [])]);
+  setMaxListeners(0, signal);
+  try {
+    const files = await openAll(paths, settings, hooks, signal);
+    const renames = renameNamesakes(files);
+    const streams = files.map((file, index) => readFile(file, renames[index], settings, hooks));
+    for await (const batch of streams.length === 1 ? streams[0] : mergeByTime(streams))
+      yield* inBatches(batch);
+    if (!hooks.live) refuseIfNothingFound(files, settings);
+  } catch (error) {
+    if (!hooks.signal?.aborted) throw error;
+  } finally {
+    reading.abort();
   }
+}
+
+async function openAll(
+  paths: string[],
+  settings: ReadSettings,
+  hooks: ReadHooks,
+  signal: AbortSignal,
+): Promise<RateFile[]> {
+  if (paths.indexOf('-') !== paths.lastIndexOf('-'))
+    throw new UsageError('standard input can be read only once');
+  if (settings.from && settings.to && settings.from.first > settings.to.last)
+    throw new UsageError('--from is after --to');
+
+  const sizes = await Promise.all(paths.map(sizeOf));
+  const total = sizes.reduce(
+    (sum, size) => (sum === undefined || size === undefined ? undefined : sum + size),
+    0,
+  );
+  let done = 0;
+  const onBytes = (count: number): void => {
+    done = Math.min(done + count, total ?? Infinity);
+    hooks.onProgress?.(Math.round(done), total);
+  };
+
+  const files: RateFile[] = [];
+  for (const [index, path] of paths.entries()) {
+    const input = { path, size: sizes[index], signal, onBytes };
+    files.push(await RateFile.open(input, settings, hooks, paths.length > 1).catch(blaming(path)));
+  }
+  const columns = files.map(({ layout }) => layout?.names ?? []);
+  const unknown = settings.column?.find((name) =>
+    columns.every((names) => lookUpColumn(names, name) === undefined),
+  );
+  if (unknown !== undefined) throw noSuchColumn(columns.flat(), unknown, '--column');
+  return files;
+}
+
+async function sizeOf(path: string): Promise<number | undefined> {
+  const status = path === '-' ? undefined : await stat(path).catch(blaming(path));
+  return status?.isFile() ? status.size : undefined;
+}
+
+async function* readFile(
+  file: RateFile,
+  renames: Map<string, string>,
+  settings: ReadSettings,
+  hooks: ReadHooks,
+): AsyncGenerator<TickBatch> {
+  const selection = new Selection(settings);
+  const symbols = (): string[] =>
+    [...file.survey.symbols]
+      .filter((symbol) => selection.hasSymbol(symbol))
+      .map((symbol) => renames.get(symbol) ?? symbol);
+  hooks.onSeries?.(symbols());
+  try {
+    for await (const batch of file.batches()) {
+      if (renames.size > 0)
+        for (const tick of batch.ticks) tick.symbol = renames.get(tick.symbol) ?? tick.symbol;
+      yield batch;
+    }
+  } catch (error) {
+    blaming(file.input.path)(error);
+  }
+  if (!file.isEmpty) hooks.onUnderstood?.(`${nameOf(file.input.path)}: ${file.summary(symbols())}`);
+}
+
+function refuseIfNothingFound(files: RateFile[], { symbol = [], from, to, weekdays }: ReadSettings): void {
+  const where = files.map(({ input }) => nameOf(input.path)).join(', ');
+  const present = [...new Set(files.flatMap(({ survey }) => [...survey.symbols]))];
+  const known = new Set(present.map((name) => name.toLowerCase()));
+  const unknown = symbol.find((name) => !known.has(name.toLowerCase()));
+  if (unknown !== undefined && present.length > 0) {
+    throw new UsageError(`${where}: no symbol ${quote(unknown)}; the symbols are ${listNames(present, 20)}`);
+  }
+  if (files.every((file) => file.isEmpty)) {
+    const filters = [from && '--from', to && '--to', weekdays && '--weekdays'].filter(Boolean);
+    throw new UsageError(
+      `${where}: ${filters.length > 0 ? `no rates are left by ${filters.join(' and ')}` : 'every rate is missing'}`,
+    );
+  }
+}
+
+function nameOf(path: string): string {
+  return path === '-' ? 'standard input' : printable(path);
+}
+
+/** Puts the file's name on what is wrong with it. Other errors are faults of ours, and pass unchanged. */
+function blaming(path: string): (error: unknown) => never {
+  return (error) => {
+    const { code = '', syscall, message } = error as NodeJS.ErrnoException;
+    if (!(error instanceof UsageError) && !syscall) throw error;
+    throw new UsageError(`${nameOf(path)}: ${printable(SYSTEM_ERRORS[code] ?? message)}`);
+  };
 }

@@ -1,0 +1,30 @@
+/** One cell of a table. Text formats give only strings; a Date is an exact instant. */
+export type Cell = string | number | Date;
+export type Row = Cell[];
+
+/** Consecutive rows of a table. */
+export interface RowBlock {
+  rows: Row[];
+  /** The line (or row, or record) of `rows[0]`, from 1. Each row takes one; blank lines are rows too. */
+  firstLine: number;
+  /** A row as it was written, where the format is text. */
+  source?: (index: number) => string;
+  /** The input ends in this block's last row, with no line end. */
+  unterminated?: boolean;
+}
+
+/** A cell as trimmed text; an absent one is empty. */
+export function textOf(cell: Cell | undefined): string {
+  if (typeof cell === 'string') return cell.trim();
+  return cell instanceof Date ? (cell.toJSON() ?? '') : String(cell ?? '');
+}
+
+export function isBlank(row: Row): boolean {
+  return row.every((cell) => textOf(cell) === '');
+}
+
+/** Any value of a typed format as a cell. */
+export function toCell(value: unknown): Cell {
+  if (typeof value === 'string' || typeof value === 'number' || value instanceof Date) return value;
+  return typeof value === 'bigint' || typeof value === 'boolean' ? String(value) : '';
+}

@@ -1,0 +1,51 @@
+import { setTimeout } from 'node:timers/promises';
+
+/** The first items of a stream, and the stream of those after them. */
+export interface LookedAhead<Item> {
+  head: Item[];
+  /** Undefined if the head is all there is. */
+  rest?: AsyncIterable<Item>;
+}
+
+export interface Patience<Item> {
+  /** From the first item. */
+  milliseconds: number;
+  /** Whether the head will do once that time is up. */
+  usable: (head: Item[]) => boolean;
+}
+
+/** Reads items until their sizes reach `enough`, or the stream ends, or `patience` runs out. */
+export async function lookAhead<Item>(
+  items: AsyncIterable<Item>,
+  sizeOf: (item: Item) => number,
+  enough: number,
+  patience?: Patience<Item>,
+): Promise<LookedAhead<Item>> {
+  const iterator = items[Symbol.asyncIterator]();
+  const head: Item[] = [];
+  let timeUp: Promise<undefined> | undefined;
+  let pending: Promise<IteratorResult<Item>> | undefined;
+
+  for (let size = 0; size < enough;) {
+    pending = iterator.next();
+    const next = await (timeUp && patience?.usable(head) ? Promise.race([timeUp, pending]) : pending);
+    if (!next) break;
+    if (next.done) return { head };
+    pending = undefined;
+    head.push(next.value);
+    size += sizeOf(next.value);
+    if (patience) timeUp ??= setTimeout(patience.milliseconds, undefined, { ref: false });
+  }
+
+  async function* rest(): AsyncGenerator<Item> {
+    for (let next = await (pending ?? iterator.next()); !next.done; next = await iterator.next())
+      yield next.value;
+  }
+  return { head, rest: rest() };
+}
+
+/** The whole stream again. */
+export async function* rejoin<Item>({ head, rest }: LookedAhead<Item>): AsyncGenerator<Item> {
+  yield* head;
+  if (rest) yield* rest;
+}

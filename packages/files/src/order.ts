@@ -1,0 +1,72 @@
+import { type Tick, type TickBatch, UsageError } from '@driftline/schema';
+import { fileLimits } from './limits.ts';
+import type { Survey } from './survey.ts';
+
+const BATCH_SIZE = 4096;
+
+/** Batches of a bounded size, leaving out empty ones. */
+export function* inBatches({ ticks, rejects }: TickBatch): Generator<TickBatch> {
+  if (ticks.length <= BATCH_SIZE) {
+    if (ticks.length + rejects.length > 0) yield { ticks, rejects };
+    return;
+  }
+  for (let first = 0; first < ticks.length; first += BATCH_SIZE) {
+    yield { ticks: ticks.slice(first, first + BATCH_SIZE), rejects: first === 0 ? rejects : [] };
+  }
+}
+
+/**
+ * Holds a whole file's ticks, reverses them if the file is newest first, and sorts them if they are dated fixings or
+ * `sort` is set. Ticks of one symbol and time stay in the order they were made, so that the last correction wins.
+ */
+export async function* putInOrder(
+  batches: AsyncIterable<TickBatch>,
+  survey: Survey,
+  sort: boolean,
+): AsyncGenerator<TickBatch> {
+  const held: Tick[] = [];
+  for await (const { ticks, rejects } of batches) {
+    for (const tick of ticks) held.push(tick);
+    if (held.length > fileLimits.heldTicks) {
+      throw new UsageError(
+        `it must be put in order in memory, and is over the limit of ${fileLimits.heldTicks} ticks for that; sort it oldest first, or narrow it with --from, --to or --symbol`,
+      );
+    }
+    yield { ticks: [], rejects };
+  }
+  if (survey.newestFirst) held.reverse();
+  if (sort || survey.dated || survey.rises === 0) {
+    const ranks = new Map([...survey.symbols].map((symbol, rank) => [symbol, rank]));
+    const rankOf = ({ symbol }: Tick): number => ranks.get(symbol) ?? ranks.size;
+    held.sort((a, b) => a.time - b.time || (survey.newestFirst ? rankOf(a) - rankOf(b) : 0));
+  }
+  yield { ticks: held, rejects: [] };
+}
+
+/** Several streams as one, always taking the earliest next tick; of equals, the first stream's. */
+export async function* mergeByTime(streams: AsyncIterable<TickBatch>[]): AsyncGenerator<TickBatch> {
+  let cursors = streams.map((stream) => ({
+    batches: stream[Symbol.asyncIterator](),
+    ticks: [] as Tick[],
+    at: 0,
+  }));
+  while (cursors.length > 0) {
+    for (const cursor of cursors) {
+      while (cursor.at === cursor.ticks.length) {
+        const next = await cursor.batches.next();
+        if (next.done) break;
+        Object.assign(cursor, { ticks: next.value.ticks, at: 0 });
+        yield { ticks: [], rejects: next.value.rejects };
+      }
+    }
+    cursors = cursors.filter(({ ticks, at }) => at < ticks.length);
+
+    // Until one of the batches runs out.
+    const ticks: Tick[] = [];
+    for (let earliest = cursors[0]; earliest && earliest.at < earliest.ticks.length;) {
+      earliest = cursors.reduce((a, b) => (b.ticks[b.at].time < a.ticks[a.at].time ? b : a));
+      ticks.push(earliest.ticks[earliest.at++]);
+    }
+    yield { ticks, rejects: [] };
+  }
+}

@@ -1,0 +1,143 @@
+import { formatTime, printable, type TickBatch, UsageError } from '@driftline/schema';
+import type { RowBlock } from './cells/cell.ts';
+import type { Input } from './formats/bytes.ts';
+import { rejoin } from './formats/look-ahead.ts';
+import { openTable } from './formats/open-table.ts';
+import type { Table } from './formats/table.ts';
+import type { ReadHooks, ReadSettings } from './options.ts';
+import { putInOrder } from './order.ts';
+import { type BlockReader, RecordReader } from './record-reader.ts';
+import { RowReader } from './row-reader.ts';
+import { Selection } from './selection.ts';
+import type { Survey } from './survey.ts';
+import { findLayout, type Layout } from './table/layout.ts';
+import { listNames } from './table/names.ts';
+
+const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
+
+/** One input whose layout is known and whose head has been read. */
+export class RateFile {
+  /** The ticks of the head, in the file's order. */
+  readonly head: TickBatch[];
+  readonly survey: Survey;
+  private readonly reader: BlockReader;
+  private ticks = 0;
+  private earliest = Infinity;
+  private latest = -Infinity;
+
+  static async open(
+    input: Input,
+    settings: ReadSettings,
+    hooks: ReadHooks,
+    oneOfSeveral: boolean,
+  ): Promise<RateFile> {
+    const table = await openTable(input, settings, hooks.live);
+    const allRows = input.size === undefined ? undefined : () => readAgain(input, settings);
+    const layout = table.tickRecords
+      ? undefined
+      : await findLayout(table, settings, { covariates: hooks.covariates, oneOfSeveral, allRows });
+    return new RateFile(input, settings, Boolean(hooks.live), table, layout);
+  }
+
+  private constructor(
+    readonly input: Input,
+    private readonly settings: ReadSettings,
+    private readonly live: boolean,
+    private readonly table: Table,
+    readonly layout: Layout | undefined,
+  ) {
+    this.reader = this.newReader(settings);
+    this.survey = this.reader.survey;
+    this.head = table.head.splice(0).map((block) => this.read(block));
+    if (!table.rest || this.survey.rows >= 1000) this.refuseIfUnreadable();
+  }
+
+  get isEmpty(): boolean {
+    return this.ticks === 0;
+  }
+
+  /** All its ticks, in the order that they should be used. */
+  async *batches(): AsyncGenerator<TickBatch> {
+    const sort = Boolean(this.settings.sort);
+    const hold = !this.live && (sort || (await this.needsOrdering()));
+    yield* hold ? putInOrder(this.asWritten(), this.survey, sort) : this.asWritten();
+  }
+
+  /** One line on what was understood, once all of it has been read. */
+  summary(symbols: string[]): string {
+    const { survey, layout, table, settings } = this;
+    const day = (time: number): string => (survey.dated ? formatTime(time).slice(0, 10) : formatTime(time));
+    const order = layout?.time.inferredOrder;
+    return [
+      `${symbols.length} series (${listNames(symbols, 5)})`,
+      `${day(this.earliest)} to ${day(this.latest)}`,
+      survey.spacing,
+      `${survey.rows} rows of ${table.format}`,
+      survey.newestFirst
+        ? 'newest first'
+        : survey.falls > 0 && (survey.dated || settings.sort ? 'unsorted' : 'not in time order'),
+      order && `dates ${ORDER_NAMES[order]}`,
+      layout?.mark === ',' && 'decimal commas',
+      survey.skipped > 0 && `${survey.skipped} title or note rows skipped`,
+      survey.unreadable > 0 && `${survey.unreadable} unreadable`,
+      layout?.leftOut.length && `not taken for rates: ${listNames(layout.leftOut, 3)}`,
+    ]
+      .filter(Boolean)
+      .map((part) => printable(String(part)))
+      .join('; ');
+  }
+
+  private newReader(settings: ReadSettings): BlockReader {
+    const source = this.input.path;
+    const selection = new Selection(settings);
+    return this.layout ? new RowReader(source, selection, this.layout) : new RecordReader(source, selection);
+  }
+
+  private read(block: RowBlock): TickBatch {
+    const batch = this.reader.read(block);
+    this.ticks += batch.ticks.length;
+    for (const { time } of batch.ticks) {
+      if (time < this.earliest) this.earliest = time;
+      if (time > this.latest) this.latest = time;
+    }
+    return batch;
+  }
+
+  private async *asWritten(): AsyncGenerator<TickBatch> {
+    for (let batch = this.head.shift(); batch; batch = this.head.shift()) yield batch;
+    for await (const block of this.table.rest ?? []) yield this.read(block);
+    this.refuseIfUnreadable();
+  }
+
+  private async needsOrdering(): Promise<boolean> {
+    const { survey, table, input } = this;
+    // A pipe that is still open may be a live feed, which must not be held for a few late ticks.
+    if (table.rest && input.size === undefined) return survey.newestFirst && survey.falls >= 10;
+    if (survey.newestFirst || (survey.dated && survey.falls > 0)) return true;
+    if (!survey.dated || !table.rest) return false;
+
+    // Nothing can be taken back once it is passed on, so the dates of a long file are checked first.
+    const skim = this.newReader({ from: { first: Infinity, last: Infinity } });
+    for await (const block of readAgain(input, this.settings)) {
+      skim.read(block);
+      if (!skim.survey.dated || skim.survey.falls > 0) return skim.survey.dated || skim.survey.newestFirst;
+    }
+    return false;
+  }
+
+  private refuseIfUnreadable(): void {
+    const { rows, unreadable, firstProblem } = this.survey;
+    if (this.live || unreadable * 2 <= rows) return;
+    throw new UsageError(`${unreadable} of ${rows} rows are unreadable; the first is ${firstProblem}`);
+  }
+}
+
+/** A separate pass over a file, which reports no progress. */
+async function* readAgain({ path, size, signal }: Input, settings: ReadSettings): AsyncGenerator<RowBlock> {
+  const pass = new AbortController();
+  try {
+    yield* rejoin(await openTable({ path, size, signal: AbortSignal.any([signal, pass.signal]) }, settings));
+  } finally {
+    pass.abort();
+  }
+}

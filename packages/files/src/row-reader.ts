@@ -1,0 +1,221 @@
+import {
+  type Origin,
+  quote,
+  type Reject,
+  type RejectReason,
+  type Tick,
+  type TickBatch,
+  tickLimits,
+  UsageError,
+} from '@driftline/schema';
+import { type Cell, isBlank, type Row, type RowBlock, textOf } from './cells/cell.ts';
+import { isMissing, readNumber } from './cells/numbers.ts';
+import type { BlockReader } from './record-reader.ts';
+import type { Selection } from './selection.ts';
+import { MOST_SYMBOLS, Survey } from './survey.ts';
+import { contradicts } from './table/date-order.ts';
+import type { Layout } from './table/layout.ts';
+import { named, otherEncoding } from './table/names.ts';
+import type { Series } from './table/series.ts';
+
+/** Lines without a date that may still turn out to be a footer. */
+const LONGEST_FOOTER = 100;
+
+/** A series of a row, under the symbol that its ticks get. */
+interface Target extends Series {
+  symbol: string;
+}
+
+/** Reads the rows of a table by its layout. */
+export class RowReader implements BlockReader {
+  readonly survey = new Survey();
+  private readonly readTime: (cell: Cell) => number;
+  /** The selected series, by the text of the symbol columns; a wide table's are under ''. */
+  private readonly targets = new Map<Cell, Target[]>();
+  /** Undated lines since the last dated one: rejects if data follows, or else a footer. */
+  private undated: Reject[] = [];
+  private batch: TickBatch = { ticks: [], rejects: [] };
+  private block: RowBlock = { rows: [], firstLine: 1 };
+
+  constructor(
+    private readonly source: string,
+    private readonly selection: Selection,
+    private readonly layout: Layout,
+  ) {
+    this.readTime = layout.time.reader();
+  }
+
+  read(block: RowBlock): TickBatch {
+    const { rows, firstLine } = block;
+    this.block = block;
+    this.batch = { ticks: [], rejects: [] };
+    const start = Math.max(0, this.layout.start + 1 - firstLine);
+    for (const row of rows.slice(0, start))
+      if (row !== this.layout.header && !isBlank(row)) this.survey.skipped++;
+    for (let index = start; index < rows.length; index++) this.readRow(rows[index], firstLine + index);
+    return this.batch;
+  }
+
+  /** The hot loop: a good row allocates only its ticks and their origin. */
+  private readRow(row: Row, line: number): void {
+    const { layout, survey } = this;
+    const time = this.readTime(layout.time.cellOf(row));
+    if (Number.isNaN(time)) return this.readUndated(row, line);
+    if (this.undated.length > 0) this.rejectUndated();
+    survey.rows++;
+    if (row.length !== layout.names.length && !this.fits(row, line)) return;
+    survey.addTime(time);
+    if (!this.selection.hasTime(time)) return;
+
+    const targets = this.targetsOf(row);
+    if (!targets)
+      return this.rejectRow('bad-symbol', `no symbol of 1 to ${tickLimits.symbolLength} characters`, line);
+    const origin: Origin = { source: this.source, position: line };
+    const covariates = layout.covariates.length > 0 ? this.covariatesOf(row, line) : undefined;
+    if (covariates === null) return;
+
+    const { ticks, rejects } = this.batch;
+    const ticksBefore = ticks.length;
+    const rejectsBefore = rejects.length;
+    for (const target of targets) {
+      const bid = this.valueOf(row[target.column]);
+      const ask = target.ask === undefined ? bid : this.valueOf(row[target.ask]);
+      if (bid <= ask) {
+        ticks.push({
+          symbol: target.symbol,
+          time,
+          rate: this.selection.rateOf((bid + ask) / 2),
+          covariates,
+          origin,
+        });
+      } else rejects.push(this.rateReject(row, target, line));
+    }
+    if (ticks.length === ticksBefore) {
+      const problem = rejects.slice(rejectsBefore).find(({ reason }) => reason !== 'missing');
+      if (problem) survey.addUnreadable(line, problem.message);
+    }
+  }
+
+  /** A cell's number, if it can be a rate. */
+  private valueOf(cell: Cell): number {
+    const value = readNumber(cell, this.layout.mark, this.layout.grouped);
+    return Math.abs(value) > tickLimits.magnitude || (value < -99 && isMissing(cell)) ? NaN : value;
+  }
+
+  private rateReject(row: Row, { symbol, column, ask = column }: Target, line: number): Reject {
+    const cells = [row[column], row[ask]];
+    const bad = cells.find((cell) => !isMissing(cell) && Number.isNaN(this.valueOf(cell)));
+    if (bad !== undefined)
+      return this.reject('bad-rate', `${quote(textOf(bad))} is not a rate for ${quote(symbol)}`, line);
+    if (cells.some(isMissing)) return this.reject('missing', `no rate for ${symbol}`, line);
+    return this.reject('bad-rate', `bid ${textOf(cells[0])} is above ask ${textOf(cells[1])}`, line);
+  }
+
+  private targetsOf(row: Row): Target[] | undefined {
+    const { symbolColumns, series } = this.layout;
+    const key =
+      symbolColumns.length > 1
+        ? symbolColumns.map((column) => textOf(row[column])).join(' ')
+        : symbolColumns.length > 0
+          ? row[symbolColumns[0]]
+          : '';
+    const known = this.targets.get(key);
+    if (known) return known;
+
+    const label = textOf(key);
+    if (label.includes('\ufffd')) throw otherEncoding(label);
+    const symbolOf = (name: string): string =>
+      label && series.length > 1 ? `${label} ${name}` : label || name;
+    const all = series.map(({ name, column, ask }) => ({ name, column, ask, symbol: symbolOf(name) }));
+    if (
+      symbolColumns.length > 0 &&
+      (!label || all.some(({ symbol }) => symbol.length > tickLimits.symbolLength))
+    ) {
+      return undefined;
+    }
+    for (const { symbol } of all) this.survey.addSymbol(symbol);
+    const targets = all.filter(({ symbol }) => this.selection.hasSymbol(symbol));
+    if (this.targets.size < MOST_SYMBOLS) this.targets.set(key, targets);
+    return targets;
+  }
+
+  /** Null if the row is rejected for them. */
+  private covariatesOf(row: Row, line: number): Tick['covariates'] | null {
+    const entries: [string, number | null][] = [];
+    for (const { name, column } of this.layout.covariates) {
+      const value = isMissing(row[column]) ? null : readNumber(row[column], this.layout.mark, true);
+      if (value !== null && !Number.isFinite(value)) {
+        this.rejectRow(
+          'bad-covariates',
+          `${quote(textOf(row[column]))} is not a number for ${quote(name)}`,
+          line,
+        );
+        return null;
+      }
+      entries.push([name, value]);
+    }
+    return Object.fromEntries(entries);
+  }
+
+  /** Whether a row of another length than the header still has its cells in their columns. Rejects it if not. */
+  private fits(row: Row, line: number): boolean {
+    const { names, fewestCells } = this.layout;
+    if (row.length >= fewestCells && isBlank(row.slice(names.length))) return true;
+    if (row.length < fewestCells) this.refuseIfCut(line);
+    this.rejectRow('unreadable', `${row.length} cells where the table has ${names.length}`, line);
+    return false;
+  }
+
+  private refuseIfCut(line: number): void {
+    const { unterminated, firstLine, rows } = this.block;
+    if (unterminated && line === firstLine + rows.length - 1) {
+      throw new UsageError(`truncated: it ends in the middle of line ${line}`);
+    }
+  }
+
+  private readUndated(row: Row, line: number): void {
+    if (isBlank(row)) return;
+    const { time, header, fewestCells } = this.layout;
+    const text = textOf(time.cellOf(row));
+    if (time.inferredOrder && contradicts(time.inferredOrder, text)) {
+      throw new UsageError(
+        `line ${line}: ${quote(text)} has its day and month the other way round from most dates; mend the file, or give --date-order`,
+      );
+    }
+    const message = `${quote(text)} is not a date or time`;
+    if (/^\d[^\p{L}]*(?:\p{L}{1,9}[^\p{L}]*){0,2}$/u.test(text.slice(0, 64))) {
+      if (row.length < fewestCells) this.refuseIfCut(line);
+      this.survey.rows++;
+      return this.rejectRow(row.length < fewestCells ? 'unreadable' : 'bad-time', message, line);
+    }
+
+    this.survey.skipped++;
+    if (header && named('time', text) && text === textOf(time.cellOf(header))) {
+      // Files that were joined end to end repeat their header.
+      if (row.map(textOf).join() === header.map(textOf).join()) return;
+      throw new UsageError(`line ${line} starts a second table with other columns; give each its own file`);
+    }
+    this.undated.push(this.reject(row.length < fewestCells ? 'unreadable' : 'bad-time', message, line));
+    if (this.undated.length > LONGEST_FOOTER) this.rejectUndated();
+  }
+
+  private rejectUndated(): void {
+    for (const reject of this.undated.splice(0)) {
+      this.survey.skipped--;
+      this.survey.rows++;
+      this.survey.addUnreadable(reject.origin?.position ?? 0, reject.message);
+      this.batch.rejects.push(reject);
+    }
+  }
+
+  private rejectRow(reason: RejectReason, message: string, line: number): void {
+    this.survey.addUnreadable(line, message);
+    this.batch.rejects.push(this.reject(reason, message, line));
+  }
+
+  private reject(reason: RejectReason, message: string, line: number): Reject {
+    const { rows, firstLine, source } = this.block;
+    const input = source?.(line - firstLine) ?? JSON.stringify(rows[line - firstLine]);
+    return { reason, message, origin: { source: this.source, position: line }, input };
+  }
+}

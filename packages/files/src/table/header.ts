@@ -1,0 +1,157 @@
+import { UsageError } from '@driftline/schema';
+import { isBlank, type Row, textOf } from '../cells/cell.ts';
+import { mayCountTime } from '../cells/counted-times.ts';
+import { isMissing, isNumber } from '../cells/numbers.ts';
+import { isTime } from '../cells/times.ts';
+import { fileLimits } from '../limits.ts';
+import { named } from './names.ts';
+import { best, mostly, sampleColumn, spread } from './sample.ts';
+
+/** Where a table lies among the rows. */
+export interface Frame {
+  /** A distinct name for each column. */
+  names: string[];
+  /** The header as written, if there is one. */
+  header?: Row;
+  /** The index of the first row of data. */
+  start: number;
+}
+
+/** Finds the first row of data and the row that names the columns, below any titles and among any metadata. */
+export function findFrame(rows: Row[], columns: string[] | undefined, headerLine: number | undefined): Frame {
+  const width = columns?.length ?? rows.reduce((most, row) => Math.max(most, row.length), 0);
+  if (width > fileLimits.columns) {
+    throw new UsageError(`${width} columns are over the limit of ${fileLimits.columns}`);
+  }
+  if (columns) return { names: distinct(columns), start: 0 };
+  if (headerLine !== undefined && headerLine > rows.length) {
+    throw new UsageError(`--header-line ${headerLine}: there is no such line near the top`);
+  }
+
+  const anchor = anchorColumn(rows, width);
+  const below = headerLine ?? 0;
+  const start = below + firstDataRow(rows.slice(below), anchor, headerLine === undefined);
+  const body = rows.slice(start).filter((row) => !isBlank(row));
+  if (body.length === 0) throw new UsageError('it has no rows of data');
+  const usualWidth = spread(body, 101)
+    .map((row) => row.length)
+    .sort((a, b) => a - b)[Math.min(body.length, 101) >> 1];
+
+  const above = rows.slice(Math.max(0, start - 200), start);
+  const header =
+    headerLine === undefined ? chooseHeader(above, body, anchor, usualWidth) : rows[headerLine - 1];
+  if (!header)
+    return { names: Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`), start };
+
+  const names = header.map((cell) => textOf(cell).replace(/^#\s*/, '').replace(/\s+/g, ' '));
+  // R and pandas leave the column of row names out of the header.
+  if (
+    names.length === usualWidth - 1 &&
+    !named('time', names[anchor] ?? '') &&
+    body.some((row) => textOf(row.at(-1)))
+  ) {
+    names.unshift('');
+  }
+  return {
+    names: distinct(
+      qualified(
+        names,
+        above.filter((row) => row !== header),
+      ),
+    ),
+    header,
+    start,
+  };
+}
+
+const holdsTime = (row: Row, column: number): boolean =>
+  isTime(textOf(row[column])) || mayCountTime(row[column]);
+
+/** A column that tells rows of data from the rest: the first that mostly holds dates, or else numbers that may be. */
+function anchorColumn(rows: Row[], width: number): number {
+  const sample = spread(
+    rows.filter((row) => row.length > 1),
+    30,
+  );
+  const count = (test: (row: Row) => boolean): number => sample.filter(test).length;
+  const scores = (column: number): number[] => [
+    2 * count((row) => isTime(textOf(row[column]))) + count((row) => mayCountTime(row[column])),
+  ];
+  const columns = Array.from({ length: width }, (_, column) => column);
+  return best(width > 100 ? [...columns.slice(0, 99), width - 1] : columns, scores) ?? 0;
+}
+
+function firstDataRow(rows: Row[], anchor: number, headed: boolean): number {
+  const hasValue = (row: Row): boolean => row.some((cell, column) => column !== anchor && isNumber(cell));
+  let start = rows.findIndex((row) => holdsTime(row, anchor) && hasValue(row));
+  if (start < 0) start = rows.findIndex((row) => holdsTime(row, anchor));
+  if (start < 0) start = rows.findIndex((row) => row.some(isNumber));
+  if (start < 0) return rows.length;
+
+  // The rows just above may be data too, with every value missing or with a date that cannot be read.
+  for (; start > 0; start--) {
+    const row = rows[start - 1];
+    const label = textOf(row[anchor]);
+    const spoilt = hasValue(row) && (/\d/.test(label) || (label !== '' && (start > 1 || !headed)));
+    const dated = holdsTime(row, anchor) && row.length > 1;
+    if (!isBlank(row) && !dated && (!spoilt || named('time', label) || named('metadata', label))) break;
+  }
+  return start;
+}
+
+/** Of the rows above the data, the one that best names the columns of numbers; the lowest of equals. */
+function chooseHeader(above: Row[], body: Row[], anchor: number, width: number): Row | undefined {
+  const some = spread(body, 60);
+  const valued = Array.from({ length: width }, (_, column) => column).filter(
+    (column) => column !== anchor && mostly(sampleColumn(some, column), isNumber),
+  );
+  const isName = (text: string): boolean => !named('unit', text) && !(isMissing(text) && text.length !== 2);
+  const namesIn = (row: Row): string[] =>
+    (valued.length > 0 ? valued.map((column) => row[column] ?? row[column - 1]) : row)
+      .map(textOf)
+      .filter(isName);
+
+  const candidates = above
+    .filter((row) => row.length > 1 || width === 2)
+    .filter((row) => {
+      const names = namesIn(row);
+      const alone = row.length === 1 && (row !== above.at(-1) || /\s/.test(textOf(row[0])));
+      return !alone && names.length > 0 && !names.every(isTime) && !named('metadata', textOf(row[anchor]));
+    });
+  return best(candidates.reverse(), (row) => [
+    new Set(namesIn(row)).size * 2 > valued.length,
+    named('time', textOf(row[anchor])),
+    named('code', textOf(row[anchor])),
+    new Set(
+      row
+        .filter((_, column) => column !== anchor)
+        .map(textOf)
+        .filter(isName),
+    ).size,
+  ]);
+}
+
+/** Names that repeat, each after the group that another header row gives it: `US 2Y`, `DE 2Y`. */
+function qualified(names: string[], others: Row[]): string[] {
+  const repeats = (some: string[]): boolean =>
+    new Set(some.filter(Boolean)).size < some.filter(Boolean).length;
+  if (!repeats(names)) return names;
+  for (const row of others.toReversed()) {
+    let group = '';
+    const joined = names.map((name, column) => {
+      group = textOf(row[column]) || group; // a merged cell is written once
+      return name && `${group} ${name}`.trim();
+    });
+    if (!repeats(joined)) return joined;
+  }
+  return names;
+}
+
+function distinct(names: string[]): string[] {
+  const seen = new Set<string>();
+  return names.map((name, column) => {
+    const own = name !== '' && seen.has(name) ? `${name} (column ${column + 1})` : name;
+    seen.add(own);
+    return own;
+  });
+}

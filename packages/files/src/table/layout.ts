@@ -1,0 +1,112 @@
+import { quote, tickLimits, UsageError } from '@driftline/schema';
+import { isBlank, type Row, type RowBlock, textOf } from '../cells/cell.ts';
+import { type DecimalMark, decimalMarkOf } from '../cells/numbers.ts';
+import type { Table } from '../formats/table.ts';
+import type { ReadSettings } from '../options.ts';
+import { findFrame, type Frame } from './header.ts';
+import { listNames, lookUpColumn, noSuchColumn, otherEncoding, requireColumn } from './names.ts';
+import { sampleColumn, spread } from './sample.ts';
+import { findSeries, type Series } from './series.ts';
+import { findSymbolColumns } from './symbol-columns.ts';
+import { findTimeColumn, type TimeColumn } from './time-column.ts';
+
+/** Everything needed to turn a table's rows into ticks. */
+export interface Layout extends Frame {
+  time: TimeColumn;
+  symbolColumns: number[];
+  series: Series[];
+  covariates: { name: string; column: number }[];
+  mark: DecimalMark;
+  /** Whether the other mark alone separates thousands, as it does when the user has named the decimal mark. */
+  grouped: boolean;
+  /** A row with fewer cells has lost some, so that the rest may be in the wrong columns. */
+  fewestCells: number;
+  /** Columns of numbers that are not taken for rates. */
+  leftOut: string[];
+}
+
+export interface LayoutContext {
+  covariates?: string[];
+  /** Whether other files are read too, which may hold some of the columns asked for. */
+  oneOfSeveral: boolean;
+  /** Reads the table again from the top, where that is possible. */
+  allRows?: () => AsyncIterable<RowBlock>;
+}
+
+/** Works out a table's layout from its head. Options override each guess. */
+export async function findLayout(
+  table: Table,
+  settings: ReadSettings,
+  context: LayoutContext,
+): Promise<Layout> {
+  const rows = ([] as Row[]).concat(...table.head.map((block) => block.rows));
+  const frame = findFrame(rows, table.columns, settings.headerLine);
+  const { names } = frame;
+  const body = rows.slice(frame.start).filter((row) => !isBlank(row));
+  if (body.length === 0) throw new UsageError('it has no rows of data');
+
+  const time = await findTimeColumn(names, body, settings, table.rest && context.allRows);
+  const symbolColumns = findSymbolColumns(names, body, time, settings.symbolColumn);
+  const covariates = (context.covariates ?? []).map((name) => ({
+    name,
+    column: requireColumn(names, name, 'a covariate'),
+  }));
+  const taken = [...time.columns, ...symbolColumns, ...covariates.map(({ column }) => column)];
+  const { series, leftOut } = settings.column
+    ? { series: chosenSeries(names, settings.column, context.oneOfSeveral), leftOut: [] }
+    : findSeries({ names, body, taken, long: symbolColumns.length > 0, continues: Boolean(table.rest) });
+  if (series.length === 0) {
+    throw new UsageError(`no rate column among ${listNames(names, 8)}; name it with --column`);
+  }
+  for (const one of series) one.name = checkedName(one.name);
+
+  const lastUsed = Math.max(...taken, ...series.map(({ column, ask = 0 }) => Math.max(column, ask)));
+  const lengths = spread(body, 100)
+    .map((row) => row.length)
+    .sort((a, b) => a - b);
+  // Some writers drop the empty cells that end a row. Then short rows are common.
+  const fewestCells = Math.min(lastUsed + 1, lengths[Math.min(lengths.length - 1, 5)]);
+  const mark = findMark(body, series, settings.decimal, table.separator);
+  return {
+    ...frame,
+    time,
+    symbolColumns,
+    series,
+    covariates,
+    mark,
+    grouped: settings.decimal !== undefined,
+    fewestCells,
+    leftOut,
+  };
+}
+
+function chosenSeries(names: string[], wanted: string[], oneOfSeveral: boolean): Series[] {
+  const columns = wanted.map((name) => lookUpColumn(names, name));
+  const found = columns.filter((column) => column !== undefined);
+  if (found.length < (oneOfSeveral ? 1 : wanted.length)) {
+    throw noSuchColumn(names, wanted[columns.indexOf(undefined)], '--column');
+  }
+  return [...new Set(found)].map((column) => ({ name: names[column] || `column ${column + 1}`, column }));
+}
+
+function checkedName(name: string): string {
+  if (name.includes('\ufffd')) throw otherEncoding(name);
+  // Publishers end a long description with the series' code, so both ends are kept.
+  const half = tickLimits.symbolLength / 2;
+  return name.length > 2 * half ? `${name.slice(0, half - 1)}…${name.slice(-half)}` : name;
+}
+
+function findMark(
+  body: Row[],
+  series: Series[],
+  given: ReadSettings['decimal'],
+  separator?: string,
+): DecimalMark {
+  if (given) return given === 'comma' ? ',' : '.';
+  const cells = spread(series, 20).flatMap(({ column }) => sampleColumn(body, column));
+  // Semicolons separate cells where the comma is the decimal mark.
+  const mark = decimalMarkOf(cells) ?? (separator === ';' ? ',' : undefined);
+  if (mark) return mark;
+  const example = cells.map(textOf).find((text) => text.includes(',')) ?? '';
+  throw new UsageError(`numbers such as ${quote(example)} are ambiguous; give --decimal comma or point`);
+}

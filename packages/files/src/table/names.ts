@@ -1,0 +1,90 @@
+// What the words in a column's name say about it. Every pattern is tested against `wordsOf(name)`.
+import { quote, UsageError } from '@driftline/schema';
+
+/** A name in lower case, with one space between its words: `bidPrice (%)` → `bid price`. */
+export function wordsOf(name: string): string {
+  return name
+    .slice(0, 400)
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}$€£¥]+/gu, ' ')
+    .trim();
+}
+
+const anywhere = (words: string): RegExp => new RegExp(`(?:^| )(?:${words})(?: |$)`);
+const wholly = (words: string): RegExp => new RegExp(`^(?:${words})$`);
+
+const PATTERNS = {
+  time: anywhere(
+    'dates?|time|datetime|timestamp|ts|epoch|unix|period|periode|période|datum|zeit|fecha|data|asof|as of|日付|基準日|日期|^(?:t|dt|day|week|month|quarter|year|yyyymm|yyyymmdd)$',
+  ),
+  /** A date other than the observation's. */
+  otherTime: anywhere(
+    'maturity|expiry|expiration|settlement|issue|updated?|published|publication|revised|created|realtime',
+  ),
+  /** The label of a header row that holds the series' codes. */
+  code: anywhere('id|identifier|code|key|mnemonic|ticker|symbol'),
+  /** The label of a row about the columns that does not name them. */
+  metadata: anywhere(
+    'units?|unité|einheit|source|frequency|currency|multiplier|magnitude|dimension|decimals|notes?',
+  ),
+  unit: wholly('|percent|per cent|pct|bps?|basis points|decimal|p a|units?'),
+  symbol: wholly(
+    '(?:symbol|sym|ticker|instrument|security|series|contract|benchmark|tenor|rate type|ric|isin|cusip)(?: (?:id|name|code|key))?|name|key|variable|rate name',
+  ),
+  /** May tell series apart, if the rows show it. */
+  qualifier: anywhere('id|code|type|curve|index|currency|ccy|country|area|maturity|term|tenor|market|asset'),
+  /** Says that the column holds the values, and nothing about which series they are. */
+  generic: wholly(
+    '(?:obs |interest )?(?:rate|value|yield|level|close|last|mid|price|settle)(?: percent| pct)?|percent rate|column \\d+',
+  ),
+  notRate: anywhere(
+    'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest|percentile|quantile|trim|flags?|status|footnotes?|indicator|standard deviation|stdev|std|dividends?|splits?|gains|[$€£¥].*|' +
+      '^(?:|id|no|n|row|rownames|index|index level \\d|unnamed \\d+|seq|sequence|version|year|quarter|month|week|day|weekday|hour|vol|oi|trades|change|chg|pct change|net change|notes?|comments?|decimals|unit mult)$',
+  ),
+  /** Not a rate if the table has anything else that is. */
+  doubtful: /(?:^| )(?:price|index|change|chg|id|duration|weight)$/,
+};
+
+export function named(kind: keyof typeof PATTERNS, name: string): boolean {
+  return PATTERNS[kind].test(wordsOf(name));
+}
+
+/** The column that a user means: by its name in any case, its number from 1, or whole words that only it has. */
+export function lookUpColumn(names: string[], wanted: string): number | undefined {
+  const words = wordsOf(wanted);
+  const numbered = /^\d+$/.test(wanted);
+  const tests: ((name: string, column: number) => boolean)[] = [
+    (name) => name === wanted,
+    (name) => words !== '' && wordsOf(name).replaceAll(' ', '') === words.replaceAll(' ', ''),
+    (_, column) => numbered && column + 1 === Number(wanted),
+    (name) => !numbered && ` ${wordsOf(name)} `.includes(` ${words} `),
+  ];
+  for (const test of tests) {
+    const matches = names.flatMap((name, column) => (test(name, column) ? [column] : []));
+    if (matches.length === 1) return matches[0];
+  }
+  return undefined;
+}
+
+export function requireColumn(names: string[], wanted: string, flag: string): number {
+  const column = lookUpColumn(names, wanted);
+  if (column === undefined) throw noSuchColumn(names, wanted, flag);
+  return column;
+}
+
+export function noSuchColumn(names: string[], wanted: string, flag: string): UsageError {
+  return new UsageError(`no column ${quote(wanted)} for ${flag}; the columns are ${listNames(names, 20)}`);
+}
+
+export function listNames(names: string[], most: number): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : '';
+  return names.slice(0, most).map(quote).join(', ') + more;
+}
+
+/** For a name that holds U+FFFD, which stands for bytes that could not be decoded. */
+export function otherEncoding(name: string): UsageError {
+  return new UsageError(
+    `the name ${quote(name)} is in another encoding; give --encoding, such as windows-1252 or shift_jis`,
+  );
+}

@@ -1,0 +1,52 @@
+import { type Row, textOf } from '../cells/cell.ts';
+import { isNumber } from '../cells/numbers.ts';
+import { isTime } from '../cells/times.ts';
+import { named, requireColumn } from './names.ts';
+import { best, mostly, sampleColumn, spread } from './sample.ts';
+import type { TimeColumn } from './time-column.ts';
+
+/**
+ * The columns that name each row's series in a long table; none in a wide one. A column counts if it is called
+ * "symbol" or the like, or if it tells apart the rows that share a time.
+ */
+export function findSymbolColumns(
+  names: string[],
+  body: Row[],
+  time: TimeColumn,
+  given: string | undefined,
+): number[] {
+  if (given !== undefined) return given === 'none' ? [] : [requireColumn(names, given, '--symbol-column')];
+
+  const some = spread(body, 60);
+  const candidates = names.flatMap((name, column) => {
+    const cells = sampleColumn(some, column);
+    if (time.columns.includes(column) || cells.length * 2 <= some.length) return [];
+    if (named('symbol', name)) return [column];
+    const isLabel = !mostly(cells, (cell) => isNumber(cell) || isTime(textOf(cell)));
+    const fewWords = name.length < 20 && new Set(cells.map(textOf)).size * 2 <= cells.length;
+    return (isLabel && !named('notRate', name)) || (fewWords && named('qualifier', name)) ? [column] : [];
+  });
+  if (candidates.length === 0) return [];
+
+  const repeats = (columns: number[]): number =>
+    body.length -
+    new Set(
+      body.map((row) => [time.cellOf(row), ...columns.map((column) => row[column])].map(textOf).join('\n')),
+    ).size;
+  const chosen = candidates.filter((column) => named('symbol', names[column])).slice(0, 1);
+  let others = candidates.filter((column) => !chosen.includes(column)).slice(0, 16);
+  if (others.length === 0) return chosen;
+
+  // Ticks share times by chance, and a side or a venue parts some of those. Symbols part nearly all.
+  let left = repeats(chosen);
+  const unexplained = repeats([...chosen, ...others]);
+  if (left < body.length / 10 || unexplained > left / 10) return chosen;
+  while (left - unexplained > body.length / 100) {
+    const next = best(others, (column) => [-repeats([...chosen, column]), named('qualifier', names[column])]);
+    if (next === undefined) break;
+    chosen.push(next);
+    others = others.filter((column) => column !== next);
+    left = repeats(chosen);
+  }
+  return chosen.sort((a, b) => a - b);
+}
