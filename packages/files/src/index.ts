@@ -1,3 +1,4 @@
+export { EstimateCsv } from './estimate-csv.ts';
 export { fileLimits } from './limits.ts';
 export { type ReadHooks, readOptions, type ReadSettings } from './options.ts';
 export { readTicks } from './read-ticks.ts';
