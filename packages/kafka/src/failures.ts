@@ -1,5 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
+/** The log no longer holds, or never held, the offset that was asked for. */
+export class OutOfRangeError extends Error {
+  constructor(
+    topic: string,
+    readonly partition: number,
+    offset: number,
+  ) {
+    super(`${topic}/${partition} has no offset ${offset}`);
+  }
+}
+
 interface KafkaError extends Error {
   /** The protocol's name for the error. */
   type?: string;
@@ -18,7 +29,8 @@ const PERMANENT =
   /AUTHORIZATION_FAILED|SASL_AUTHENTICATION|UNSUPPORTED_|_TOO_LARGE|INVALID_(RECORD|TOPIC|\w+_TIMEOUT|REQUIRED_ACKS)|INCONSISTENT_GROUP|POLICY_VIOLATION/;
 
 /** Whether starting afresh may get past the error: a broker that is away, a leader that moved, a fenced producer. */
-export function mayPass(error: unknown): boolean {
+function mayPass(error: unknown): boolean {
+  if (error instanceof OutOfRangeError) return true; // the next start compares its position with the log
   const { name, type = '' } = rootCause(error);
   return name.startsWith('KafkaJS') && name !== 'KafkaJSSASLAuthenticationError' && !PERMANENT.test(type);
 }
@@ -37,6 +49,13 @@ export async function whenReady<Result>(request: () => Promise<Result>): Promise
       await sleep(pause);
     }
   }
+}
+
+/** The cause in words. kafkajs knows no error newer than 2020, and words others for Java's users. */
+function describe(error: unknown): string {
+  const { type, message } = rootCause(error);
+  const fenced = type === 'INVALID_PRODUCER_EPOCH' || message === 'Unknown error code 90';
+  return fenced ? 'another process took the partition, or the transaction timed out' : message;
 }
 
 /** Told once when trouble starts, with its cause, and once when it is over, with undefined. */
@@ -63,11 +82,11 @@ export class Patience {
     const cause = rootCause(error);
     if (!mayPass(cause))
       throw cause.name.startsWith('KafkaJS') ? new Error(`Kafka refused: ${cause.message}`) : cause;
-    if (this.failingSince === undefined) this.onTrouble?.(cause.message);
+    if (this.failingSince === undefined) this.onTrouble?.(describe(cause));
     const elapsed = performance.now() - (this.failingSince ??= performance.now());
     if (elapsed > this.timeout)
       throw new Error(
-        `gave up on Kafka after ${Math.round(elapsed / 1000)} s (--broker-timeout): ${cause.message}`,
+        `gave up on Kafka after ${Math.round(elapsed / 1000)} s (--broker-timeout): ${describe(cause)}`,
       );
     const pause = Math.min(200 + elapsed / 2, 2000) * (0.5 + Math.random());
     await sleep(pause, undefined, { signal: this.signal }).catch(() => undefined);

@@ -1,4 +1,5 @@
 import type { Connection } from './connection.ts';
+import { OutOfRangeError } from './failures.ts';
 import { type Broker, createErrorFromCode, Decoder, fetchRequest } from './kafkajs-internals.ts';
 import { type AbortedTransaction, type LogRecord, readBatches } from './record-batches.ts';
 
@@ -15,17 +16,6 @@ export interface Fetched {
   next: number;
   /** Where committed records end. */
   stable: number;
-}
-
-/** The log no longer holds, or never held, the offset that was asked for. */
-export class OutOfRangeError extends Error {
-  constructor(
-    topic: string,
-    readonly partition: number,
-    readonly offset: number,
-  ) {
-    super(`${topic}/${partition} has no offset ${offset}`);
-  }
 }
 
 interface PartitionResponse {

@@ -87,6 +87,7 @@ export const serviceOptions = {
     value: 'SPAN',
     help: 'how long a silent process keeps its partitions',
   }),
+  skipLostTicks: option(toggle, { help: 'go on from the oldest tick if retention deleted some unread' }),
   untilEnd: option(toggle, { help: 'stop at the present end of the ticks topic' }),
 };
 export type ServiceOptions = OptionsOut<typeof serviceOptions>;

@@ -1,7 +1,7 @@
 import { quote, UsageError } from '@driftline/schema';
 import { checkReachable, Connection } from './connection.ts';
-import { Patience, rootCause, type TroubleListener } from './failures.ts';
-import { type Fetched, fetchFrom, OutOfRangeError } from './fetch.ts';
+import { OutOfRangeError, Patience, rootCause, type TroubleListener } from './failures.ts';
+import { type Fetched, fetchFrom } from './fetch.ts';
 import type { Broker } from './kafkajs-internals.ts';
 import type { EstimatesTopicOptions } from './options.ts';
 

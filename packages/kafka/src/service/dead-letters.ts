@@ -1,0 +1,33 @@
+import type { Reject } from '@driftline/schema';
+import type { LogRecord } from '../record-batches.ts';
+import type { OutputRecord } from '../writer.ts';
+
+/** The largest record of ticks that is read. With its headers, a copy still fits in a batch of 1 MiB. */
+export const MAX_RECORD_BYTES = 1_000_000;
+
+function headersOf({ reason, message, origin }: Reject, count: number): Record<string, string> {
+  const place = origin ? `${origin.source}@${origin.position}` : '';
+  return { reason, message: message.slice(0, 1000), origin: place, count: String(count) };
+}
+
+/** A record as it came, under the first of its rejects. One letter stands for all the bad items of an array. */
+export function letterOfRecord({ key, value }: LogRecord, rejects: Reject[]): OutputRecord {
+  return {
+    key: key && Buffer.from(key.subarray(0, 1024)),
+    value: value && Buffer.from(value.subarray(0, MAX_RECORD_BYTES)),
+    headers: headersOf(rejects[0], rejects.length),
+  };
+}
+
+/**
+ * Letters for well-formed ticks that were not used. Each holds its record, if that is among `records` and is no
+ * array; otherwise the tick as JSON.
+ */
+export function lettersOfTicks(rejects: Reject[], records: LogRecord[]): OutputRecord[] {
+  if (rejects.length === 0) return [];
+  const lone = new Map(records.filter(({ text }) => !/^\s*\[/.test(text)).map((record) => [record.offset, record]));
+  return rejects.map((reject) => {
+    const record = lone.get(reject.origin?.position ?? -1);
+    return record ? letterOfRecord(record, [reject]) : { key: null, value: reject.input ?? null, headers: headersOf(reject, 1) };
+  });
+}

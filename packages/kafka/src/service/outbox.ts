@@ -1,0 +1,117 @@
+import type { Estimate, Reject } from '@driftline/schema';
+import { topicsOf } from '../topics.ts';
+import type { OutputRecord } from '../writer.ts';
+import type { Commit, Processor } from './processor.ts';
+import type { Assignment, Resumed } from './resume.ts';
+import type { Slice } from './slices.ts';
+import { type Position, stateRecords } from './state-topic.ts';
+
+/** Commit at least this often, in ms, and when this much output waits. */
+const INTERVAL = 1000;
+const BYTES = 2 ** 22;
+
+interface Pending {
+  estimates: OutputRecord[];
+  letters: OutputRecord[];
+  rejects: Reject[];
+  ticks: number;
+  bytes: number;
+}
+
+const nothing = (): Pending => ({ estimates: [], letters: [], rejects: [], ticks: 0, bytes: 0 });
+
+/** What a partition has done since its last commit. One commit may be in flight while the next fills. */
+export class Outbox {
+  /** Where the work has got to. */
+  position: Position;
+  /** The offset that the brokers hold. */
+  committedOffset: number;
+  private pending = nothing();
+  private moved: boolean;
+  private sentAt = performance.now();
+  private inFlight = Promise.resolve();
+
+  constructor(
+    private readonly assignment: Assignment,
+    private readonly resumed: Resumed,
+    private readonly processor: Processor,
+    private readonly onCommit: (commit: Commit) => void,
+  ) {
+    this.position = resumed.position;
+    this.committedOffset = resumed.position.offset;
+    // A first position is stored even without ticks, so that ticks which expire unread are missed.
+    this.moved = !resumed.stored;
+  }
+
+  /** Takes a slice, and what the processor made of it. */
+  add(slice: Slice, made: { estimates: Estimate[]; rejects: Reject[]; letters: OutputRecord[] }): void {
+    const { pending } = this;
+    for (const estimate of made.estimates) {
+      const value = Buffer.from(JSON.stringify(estimate));
+      pending.estimates.push({ key: estimate.symbol, value });
+      pending.bytes += value.length;
+    }
+    for (const letter of [...slice.letters, ...made.letters]) {
+      pending.letters.push(letter);
+      pending.bytes += letter.value?.length ?? 0;
+    }
+    for (const reject of [...slice.rejects, ...made.rejects]) {
+      pending.rejects.push(reject);
+      pending.bytes += 256; // about what it and its headers take
+    }
+    pending.ticks += slice.ticks.length + slice.rejects.length;
+    this.moved ||= slice.position.offset !== this.position.offset || slice.ticks.length > 0;
+    this.position = slice.position;
+  }
+
+  get hasEstimates(): boolean {
+    return this.pending.estimates.length > 0;
+  }
+
+  get isEmpty(): boolean {
+    return !this.moved;
+  }
+
+  get isDue(): boolean {
+    return this.moved && (this.pending.bytes > BYTES || performance.now() - this.sentAt > INTERVAL);
+  }
+
+  /** Waits for the commit in flight, then starts the next. */
+  async send(): Promise<void> {
+    await this.inFlight;
+    if (!this.moved) return;
+    this.inFlight = this.commit();
+    this.inFlight.catch(() => undefined); // thrown where it is awaited
+  }
+
+  /** Waits for the commit in flight. */
+  settled(): Promise<void> {
+    return this.inFlight;
+  }
+
+  private async commit(): Promise<void> {
+    // Output, state and position are taken in one synchronous step, so they agree.
+    const { pending, position } = this;
+    const state = stateRecords(position, this.processor.changes());
+    const started = performance.now();
+    [this.pending, this.moved, this.sentAt] = [nothing(), false, started];
+
+    const topics = topicsOf(this.assignment.options);
+    await this.resumed.transactions.commit(
+      [
+        [topics.estimates.topic, pending.estimates],
+        [topics.rejects.topic, pending.letters],
+        [topics.state.topic, state],
+      ],
+      position,
+    );
+    this.committedOffset = position.offset;
+    this.onCommit({
+      partition: this.assignment.partition,
+      ticks: pending.ticks,
+      estimates: pending.estimates.length,
+      rejects: pending.rejects,
+      seconds: (performance.now() - started) / 1000,
+    });
+  }
+}

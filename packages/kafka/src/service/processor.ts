@@ -1,0 +1,47 @@
+import type { Estimate, Reject, TickBatch } from '@driftline/schema';
+
+/** One part of one symbol's state, small enough for a record. A null value deletes it. */
+export interface StatePart {
+  symbol: string;
+  part: string;
+  value: Uint8Array | null;
+}
+
+/**
+ * What turns one partition's ticks into estimates. Its output must depend on its ticks alone, however they are
+ * batched, because work that was not committed is done again.
+ */
+export interface Processor {
+  /** The most symbols that it takes. */
+  readonly maxSymbols: number;
+  /** Called once, first, with the latest value of each stored part. What it throws stops the service. */
+  load(parts: StatePart[]): void;
+  process(batch: TickBatch): { estimates: Estimate[]; rejects: Reject[] };
+  /** The parts that changed since the last call. */
+  changes(): StatePart[];
+}
+
+/** What one transaction held. */
+export interface Commit {
+  partition: number;
+  /** Ticks that were read, whether used or rejected. */
+  ticks: number;
+  estimates: number;
+  rejects: Reject[];
+  seconds: number;
+}
+
+/** What the service tells its operator. */
+export interface ServiceListener {
+  assigned(partitions: number[]): void;
+  /** The partition's state is loaded, and its ticks are being read from `offset`. */
+  restored(event: { partition: number; symbols: number; offset: number; seconds: number }): void;
+  /** The partition's state is no longer in memory. */
+  dropped(partition: number): void;
+  committed(commit: Commit): void;
+  /** How many offsets lie between the committed position and the end of the partition. */
+  lag(partition: number, offsets: number): void;
+  /** Work on a partition, or on the group if there is none, began to fail; or, without a cause, recovered. */
+  trouble(cause: string | undefined, partition?: number): void;
+  warn(message: string): void;
+}

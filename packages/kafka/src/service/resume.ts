@@ -1,0 +1,71 @@
+import { quote, UsageError } from '@driftline/schema';
+import type { Connection } from '../connection.ts';
+import type { ServiceOptions } from '../options.ts';
+import { ensureTopic, topicsOf } from '../topics.ts';
+import type { Processor, ServiceListener } from './processor.ts';
+import { type Position, readState } from './state-topic.ts';
+import { Transactions } from './transactions.ts';
+
+const REBUILD = 'To rebuild from the ticks topic, start with a new --group and a new --estimates-topic';
+
+/** One process's hold on one partition, until `signal` ends it. */
+export interface Assignment {
+  options: ServiceOptions;
+  partition: number;
+  listener: ServiceListener;
+  signal: AbortSignal;
+}
+
+export interface Resumed {
+  transactions: Transactions;
+  symbols: Set<string>;
+  position: Position;
+  /** Whether the state topic already holds `position`. */
+  stored: boolean;
+  /** Where the partition's committed ticks ended. */
+  end: number;
+}
+
+/** Takes a partition over: shuts out its last owner, loads its state into `processor`, and finds where to go on. */
+export async function resume(connection: Connection, assignment: Assignment, processor: Processor): Promise<Resumed> {
+  const { options, partition, listener, signal } = assignment;
+  const { ticksTopic: topic, group } = options;
+  const { estimates, state, rejects } = topicsOf(options);
+  for (const plan of [estimates, state, rejects]) await ensureTopic(connection, plan, { least: partition + 1 });
+
+  const transactions = await Transactions.fence(connection, group, partition);
+  // Asked before the state is read, so that what a later owner commits meanwhile cannot look like lost state.
+  const hasRun = await transactions.hasOffset(topic);
+  const start = await connection.offset(topic, partition, 'start');
+  const { position, parts } = await readState(connection, state.topic, partition, signal);
+  const place = `${topic}/${partition}`;
+
+  if (!position && hasRun)
+    throw new Error(`the group ${quote(group)} has read ${place}, but ${state.topic} holds no state for it. ${REBUILD}`);
+  if (position && position.topic !== topic)
+    throw new UsageError(`--ticks-topic was ${quote(position.topic)} and is now ${quote(topic)}. ${REBUILD}`);
+  if (position && position.offset > (await connection.offset(topic, partition, 'end')))
+    throw new Error(`${place} ends before the stored offset ${position.offset}: it was truncated or made anew. ${REBUILD}`);
+  try {
+    processor.load(parts);
+  } catch (error) {
+    (error as Error).message += `. ${REBUILD}`;
+    throw error;
+  }
+
+  const lost = position && position.offset < start;
+  if (lost) {
+    const loss = `offsets ${position.offset} to ${start - 1} of ${place} were deleted before they were read`;
+    if (!options.skipLostTicks)
+      throw new Error(`${loss}. Raise the topic's retention; --skip-lost-ticks goes on without them`);
+    listener.warn(loss);
+  }
+  const stored = position !== undefined && !lost;
+  return {
+    transactions,
+    symbols: new Set(parts.map(({ symbol }) => symbol)),
+    position: stored ? position : { topic, offset: start, ticksTaken: 0 },
+    stored,
+    end: await connection.offset(topic, partition, 'stable'),
+  };
+}

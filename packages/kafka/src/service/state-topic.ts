@@ -1,0 +1,65 @@
+/**
+ * The state topic's records. Partition N holds all that is known from partition N of the ticks topic:
+ *
+ *   key ["position"]             {"version":1,"topic":…,"offset":…,"ticksTaken":…}
+ *   key ["part",SYMBOL,NAME]     the processor's bytes, which carry their own version
+ */
+import type { Connection } from '../connection.ts';
+import { readPartition } from '../fetch.ts';
+import type { OutputRecord } from '../writer.ts';
+import type { StatePart } from './processor.ts';
+
+const VERSION = 1;
+
+/** Where to go on: at the record `offset` of `topic`, whose first `ticksTaken` ticks are already in the state. */
+export interface Position {
+  topic: string;
+  offset: number;
+  ticksTaken: number;
+}
+
+export interface StoredState {
+  position?: Position;
+  parts: StatePart[];
+}
+
+export function stateRecords(position: Position, parts: StatePart[]): OutputRecord[] {
+  const records = parts.map(({ symbol, part, value }): OutputRecord => ({
+    key: JSON.stringify(['part', symbol, part]),
+    value: value && Buffer.from(value.buffer, value.byteOffset, value.byteLength),
+  }));
+  records.push({ key: JSON.stringify(['position']), value: JSON.stringify({ version: VERSION, ...position }) });
+  return records;
+}
+
+/** The state that the latest value of each key makes up. */
+export function decodeState(latest: Map<string, Buffer>): StoredState {
+  const state: StoredState = { parts: [] };
+  for (const [key, value] of latest) {
+    if (key === '["position"]') {
+      const { version, ...position } = JSON.parse(value.toString()) as Position & { version: number };
+      if (version !== VERSION) throw new Error(`the stored state has version ${version}; this release reads ${VERSION}`);
+      state.position = position;
+    } else if (key.startsWith('["part",')) {
+      const [, symbol, part] = JSON.parse(key) as string[];
+      state.parts.push({ symbol, part, value });
+    }
+  }
+  return state;
+}
+
+/** Reads a partition to its end. Fence its last writer first, so that no transaction is open in it. */
+export async function readState(connection: Connection, topic: string, partition: number, signal: AbortSignal): Promise<StoredState> {
+  const from = await connection.offset(topic, partition, 'start');
+  const until = await connection.offset(topic, partition, 'end');
+  const latest = new Map<string, Buffer>();
+  for await (const { records } of readPartition(connection, { topic, partition, from, until })) {
+    signal.throwIfAborted();
+    for (const { key, value } of records) {
+      // Copied, since a view would keep its whole fetch in memory.
+      if (value) latest.set(String(key), Buffer.from(value));
+      else latest.delete(String(key));
+    }
+  }
+  return decodeState(latest);
+}
