@@ -16,6 +16,7 @@ export interface Processor {
   readonly maxSymbols: number;
   /** Called once, first, with the latest value of each stored part. What it throws stops the service. */
   load(parts: StatePart[]): void;
+  /** The batch's own rejects are given back among the others. */
   process(batch: TickBatch): { estimates: Estimate[]; rejects: Reject[] };
   /** The parts that changed since the last call. */
   changes(): StatePart[];

@@ -1,0 +1,54 @@
+import { readOptions } from '@driftline/files';
+import { serviceOptions, wallTime } from '@driftline/kafka/options';
+import { resolvePipeline } from '@driftline/pipeline';
+import { flagOf, names, option, UsageError } from '@driftline/schema';
+import * as z from 'zod';
+import { defineCommand } from '../command.ts';
+import { httpOptions } from '../http/options.ts';
+import { outputOptions } from '../output/estimate-writer.ts';
+import { rejectOptions } from '../output/reject-log.ts';
+import { feedOptions, isWebSocket } from '../service/feed-options.ts';
+
+export const ingest = defineCommand({
+  name: 'ingest',
+  summary: 'turn the ticks topic into the estimates topic, or a live feed into standard output',
+  options: {
+    ...serviceOptions,
+    staleAfter: option(wallTime.prefault('15m'), {
+      value: 'SPAN',
+      help: 'count a symbol as stale in /metrics after this long without a tick (default: 15m)',
+    }),
+    ...httpOptions,
+    feed: option(z.string().optional(), {
+      value: 'ws://…|-',
+      help: 'read a WebSocket or standard input, and print the estimates: no broker is used',
+    }),
+    history: option(names.default([]), { value: 'FILE', help: 'warm the windows before --feed', repeatable: true }),
+    ...feedOptions,
+    ...readOptions,
+    ...outputOptions,
+    ...rejectOptions,
+  },
+  estimates: true,
+  examples: [
+    'driftline ingest --brokers kafka:9092 --unit percent --port 8642',
+    'driftline ingest --window 5y --every 1mo --until-end',
+    'driftline ingest --feed ws://localhost:8080 --map symbol=s,time=t,rate=p --history sofr.csv',
+  ],
+
+  async run({ options, pipeline }) {
+    const config = resolvePipeline(pipeline, { live: true });
+    const { feed } = options;
+    if (feed !== undefined) {
+      if (feed !== '-' && !isWebSocket(feed))
+        throw new UsageError('--feed takes ws://…, wss://… or -; for a file, use driftline replay');
+      return (await import('../service/ingest-feed.ts')).ingestFeed(config, feed, options);
+    }
+    if (options.history.length > 0)
+      throw new UsageError('--history needs --feed; with Kafka, driftline publish the file ahead of the live ticks');
+    const misplaced = (['symbol', 'from', 'to', 'weekdays', 'rejects'] as const).find((name) => options[name]);
+    if (misplaced)
+      throw new UsageError(`${flagOf(misplaced)} needs --feed: from Kafka, every tick is read, and rejects go to a topic`);
+    return (await import('../service/ingest-topic.ts')).ingestTopic(config, options);
+  },
+});

@@ -1,0 +1,59 @@
+import type { ReadSettings } from '@driftline/files';
+import { drive, estimate, type PipelineConfig, PipelineState } from '@driftline/pipeline';
+import type { Estimate, TickBatch } from '@driftline/schema';
+import { pipe, Subject, takeUntil, tap } from 'rxjs';
+import type { HttpOptions } from '../http/options.ts';
+import { estimateWriter, type Format } from '../output/estimate-writer.ts';
+import { count } from '../output/numbers.ts';
+import { RejectLog } from '../output/reject-log.ts';
+import type { FeedOptions } from './feed-options.ts';
+import { readSources } from './sources.ts';
+import { stopSignal } from './stop-signal.ts';
+
+type Options = ReadSettings & FeedOptions & HttpOptions & { history: string[]; format?: Format; rejects?: string };
+
+/**
+ * A live feed to standard output, with no broker. History runs through the same pipeline first, and of its estimates
+ * only each symbol's latest is printed.
+ */
+export async function ingestFeed(config: PipelineConfig, feed: string, options: Options): Promise<void> {
+  const signal = stopSignal();
+  const hooks = { signal, covariates: config.covariates };
+  const server = options.port === undefined ? undefined : await (await import('../http/estimate-server.ts')).serveEstimates(options);
+  if (server) console.error(`Serving the estimates at ${server.url}`);
+  const write = estimateWriter(options.format);
+  const rejectLog = new RejectLog(options.rejects);
+  let warm: Map<string, Estimate> | undefined = new Map();
+  let read = 0;
+  const stopped = new Subject<void>();
+
+  async function* source(): AsyncGenerator<TickBatch> {
+    if (options.history.length > 0) yield* readSources(options.history, options, hooks);
+    await write([...(warm?.values() ?? [])]);
+    warm = undefined;
+    // The options that pick from and describe history's files say nothing of the feed.
+    const { subscribe, map, timeUnit, symbol } = options;
+    const live = options.history.length > 0 ? { subscribe, map, timeUnit, symbol } : options;
+    if (!signal.aborted) yield* readSources([feed], live, hooks);
+    // Being stopped is not the end of the input, so nothing is flushed.
+    if (signal.aborted) stopped.next();
+  }
+
+  const pipeline = pipe(
+    tap(({ ticks, rejects }: TickBatch) => (read += ticks.length + rejects.length)),
+    estimate(new PipelineState(config)),
+    takeUntil(stopped),
+  );
+  await drive(source(), pipeline, ({ estimates, rejects }) => {
+    rejectLog.add(rejects);
+    if (estimates.length === 0) return undefined;
+    server?.publish(estimates);
+    if (!warm) return write(estimates);
+    for (const latest of estimates) warm.set(latest.symbol, latest);
+    return undefined;
+  });
+
+  await server?.close();
+  const { total } = rejectLog;
+  console.error([`${count(read)} ticks read, ${count(read - total)} used, ${count(total)} rejected`, ...rejectLog.lines()].join('\n'));
+}

@@ -1,0 +1,43 @@
+import { type Processor, runService, type ServiceOptions } from '@driftline/kafka';
+import { type PipelineConfig, PipelineState } from '@driftline/pipeline';
+import { destination, pino, stdTimeFunctions } from 'pino';
+import type { HttpOptions } from '../http/options.ts';
+import { ServiceMetrics } from './metrics.ts';
+import { Monitor } from './monitor.ts';
+import { stopSignal } from './stop-signal.ts';
+
+function processorOf(config: PipelineConfig, partition: number, metrics: ServiceMetrics): Processor {
+  const state = new PipelineState(config);
+  return {
+    maxSymbols: config.maxSymbols,
+    load(parts) {
+      state.load(parts);
+      metrics.loaded(partition, state.symbols());
+    },
+    process(batch) {
+      metrics.read(partition, batch.ticks);
+      return state.estimate(state.observe(batch));
+    },
+    changes: () => state.changes(),
+  };
+}
+
+/** The pipeline between the ticks topic and the estimates topic, with JSON logs on standard error. */
+export async function ingestTopic(config: PipelineConfig, options: ServiceOptions & HttpOptions & { staleAfter: number }): Promise<void> {
+  const signal = stopSignal();
+  const log = pino(
+    { timestamp: stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+    destination({ fd: 2, sync: true }),
+  );
+  const metrics = new ServiceMetrics(options.staleAfter);
+  const listener = new Monitor(log, metrics);
+  const server =
+    options.port === undefined
+      ? undefined
+      : await (await import('../http/server.ts')).startServer(options, { metrics: metrics.registry, notReady: () => listener.notReady() });
+  if (server) log.info({ url: server.url }, 'listening');
+
+  await runService(options, { createProcessor: (partition) => processorOf(config, partition, metrics), listener, signal });
+  await server?.close();
+  log.info(listener.totals, 'stopped');
+}
