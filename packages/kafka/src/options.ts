@@ -21,11 +21,11 @@ export const wallTime = parsedBy((text) => {
 export const connectionOptions = {
   brokers: option(listOf(address).prefault('127.0.0.1:9092'), {
     value: 'HOST:PORT,…',
-    help: 'Kafka brokers',
+    help: 'Kafka brokers (default: 127.0.0.1:9092)',
   }),
   brokerTimeout: option(wallTime.prefault('10m'), {
     value: 'SPAN',
-    help: 'how long to wait out a broker that fails after the start',
+    help: 'how long to wait out a broker that fails after the start (default: 10m)',
   }),
   tls: option(toggle, { help: 'connect to the brokers with TLS' }),
   tlsCa: option(z.string().optional(), { value: 'FILE', help: 'PEM certificates to trust; implies --tls' }),
@@ -85,7 +85,7 @@ export const serviceOptions = {
   }),
   sessionTimeout: option(wallTime.prefault('15s'), {
     value: 'SPAN',
-    help: 'how long a silent process keeps its partitions',
+    help: 'how long a silent process keeps its partitions (default: 15s)',
   }),
   skipLostTicks: option(toggle, { help: 'go on from the oldest tick if retention deleted some unread' }),
   untilEnd: option(toggle, { help: 'stop at the present end of the ticks topic' }),

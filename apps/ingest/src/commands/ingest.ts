@@ -23,7 +23,11 @@ export const ingest = defineCommand({
       value: 'ws://…|-',
       help: 'read a WebSocket or standard input, and print the estimates: no broker is used',
     }),
-    history: option(names.default([]), { value: 'FILE', help: 'warm the windows before --feed', repeatable: true }),
+    history: option(names.default([]), {
+      value: 'FILE',
+      help: 'warm the windows before --feed',
+      repeatable: true,
+    }),
     ...feedOptions,
     ...readOptions,
     ...outputOptions,
@@ -45,10 +49,16 @@ export const ingest = defineCommand({
       return (await import('../service/ingest-feed.ts')).ingestFeed(config, feed, options);
     }
     if (options.history.length > 0)
-      throw new UsageError('--history needs --feed; with Kafka, driftline publish the file ahead of the live ticks');
-    const misplaced = (['symbol', 'from', 'to', 'weekdays', 'rejects'] as const).find((name) => options[name]);
+      throw new UsageError(
+        '--history needs --feed; with Kafka, driftline publish the file ahead of the live ticks',
+      );
+    const misplaced = (['symbol', 'from', 'to', 'weekdays', 'rejects'] as const).find(
+      (name) => options[name],
+    );
     if (misplaced)
-      throw new UsageError(`${flagOf(misplaced)} needs --feed: from Kafka, every tick is read, and rejects go to a topic`);
+      throw new UsageError(
+        `${flagOf(misplaced)} needs --feed: from Kafka, every tick is read, and rejects go to a topic`,
+      );
     return (await import('../service/ingest-topic.ts')).ingestTopic(config, options);
   },
 });

@@ -22,7 +22,11 @@ export const publish = defineCommand({
       value: 'X',
       help: 'pace history at this many times real time (default: as fast as it goes)',
     }),
-    covariate: option(names.optional(), { value: 'NAME', help: 'a column to send as a covariate', repeatable: true }),
+    covariate: option(names.optional(), {
+      value: 'NAME',
+      help: 'a column to send as a covariate',
+      repeatable: true,
+    }),
     ...feedOptions,
     ...readOptions,
     ...rejectOptions,

@@ -15,19 +15,30 @@ export const tail = defineCommand({
     ...outputOptions,
     ...estimatesTopicOptions,
   },
-  examples: ['driftline tail --symbol SOFR', 'driftline tail --from-beginning --until-end --format csv > estimates.csv'],
+  examples: [
+    'driftline tail --symbol SOFR',
+    'driftline tail --from-beginning --until-end --format csv > estimates.csv',
+  ],
 
   async run({ options }) {
     const { readEstimates } = await import('@driftline/kafka');
     const { fromBeginning, untilEnd, symbol: symbols, estimatesTopic } = options;
     const write = estimateWriter(options.format);
 
-    for await (const { records } of readEstimates(options, { fromBeginning, untilEnd, onTrouble: tellTrouble('Kafka') })) {
+    for await (const { records } of readEstimates(options, {
+      fromBeginning,
+      untilEnd,
+      onTrouble: tellTrouble('Kafka'),
+    })) {
       const estimates = records.flatMap(({ partition, offset, json }): Estimate | [] => {
         try {
           return parseEstimate(json);
         } catch (error) {
-          console.error(printable(`${estimatesTopic}/${partition}@${offset} is not an estimate (${(error as Error).message})`));
+          console.error(
+            printable(
+              `${estimatesTopic}/${partition}@${offset} is not an estimate (${(error as Error).message})`,
+            ),
+          );
           return [];
         }
       });

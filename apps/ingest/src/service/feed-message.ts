@@ -18,7 +18,11 @@ function unquoted(value: unknown): unknown {
 }
 
 /** Reads a feed's messages, in the shape that `--map` and `--time-unit` describe, for the symbols of `--symbol`. */
-export function messageReader({ map, timeUnit, symbol: symbols }: FeedOptions): (text: string, origin: Origin) => TickBatch {
+export function messageReader({
+  map,
+  timeUnit,
+  symbol: symbols,
+}: FeedOptions): (text: string, origin: Origin) => TickBatch {
   const paths = new Map(map);
   const field = (item: unknown, name: string): unknown => at(item, paths.get(name) ?? [name]);
   const tickOf = (item: unknown): object => {

@@ -14,8 +14,14 @@ export const feedOptions = {
     repeatable: true,
   }),
   map: option(
-    listOf(parsedBy(parseMapping, 'expected FIELD=PATH, for ticks, symbol, time, rate, bid, ask or covariates')).default([]),
-    { value: 'FIELD=PATH,…', help: "where a feed's messages hold a field, as in ticks=data,symbol=s,rate=quote.mid", repeatable: true },
+    listOf(
+      parsedBy(parseMapping, 'expected FIELD=PATH, for ticks, symbol, time, rate, bid, ask or covariates'),
+    ).default([]),
+    {
+      value: 'FIELD=PATH,…',
+      help: "where a feed's messages hold a field, as in ticks=data,symbol=s,rate=quote.mid",
+      repeatable: true,
+    },
   ),
   timeUnit: option(z.enum(['s', 'ms', 'us', 'ns']).default('ms'), {
     value: 's|ms|us|ns',

@@ -10,7 +10,9 @@ import type { FeedOptions } from './feed-options.ts';
 import { readSources } from './sources.ts';
 import { stopSignal } from './stop-signal.ts';
 
-type Options = ReadSettings & FeedOptions & HttpOptions & { history: string[]; format?: Format; rejects?: string };
+type Options = ReadSettings &
+  FeedOptions &
+  HttpOptions & { history: string[]; format?: Format; rejects?: string };
 
 /**
  * A live feed to standard output, with no broker. History runs through the same pipeline first, and of its estimates
@@ -19,7 +21,10 @@ type Options = ReadSettings & FeedOptions & HttpOptions & { history: string[]; f
 export async function ingestFeed(config: PipelineConfig, feed: string, options: Options): Promise<void> {
   const signal = stopSignal();
   const hooks = { signal, covariates: config.covariates };
-  const server = options.port === undefined ? undefined : await (await import('../http/estimate-server.ts')).serveEstimates(options);
+  const server =
+    options.port === undefined
+      ? undefined
+      : await (await import('../http/estimate-server.ts')).serveEstimates(options);
   if (server) console.error(`Serving the estimates at ${server.url}`);
   const write = estimateWriter(options.format);
   const rejectLog = new RejectLog(options.rejects);
@@ -55,5 +60,10 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
 
   await server?.close();
   const { total } = rejectLog;
-  console.error([`${count(read)} ticks read, ${count(read - total)} used, ${count(total)} rejected`, ...rejectLog.lines()].join('\n'));
+  console.error(
+    [
+      `${count(read)} ticks read, ${count(read - total)} used, ${count(total)} rejected`,
+      ...rejectLog.lines(),
+    ].join('\n'),
+  );
 }

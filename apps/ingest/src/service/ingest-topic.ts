@@ -23,7 +23,10 @@ function processorOf(config: PipelineConfig, partition: number, metrics: Service
 }
 
 /** The pipeline between the ticks topic and the estimates topic, with JSON logs on standard error. */
-export async function ingestTopic(config: PipelineConfig, options: ServiceOptions & HttpOptions & { staleAfter: number }): Promise<void> {
+export async function ingestTopic(
+  config: PipelineConfig,
+  options: ServiceOptions & HttpOptions & { staleAfter: number },
+): Promise<void> {
   const signal = stopSignal();
   const log = pino(
     { timestamp: stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
@@ -34,10 +37,16 @@ export async function ingestTopic(config: PipelineConfig, options: ServiceOption
   const server =
     options.port === undefined
       ? undefined
-      : await (await import('../http/server.ts')).startServer(options, { metrics: metrics.registry, notReady: () => listener.notReady() });
+      : await (
+          await import('../http/server.ts')
+        ).startServer(options, { metrics: metrics.registry, notReady: () => listener.notReady() });
   if (server) log.info({ url: server.url }, 'listening');
 
-  await runService(options, { createProcessor: (partition) => processorOf(config, partition, metrics), listener, signal });
+  await runService(options, {
+    createProcessor: (partition) => processorOf(config, partition, metrics),
+    listener,
+    signal,
+  });
   await server?.close();
   log.info(listener.totals, 'stopped');
 }

@@ -10,8 +10,13 @@ export class ServiceMetrics {
 
   private readonly ticks = new Counter(this.named('ticks_total', 'Ticks read, used or not'));
   private readonly estimates = new Counter(this.named('estimates_total', 'Estimates published'));
-  private readonly rejects = new Counter({ ...this.named('rejects_total', 'Ticks not used'), labelNames: ['reason'] });
-  private readonly restores = new Counter(this.named('restores_total', "Times that a partition's state was loaded"));
+  private readonly rejects = new Counter({
+    ...this.named('rejects_total', 'Ticks not used'),
+    labelNames: ['reason'],
+  });
+  private readonly restores = new Counter(
+    this.named('restores_total', "Times that a partition's state was loaded"),
+  );
   private readonly commits = new Histogram({
     ...this.named('commit_seconds', 'The length of a transaction'),
     buckets: [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],

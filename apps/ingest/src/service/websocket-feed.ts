@@ -21,7 +21,11 @@ export interface FeedHooks {
 }
 
 /** One connection's messages, as many at a time as are waiting. Its end is thrown, unless the signal caused it. */
-async function* messagesOf(url: URL, subscribe: string[], { signal, silence = 15_000 }: FeedHooks): AsyncGenerator<string[]> {
+async function* messagesOf(
+  url: URL,
+  subscribe: string[],
+  { signal, silence = 15_000 }: FeedHooks,
+): AsyncGenerator<string[]> {
   const socket = new WebSocket(url, { maxPayload: MAX_MESSAGE_BYTES, handshakeTimeout: silence });
   const news = new EventEmitter();
   let waiting: string[] = [];
@@ -44,7 +48,11 @@ async function* messagesOf(url: URL, subscribe: string[], { signal, silence = 15
   socket.on('pong', () => (heard = true));
   socket.on('unexpected-response', (_request, { statusCode = 0 }) => {
     const passing = statusCode >= 500 || statusCode === 408 || statusCode === 429;
-    finish(passing ? new Error(`HTTP ${statusCode}`) : new UsageError(`${url.origin} refused the WebSocket: HTTP ${statusCode}`));
+    finish(
+      passing
+        ? new Error(`HTTP ${statusCode}`)
+        : new UsageError(`${url.origin} refused the WebSocket: HTTP ${statusCode}`),
+    );
   });
   socket.on('error', finish);
   socket.on('close', (code) => {
@@ -76,7 +84,11 @@ async function* messagesOf(url: URL, subscribe: string[], { signal, silence = 15
 }
 
 /** The ticks of a WebSocket feed, through any number of reconnections. */
-export async function* readWebSocket(address: string, options: FeedOptions, hooks: FeedHooks): AsyncGenerator<TickBatch> {
+export async function* readWebSocket(
+  address: string,
+  options: FeedOptions,
+  hooks: FeedHooks,
+): AsyncGenerator<TickBatch> {
   const url = URL.parse(address);
   if (!url || url.hash) throw new UsageError('the address of the feed is not a WebSocket URL');
   // Only its origin is ever shown: the rest may hold a key.
@@ -103,7 +115,10 @@ export async function* readWebSocket(address: string, options: FeedOptions, hook
       const { message, code } = error as NodeJS.ErrnoException;
       if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') {
         const origin = { source, position: ++position };
-        yield { ticks: [], rejects: [{ reason: 'too-large', message: `more than ${MAX_MESSAGE_BYTES} bytes`, origin }] };
+        yield {
+          ticks: [],
+          rejects: [{ reason: 'too-large', message: `more than ${MAX_MESSAGE_BYTES} bytes`, origin }],
+        };
       }
       if (!failing) onTrouble(message || code);
       failing = true;

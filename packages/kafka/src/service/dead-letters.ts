@@ -25,9 +25,13 @@ export function letterOfRecord({ key, value }: LogRecord, rejects: Reject[]): Ou
  */
 export function lettersOfTicks(rejects: Reject[], records: LogRecord[]): OutputRecord[] {
   if (rejects.length === 0) return [];
-  const lone = new Map(records.filter(({ text }) => !/^\s*\[/.test(text)).map((record) => [record.offset, record]));
+  const lone = new Map(
+    records.filter(({ text }) => !/^\s*\[/.test(text)).map((record) => [record.offset, record]),
+  );
   return rejects.map((reject) => {
     const record = lone.get(reject.origin?.position ?? -1);
-    return record ? letterOfRecord(record, [reject]) : { key: null, value: reject.input ?? null, headers: headersOf(reject, 1) };
+    return record
+      ? letterOfRecord(record, [reject])
+      : { key: null, value: reject.input ?? null, headers: headersOf(reject, 1) };
   });
 }

@@ -30,7 +30,7 @@ export async function stayInGroup(
   let leave = (): void => undefined;
   try {
     await new Promise<void>((resolve, reject) => {
-      signal.addEventListener('abort', (leave = resolve));
+      signal.addEventListener('abort', (leave = () => resolve()));
       consumer.on(consumer.events.CRASH, ({ payload }) => reject(payload.error));
       consumer
         .connect()

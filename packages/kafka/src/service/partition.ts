@@ -12,15 +12,33 @@ import { SymbolClaims } from './symbol-claims.ts';
 import { Transactions } from './transactions.ts';
 
 /** From taking a partition over until the signal, the end of its ticks if that is asked for, or an error. */
-async function work(connection: Connection, assignment: Assignment, processor: Processor, patience: Patience): Promise<void> {
+async function work(
+  connection: Connection,
+  assignment: Assignment,
+  processor: Processor,
+  patience: Patience,
+): Promise<void> {
   const { options, partition, listener, signal } = assignment;
   const started = performance.now();
   const resumed = await resume(connection, assignment, processor);
-  const { symbols, position: { topic, offset }, end } = resumed;
-  listener.restored({ partition, symbols: symbols.size, offset, seconds: (performance.now() - started) / 1000 });
+  const {
+    symbols,
+    position: { topic, offset },
+    end,
+  } = resumed;
+  listener.restored({
+    partition,
+    symbols: symbols.size,
+    offset,
+    seconds: (performance.now() - started) / 1000,
+  });
 
   const { maxSymbols } = processor;
-  const claims = new SymbolClaims(connection, { topic: topicsOf(options).symbols.topic, partition, maxSymbols }, symbols);
+  const claims = new SymbolClaims(
+    connection,
+    { topic: topicsOf(options).symbols.topic, partition, maxSymbols },
+    symbols,
+  );
   const outbox = new Outbox(assignment, resumed, processor, (commit) => {
     patience.succeeded();
     listener.committed(commit);
@@ -54,13 +72,19 @@ async function work(connection: Connection, assignment: Assignment, processor: P
  * Turns one partition's ticks into estimates, exactly once. After any error, all that is in memory is dropped and the
  * stored state is read again, for a commit that failed may have succeeded.
  */
-export async function runPartition(assignment: Assignment, createProcessor: (partition: number) => Processor, cutOff: AbortSignal): Promise<void> {
+export async function runPartition(
+  assignment: Assignment,
+  createProcessor: (partition: number) => Processor,
+  cutOff: AbortSignal,
+): Promise<void> {
   const { options, partition, listener, signal } = assignment;
   const patience = new Patience(options.brokerTimeout, (cause) => listener.trouble(cause, partition), signal);
   while (!signal.aborted) {
     try {
       return await withConnection(options, cutOff, (connection) =>
-        work(connection, assignment, createProcessor(partition), patience).finally(() => listener.dropped(partition)),
+        work(connection, assignment, createProcessor(partition), patience).finally(() =>
+          listener.dropped(partition),
+        ),
       );
     } catch (error) {
       await patience.failed(error);

@@ -27,11 +27,16 @@ export interface Resumed {
 }
 
 /** Takes a partition over: shuts out its last owner, loads its state into `processor`, and finds where to go on. */
-export async function resume(connection: Connection, assignment: Assignment, processor: Processor): Promise<Resumed> {
+export async function resume(
+  connection: Connection,
+  assignment: Assignment,
+  processor: Processor,
+): Promise<Resumed> {
   const { options, partition, listener, signal } = assignment;
   const { ticksTopic: topic, group } = options;
   const { estimates, state, rejects } = topicsOf(options);
-  for (const plan of [estimates, state, rejects]) await ensureTopic(connection, plan, { least: partition + 1 });
+  for (const plan of [estimates, state, rejects])
+    await ensureTopic(connection, plan, { least: partition + 1 });
 
   const transactions = await Transactions.fence(connection, group, partition);
   // Asked before the state is read, so that what a later owner commits meanwhile cannot look like lost state.
@@ -41,11 +46,15 @@ export async function resume(connection: Connection, assignment: Assignment, pro
   const place = `${topic}/${partition}`;
 
   if (!position && hasRun)
-    throw new Error(`the group ${quote(group)} has read ${place}, but ${state.topic} holds no state for it. ${REBUILD}`);
+    throw new Error(
+      `the group ${quote(group)} has read ${place}, but ${state.topic} holds no state for it. ${REBUILD}`,
+    );
   if (position && position.topic !== topic)
     throw new UsageError(`--ticks-topic was ${quote(position.topic)} and is now ${quote(topic)}. ${REBUILD}`);
   if (position && position.offset > (await connection.offset(topic, partition, 'end')))
-    throw new Error(`${place} ends before the stored offset ${position.offset}: it was truncated or made anew. ${REBUILD}`);
+    throw new Error(
+      `${place} ends before the stored offset ${position.offset}: it was truncated or made anew. ${REBUILD}`,
+    );
   try {
     processor.load(parts);
   } catch (error) {

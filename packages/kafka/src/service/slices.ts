@@ -23,9 +23,11 @@ export interface Slice {
 
 function parse(record: LogRecord, origin: Origin): TickBatch {
   const batch: TickBatch = { ticks: [], rejects: [] };
-  const refuse = (reason: Reject['reason'], message: string): unknown => batch.rejects.push({ reason, message, origin });
+  const refuse = (reason: Reject['reason'], message: string): unknown =>
+    batch.rejects.push({ reason, message, origin });
   if (record.oversized) refuse('too-large', `a batch that unpacks to more than ${MAX_BATCH_BYTES} bytes`);
-  else if (record.size > MAX_RECORD_BYTES) refuse('too-large', `${record.size} bytes; the limit is ${MAX_RECORD_BYTES}`);
+  else if (record.size > MAX_RECORD_BYTES)
+    refuse('too-large', `${record.size} bytes; the limit is ${MAX_RECORD_BYTES}`);
   else if (record.size < 0) refuse('unreadable', 'a tombstone');
   else addTickRecord(batch, record.text, origin);
   return batch;

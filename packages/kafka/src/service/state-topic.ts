@@ -28,7 +28,10 @@ export function stateRecords(position: Position, parts: StatePart[]): OutputReco
     key: JSON.stringify(['part', symbol, part]),
     value: value && Buffer.from(value.buffer, value.byteOffset, value.byteLength),
   }));
-  records.push({ key: JSON.stringify(['position']), value: JSON.stringify({ version: VERSION, ...position }) });
+  records.push({
+    key: JSON.stringify(['position']),
+    value: JSON.stringify({ version: VERSION, ...position }),
+  });
   return records;
 }
 
@@ -38,7 +41,8 @@ export function decodeState(latest: Map<string, Buffer>): StoredState {
   for (const [key, value] of latest) {
     if (key === '["position"]') {
       const { version, ...position } = JSON.parse(value.toString()) as Position & { version: number };
-      if (version !== VERSION) throw new Error(`the stored state has version ${version}; this release reads ${VERSION}`);
+      if (version !== VERSION)
+        throw new Error(`the stored state has version ${version}; this release reads ${VERSION}`);
       state.position = position;
     } else if (key.startsWith('["part",')) {
       const [, symbol, part] = JSON.parse(key) as string[];
@@ -49,7 +53,12 @@ export function decodeState(latest: Map<string, Buffer>): StoredState {
 }
 
 /** Reads a partition to its end. Fence its last writer first, so that no transaction is open in it. */
-export async function readState(connection: Connection, topic: string, partition: number, signal: AbortSignal): Promise<StoredState> {
+export async function readState(
+  connection: Connection,
+  topic: string,
+  partition: number,
+  signal: AbortSignal,
+): Promise<StoredState> {
   const from = await connection.offset(topic, partition, 'start');
   const until = await connection.offset(topic, partition, 'end');
   const latest = new Map<string, Buffer>();

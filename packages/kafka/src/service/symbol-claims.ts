@@ -32,7 +32,10 @@ export class SymbolClaims {
     const unknown = new Set(ticks.map(({ symbol }) => symbol).filter((symbol) => !this.owners.has(symbol)));
     const wanted = [...unknown].slice(0, Math.max(maxSymbols - this.owned, 0));
     if (wanted.length > 0) await this.claim(wanted);
-    return { ticks: ticks.filter(isOwn), rejects: ticks.filter((tick) => !isOwn(tick)).map((tick) => this.refuse(tick)) };
+    return {
+      ticks: ticks.filter(isOwn),
+      rejects: ticks.filter((tick) => !isOwn(tick)).map((tick) => this.refuse(tick)),
+    };
   }
 
   private async claim(symbols: string[]): Promise<void> {
@@ -44,7 +47,12 @@ export class SymbolClaims {
       await this.writer.send(connection, topic, 0, batch);
 
     const until = await connection.offset(topic, 0, 'end');
-    for await (const { records, next } of readPartition(connection, { topic, partition: 0, from: this.next, until })) {
+    for await (const { records, next } of readPartition(connection, {
+      topic,
+      partition: 0,
+      from: this.next,
+      until,
+    })) {
       for (const { key, text } of records)
         this.record(JSON.parse(String(key)) as string, (JSON.parse(text) as { partition: number }).partition);
       this.next = next;

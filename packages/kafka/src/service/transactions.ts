@@ -31,12 +31,17 @@ export class Transactions {
   /** Whether the group has ever committed an offset for this partition of `topic`, as far as the broker recalls. */
   async hasOffset(topic: string): Promise<boolean> {
     const topics = [{ topic, partitions: [{ partition: this.partition, offset: '' }] }];
-    const { responses } = await whenReady(() => this.coordinators.group.offsetFetch({ groupId: this.group, topics }));
+    const { responses } = await whenReady(() =>
+      this.coordinators.group.offsetFetch({ groupId: this.group, topics }),
+    );
     return Number(responses[0].partitions[0].offset) >= 0;
   }
 
   /** Writes records by topic, and the group's offset for lag monitors: all or nothing. */
-  async commit(output: [topic: string, records: OutputRecord[]][], { topic, offset }: Position): Promise<void> {
+  async commit(
+    output: [topic: string, records: OutputRecord[]][],
+    { topic, offset }: Position,
+  ): Promise<void> {
     const { connection, group: groupId, partition, writer } = this;
     const { identity } = writer;
     const { transaction, group } = this.coordinators;
