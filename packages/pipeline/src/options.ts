@@ -1,5 +1,5 @@
 import { lengthOf, type WindowSpec } from '@driftline/core';
-import { rateOptions } from '@driftline/rates';
+import { checkPricingSettings, rateOptions } from '@driftline/rates';
 import {
   duration,
   numeric,
@@ -117,9 +117,7 @@ export function resolvePipeline(
     }),
   );
   const named = new Set(
-    [fallback, ...overrides.values()].flatMap(
-      ({ settings }) => (settings as { covariate?: string[] }).covariate ?? [],
-    ),
+    [fallback, ...overrides.values()].flatMap(({ settings }) => settings.covariate ?? []),
   );
   return {
     ...limits,
@@ -134,6 +132,8 @@ function resolveSymbol(given: object, live: boolean): SymbolConfig {
   if (parsed.window && halfLife) throw new UsageError('--window and --half-life cannot both be given');
   if (step && maxGap && lengthOf(maxGap) < lengthOf(step))
     throw new UsageError('--max-gap is shorter than --step');
+
+  checkPricingSettings(parsed);
 
   const every = parsed.every ?? (live ? 'step' : undefined);
   const window = halfLife

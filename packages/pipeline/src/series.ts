@@ -117,8 +117,6 @@ export class Series {
 export function openSeries(first: Observation, config: SymbolConfig): Series {
   const { symbol, clock, stepsPerYear, yearAssumed } = first;
   const { settings } = config;
-  const covariates = settings.with.includes('covariates')
-    ? ((settings as { covariate?: string[] }).covariate ?? first.covariateNames)
-    : [];
+  const covariates = settings.with.includes('covariates') ? (settings.covariate ?? first.covariateNames) : [];
   return new Series(symbol, config, { clock, covariates, sequence: 0, stepsPerYear, yearAssumed });
 }

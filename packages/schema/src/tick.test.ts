@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { printable } from './errors.ts';
 import { addTickRecord, formatTick, parseTick } from './tick.ts';
+import { parseIsoTime } from './time.ts';
 
 const good = { symbol: 'SOFR', time: '2024-03-01T14:30:00.250Z', rate: 5.31 };
 
@@ -36,7 +38,10 @@ describe('parseTick', () => {
     [{ symbol: 'x'.repeat(257) }, 'bad-symbol', /256/],
     [{ covariates: { volume: 'high' } }, 'bad-covariates', /covariates/],
   ])('rejects %j', (change, reason, message) => {
-    expect(parseTick({ ...good, ...change })).toMatchObject({ reason, message: expect.stringMatching(message) });
+    expect(parseTick({ ...good, ...change })).toMatchObject({
+      reason,
+      message: expect.stringMatching(message),
+    });
   });
 
   it('reads back what formatTick writes', () => {
@@ -45,15 +50,27 @@ describe('parseTick', () => {
   });
 });
 
+it('reads ISO times as Date.parse does', () => {
+  const date = fc.date({ min: new Date('1600-01-01'), max: new Date('9999-01-01'), noInvalidDate: true });
+  const zone = fc.constantFrom('Z', '+05:45', '-08:00', '-0330');
+  const property = fc.property(date, fc.constantFrom(16, 19, 21, 23), zone, (date, length, zone) => {
+    const text = date.toISOString().slice(0, length) + zone;
+    expect(parseIsoTime(text)).toBe(Date.parse(text));
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
 it('keeps the good ticks of a record that also holds bad ones', () => {
   const batch = { ticks: [], rejects: [] };
   const origin = { source: 'feed', position: 7 };
-  for (const text of [JSON.stringify([good, 5, good]), '{"symbol"', '[]']) addTickRecord(batch, text, origin);
+  for (const text of [JSON.stringify([good, 5, good]), '{"symbol"', '[]', JSON.stringify(Array(25_001))])
+    addTickRecord(batch, text, origin);
   expect(batch.ticks).toHaveLength(2);
   expect(batch.rejects).toMatchObject([
     { reason: 'unreadable', origin },
     { reason: 'unreadable', input: '{"symbol"' },
     { reason: 'missing' },
+    { reason: 'too-large' },
   ]);
 });
 

@@ -3,7 +3,7 @@ import { quote } from './errors.ts';
 import { epochProblem, formatTime, parseIsoTime } from './time.ts';
 
 /** Stated limits on one tick, far above real use. */
-export const tickLimits = { symbolLength: 256, covariates: 32, magnitude: 1e12 } as const;
+export const tickLimits = { symbolLength: 256, covariates: 32, magnitude: 1e12, perRecord: 25_000 } as const;
 
 const quantity = z.number().min(-tickLimits.magnitude).max(tickLimits.magnitude);
 const name = z.string().min(1).max(tickLimits.symbolLength);
@@ -121,6 +121,11 @@ export function addTickRecord(batch: TickBatch, text: string, origin?: Origin): 
     return;
   }
   const items: unknown[] = Array.isArray(value) ? value : [value];
+  if (items.length > tickLimits.perRecord) {
+    const message = `more than ${tickLimits.perRecord} ticks in one record`;
+    batch.rejects.push({ reason: 'too-large', message, origin, input: text });
+    return;
+  }
   if (items.length === 0)
     batch.rejects.push({ reason: 'missing', message: 'an empty array', origin, input: text });
   for (const item of items) {
