@@ -1,12 +1,12 @@
 import { readOptions, readTicks } from '@driftline/files';
 import { drive, estimate, PipelineState, resolvePipeline } from '@driftline/pipeline';
-import { option, type TickBatch, UsageError } from '@driftline/schema';
-import { statSync } from 'node:fs';
+import { option, type TickBatch } from '@driftline/schema';
 import { basename } from 'node:path';
 import { pipe, tap } from 'rxjs';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
+import { checkDestination } from '../output/destination.ts';
 import { estimateWriter, outputOptions } from '../output/estimate-writer.ts';
 import { count } from '../output/numbers.ts';
 import { Progress } from '../output/progress.ts';
@@ -35,7 +35,7 @@ export const replay = defineCommand({
 
   async run({ args: paths, options, pipeline }) {
     const config = resolvePipeline(pipeline);
-    for (const flag of ['rejects', 'report'] as const) refuseOverwrite(`--${flag}`, options[flag], paths);
+    for (const flag of ['rejects', 'report'] as const) checkDestination(`--${flag}`, options[flag], paths);
     const title = paths.map((path) => basename(path)).join(', ');
     const report = options.report ? (await import('../http/report.ts')).collectReport({ title }) : undefined;
     const server =
@@ -77,14 +77,3 @@ export const replay = defineCommand({
     if (server) console.error(`Serving the estimates at ${server.url} until you press Ctrl-C.`);
   },
 });
-
-function refuseOverwrite(flag: string, output: string | undefined, inputs: string[]): void {
-  const identity = (path: string): string | undefined => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-  };
-  const target = output && identity(output);
-  if (target && inputs.some((input) => identity(input) === target)) {
-    throw new UsageError(`${flag} ${output} would overwrite an input`);
-  }
-}

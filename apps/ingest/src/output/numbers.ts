@@ -13,6 +13,10 @@ export function digits(value: number | null | undefined, significant = 3): strin
   );
 }
 
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
 export function pValue(value: number): string {
   return value < 0.001 ? 'p < 0.001' : `p = ${value.toFixed(3)}`;
 }

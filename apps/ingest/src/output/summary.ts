@@ -1,9 +1,7 @@
 import { type Estimate, printable } from '@driftline/schema';
-import { count, digits, interval, NONE, pValue, shortTime, showIn } from './numbers.ts';
+import { extras, type Part } from './extras.ts';
+import { count, digits, interval, NONE, percent, pValue, shortTime, showIn } from './numbers.ts';
 import { smileChart } from './smile-chart.ts';
-
-/** A label, and the lines beside it. A part with no lines is left out. */
-type Part = [label: string, ...lines: string[]];
 
 /** One estimate, in full, for a terminal. */
 export function summary(estimate: Estimate): string {
@@ -12,7 +10,7 @@ export function summary(estimate: Estimate): string {
   const chart = curve ? smileChart(curve, level.last, showIn(unit)) : [];
   const parts = (list: Part[]): string[] =>
     list.flatMap(([label, ...lines]) =>
-      lines.map((line, index) => `  ${(index ? '' : label).padEnd(10)}${line}`),
+      lines.map((line, index) => `  ${(index ? '' : label).padEnd(12)}${line}`),
     );
   const blocks = [
     [title],
@@ -22,6 +20,7 @@ export function summary(estimate: Estimate): string {
       ['models', ...models(estimate)],
       ['regimes', ...regimes(estimate)],
     ]),
+    parts(extras(estimate)),
     parts([['notes', ...notes.map(({ field, message }) => printable(`${field}: ${message}`))]]),
   ];
   return `${blocks
@@ -71,9 +70,11 @@ function models(estimate: Estimate): string[] {
 
 function regimes({ regimes, unit }: Estimate): string[] {
   const { move, moveUnit } = showIn(unit);
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`.padStart(6);
-  return (regimes?.components ?? []).map(
-    ({ weight, vol, probability }) =>
-      `vol ${(move(vol) + moveUnit).padEnd(10)}${percent(weight)} of moves, ${percent(probability)} likely for the latest`,
+  const lines = (regimes?.components ?? []).map(
+    ({ name, weight, vol, probability }) =>
+      `${name.padEnd(10)}vol ${(move(vol) + moveUnit).padEnd(10)}${percent(weight).padStart(6)} of changes, ${percent(probability).padStart(6)} likely for the latest`,
   );
+  return regimes?.unchangedShare
+    ? [...lines, `unchanged on ${percent(regimes.unchangedShare)} of steps`]
+    : lines;
 }

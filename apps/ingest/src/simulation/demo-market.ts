@@ -7,11 +7,6 @@ const [alpha, beta] = [4, 1.5];
 
 /** Three rates, in percent, with one drift and three shapes of vol. */
 const shapes: Record<string, { description: string; path: SimulationOptions }> = {
-  FLAT: { description: 'Vasicek: one vol at every level', path: { params: { alpha, beta, sigma: 1 } } },
-  RISING: {
-    description: 'CKLS with γ = 1.5: vol rises with the level',
-    path: { model: models.ckls, params: { alpha, beta, sigma: 0.125, gamma: 1.5 } },
-  },
   SMILE: {
     description: 'vol is lowest at 4% and rises on both sides',
     path: {
@@ -20,6 +15,11 @@ const shapes: Record<string, { description: string; path: SimulationOptions }> =
         vol: (rate: number) => 0.7 * Math.hypot(1, 1.4 * (rate - alpha)),
       },
     },
+  },
+  FLAT: { description: 'Vasicek: one vol at every level', path: { params: { alpha, beta, sigma: 1 } } },
+  RISING: {
+    description: 'CKLS with γ = 1.5: vol rises with the level',
+    path: { model: models.ckls, params: { alpha, beta, sigma: 0.125, gamma: 1.5 } },
   },
 };
 
