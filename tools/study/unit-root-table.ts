@@ -1,12 +1,11 @@
 // `npx tsx tools/study/unit-root-table.ts` simulates the quantiles of the AR(1) t statistic near a unit root, and
 // writes packages/rates/src/dynamics/unit-root-table.ts. It is seeded, and takes about half a minute.
 import { writeFileSync } from 'node:fs';
-import { seededRandom } from '@driftline/core';
-import { offsetUnit } from '@driftline/rates/dynamics/unit-root';
+import { normalCdf, seededRandom } from '@driftline/core';
+import { normalPoints, offsetUnit } from '@driftline/rates/dynamics/unit-root';
 
-const REVERSIONS = [-8, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128];
+const REVERSIONS = [0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128];
 const OFFSETS = [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20];
-const PROBABILITIES = [0.025, 0.5, 0.975];
 const PATHS = 40_000;
 const STEPS = 500;
 /** An exponential window's effective count, and the history simulated for it: by then weights are below 1e-4. */
@@ -46,7 +45,6 @@ function tFromStart(bridge: Float64Array, reversion: number): number[] {
 function tForgetting(shocks: Float64Array, reversion: number): number {
   const keeps = 1 - reversion / MEMORY;
   const decay = (MEMORY - 1) / (MEMORY + 1);
-  // Running weighted means and co-moments: raw sums would lose every digit on a diverging path.
   let [x, weight, meanX, meanE, xx, xe] = [0, 0, 0, 0, 0, 0];
   for (let step = 0; step < HISTORY; step++) {
     weight = decay * weight + 1;
@@ -72,9 +70,10 @@ for (let path = 0; path < PATHS; path++) {
 
 for (const sample of [...fromStart.flat(), ...forgetting]) sample.sort();
 const list = (values: number[]): string => `[${values.join(', ')}]`;
-const quantile = (sorted: Float64Array, p: number): number => Math.round(100 * sorted[Math.floor(p * PATHS)]);
-const block = (p: number): string =>
-  fromStart.map((row) => `    ${list(row.map((cell) => quantile(cell, p)))},\n`).join('');
+const quantile = (sorted: Float64Array, row: number, which: number): number =>
+  Math.round(100 * sorted[Math.floor(normalCdf(normalPoints(REVERSIONS[row])[which]) * PATHS)]);
+const block = (which: number): string =>
+  fromStart.map((cells, row) => `    ${list(cells.map((cell) => quantile(cell, row, which)))},\n`).join('');
 
 writeFileSync(
   new URL('../../packages/rates/src/dynamics/unit-root-table.ts', import.meta.url),
@@ -83,12 +82,12 @@ writeFileSync(
 export const REVERSIONS: readonly number[] = ${list(REVERSIONS)};
 export const OFFSETS: readonly number[] = ${list(OFFSETS)};
 
-/** Hundredths of t under equal weights, by quantile (2.5%, 50%, 97.5%), reversion and offset. */
+/** Hundredths of t under equal weights, by quantile (low, median, high), reversion and offset. */
 export const FROM_START: readonly number[][][] = [
-${PROBABILITIES.map((p) => `  [\n${block(p)}  ],\n`).join('')}];
+${[0, 1, 2].map((which) => `  [\n${block(which)}  ],\n`).join('')}];
 
 /** Hundredths of t under exponential weights on a long history, by quantile and reversion. */
 export const FORGETTING: readonly number[][] = [
-${PROBABILITIES.map((p) => `  ${list(forgetting.map((cell) => quantile(cell, p)))},\n`).join('')}];
+${[0, 1, 2].map((which) => `  ${list(forgetting.map((cell, row) => quantile(cell, row, which)))},\n`).join('')}];
 `,
 );

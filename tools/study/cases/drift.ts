@@ -61,6 +61,7 @@ const variants: Design[] = [
     variant: 'clustered vol',
     path: (length, seed) => clusteredPath(length, 0, seed).rates,
   },
+  { beta: 0, years: 0.25, variant: '63 moves' },
   { beta: 0, years: 10, variant: 'half-life 1y', options: { halfLife: '1y' } },
   { beta: 0, years: 3, variant: 'half-life 1y', options: { halfLife: '1y' } },
   { beta: 5, years: 10, variant: 'half-life 1y', options: { halfLife: '1y' } },

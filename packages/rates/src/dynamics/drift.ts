@@ -12,6 +12,9 @@ import { invertReversion, type ReversionEvidence } from './unit-root.ts';
 type Drift = Estimate['drift'];
 type Reversion = ReturnType<typeof invertReversion>;
 
+/** White's errors are too small in short samples. The factor 1 + 6/n restores the test's level in simulation. */
+const SMALL_SAMPLE = 6;
+
 /** `drift`: the fit of dr = β(α − r)dt, with β corrected for the bias of least squares. */
 export const driftSection: Section = {
   statistics: (setup) => [...sizeStatistics, gapMoves, ...horizonsOf(setup)],
@@ -44,7 +47,7 @@ function correctedFit(context: Context, regression: Ar1Reading, pull: Pull): Omi
   const alpha = alphaOf(context, regression, pull, reversion);
   if (!beta)
     context.note('fast-reversion', 'drift.beta', 'The rate reverts too fast to measure at this step.');
-  else if (!meanReverting) noteNoReversion(context, beta, count / context.stepsPerYear);
+  else if (!meanReverting) noteShortSpan(context, beta, count / context.stepsPerYear);
   return { alpha, beta, halfLife: beta && halfLifeOf(beta), meanReverting };
 }
 
@@ -57,7 +60,7 @@ function evidenceOf(context: Context, regression: Ar1Reading, pull: Pull): Rever
   const remembered = Math.min(count / (context.observations - 1), 1);
   return {
     reversion: -count * pull.slope,
-    error: count * pull.slopeError,
+    error: (count + SMALL_SAMPLE) * pull.slopeError,
     toLast: (rate[rate.length - 1] - firstLevel) / reach,
     toMean: (meanLevel - firstLevel) / reach,
     forgotten: context.halfLife === undefined ? 0 : 1 - remembered ** 2,
@@ -65,47 +68,39 @@ function evidenceOf(context: Context, regression: Ar1Reading, pull: Pull): Rever
   };
 }
 
-/** Given c, α is the mean level plus (net move ± z · its standard deviation)/c: unbounded if c may be zero. */
+/** Given c, α is the mean level plus the net move over c. It is unbounded if c may be zero. */
 function alphaOf(context: Context, regression: Ar1Reading, pull: Pull, reversion: Reversion): Figure | null {
-  if (reversion.value <= 0 || pull.slope >= 0) return null;
+  if (reversion.value === 0) return null;
   const { effectiveCount: count, meanLevel, meanMove } = regression;
-  const value = meanLevel - meanMove / pull.slope;
-  if (reversion.low <= 0) {
+  const given = (c: number): number => meanLevel + (count * meanMove) / c;
+  const value = given(reversion.value);
+  if (reversion.low === 0) {
+    // As c nears zero α runs off to infinity, and its value means nothing.
     const { min, max } = context.estimate.level ?? { min: value, max: value };
     const farOutside = value < min - (max - min) || value > max + (max - min);
     return farOutside ? null : { value, low: null, high: null };
   }
-  // c is itself uncertain. A value midway, on the log scale, to its low end keeps the coverage at 95%.
-  const slow = Math.sqrt(reversion.low * reversion.value);
-  const centre = meanLevel + (count * meanMove) / slow;
-  const reach = (Z95 * Math.sqrt(count * pull.stepVariance)) / slow;
-  const narrowest = (reach * slow) / (-count * pull.slope);
+  // Two errors add up: that of c, and that of the net move, which weighs more if c is on the slow side.
+  const fromReversion = [given(reversion.low) - value, given(reversion.high) - value];
+  const fromMoves = Z95 * Math.sqrt((count * pull.stepVariance) / (reversion.low * reversion.value));
   return {
     value,
-    low: Math.min(centre - reach, value - narrowest),
-    high: Math.max(centre + reach, value + narrowest),
+    low: value - Math.hypot(fromMoves, Math.min(...fromReversion)),
+    high: value + Math.hypot(fromMoves, Math.max(...fromReversion)),
   };
 }
 
 function halfLifeOf({ value, low, high }: Figure): Figure | null {
-  if (value <= 0) return null;
+  if (value === 0) return null;
   return {
     value: Math.LN2 / value,
     low: high === null ? 0 : Math.LN2 / high,
-    high: low !== null && low > 0 ? Math.LN2 / low : null,
+    high: low ? Math.LN2 / low : null,
   };
 }
 
-function noteNoReversion(context: Context, { high }: Figure, years: number): void {
-  if (high !== null && high <= 0) {
-    context.note(
-      'diverging',
-      'drift',
-      'The rate moved away from its past levels, so it has no alpha or half-life.',
-    );
-    return;
-  }
-  const ruledOut = high === null ? '' : ` Half-lives under ${spanInWords(Math.LN2 / high)} are ruled out.`;
+function noteShortSpan(context: Context, { high }: Figure, years: number): void {
+  const ruledOut = high ? ` Half-lives under ${spanInWords(Math.LN2 / high)} are ruled out.` : '';
   context.note(
     'short-span',
     'drift',

@@ -129,8 +129,8 @@ describe('drift', () => {
   it('does not take quote noise for reversion', () => {
     const drifts = series(100, (seed) => estimate(bouncing(1440, seed), MINUTES).drift);
     expect(Math.min(...drifts.map(({ ols }) => ols.beta))).toBeGreaterThan(1000);
-    // 2.5% of 100, plus three binomial standard errors.
-    expect(drifts.filter(({ meanReverting }) => meanReverting).length).toBeLessThanOrEqual(7);
+    // 5% of 100, plus three binomial standard errors.
+    expect(drifts.filter(({ meanReverting }) => meanReverting).length).toBeLessThanOrEqual(11);
   });
 });
 

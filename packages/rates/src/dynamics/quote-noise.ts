@@ -26,7 +26,7 @@ export interface Candidate {
   /** The mean squared move over k steps. */
   meanSquare: number;
   /** The standard error of `stepVariance`, were its true value `truth`. */
-  error(truth: number): number;
+  error: (truth: number) => number;
 }
 
 /** What undoes itself more slowly than this is the rate's own movement, not noise in its quotes. */

@@ -18,46 +18,62 @@ export interface ReversionEvidence {
   observedShare: number;
 }
 
-/** The table's three quantiles of t: 2.5%, 50% and 97.5%. */
+/** The table's three quantiles of t. */
 const [LOW, MEDIAN, HIGH] = [0, 1, 2];
-const NORMAL = [-Z95, 0, Z95];
 /** Every tabulated quantile lies inside ±`T_LIMIT`. */
 const T_LIMIT = 4;
 const T_STRIDE = 0.125;
+/** The normal quantile that leaves 5% in one tail. */
+const Z90 = 1.6448536269514722;
 
 /**
- * The median-unbiased c and its 95% interval, by inverting the t-test.
+ * The median-unbiased c and its 95% interval, all zero or more, by inverting the t-test.
  *
  * Near a unit root t = (c − ĉ)/error is far from normal, and its quantiles depend on c and on how far from α the
  * rate started. Given c, the offset u = toLast + c · toMean is sufficient for α, so quantiles that are conditional
- * on u hold wherever α lies. The estimate is the c at which t is its own median; the interval ends where t leaves
- * its central 95%.
+ * on u hold wherever α lies. The estimate is the c at which t is its own median.
  */
 export function invertReversion(evidence: ReversionEvidence): { value: number; low: number; high: number } {
-  const at = (t: number): number => evidence.reversion + t * evidence.error;
-  // Below c = 0 a quantile may be crossed again. Walking from zero lets the test of a random walk pick the side.
-  const start = Math.min(Math.max(-evidence.reversion / evidence.error, -T_LIMIT), T_LIMIT);
-  const crossing = (quantile: number): number => {
-    const gap = (t: number): number => t - quantileOfT(quantile, at(t), evidence);
-    let [t, before] = [start, gap(start)];
-    const stride = before < 0 ? T_STRIDE : -T_STRIDE;
-    for (;;) {
-      const after = gap(t + stride);
-      if (!(after * stride <= 0)) return at(t + (stride * before) / (before - after));
-      t += stride;
-      before = after;
-    }
+  // A rate that wandered further than a random walk usually does gets the upper end of one that did not.
+  // Otherwise the interval would shrink to nothing just where the model fits worst.
+  const typicalOfWalk = -evidence.error * quantileOfT(MEDIAN, 0, evidence);
+  return {
+    value: crossing(MEDIAN, evidence),
+    low: crossing(LOW, evidence),
+    high: crossing(HIGH, { ...evidence, reversion: Math.max(evidence.reversion, typicalOfWalk) }),
   };
-  return { value: crossing(MEDIAN), low: crossing(LOW), high: crossing(HIGH) };
+}
+
+/**
+ * The three quantiles, as points of the normal distribution. A small c is never rejected for being too large, so
+ * the low end takes the whole 5% at c = 0, and gives half of it back as c grows.
+ */
+export function normalPoints(reversion: number): number[] {
+  return [between(-Z95, -Z90, Math.exp(-reversion / 5)), 0, Z95];
 }
 
 /** Offsets are tabulated in multiples of this, as a start must be further out to matter when reversion is fast. */
 export function offsetUnit(reversion: number): number {
-  return 1 + Math.abs(reversion) / 8;
+  return 1 + reversion / 8;
+}
+
+/** The least c, from zero up, at which t reaches its quantile. */
+function crossing(quantile: number, evidence: ReversionEvidence): number {
+  const { reversion, error } = evidence;
+  const gap = (c: number): number => (c - reversion) / error - quantileOfT(quantile, c, evidence);
+  const [start, stride] = [Math.max(reversion - T_LIMIT * error, 0), T_STRIDE * error];
+  let before = gap(start);
+  for (let step = 1; before < 0; step++) {
+    const after = gap(start + step * stride);
+    if (after >= 0) return start + (step - after / (after - before)) * stride;
+    before = after;
+  }
+  return start;
 }
 
 function quantileOfT(quantile: number, reversion: number, evidence: ReversionEvidence): number {
   const { toLast, toMean, forgotten, observedShare } = evidence;
+  const normal = normalPoints(reversion);
   const row = locate(REVERSIONS, reversion);
   const column = locate(OFFSETS, Math.abs(toLast + reversion * toMean) / offsetUnit(reversion));
   const tabulated = (which: number): number => {
@@ -65,25 +81,22 @@ function quantileOfT(quantile: number, reversion: number, evidence: ReversionEvi
       const cells = FROM_START[which][index];
       const fromStart = between(cells[column.index], cells[column.index + 1], column.share) / 100;
       const settled = FORGETTING[which][index] / 100;
-      return between(between(fromStart, NORMAL[which], column.beyond), settled, forgotten);
+      return between(between(fromStart, normal[which], column.beyond), settled, forgotten);
     };
+    const inTable = between(inRow(row.index), inRow(row.index + 1), row.share);
     // Past the table, the departure from normal fades as 1/√c.
-    return between(
-      NORMAL[which],
-      between(inRow(row.index), inRow(row.index + 1), row.share),
-      Math.sqrt(1 - row.beyond),
-    );
+    return between(normal[which], inTable, Math.sqrt(1 - row.beyond));
   };
   if (observedShare === 1) return tabulated(quantile);
   // Movement across gaps is unrelated to the residuals, and mixes a normal variable into t.
   const median = tabulated(MEDIAN);
-  const spread = between(NORMAL[quantile] ** 2, (tabulated(quantile) - median) ** 2, observedShare);
-  return Math.sqrt(observedShare) * median + Math.sign(NORMAL[quantile]) * Math.sqrt(spread);
+  const spread = between(normal[quantile] ** 2, (tabulated(quantile) - median) ** 2, observedShare);
+  return Math.sqrt(observedShare) * median + Math.sign(normal[quantile]) * Math.sqrt(spread);
 }
 
-/** The grid cell that holds `value` and the share of it passed. Outside the grid, `beyond` rises from 0 to 1. */
+/** The grid cell that holds `value` and the share of it passed. Past the grid, `beyond` rises from 0 to 1. */
 function locate(grid: readonly number[], value: number): { index: number; share: number; beyond: number } {
-  const inside = Math.min(Math.max(value, grid[0]), grid[grid.length - 1]);
+  const inside = Math.min(value, grid[grid.length - 1]);
   let index = 0;
   while (grid[index + 1] < inside) index++;
   const share = (inside - grid[index]) / (grid[index + 1] - grid[index]);

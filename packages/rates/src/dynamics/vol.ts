@@ -3,7 +3,7 @@ import type { Estimate, Figure } from '@driftline/schema';
 import type { Context, Section } from '../section.ts';
 import { gapMoves } from './gaps.ts';
 import { horizonsOf } from './horizons.ts';
-import { chosenCandidate, noiseCandidates, quoteNoise } from './quote-noise.ts';
+import { type Candidate, chosenCandidate, noiseCandidates, quoteNoise } from './quote-noise.ts';
 import { moveSize, type MoveSize, sizeStatistics } from './squared-moves.ts';
 
 /** The variance of one step, with its 95% interval. */
@@ -33,11 +33,13 @@ export const volSection: Section = {
 /** The mean squared move. Its error is skewed, but that of 1/vol is close to normal even under fat tails. */
 function plainVariance(context: Context, { meanSquare, relativeVariance }: MoveSize): StepVariance {
   const reach = (Z95 * Math.sqrt(relativeVariance)) / 2;
+  // 1/(1 − reach) to second order: past that, the normal approximation that it rests on has failed.
+  const high = meanSquare * (1 + reach + reach ** 2) ** 2;
   let low = meanSquare / (1 + reach) ** 2;
   // Intraday noise too faint to detect may still be there, so the low end allows for it.
   const robust = context.shared(noiseCandidates).at(0);
-  if (robust) low = Math.min(low, Math.max(robust.stepVariance - Z95 * robust.error(low), 0));
-  return { value: meanSquare, low, high: reach < 1 ? meanSquare / (1 - reach) ** 2 : Infinity };
+  if (robust) low = Math.min(low, lowEnd(robust));
+  return { value: meanSquare, low, high };
 }
 
 function lessNoise(context: Context): StepVariance | null {
@@ -52,14 +54,31 @@ function lessNoise(context: Context): StepVariance | null {
       `${2 * noise.steps} steps.`,
   );
   const value = noise.stepVariance;
+  const kept = keptOverHorizon(context, noise.steps);
   // The error grows with the true variance, so each end uses the error that would hold near it.
-  const reach = Z95 * chosen.error(value);
-  const low = value - Z95 * chosen.error(Math.max(value - reach, 0));
+  const high = value + Z95 * chosen.error(value + Z95 * chosen.error(value));
   return {
-    value,
-    low: noise.lastingVariance === null ? 0 : Math.max(low, 0),
-    high: value + Z95 * chosen.error(value + reach),
+    value: value / kept,
+    low: noise.lastingVariance === null ? 0 : lowEnd(chosen) / kept,
+    high: high / kept,
   };
+}
+
+/** The true variance from which the estimate would lie 1.96 errors away, taking the error as linear in between. */
+function lowEnd({ stepVariance, error }: Candidate): number {
+  const least = error(0);
+  if (stepVariance <= Z95 * least) return 0;
+  const growth = Math.max(error(stepVariance) - least, 0) / stepVariance;
+  return (stepVariance - Z95 * least) / (1 + Z95 * growth);
+}
+
+/**
+ * Reversion also undoes moves: from k to 2k steps it keeps the share e⁻ˣ(1 − e⁻ˣ)/x of their variance, with x = βkΔ.
+ * Only the reversion that is certain counts, so β is the low end of its interval.
+ */
+function keptOverHorizon({ estimate, stepsPerYear }: Context, steps: number): number {
+  const x = Math.min(((estimate.drift?.beta?.low ?? 0) * steps) / stepsPerYear, 1);
+  return x > 0 ? (-Math.exp(-x) * Math.expm1(-x)) / x : 1;
 }
 
 /** Spreads the moves across closures over the open steps. The two parts' errors are independent. */
@@ -81,7 +100,7 @@ function withClosures(open: StepVariance, context: Context, size: MoveSize): Ste
 
 function annualised({ value, low, high }: StepVariance, { stepsPerYear }: Context): Figure {
   const vol = (variance: number): number => Math.sqrt(variance * stepsPerYear);
-  return { value: vol(value), low: vol(low), high: high < Infinity ? vol(high) : null };
+  return { value: vol(value), low: vol(low), high: vol(high) };
 }
 
 function volByHorizon(context: Context, size: MoveSize | null): Estimate['volByHorizon'] {

@@ -15,9 +15,11 @@ export const dynamicsFields = {
   }),
   drift: z.strictObject({
     alpha: maybeFigure.describe('The level that the rate reverts to'),
-    beta: maybeFigure.describe('The speed of reversion, per year, bias-corrected'),
+    beta: maybeFigure.describe('The speed of reversion, per year: median-unbiased, and never negative'),
     halfLife: maybeFigure.describe('ln 2 / beta, in years'),
-    meanReverting: z.boolean().describe('Whether there is evidence of reversion, at 5%'),
+    meanReverting: z
+      .boolean()
+      .describe("Whether there is evidence of reversion, at 5%: beta's interval excludes zero"),
     ols: z.strictObject({ alpha: z.number(), beta: z.number() }).nullable().describe('The plain AR(1) fit'),
   }),
   vol: maybeFigure.describe('Normal vol, per root year; less quote noise if intraday'),
