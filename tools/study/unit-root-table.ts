@@ -70,10 +70,14 @@ for (let path = 0; path < PATHS; path++) {
 
 for (const sample of [...fromStart.flat(), ...forgetting]) sample.sort();
 const list = (values: number[]): string => `[${values.join(', ')}]`;
-const quantile = (sorted: Float64Array, row: number, which: number): number =>
-  Math.round(100 * sorted[Math.floor(normalCdf(normalPoints(REVERSIONS[row])[which]) * PATHS)]);
+function quantile(sorted: Float64Array, which: number, row: number, column = 0): number {
+  const probability = normalCdf(normalPoints(REVERSIONS[row], OFFSETS[column])[which]);
+  return Math.round(100 * sorted[Math.floor(probability * PATHS)]);
+}
 const block = (which: number): string =>
-  fromStart.map((cells, row) => `    ${list(cells.map((cell) => quantile(cell, row, which)))},\n`).join('');
+  fromStart
+    .map((cells, row) => `    ${list(cells.map((cell, column) => quantile(cell, which, row, column)))},\n`)
+    .join('');
 
 writeFileSync(
   new URL('../../packages/rates/src/dynamics/unit-root-table.ts', import.meta.url),
@@ -88,6 +92,6 @@ ${[0, 1, 2].map((which) => `  [\n${block(which)}  ],\n`).join('')}];
 
 /** Hundredths of t under exponential weights on a long history, by quantile and reversion. */
 export const FORGETTING: readonly number[][] = [
-${[0, 1, 2].map((which) => `  ${list(forgetting.map((cell, row) => quantile(cell, row, which)))},\n`).join('')}];
+${[0, 1, 2].map((which) => `  ${list(forgetting.map((cell, row) => quantile(cell, which, row)))},\n`).join('')}];
 `,
 );

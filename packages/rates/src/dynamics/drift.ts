@@ -12,9 +12,6 @@ import { invertReversion, type ReversionEvidence } from './unit-root.ts';
 type Drift = Estimate['drift'];
 type Reversion = ReturnType<typeof invertReversion>;
 
-/** White's errors are too small in short samples. The factor 1 + 6/n restores the test's level in simulation. */
-const SMALL_SAMPLE = 6;
-
 /** `drift`: the fit of dr = β(α − r)dt, with β corrected for the bias of least squares. */
 export const driftSection: Section = {
   statistics: (setup) => [...sizeStatistics, gapMoves, ...horizonsOf(setup)],
@@ -59,8 +56,9 @@ function evidenceOf(context: Context, regression: Ar1Reading, pull: Pull): Rever
   const { rate } = context.recent;
   const remembered = Math.min(count / (context.observations - 1), 1);
   return {
+    count,
     reversion: -count * pull.slope,
-    error: (count + SMALL_SAMPLE) * pull.slopeError,
+    error: count * pull.slopeError,
     toLast: (rate[rate.length - 1] - firstLevel) / reach,
     toMean: (meanLevel - firstLevel) / reach,
     forgotten: context.halfLife === undefined ? 0 : 1 - remembered ** 2,

@@ -6,6 +6,8 @@ import { FORGETTING, FROM_START, OFFSETS, REVERSIONS } from './unit-root-table.t
  * moves, about β times the years observed. Distances are in standard deviations of the whole window's movement.
  */
 export interface ReversionEvidence {
+  /** n, the effective count of moves. */
+  count: number;
   /** The least-squares c and its standard error. */
   reversion: number;
   error: number;
@@ -23,6 +25,8 @@ const [LOW, MEDIAN, HIGH] = [0, 1, 2];
 /** Every tabulated quantile lies inside ±`T_LIMIT`. */
 const T_LIMIT = 4;
 const T_STRIDE = 0.125;
+/** White's errors are too small in short samples. Factors of 1 + these/n restore the quantiles in simulation. */
+const SMALL_SAMPLE = { median: 3, interval: 6 };
 /** The normal quantile that leaves 5% in one tail. */
 const Z90 = 1.6448536269514722;
 
@@ -34,22 +38,25 @@ const Z90 = 1.6448536269514722;
  * on u hold wherever α lies. The estimate is the c at which t is its own median.
  */
 export function invertReversion(evidence: ReversionEvidence): { value: number; low: number; high: number } {
+  const widened = (rows: number): number => evidence.error * (1 + rows / evidence.count);
+  const value = crossing(MEDIAN, { ...evidence, error: widened(SMALL_SAMPLE.median) });
+  const error = widened(SMALL_SAMPLE.interval);
   // A rate that wandered further than a random walk usually does gets the upper end of one that did not.
   // Otherwise the interval would shrink to nothing just where the model fits worst.
-  const typicalOfWalk = -evidence.error * quantileOfT(MEDIAN, 0, evidence);
+  const reversion = Math.max(evidence.reversion, -error * quantileOfT(MEDIAN, 0, evidence));
   return {
-    value: crossing(MEDIAN, evidence),
-    low: crossing(LOW, evidence),
-    high: crossing(HIGH, { ...evidence, reversion: Math.max(evidence.reversion, typicalOfWalk) }),
+    value,
+    low: crossing(LOW, { ...evidence, error }),
+    high: Math.max(crossing(HIGH, { ...evidence, error, reversion }), value),
   };
 }
 
 /**
- * The three quantiles, as points of the normal distribution. A small c is never rejected for being too large, so
- * the low end takes the whole 5% at c = 0, and gives half of it back as c grows.
+ * The three quantiles, as points of the normal distribution. With a small offset, a small c is never rejected for
+ * being too small, so the other tail takes the whole 5%. It gives half back as either grows.
  */
-export function normalPoints(reversion: number): number[] {
-  return [between(-Z95, -Z90, Math.exp(-reversion / 5)), 0, Z95];
+export function normalPoints(reversion: number, offset: number): number[] {
+  return [between(-Z95, -Z90, Math.exp(-((reversion / 8) ** 2) - (offset / 6) ** 2)), 0, Z95];
 }
 
 /** Offsets are tabulated in multiples of this, as a start must be further out to matter when reversion is fast. */
@@ -73,9 +80,10 @@ function crossing(quantile: number, evidence: ReversionEvidence): number {
 
 function quantileOfT(quantile: number, reversion: number, evidence: ReversionEvidence): number {
   const { toLast, toMean, forgotten, observedShare } = evidence;
-  const normal = normalPoints(reversion);
+  const offset = Math.abs(toLast + reversion * toMean) / offsetUnit(reversion);
+  const normal = normalPoints(reversion, offset);
   const row = locate(REVERSIONS, reversion);
-  const column = locate(OFFSETS, Math.abs(toLast + reversion * toMean) / offsetUnit(reversion));
+  const column = locate(OFFSETS, offset);
   const tabulated = (which: number): number => {
     const inRow = (index: number): number => {
       const cells = FROM_START[which][index];
