@@ -32,8 +32,8 @@ function get<Body>(path: string): rx.Observable<Body> {
 function showStatus(error?: Error): void {
   const status = error instanceof HttpError ? error.status : undefined;
   const words = { 401: 'Needs a token', 503: 'Catching up' }[status ?? 0] ?? 'Reconnecting';
-  fill(byId('status'), error ? words : 'Live');
-  Object.assign(byId('status'), { className: error ? '' : 'live', title: error?.message ?? '' });
+  fill(byId('status'), error ? words : 'Connected');
+  Object.assign(byId('status'), { className: error ? '' : 'connected', title: error?.message ?? '' });
   byId('sign-in').hidden = status !== 401;
   if (status === 401) byId('message').hidden = true;
 }

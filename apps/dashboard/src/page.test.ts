@@ -111,7 +111,7 @@ describe.skipIf(!hasBrowser)('the live page', () => {
     await poll(() => page.textContent('#status')).toBe('Reconnecting');
     await replay(90, new URL(first.url).port);
     await poll(() => page.textContent('#window')).toContain('90 observations');
-    await poll(() => page.textContent('#status')).toBe('Live');
+    await poll(() => page.textContent('#status')).toBe('Connected');
   });
 });
 

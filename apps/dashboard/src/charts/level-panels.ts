@@ -3,7 +3,7 @@ import type { Series } from '../data/page-data.ts';
 import { interpolate } from '../data/point.ts';
 import { measuresOf, scaled } from '../view/format.ts';
 import { whyAbsent } from '../view/notes.ts';
-import type { Drawing, Line, Panel } from './panel.ts';
+import { bandOf, type Drawing, type Line, type Panel } from './panel.ts';
 
 function drawCurve({ estimate, truth }: Series, name: 'vol' | 'drift', label: string): Drawing | string {
   const { curve } = estimate;
@@ -14,7 +14,7 @@ function drawCurve({ estimate, truth }: Series, name: 'vol' | 'drift', label: st
       label,
       colour: 'blue',
       values: scaled(curve[name], measure),
-      band: [scaled(curve[`${name}Low`], measure), scaled(curve[`${name}High`], measure)],
+      band: bandOf(scaled(curve[`${name}Low`], measure), scaled(curve[`${name}High`], measure)),
     },
     { label: 'Density of levels', colour: 'muted', style: 'backdrop', values: curve.density },
   ];

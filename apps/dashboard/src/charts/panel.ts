@@ -14,6 +14,11 @@ export interface Line {
   style?: 'dashed' | 'thin' | 'stacked' | 'backdrop';
 }
 
+/** The band between two ends, unless it is missing throughout. */
+export function bandOf(low: Values, high: Values): Line['band'] {
+  return [...low, ...high].some((end) => end !== null) ? [low, high] : undefined;
+}
+
 /** What a chart shows, in the units that its axes name. */
 export interface Drawing {
   x: number[];

@@ -1,24 +1,11 @@
 // Turns a drawing into uPlot's options and data.
-import uPlot from 'uplot';
+import type uPlot from 'uplot';
 import { paint } from '../view/theme.ts';
 import type { Drawing, Line, Values } from './panel.ts';
 import { fitRange } from './range.ts';
+import { inUtc, timeAxis } from './time-axis.ts';
 
 const FONT = '12px system-ui, sans-serif';
-const [MINUTE, HOUR, DAY] = [6e4, 36e5, 864e5];
-
-/** By the spacing of ticks: a tick's label, then its label when the year, month or day has changed. */
-const TIME_LABELS = [
-  [365 * DAY, '{YYYY}', null, null, null, null, null, null, 1],
-  [28 * DAY, '{MMM}', '\n{YYYY}', null, null, null, null, null, 1],
-  [DAY, '{D} {MMM}', '\n{YYYY}', null, null, null, null, null, 1],
-  [HOUR, '{HH}:{mm}', '\n{D} {MMM}', null, '\n{D} {MMM}', null, null, null, 1],
-  [MINUTE, '{HH}:{mm}', '\n{D} {MMM}', null, '\n{D} {MMM}', null, null, null, 1],
-  [1, '{HH}:{mm}:{ss}', '\n{D} {MMM}', null, '\n{D} {MMM}', null, null, null, 1],
-];
-
-/** A Date whose local fields read as UTC. */
-const inUtc = (time: number): Date => uPlot.tzDate(new Date(time), 'Etc/UTC');
 
 const tickLabels = (_plot: uPlot, ticks: number[]): string[] =>
   ticks.map((tick) => String(Number(tick.toPrecision(8))).replaceAll('-', '−'));
@@ -63,10 +50,9 @@ function drawBand(plot: uPlot, x: number[], { colour, values, band }: Line): voi
     const y = ends[at] === null ? edge : plot.valToPos(ends[at], 'y', true);
     return [plot.valToPos(x[at], 'x', true), Math.min(1e5, Math.max(-1e5, y))];
   };
-  const known = (at: number): boolean => values[at] != null && (band[0][at] ?? band[1][at]) != null;
   ctx.beginPath();
   for (let at = 1; at < x.length; at++) {
-    if (!known(at - 1) || !known(at)) continue;
+    if (values[at - 1] === null || values[at] === null) continue;
     ctx.moveTo(...pixel(band[0], at - 1, bbox.top + bbox.height));
     ctx.lineTo(...pixel(band[0], at, bbox.top + bbox.height));
     ctx.lineTo(...pixel(band[1], at, bbox.top));
@@ -143,9 +129,7 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
       backdrop: { range: (_plot, _least, most) => [0, 3.5 * most || 1] },
     },
     axes: [
-      overTime
-        ? { ...axis('Time, UTC'), values: TIME_LABELS, size: 38, labelSize: 16, space: 60 }
-        : { ...axis(xLabel), size: 22 },
+      overTime ? timeAxis(axis(xLabel)) : { ...axis(xLabel), size: 22 },
       { ...axis(yLabel), size: (_plot, labels) => 10 + 7.5 * longest(labels) },
     ],
     series: [{}, ...lines.map(seriesOf)],

@@ -2,7 +2,7 @@
 import { interpolate } from '../data/point.ts';
 import { measuresOf, scaled } from '../view/format.ts';
 import { whyAbsent } from '../view/notes.ts';
-import type { Line, Panel, Values } from './panel.ts';
+import { bandOf, type Line, type Panel, type Values } from './panel.ts';
 import { padded } from './range.ts';
 
 const COLOURS = ['blue', 'green', 'orange', 'purple', 'red'] as const;
@@ -12,7 +12,7 @@ const formatYears = (years: number): string =>
 
 export const yieldPanel: Panel = {
   title: 'Zero-coupon yields',
-  caption: 'From the fitted drift and vol, with this symbol as the short rate; not market quotes',
+  caption: 'From the fitted model, with this symbol as the short rate; not market quotes',
   width: 'half',
   draw({ estimate }) {
     const { yields } = estimate;
@@ -29,15 +29,14 @@ export const yieldPanel: Panel = {
       xLabel: 'Maturity, years',
       yLabel: `Yield, ${rate.unit}`,
       yRange: padded([...values, ...near(low), ...near(high)].filter((value) => value !== null)),
-      lines: [{ label: 'Yield', colour: 'blue', values, band: [low, high] }],
+      lines: [{ label: 'Yield', colour: 'blue', values, band: bandOf(low, high) }],
     };
   },
 };
 
 export const impliedSmilePanel: Panel = {
   title: 'Implied smile',
-  caption:
-    'The model’s normal vol by strike and expiry, with this symbol as the short rate; not market quotes',
+  caption: 'Normal vol by strike and expiry, with this symbol as the short rate; not market quotes',
   width: 'half',
   draw({ estimate }) {
     const { impliedSmile } = estimate;
@@ -54,7 +53,10 @@ export const impliedSmilePanel: Panel = {
         label: formatYears(smile.expiry),
         colour: COLOURS[index % COLOURS.length],
         values: onStrikes(smile.vol),
-        band: index === 0 ? [onStrikes(smile.volLow), onStrikes(smile.volHigh)] : undefined, // more would overlap
+        band:
+          smile === impliedSmile.expiries.at(-1)
+            ? bandOf(onStrikes(smile.volLow), onStrikes(smile.volHigh))
+            : undefined, // more would overlap
       };
     });
     return {

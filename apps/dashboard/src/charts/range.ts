@@ -12,19 +12,19 @@ export const quantile = (sorted: number[], share: number): number =>
  */
 export function fitRange({ lines, trim = 0 }: Drawing, first: number, last: number): [number, number] {
   const visible = (values: Values | undefined): number[] => ascending(values?.slice(first, last + 1) ?? []);
-  const ends = lines
-    .filter(({ style }) => style !== 'backdrop')
-    .flatMap(({ values, band }) => {
-      const line = visible(values);
-      return [
-        values[last] ?? undefined,
-        quantile(line, trim),
-        quantile(line, 1 - trim),
-        quantile(visible(band?.[0]), 0.15),
-        quantile(visible(band?.[1]), 0.85),
-      ];
-    });
-  return padded([0, ...ends.filter((end) => end !== undefined)]);
+  const drawn = lines.filter(({ style }) => style !== 'backdrop');
+  const lineEnds = drawn
+    .flatMap(({ values }) => [
+      values[last],
+      ...[trim, 1 - trim].map((share) => quantile(visible(values), share)),
+    ])
+    .filter((end) => end != null);
+  const reach = 2 * Math.max(...lineEnds.map(Math.abs));
+  const bandEnds = drawn
+    .flatMap(({ band }) => [quantile(visible(band?.[0]), 0.15), quantile(visible(band?.[1]), 0.85)])
+    .filter((end) => end !== undefined)
+    .map((end) => Math.min(reach, Math.max(-reach, end)));
+  return padded([0, ...lineEnds, ...bandEnds]);
 }
 
 /** From the least to the most of `values`, with a margin at any end but zero. */

@@ -55,7 +55,7 @@ export const volPanel: Panel = {
 
 export const betaPanel: Panel = {
   title: 'Reversion speed β through time',
-  caption: 'A band down to zero is no evidence of reversion',
+  caption: 'A band that reaches zero shows no reversion',
   width: 'third',
   draw(series) {
     const { points, truth } = series;

@@ -72,7 +72,7 @@ export function figureTiles({ estimate, truth }: Series): HTMLElement[] {
       drift.beta,
       speed,
       truth?.beta,
-      drift.meanReverting ? 'reverts (5% test)' : 'may not revert',
+      drift.meanReverting ? 'reverts (5% test)' : 'reversion not shown',
     ),
     figureTile('Long-run level α', drift.alpha, rate, truth?.alpha),
     figureTile('Half-life', drift.halfLife, spanMeasure(drift.halfLife?.value)),

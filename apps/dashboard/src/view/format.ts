@@ -25,8 +25,8 @@ export function scaled(values: (number | null | undefined)[], { factor }: Measur
   return values.map((value) => (value == null ? null : value * factor));
 }
 
-export function formatNumber(value: number, digits = 3): string {
-  const size = Math.abs(value);
+/** With the decimals that give `digits` figures to a number of `size`. */
+export function formatNumber(value: number, digits = 3, size = Math.abs(value)): string {
   if (size !== 0 && (size < 1e-5 || size >= 1e7)) return value.toExponential(digits - 1).replaceAll('-', '−');
   const decimals = size === 0 ? 0 : Math.max(0, digits - 1 - Math.floor(Math.log10(size)));
   return value.toFixed(decimals).replace('-', '−');
@@ -39,7 +39,11 @@ export function formatRate(rate: number, { factor, unit }: Measure): string {
 
 export function formatInterval({ low, high }: Pick<Figure, 'low' | 'high'>, factor = 1): string {
   if (low === null && high === null) return 'unbounded';
-  return `${low === null ? '−∞' : formatNumber(low * factor)} to ${high === null ? '∞' : formatNumber(high * factor)}`;
+  const [larger, smaller] = [low, high].map((end) => Math.abs((end ?? 0) * factor)).sort((a, b) => b - a);
+  // Both ends get the same decimals, unless that would hide the smaller.
+  const shown = (end: number): string =>
+    formatNumber(end * factor, 3, smaller > larger / 100 ? larger : undefined);
+  return `${low === null ? '−∞' : shown(low)} to ${high === null ? '∞' : shown(high)}`;
 }
 
 export const formatShare = (share: number): string => `${(100 * share).toFixed(1)}%`;
