@@ -56,9 +56,9 @@ function drawHeat(plot: uPlot, points: Point[], factor: number, shareOf: (vol: n
 }
 
 function underlayOf(points: Point[], vols: number[], { rate, vol }: Measures): Drawing['underlay'] {
-  // The scale spans at least a factor of 1.5, so that noise in a flat smile does not look like a shape.
+  // The scale spans at least a factor of 2, so that noise in a flat smile does not look like a shape.
   const [low, high] = [quantile(vols, 0.02), quantile(vols, 0.98)];
-  const span = Math.log(Math.max(1.5, high / low));
+  const span = Math.log(Math.max(2, high / low));
   const least = Math.sqrt(low * high) / Math.exp(span / 2);
   const scale = element('i', { className: 'scale' });
   scale.style.background = `linear-gradient(to right, ${RAMP.map((colour) => `rgb(${colour.join()})`).join()})`;

@@ -114,6 +114,7 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
     Math.max(3, ...(labels ?? []).map(({ length }) => length));
   return {
     ms: 1,
+    pxAlign: false,
     tzDate: inUtc,
     padding: [8, 14, 0, 0],
     legend: { show: false },

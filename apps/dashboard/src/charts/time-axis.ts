@@ -3,14 +3,20 @@ import uPlot from 'uplot';
 const [MINUTE, DAY] = [6e4, 864e5];
 const YEAR = 365 * DAY;
 
-/** By the spacing of ticks: a tick's label, then its second line where the year, month or day has changed. */
-const LABELS = [
-  [YEAR, '{YYYY}', null, null, null, null, null, null, 1],
-  [28 * DAY, '{MMM}', '\n{YYYY}', null, null, null, null, null, 1],
-  [DAY, '{D} {MMM}', '\n{YYYY}', null, null, null, null, null, 1],
-  [MINUTE, '{HH}:{mm}', '\n{D} {MMM}', null, '\n{D} {MMM}', null, null, null, 1],
-  [1, '{HH}:{mm}:{ss}', '\n{D} {MMM}', null, '\n{D} {MMM}', null, null, null, 1],
-];
+/** By the least spacing of ticks: a tick's label, and a second line that is shown where it changes. */
+const FORMATS = (
+  [
+    [YEAR, '{YYYY}', ''],
+    [28 * DAY, '{MMM}', '{YYYY}'],
+    [DAY, '{D} {MMM}', '{YYYY}'],
+    [MINUTE, '{HH}:{mm}', '{D} {MMM}'],
+    [0, '{HH}:{mm}:{ss}', '{D} {MMM}'],
+  ] as const
+).map(([spacing, label, context]) => ({
+  spacing,
+  label: uPlot.fmtDate(label),
+  context: uPlot.fmtDate(context),
+}));
 
 /** A Date whose local fields read as UTC. */
 export const inUtc = (time: number): Date => uPlot.tzDate(new Date(time), 'Etc/UTC');
@@ -35,16 +41,34 @@ function roundYears(
   return ticks.map((tick) => (new Date(tick).getUTCFullYear() % every === 0 ? tick : null));
 }
 
+function labels(
+  _plot: uPlot,
+  ticks: (number | null)[],
+  _axis: number,
+  _space: number,
+  step: number,
+): (string | null)[] {
+  const { label, context } = FORMATS.find(({ spacing }) => step >= spacing) ?? FORMATS[0];
+  let previous = '';
+  return ticks.map((tick) => {
+    if (tick === null) return null;
+    const date = inUtc(tick);
+    const changed = context(date) !== previous;
+    previous = context(date);
+    return changed ? `${label(date)}\n${previous}` : label(date);
+  });
+}
+
 /** `axis` as a time axis in UTC. */
 export function timeAxis(axis: uPlot.Axis): uPlot.Axis {
   return {
     ...axis,
     label: 'Time, UTC',
-    values: LABELS,
+    values: labels,
     incrs: STEPS,
     space: (_plot, _axis, from, to, width) => Math.min(60, (0.99 * width * YEAR) / (to - from)),
     filter: roundYears,
     grid: { ...axis.grid, filter: roundYears },
-    size: (_plot, labels) => (labels?.some((label) => label?.includes('\n')) ? 38 : 22),
+    size: (_plot, shown) => (shown?.some((label) => label?.includes('\n')) ? 38 : 22),
   };
 }

@@ -41,11 +41,10 @@ function figureTile(
   );
 }
 
-/** A half-life in years, or in days if it is short. */
-function spanMeasure(years: number | undefined): Measure {
-  return years !== undefined && years < 0.25
-    ? { factor: 365.25, unit: 'days' }
-    : { factor: 1, unit: 'years' };
+/** The unit that suits a span of `years`. */
+function spanMeasure(years = 1): Measure {
+  if (years >= 0.25) return { factor: 1, unit: 'years' };
+  return years * 365.25 >= 1 ? { factor: 365.25, unit: 'days' } : { factor: 365.25 * 24, unit: 'hours' };
 }
 
 /** The headline figures. */
@@ -53,6 +52,7 @@ export function figureTiles({ estimate, truth }: Series): HTMLElement[] {
   const { level, drift, smile, floor, pinnedDrift, volWithClosures } = estimate;
   const { rate, vol } = measuresOf(estimate.unit);
   const speed = { factor: 1, unit: '/yr' };
+  const closuresMatter = volWithClosures && volWithClosures.value !== estimate.vol?.value;
   const trueVol = truth?.curve && interpolate(truth.curve.rate, truth.curve.vol, level.last);
   return [
     tile(
@@ -62,7 +62,7 @@ export function figureTiles({ estimate, truth }: Series): HTMLElement[] {
       `range ${formatInterval({ low: level.min, high: level.max }, rate.factor)}`,
     ),
     figureTile('Vol over the window', estimate.vol, vol),
-    volWithClosures && figureTile('Vol with closures', volWithClosures, vol),
+    closuresMatter ? figureTile('Vol with closures', volWithClosures, vol) : null,
     figureTile('Vol at this level', estimate.current.vol, vol, trueVol),
     smile
       ? tile('Shape of vol', capitalised(smile.shape), '', `test of flat: ${formatP(smile.pValue)}`)
@@ -72,7 +72,7 @@ export function figureTiles({ estimate, truth }: Series): HTMLElement[] {
       drift.beta,
       speed,
       truth?.beta,
-      drift.meanReverting ? 'reverts (5% test)' : 'reversion not shown',
+      drift.meanReverting ? 'reverts (5% test)' : 'no clear reversion',
     ),
     figureTile('Long-run level α', drift.alpha, rate, truth?.alpha),
     figureTile('Half-life', drift.halfLife, spanMeasure(drift.halfLife?.value)),

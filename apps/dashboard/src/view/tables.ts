@@ -3,7 +3,14 @@ import { element } from './dom.ts';
 import { capitalised, formatInterval, formatNumber, formatP, formatShare, measuresOf } from './format.ts';
 import { whyAbsent } from './notes.ts';
 
-const GREEK: Record<string, string | undefined> = { alpha: 'α', beta: 'β', sigma: 'σ', gamma: 'γ' };
+const GREEK: Record<string, string | undefined> = {
+  alpha: 'α',
+  beta: 'β',
+  sigma: 'σ',
+  gamma: 'γ',
+  delta: 'δ',
+  nu: 'ν',
+};
 
 function table(headings: string[], rows: [name: string, ...cells: HTMLElement[]][]): HTMLElement {
   const head = element('tr', {}, ...headings.map((heading) => element('th', { scope: 'col' }, heading)));
@@ -25,7 +32,7 @@ function figureCell(figure: Figure | null | undefined): HTMLElement {
 }
 
 function modelName(name: string): string {
-  return name.length <= 4 ? name.toUpperCase() : name.split('-').map(capitalised).join('–');
+  return ['cir', 'ckls'].includes(name) ? name.toUpperCase() : name.split('-').map(capitalised).join('–');
 }
 
 function verdictCell({ pValue, rejected }: { pValue: number | null; rejected: boolean }): HTMLElement {
@@ -37,14 +44,14 @@ export function modelTable(estimate: Estimate): HTMLElement {
   const models = Object.entries(estimate.models);
   const parameters = [...new Set(models.flatMap(([, fit]) => Object.keys(fit?.params ?? {})))];
   return table(
-    ['Model', ...parameters.map((name) => GREEK[name] ?? name), 'Hansen’s J', 'Fit'],
+    ['Model', 'Fit', 'Hansen’s J', ...parameters.map((name) => GREEK[name] ?? name)],
     models.map(([name, fit]) =>
       fit
         ? [
             modelName(name),
-            ...parameters.map((each) => figureCell(fit.params[each])),
-            cell(fit.j.toFixed(2), `${fit.df} df`),
             verdictCell(fit),
+            cell(fit.j.toFixed(2), `${fit.df} df`),
+            ...parameters.map((each) => figureCell(fit.params[each])),
           ]
         : [
             modelName(name),
@@ -61,7 +68,7 @@ export function regimeTable(estimate: Estimate): HTMLElement {
     se ? `se ${format(se)}` : '';
   const formatVol = (vol: number): string => formatNumber(vol * factor);
   return table(
-    ['Regime', 'Share of moves', `Vol, ${unit}`, 'Latest move'],
+    ['Regime', 'Share', `Vol, ${unit}`, 'P(latest move)'],
     estimate.regimes.components.map(({ name, weight, weightSe, vol, volSe, probability }) => [
       capitalised(name),
       cell(formatShare(weight), error(weightSe, formatShare)),
