@@ -1,8 +1,8 @@
 import type { Vector } from './algebra.ts';
 
-/** Each parameter's typical size: that of its starting value, or 1 for a zero. */
+/** Each parameter's typical size: 1, or that of its starting value if that is smaller and not zero. */
 export function sizesOf(start: Vector): number[] {
-  return start.map((value) => Math.abs(value) || 1);
+  return start.map((value) => Math.min(Math.abs(value), 1) || 1);
 }
 
 /** ∂f/∂θⱼ for each parameter j, by forward differences from `value` = f(θ). Good to about 1e-6. */

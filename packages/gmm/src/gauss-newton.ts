@@ -8,7 +8,7 @@ import { invertCovariance } from './weight-matrix.ts';
 export type Weighting = Grid | 'iterated' | 'cue';
 
 export interface SearchOptions {
-  /** Each parameter's typical size, for finite differences. Default: that of its starting value, or 1. */
+  /** Each parameter's typical size, for finite differences. Default: its starting value's, up to 1. */
   sizes: Vector;
   /** Stop at a step shorter than this many standard errors. Default 1e-5. */
   tolerance: number;

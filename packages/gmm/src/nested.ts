@@ -11,7 +11,7 @@ export interface ChiSquareTest {
   pValue: number | null;
 }
 
-function chiSquareTest(statistic: number, df: number): ChiSquareTest {
+export function chiSquareTest(statistic: number, df: number): ChiSquareTest {
   return { statistic, df, pValue: df > 0 ? chiSquareTail(statistic, df) : null };
 }
 

@@ -26,8 +26,10 @@ export type GmmMethod = 'one-step' | 'two-step' | 'iterated' | 'cue';
 export interface GmmOptions extends Partial<SearchOptions> {
   /** Default: `iterated`. */
   method?: GmmMethod;
-  /** The first step's weight matrix. Default: the identity. */
+  /** The first step's weight matrix. Default: the identity, which `iterated` and `cue` scale to the moments' sizes. */
   weight?: Grid;
+  /** `start` is already a good estimate, so `iterated` can skip the first step. */
+  warm?: boolean;
 }
 
 export interface GmmFit {
@@ -66,14 +68,22 @@ export function solveGmm(
   const finish = (found: Solution | Failure, weight?: Grid): GmmFit | Failure =>
     found.ok ? infer(conditions, found, { method, sizes, weight }) : found;
 
-  if (method === 'iterated') return finish(run(start, method));
-  const firstWeight = options.weight ?? identity(conditions.mean(start).length);
+  if (method === 'iterated' && options.warm) return finish(run(start, method));
+  const firstWeight = options.weight ?? defaultWeight(conditions, start, method);
   const first = run(start, firstWeight);
   if (method === 'one-step' || !first.ok) return finish(first, firstWeight);
+  if (method === 'iterated') return finish(run(first.params, method));
   const secondWeight = invertCovariance(conditions.covariance(first.params)).inverse;
   const second = run(first.params, secondWeight);
   if (method === 'two-step' || !second.ok) return finish(second, secondWeight);
   return finish(run(second.params, method));
+}
+
+function defaultWeight(conditions: MomentConditions, start: Vector, method: GmmMethod): Grid {
+  const covariance = conditions.covariance(start);
+  const plain = identity(covariance.length);
+  if (method === 'one-step' || method === 'two-step') return plain;
+  return plain.map((row, index) => row.with(index, 1 / (covariance[index][index] || 1)));
 }
 
 /** Errors and tests at a solution. Without a `weight`, the search used the efficient one. */
@@ -130,7 +140,7 @@ function unexplained(mean: Vector, slopes: Grid, efficient: Grid): number {
 export function derivedCovariance(
   { params, se, covariance }: Pick<GmmFit, 'params' | 'se' | 'covariance'>,
   derive: (params: Vector) => Vector,
-  sizes: Vector = sizesOf(se),
+  sizes: Vector = se.map((error) => error || 1),
 ): Grid {
   return sandwich(transpose(slopesOf(derive, params, sizes)), covariance);
 }

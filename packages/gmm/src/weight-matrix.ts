@@ -23,8 +23,8 @@ function correlationOf(covariance: Grid): { correlation: Matrix; factors: number
   return { correlation, factors };
 }
 
-function spectrumOf(correlation: Matrix): { values: number[]; vectors: Matrix } {
-  const decomposition = new EigenvalueDecomposition(correlation, { assumeSymmetric: true });
+export function spectrumOf(symmetric: Matrix): { values: number[]; vectors: Matrix } {
+  const decomposition = new EigenvalueDecomposition(symmetric, { assumeSymmetric: true });
   return { values: decomposition.realEigenvalues, vectors: decomposition.eigenvectorMatrix };
 }
 

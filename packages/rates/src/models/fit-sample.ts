@@ -55,13 +55,11 @@ export function fitSample(model: ShortRateModel, sample: Sample, settings: FitSe
   const isPower = model.positive && matching?.free.includes('tilt');
   if (isPower && Math.abs(sample.tilt * sample.level) > 3 * STEEPEST_POWER) return narrowRange();
 
-  const coordinates =
-    matching && !settings.start
-      ? localCoordinates(model, matching, sample, exact)
-      : plainCoordinates(model, resolveParams(model, settings.start));
+  const local = matching && !settings.start ? localCoordinates(model, matching, sample, exact) : undefined;
+  const coordinates = local ?? plainCoordinates(model, resolveParams(model, settings.start));
   const conditions = new MoveConditions(model, sample, coordinates, exact);
   const origin = Object.keys(model.defaults).map(() => 0);
-  const fit = solveGmm(conditions, origin, { method: settings.gmm, tolerance: 1e-4, maxIterations: 60 });
+  const fit = solveGmm(conditions, origin, { method: settings.gmm, warm: Boolean(local), tolerance: 1e-4, maxIterations: 60 });
   if (!fit.ok) return refusal(fit.reason, `There is no fit: ${fit.message}.`);
 
   const values = coordinates(fit.params);

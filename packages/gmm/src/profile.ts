@@ -1,0 +1,71 @@
+import { normalQuantile } from '@driftline/core';
+import type { Vector } from './algebra.ts';
+import { type LikelihoodFit, type LogLikelihood, maximiseLikelihood } from './likelihood.ts';
+
+/**
+ * The profile log-likelihood of parameter `index`: at each of its values, the most that the others can make of the
+ * likelihood. It is −Infinity where no values of theirs are feasible, and NaN where their search fails.
+ */
+export function profileLikelihood(
+  logLikelihood: LogLikelihood,
+  fit: LikelihoodFit,
+  index: number,
+): (value: number) => number {
+  if (!(index in fit.params)) throw new RangeError(`there is no parameter ${index}`);
+  const others = (all: Vector): number[] => all.toSpliced(index, 1);
+  return (value) => {
+    const partial: LogLikelihood = (rest) => logLikelihood(rest.toSpliced(index, 0, value));
+    // The others move with this parameter as their errors do; that can overshoot their domain.
+    const reach = (value - fit.params[index]) / fit.covariance[index][index];
+    const start = [1, 0.5, 0]
+      .map((share) =>
+        others(fit.params.map((param, other) => param + share * reach * fit.covariance[index][other])),
+      )
+      .find((rest) => Number.isFinite(partial(rest)));
+    if (!start) return -Infinity;
+    const best = maximiseLikelihood(partial, start, others(fit.se));
+    return best.ok ? best.logLikelihood : NaN;
+  };
+}
+
+/**
+ * The likelihood-ratio interval of parameter `index`: the values whose profile is within χ²₁/2 of the maximum. An end is
+ * null if the profile is not seen to fall that far.
+ */
+export function ratioInterval(
+  logLikelihood: LogLikelihood,
+  fit: LikelihoodFit,
+  index: number,
+  confidence = 0.95,
+): { low: number | null; high: number | null } {
+  if (!(confidence > 0 && confidence < 1))
+    throw new RangeError(`the confidence ${confidence} is not between 0 and 1`);
+  const profile = profileLikelihood(logLikelihood, fit, index);
+  const critical = normalQuantile((1 + confidence) / 2);
+  const [low, high] = [-1, 1].map((side) => {
+    const valueAt = (errors: number): number => fit.params[index] + side * errors * fit.se[index];
+    const root = (errors: number): number =>
+      Math.sqrt(2 * Math.max(fit.logLikelihood - profile(valueAt(errors)), 0));
+    const errors = crossing(root, critical);
+    return errors === null ? null : valueAt(errors);
+  });
+  return { low, high };
+}
+
+/** Where `rising`, which starts out like the identity, reaches `target`: by secants, kept inside a bracket. */
+function crossing(rising: (x: number) => number, target: number): number | null {
+  let [inside, outside] = [0, Infinity];
+  let [last, lastValue, x] = [0, 0, target];
+  for (let trial = 0; trial < 100 && x < 1e6; trial++) {
+    const value = rising(x);
+    if (Number.isNaN(value)) return null;
+    if (value < target) inside = x;
+    else outside = x;
+    if (Math.abs(value - target) < 1e-7 || outside - inside < 1e-9) return x;
+    const secant = x + ((target - value) * (x - last)) / (value - lastValue);
+    [last, lastValue] = [x, value];
+    if (secant > inside && secant < Math.min(outside, 4 * x)) x = secant;
+    else x = outside < Infinity ? (inside + outside) / 2 : 4 * x;
+  }
+  return null;
+}
