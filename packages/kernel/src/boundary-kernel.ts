@@ -8,6 +8,8 @@ import { type Kernel, kernels, momentsBetween } from './kernels.ts';
  * other becomes (h₁u + h₂)K(u). Either can be negative near the far end of its support.
  */
 export function boundaryKernel(kernel: Kernel, toLower: number, toUpper = Infinity): (u: number) => number {
+  // Between edges this close every kernel is flat, and the determinant below would be rounding error.
+  if (toLower + toUpper < 1e-3) return (u) => (u < -toUpper || u > toLower ? 0 : 1 / (toLower + toUpper));
   const tilt = kernel === kernels.paper ? kernels.flat : kernel;
   const [mass, mean] = momentsBetween(kernel, -toUpper, toLower);
   const [, tiltMass, tiltMean] = momentsBetween(tilt, -toUpper, toLower);

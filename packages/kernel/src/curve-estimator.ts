@@ -3,7 +3,7 @@ import { defaultBandwidth } from './bandwidth.ts';
 import { type Edges, type KernelName, kernelNames, kernels, type Smoothing } from './kernels.ts';
 import { Lattice, type LatticeSnapshot } from './lattice.ts';
 import type { Nodes } from './nodes.ts';
-import { evenGrid } from './spread.ts';
+import { evenGrid, hasSpread } from './spread.ts';
 
 export interface CurveOptions {
   /** Default: Gaussian. */
@@ -13,11 +13,6 @@ export interface CurveOptions {
   /** Where to give the curve. Default: 41 even steps over the levels seen. */
   points?: readonly number[];
   edges?: Edges;
-  /**
-   * The fewest lattice nodes to a given bandwidth; a read costs in proportion. With the default, 64, every kernel is
-   * within 1% of direct sums. A Gaussian is within 0.5% at 16.
-   */
-  resolution?: number;
 }
 
 /** What every curve's reading holds besides its values. */
@@ -26,30 +21,35 @@ export interface CurveReading {
   points: readonly number[];
 }
 
+/** Enough to keep every kernel within 1% of direct sums, and a Gaussian within 0.05%. */
+const NODES_PER_BANDWIDTH = 64;
+
+export function checkCurveOptions({ kernel = 'gaussian', bandwidth = 1, points = [] }: CurveOptions): void {
+  if (!kernelNames.includes(kernel))
+    throw new RangeError(`the kernel must be one of ${kernelNames.join(', ')}, not ${kernel}`);
+  if (!(bandwidth > 0 && bandwidth < Infinity))
+    throw new RangeError(`the bandwidth must be positive, not ${bandwidth}`);
+  if (!points.every(Number.isFinite)) throw new RangeError('the points must be finite');
+}
+
 /** An estimator that folds rows into a lattice, in O(1) each, and smooths it when read. */
 export abstract class CurveEstimator<Values> implements Summary<LatticeSnapshot> {
   protected readonly lattice: Lattice;
   readonly #options: CurveOptions;
 
   constructor(options: CurveOptions = {}) {
-    const { kernel = 'gaussian', bandwidth, points = [], resolution = 64 } = options;
-    if (!kernelNames.includes(kernel))
-      throw new RangeError(`the kernel must be one of ${kernelNames.join(', ')}, not ${kernel}`);
-    for (const [name, size] of [
-      ['bandwidth', bandwidth ?? 1],
-      ['resolution', resolution],
-    ] as const)
-      if (!(size > 0 && size < Infinity)) throw new RangeError(`the ${name} must be positive, not ${size}`);
-    if (!points.every(Number.isFinite)) throw new RangeError('the points must be finite');
+    checkCurveOptions(options);
     this.#options = options;
-    this.lattice = new Lattice(bandwidth ? { finest: bandwidth / resolution, pages: 512 } : {});
+    this.lattice = new Lattice(
+      options.bandwidth ? { finest: options.bandwidth / NODES_PER_BANDWIDTH, pages: 512 } : {},
+    );
   }
 
   /** Null before any row, and while a bandwidth is to be found from rows that share one level. */
   read(): (CurveReading & Values) | null {
     const nodes = this.lattice.read();
     const options = this.#options;
-    if (nodes.weight === 0 || (!options.bandwidth && nodes.min === nodes.max)) return null;
+    if (nodes.weight === 0 || (!options.bandwidth && !hasSpread(nodes))) return null;
     const kernel = kernels[options.kernel ?? 'gaussian'];
     const { bandwidth = defaultBandwidth(nodes, kernel), points = evenGrid(nodes), edges } = options;
     return { bandwidth, points, ...this.smooth(nodes, { kernel, bandwidth, edges }, points) };

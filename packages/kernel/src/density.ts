@@ -12,7 +12,7 @@ export function density(nodes: Nodes, smoothing: Smoothing, points: readonly num
   const { levels, sums } = nodes;
   const near = new Neighbourhood(nodes, smoothing);
   return points.map((point) => {
-    if (point < lower || point > upper) return 0;
+    if (point < lower || point > upper || lower === upper) return 0;
     const { first, end, weights } = near.centreOn(point);
     const toLower = (point - lower) / bandwidth;
     const toUpper = (upper - point) / bandwidth;

@@ -1,7 +1,6 @@
 import type { MergeableEstimator } from '@driftline/core';
 import { CurveEstimator, type CurveOptions, type CurveReading } from './curve-estimator.ts';
 import { density } from './density.ts';
-import { kernelMoments, type MomentCurves } from './kernel-moments.ts';
 import type { Smoothing } from './kernels.ts';
 import type { Nodes } from './nodes.ts';
 import { type Fitted, regressWithErrors, type SmootherName, smootherNames } from './regression.ts';
@@ -25,19 +24,6 @@ export class KernelDensity
   }
 }
 
-abstract class PairEstimator<Values>
-  extends CurveEstimator<Values>
-  implements MergeableEstimator<[level: number, value: number], CurveReading | null>
-{
-  update(level: number, value: number): void {
-    this.lattice.update(level, value);
-  }
-
-  updateBatch(columns: [levels: Float64Array, values: Float64Array], weights?: Float64Array): void {
-    this.lattice.updateBatch(columns, weights);
-  }
-}
-
 export interface RegressionOptions extends Omit<CurveOptions, 'edges'> {
   /** Default: local-linear. Log-linear is for values that are not negative, or for their squares. */
   smoother?: SmootherName;
@@ -46,7 +32,10 @@ export interface RegressionOptions extends Omit<CurveOptions, 'edges'> {
 }
 
 /** The online kernel regression of a value on a level, with standard errors for independent rows. */
-export class LocalRegression extends PairEstimator<{ fits: (Fitted | null)[] }> {
+export class LocalRegression
+  extends CurveEstimator<{ fits: (Fitted | null)[] }>
+  implements MergeableEstimator<[level: number, value: number], CurveReading | null>
+{
   readonly #method: { smoother: SmootherName; power: number };
 
   constructor({ smoother = 'local-linear', power = 1, ...options }: RegressionOptions = {}) {
@@ -57,6 +46,14 @@ export class LocalRegression extends PairEstimator<{ fits: (Fitted | null)[] }> 
     this.#method = { smoother, power };
   }
 
+  update(level: number, value: number): void {
+    this.lattice.update(level, value);
+  }
+
+  updateBatch(columns: [levels: Float64Array, values: Float64Array], weights?: Float64Array): void {
+    this.lattice.updateBatch(columns, weights);
+  }
+
   protected smooth(
     nodes: Nodes,
     smoothing: Smoothing,
@@ -64,9 +61,4 @@ export class LocalRegression extends PairEstimator<{ fits: (Fitted | null)[] }> 
   ): { fits: (Fitted | null)[] } {
     return { fits: regressWithErrors(nodes, { ...smoothing, ...this.#method }, points) };
   }
-}
-
-/** The level's density, and the kernel means of a value and its square: for a rate's moves, its drift and variance. */
-export class KernelMoments extends PairEstimator<MomentCurves> {
-  protected smooth = kernelMoments;
 }

@@ -1,7 +1,9 @@
-import { density } from './density.ts';
-import type { Smoothing } from './kernels.ts';
-import { Neighbourhood } from './neighbourhood.ts';
-import { type Nodes, POWERS } from './nodes.ts';
+import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core';
+import { checkCurveOptions, type CurveOptions } from './curve-estimator.ts';
+import { type Kernel, kernels } from './kernels.ts';
+
+export type KernelMomentsOptions = Pick<CurveOptions, 'kernel'> &
+  Required<Pick<CurveOptions, 'bandwidth' | 'points'>>;
 
 /** By point. The means are null out of the data's reach. */
 export interface MomentCurves {
@@ -10,24 +12,134 @@ export interface MomentCurves {
   meanSquare: (number | null)[];
 }
 
-/** The density and the local-constant regressions of y and y², in one pass. O(points × nodes within reach). */
-export function kernelMoments(nodes: Nodes, smoothing: Smoothing, points: readonly number[]): MomentCurves {
-  const { sums } = nodes;
-  const near = new Neighbourhood(nodes, smoothing);
-  const curves: MomentCurves = { density: [], mean: [], meanSquare: [] };
-  for (const point of points) {
-    const { first, end, weights } = near.centreOn(point);
-    let mass = 0;
-    let total = 0;
-    let squares = 0;
-    for (let node = first; node < end; node++) {
-      mass += weights[node] * sums[POWERS * node];
-      total += weights[node] * sums[POWERS * node + 1];
-      squares += weights[node] * sums[POWERS * node + 2];
-    }
-    curves.density.push(mass / (smoothing.bandwidth * nodes.weight));
-    curves.mean.push(mass > 0 ? total / mass : null);
-    curves.meanSquare.push(mass > 0 ? squares / mass : null);
+export interface KernelMomentsSnapshot {
+  weight: number;
+  sums: number[];
+}
+
+const BINS_PER_BANDWIDTH = 128;
+
+/**
+ * A level's density and the kernel means of a value and its square: for a rate's moves, its drift and variance.
+ *
+ * With the bandwidth and the points fixed in advance, the state is just Σw·K·yᵖ at each point, for p = 0, 1, 2.
+ * An update, a merge and a read each cost O(points), which suits a window that is read at every step. A batch with
+ * more rows than there are bins is binned first, in O(1) a row; under a Gaussian that moves the curves by about 0.01%.
+ */
+export class KernelMoments implements MergeableEstimator<
+  [level: number, value: number],
+  MomentCurves | null,
+  KernelMomentsSnapshot
+> {
+  readonly #kernel: Kernel;
+  readonly #bandwidth: number;
+  readonly #points: readonly number[];
+  #weight = 0;
+  #sums: number[];
+
+  constructor(options: KernelMomentsOptions) {
+    checkCurveOptions({ ...options, bandwidth: options.bandwidth ?? NaN });
+    this.#kernel = kernels[options.kernel ?? 'gaussian'];
+    this.#bandwidth = options.bandwidth;
+    this.#points = options.points;
+    this.#sums = new Array<number>(3 * options.points.length).fill(0);
   }
-  return smoothing.edges ? { ...curves, density: density(nodes, smoothing, points) } : curves;
+
+  update(level: number, value: number): void {
+    this.updateBatch(asColumns<[number, number]>([level, value]));
+  }
+
+  updateBatch(columns: [levels: Float64Array, values: Float64Array], weights?: Float64Array): void {
+    const [levels, values] = columns;
+    if (!weights && levels.length === values.length && this.#addBinned(levels, values)) return;
+    checkBatch(columns, weights);
+    for (let row = 0; row < levels.length; row++) {
+      const weight = weights ? weights[row] : 1;
+      this.#weight += weight;
+      this.#add(levels[row], weight, weight * values[row], weight * values[row] * values[row]);
+    }
+  }
+
+  merge(later: KernelMoments): void {
+    const [sums, more] = [this.#sums, later.#sums];
+    for (let index = 0; index < sums.length; index++) sums[index] += more[index];
+    this.#weight += later.#weight;
+  }
+
+  decay(factor: number): void {
+    this.#sums = this.#sums.map((sum) => sum * factor);
+    this.#weight *= factor;
+  }
+
+  read(): MomentCurves | null {
+    if (this.#weight === 0) return null;
+    const sums = this.#sums;
+    const curves: MomentCurves = { density: [], mean: [], meanSquare: [] };
+    for (let at = 0; at < sums.length; at += 3) {
+      curves.density.push(sums[at] / (this.#bandwidth * this.#weight));
+      curves.mean.push(sums[at] > 0 ? sums[at + 1] / sums[at] : null);
+      curves.meanSquare.push(sums[at] > 0 ? sums[at + 2] / sums[at] : null);
+    }
+    return curves;
+  }
+
+  snapshot(): KernelMomentsSnapshot {
+    return { weight: this.#weight, sums: [...this.#sums] };
+  }
+
+  restore({ weight, sums }: KernelMomentsSnapshot): void {
+    this.#weight = weight;
+    this.#sums = [...sums];
+  }
+
+  /** Adds rows at one level, given as their Σw, Σw·y and Σw·y². */
+  #add(level: number, weight: number, total: number, squares: number): void {
+    const [kernel, points, sums] = [this.#kernel, this.#points, this.#sums];
+    for (let point = 0, at = 0; point < points.length; point++, at += 3) {
+      const u = (level - points[point]) / this.#bandwidth;
+      if (Math.abs(u) > kernel.reach) continue;
+      const height = kernel.at(u);
+      sums[at] += height * weight;
+      sums[at + 1] += height * total;
+      sums[at + 2] += height * squares;
+    }
+  }
+
+  /** False, with nothing changed, if the batch is too short to gain by binning or holds a number that is not finite. */
+  #addBinned(levels: Float64Array, values: Float64Array): boolean {
+    if (levels.length < BINS_PER_BANDWIDTH) return false;
+    const reach = this.#kernel.reach * this.#bandwidth;
+    const from = this.#points.reduce((a, b) => Math.min(a, b), Infinity) - reach;
+    const to = this.#points.reduce((a, b) => Math.max(a, b), from) + reach;
+    const count = Math.ceil(((to - from) * BINS_PER_BANDWIDTH) / this.#bandwidth) + 1;
+    if (!(count < levels.length)) return false;
+    const bins = binRows(levels, values, from, BINS_PER_BANDWIDTH / this.#bandwidth, count);
+    if (!bins.every(Number.isFinite)) return false;
+    for (let at = 0; at < 4 * count; at += 4)
+      if (bins[at] > 0) this.#add(bins[at + 1] / bins[at], bins[at], bins[at + 2], bins[at + 3]);
+    this.#weight += levels.length;
+    return true;
+  }
+}
+
+/** The count, Σx, Σy and Σy² of each bin, and of one more for the rows outside. The loop allocates nothing. */
+function binRows(
+  levels: Float64Array,
+  values: Float64Array,
+  from: number,
+  perUnit: number,
+  count: number,
+): Float64Array {
+  const bins = new Float64Array(4 * (count + 1));
+  for (let row = 0; row < levels.length; row++) {
+    const x = levels[row];
+    const y = values[row];
+    const position = (x - from) * perUnit;
+    const at = (position >= 0 && position < count ? position | 0 : count) << 2;
+    bins[at] += 1;
+    bins[at + 1] += x;
+    bins[at + 2] += y;
+    bins[at + 3] += y * y;
+  }
+  return bins;
 }

@@ -1,4 +1,5 @@
 import { describeContract } from '@driftline/core/contract-suite';
+import { expect, it } from 'vitest';
 import { Lattice } from './lattice.ts';
 import { POWERS } from './nodes.ts';
 
@@ -16,4 +17,10 @@ describeContract('Lattice', {
     powers.flatMap((p) =>
       [0, 1].map((q) => rows.reduce((all, [x, y], row) => all + weights[row] * x ** q * y ** p, 0)),
     ),
+});
+
+it('counts the rows whose value is not zero, by node', () => {
+  const lattice = new Lattice();
+  lattice.updateBatch([Float64Array.of(1, 1, 1, 2, 3), Float64Array.of(0, -4, 1e-9, 0, 7)]);
+  expect([...lattice.read().nonZero]).toEqual([2, 0, 1]);
 });

@@ -1,4 +1,5 @@
 import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core';
+import { foldRows, SNAP } from './fold-rows.ts';
 import { type Nodes, POWERS, roomForNodes } from './nodes.ts';
 import { CELLS, CHANNELS, PAGE_SIZE, Pages } from './pages.ts';
 import { rungBelow, spacingAt } from './spacing.ts';
@@ -18,8 +19,6 @@ export interface LatticeSnapshot {
   pages: [page: number, sums: number[]][];
 }
 
-/** A level this close to a node, in cells, is on it: 5.33 × 100 is not quite 533 in floating point. */
-const SNAP = 1e-6;
 /** The finest spacing as a share of the largest level, so that node numbers stay exact integers. */
 const PRECISION = 1e-13;
 
@@ -51,12 +50,15 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
   }
 
   updateBatch([levels, values]: [Float64Array, Float64Array], weights?: Float64Array): void {
-    checkBatch([levels, values], weights);
+    this.#measure(levels, values, weights);
     if (levels.length === 0) return;
-    this.#measure(levels, weights);
     if (this.#pages.offsets.size === 0) this.#startAtLowerBound(levels);
     for (let row = 0; row < levels.length;) {
-      row = this.#fold(levels, values, weights, row);
+      row = foldRows(
+        this.#pages,
+        { levels, values, weights, spacing: spacingAt(this.#rung), budget: this.#budget },
+        row,
+      );
       this.#keepBudget();
     }
   }
@@ -93,8 +95,12 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
         const node = page * CELLS + cell;
         if (node !== lastNode) levels[size++] = node * spacing;
         lastNode = node;
-        for (let power = 0; power < POWERS; power++)
-          sums[(size - 1) * POWERS + power] += source[from + power];
+        const to = (size - 1) * POWERS;
+        sums[to] += source[from];
+        sums[to + 1] += source[from + 1];
+        sums[to + 2] += source[from + 2];
+        sums[to + 3] += source[from + 3];
+        sums[to + 4] += source[from + 4];
         nonZero[size - 1] += source[from + POWERS];
       }
     }
@@ -130,14 +136,21 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
     for (const [page, sums] of snapshot.pages) this.#pages.sums.set(sums, this.#pages.offsetOf(page));
   }
 
-  /** Takes in a batch's range and weights. */
-  #measure(levels: Float64Array, weights?: Float64Array): void {
+  /** Checks a batch, and takes in its range and weights. */
+  #measure(levels: Float64Array, values: Float64Array, weights?: Float64Array): void {
     let min = this.#min;
     let max = this.#max;
+    let total = 0;
     for (let row = 0; row < levels.length; row++) {
-      if (levels[row] < min) min = levels[row];
-      if (levels[row] > max) max = levels[row];
+      const level = levels[row];
+      if (level < min) min = level;
+      if (level > max) max = level;
+      total += level + values[row];
     }
+    // A finite total vouches for every number in it, and saves two passes.
+    if (weights || values.length !== levels.length || !Number.isFinite(total))
+      checkBatch([levels, values], weights);
+    if (levels.length === 0) return;
     this.#min = min;
     this.#max = max;
     this.#weight += weights?.reduce((sum, w) => sum + w, 0) ?? levels.length;
@@ -164,47 +177,6 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
       this.#pages = new Pages(Math.min(pages + 8, this.#budget + 1));
       return;
     }
-  }
-
-  /** The hot loop. Stops after the row that overflows the budget, and returns the next row to fold. */
-  #fold(levels: Float64Array, values: Float64Array, weights: Float64Array | undefined, from: number): number {
-    const inverse = 1 / spacingAt(this.#rung);
-    const pages = this.#pages;
-    let { sums } = pages;
-    let end = levels.length;
-    // Consecutive levels mostly share a page.
-    let firstCell = Infinity;
-    let offset = 0;
-    for (let row = from; row < end; row++) {
-      const position = levels[row] * inverse;
-      const cell = Math.floor(position + SNAP);
-      if (cell < firstCell || cell >= firstCell + CELLS) {
-        const page = Math.floor(cell / CELLS);
-        firstCell = page * CELLS;
-        offset = pages.offsetOf(page);
-        sums = pages.sums;
-        if (pages.offsets.size > this.#budget) end = row + 1;
-      }
-      const weight = weights ? weights[row] : 1;
-      const y = values[row];
-      let upper = position - cell < SNAP ? 0 : (position - cell) * weight;
-      let lower = weight - upper;
-      const at = offset + ((cell - firstCell) | 0) * CHANNELS;
-      const counted = +(y !== 0);
-      sums[at + 5] += lower * counted;
-      sums[at + 11] += upper * counted;
-      sums[at] += lower;
-      sums[at + 1] += lower *= y;
-      sums[at + 2] += lower *= y;
-      sums[at + 3] += lower *= y;
-      sums[at + 4] += lower * y;
-      sums[at + 6] += upper;
-      sums[at + 7] += upper *= y;
-      sums[at + 8] += upper *= y;
-      sums[at + 9] += upper *= y;
-      sums[at + 10] += upper * y;
-    }
-    return end;
   }
 
   #keepBudget(): void {

@@ -8,14 +8,20 @@ import { POWERS } from './nodes.ts';
 export interface LocalDesign {
   height: number;
   tilt: number;
+  /** The sum of kernel weights, and the mean and standard deviation of the gaps under them; 0 at one level. */
+  mass: number;
+  middle: number;
+  sd: number;
+  /** The ridge on the slope, as a share of the information that the rows give on it. */
+  pull: number;
   /** Rows, and rows with a non-zero value, each counted as K(u)/K(0). */
   rows: number;
   nonZero: number;
 }
 
 /**
- * The design of a local line whose slope is held back by `ridge`, as in `logLinear`. An infinite ridge, or rows
- * at one level, give that of a local constant. The neighbourhood must hold some weight.
+ * The design of a local line whose slope is pulled towards 0 with the force of `ridge` rows one kernel standard
+ * deviation away. An infinite ridge, or rows at one level, give that of a local constant. Void if `mass` is 0.
  */
 export function localDesign(near: Neighbourhood, ridge = 0): LocalDesign {
   const { first, end, weights, centre } = near;
@@ -35,9 +41,20 @@ export function localDesign(near: Neighbourhood, ridge = 0): LocalDesign {
     counted += weights[node] * nonZero[node];
   }
   const middle = gaps / mass;
-  const spread = squares - gaps * middle + ridge * peak * (bandwidth * kernel.sd) ** 2;
-  const tilt = spread > 1e-10 * squares ? -middle / spread : 0;
-  return { height: 1 / mass - tilt * middle, tilt, rows: mass / peak, nonZero: counted / peak };
+  const spread = squares - gaps * middle;
+  const sd = spread > 1e-10 * squares ? Math.sqrt(spread / mass) : 0;
+  const pull = sd > 0 ? (ridge * peak * (bandwidth * kernel.sd) ** 2) / spread : Infinity;
+  const tilt = sd > 0 ? -middle / (spread * (1 + pull)) : 0;
+  return {
+    height: 1 / mass - tilt * middle,
+    tilt,
+    mass,
+    middle,
+    sd,
+    pull,
+    rows: mass / peak,
+    nonZero: counted / peak,
+  };
 }
 
 /** Σ l·yᵖ over rows, where l is the equivalent kernel: the fit itself. */

@@ -1,5 +1,5 @@
 import { kernels, type Smoothing } from './kernels.ts';
-import type { Nodes } from './nodes.ts';
+import { countBelow, type Nodes } from './nodes.ts';
 
 /**
  * The nodes within a kernel's reach of a point, with their weights. One object serves a whole curve:
@@ -58,15 +58,4 @@ export class Neighbourhood {
       } while (node < end && levels[node] - levels[node - 1] < 1.5 * spacing);
     }
   }
-}
-
-/** How many of the ascending `levels` lie below `limit`. */
-function countBelow(levels: Float64Array, limit: number): number {
-  let low = 0;
-  for (let high = levels.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (levels[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

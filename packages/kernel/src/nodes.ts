@@ -37,7 +37,7 @@ export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes 
   for (let node = 0; node < count; node++) {
     const position = (nodes.levels[node] - origin) / spacing;
     const cell = Math.floor(position + 1e-9);
-    const upper = Math.max(position - cell, 0);
+    const upper = position - cell > 1e-9 ? position - cell : 0;
     if (cell !== lastCell) {
       if (cell !== lastCell + 1) levels[size++] = origin + cell * spacing;
       levels[size++] = origin + (cell + 1) * spacing;
@@ -58,4 +58,15 @@ export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes 
     sums: sums.subarray(0, size * POWERS),
     nonZero: nonZero.subarray(0, size),
   };
+}
+
+/** How many of the ascending `levels` lie below `limit`. */
+export function countBelow(levels: Float64Array, limit: number): number {
+  let low = 0;
+  for (let high = levels.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (levels[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -1,5 +1,5 @@
 import type { Smoothing } from './kernels.ts';
-import { localDesign, localFit, standardError } from './local-design.ts';
+import { type LocalDesign, localDesign, localFit, standardError } from './local-design.ts';
 import { logLinear } from './log-linear.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import type { Nodes } from './nodes.ts';
@@ -22,8 +22,7 @@ export interface Fitted {
 
 /** The textbook kernel regression at each point; null out of the data's reach. O(points × nodes within reach). */
 export function regress(nodes: Nodes, regression: Regression, points: readonly number[]): (number | null)[] {
-  const near = new Neighbourhood(nodes, regression);
-  return points.map((point) => fitAt(near.centreOn(point), regression));
+  return fitEach(nodes, regression, points, (value) => value);
 }
 
 /** As `regress`, with standard errors. They need y²ᵖ, so the power is 1 or 2. */
@@ -32,19 +31,24 @@ export function regressWithErrors(
   regression: Regression,
   points: readonly number[],
 ): (Fitted | null)[] {
-  const near = new Neighbourhood(nodes, regression);
-  const { smoother, power = 1 } = regression;
-  return points.map((point) => {
-    const value = fitAt(near.centreOn(point), regression);
-    if (value === null) return null;
-    return { value, se: standardError(near, localDesign(near, ridgeOf(smoother)), power, value) };
-  });
+  return fitEach(nodes, regression, points, (value, near, design) => ({
+    value,
+    se: standardError(near, design, regression.power ?? 1, value),
+  }));
 }
 
-const ridgeOf = (smoother: SmootherName): number => (smoother === 'local-constant' ? Infinity : 0);
-
-function fitAt(near: Neighbourhood, { smoother, power = 1 }: Regression): number | null {
-  if (smoother === 'log-linear') return logLinear(near, power);
-  const design = localDesign(near, ridgeOf(smoother));
-  return design.rows > 0 ? localFit(near, design, power) : null;
+function fitEach<Result>(
+  nodes: Nodes,
+  regression: Regression,
+  points: readonly number[],
+  finish: (value: number, near: Neighbourhood, design: LocalDesign) => Result,
+): (Result | null)[] {
+  const { smoother, power = 1 } = regression;
+  const near = new Neighbourhood(nodes, regression);
+  return points.map((point) => {
+    const design = localDesign(near.centreOn(point), smoother === 'local-constant' ? Infinity : 0);
+    const value =
+      design.mass > 0 ? (smoother === 'log-linear' ? logLinear : localFit)(near, design, power) : null;
+    return value !== null && Number.isFinite(value) ? finish(value, near, design) : null;
+  });
 }

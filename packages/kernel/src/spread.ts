@@ -1,4 +1,4 @@
-import { type Nodes, POWERS, rebin } from './nodes.ts';
+import { countBelow, type Nodes, POWERS, rebin } from './nodes.ts';
 
 /** Kish's (Σw)²/Σw²: the number of rows, when weights are equal. */
 export function effectiveCount({ weight, squaredWeight }: Nodes): number {
@@ -14,14 +14,26 @@ export function levelQuantile({ levels, sums, weight, min, max }: Nodes, share: 
   return Math.min(Math.max(levels[node], min), max);
 }
 
+/** Whether the levels differ by enough for the lattice to tell them apart. */
+export function hasSpread({ min, max, spacing }: Nodes): boolean {
+  return max - min > spacing / 2;
+}
+
+/** The distance from a point to the nearest node. O(log nodes). */
+export function distanceToLevels({ levels }: Nodes, point: number): number {
+  const above = countBelow(levels, point);
+  return Math.min((levels[above] ?? Infinity) - point, point - (levels[above - 1] ?? -Infinity));
+}
+
 /** The standard deviation of the levels, of those in [from, to] if given. O(nodes). */
-export function levelSd({ levels, sums }: Nodes, from = -Infinity, to = Infinity): number {
+export function levelSd({ levels, sums, spacing }: Nodes, from = -Infinity, to = Infinity): number {
   const origin = levels[levels.length >> 1];
   let weight = 0;
   let total = 0;
   let squares = 0;
   for (let node = 0; node < levels.length; node++) {
-    if (levels[node] < from || levels[node] > to) continue;
+    // A row at either end may be shared with the node beyond it.
+    if (levels[node] < from - 1.1 * spacing || levels[node] > to + 1.1 * spacing) continue;
     const gap = levels[node] - origin;
     weight += sums[POWERS * node];
     total += sums[POWERS * node] * gap;

@@ -3,7 +3,8 @@ import { logLinear } from './log-linear.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 import { type Nodes, POWERS } from './nodes.ts';
 
-const GUARDS = { ridge: 10, within: 4 };
+const RIDGE_ROWS = 10;
+const WITHIN = 4;
 const PRIOR_ROWS = 0.25;
 
 /** Σw·y²/Σw over all rows. */
@@ -22,7 +23,7 @@ export function localVariance(
   near: Neighbourhood,
   pooled: number,
 ): { variance: number; design: LocalDesign } {
-  const design = localDesign(near, GUARDS.ridge);
-  const fit = logLinear(near, 2, GUARDS) ?? pooled;
+  const design = localDesign(near, RIDGE_ROWS);
+  const fit = logLinear(near, design, 2, WITHIN) ?? pooled;
   return { variance: (fit * design.rows + pooled * PRIOR_ROWS) / (design.rows + PRIOR_ROWS), design };
 }

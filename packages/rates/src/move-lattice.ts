@@ -3,9 +3,9 @@ import type { Context, Setup, Statistic } from './section.ts';
 
 /** A lattice fine enough for the symbol's settings. */
 export function createLattice({ settings, halfLife }: Setup): Lattice {
-  if (typeof settings.bandwidth === 'number') return new Lattice({ finest: settings.bandwidth / 64, pages: 512 });
-  // An exponential window never lets go of a level, so its range is all history's.
-  return new Lattice({ pages: halfLife === undefined ? 64 : 256 });
+  // A pinned bandwidth may be narrow. An exponential window never lets go of a level, so its range is all history's.
+  const finer = settings.bandwidth !== undefined || halfLife !== undefined;
+  return new Lattice({ pages: finer ? 256 : 64 });
 }
 
 /** One-step moves, binned by the level that they start from. */

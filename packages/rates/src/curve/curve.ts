@@ -50,20 +50,18 @@ export const curveSection: Section = {
 };
 
 /** The curves on the grid, and then at the latest level. */
-function fitCurves(context: Context, { smoothing, pinned, grid }: CurveLayout): CurveFit | Obstacle {
+function fitCurves(context: Context, layout: CurveLayout): CurveFit | Obstacle {
   const { settings, stepsPerYear, recent } = context;
-  const points = [...grid, recent.rate[recent.rate.length - 1]];
+  const points = [...layout.grid, recent.rate[recent.rate.length - 1]];
   if (settings.smoother)
     return textbookFit(
       context.shared(moveNodes),
-      { ...smoothing, smoother: settings.smoother },
+      { ...layout.smoothing, smoother: settings.smoother },
       points,
       stepsPerYear,
     );
   const pilot = context.shared(pilotFit);
-  if ('code' in pilot) return pilot;
-  const { kernel, bandwidth } = smoothing;
-  return defaultFit(pilot, { kernel, pinned: pinned ? bandwidth : undefined, points, stepsPerYear });
+  return 'code' in pilot ? pilot : defaultFit(pilot, { layout, points, stepsPerYear });
 }
 
 function addNotes(context: Context, vols: (number | null)[], current: Figure | null): void {

@@ -1,6 +1,6 @@
 import { Z95 } from '@driftline/core';
 import {
-  type Kernel,
+  distanceToLevels,
   likelihoodBandwidth,
   localDesign,
   localFit,
@@ -13,6 +13,7 @@ import {
 } from '@driftline/kernel';
 import type { Figure } from '@driftline/schema';
 import { type CurveFit, driftFigure } from './fit.ts';
+import type { CurveLayout } from './layout.ts';
 import type { Pilot } from './pilot.ts';
 
 /** Bandwidths to try for vol, in standard deviations of the level. */
@@ -25,9 +26,7 @@ const FEWEST_NEARBY = 10;
 const WIDEST_BAND = 1e4;
 
 export interface FitRequest {
-  kernel: Kernel;
-  /** The user's bandwidth, if any. */
-  pinned?: number;
+  layout: CurveLayout;
   points: number[];
   stepsPerYear: number;
 }
@@ -36,9 +35,11 @@ export interface FitRequest {
  * The default curves. Drift is local-linear. Vol is the guarded log-linear fit at the bandwidth of best penalised
  * likelihood, shrunk towards constant vol as far as chance could explain it. Its band comes from a narrower fit, whose bias is small beside its error.
  */
-export function defaultFit(pilot: Pilot, { kernel, pinned, points, stepsPerYear }: FitRequest): CurveFit {
+export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRequest): CurveFit {
   const { moves, sd, tick, dispersion } = pilot;
   const { steps, noise } = moves;
+  const { kernel, bandwidth: given } = layout.smoothing;
+  const pinned = layout.pinned ? given : undefined;
   const widthOf = (sds: number): number => Math.max(sds * sd, tick) / kernel.sd;
   const { bandwidth, credibility } = pinned
     ? { bandwidth: pinned, credibility: 1 }
@@ -55,6 +56,8 @@ export function defaultFit(pilot: Pilot, { kernel, pinned, points, stepsPerYear 
   const annualised = (variance: number): number => Math.sqrt(Math.max(variance - noise, 0) * perYear);
 
   const driftAt = (point: number): Figure | null => {
+    // A wide kernel reaches across a gap in the levels, but the data say nothing there.
+    if (distanceToLevels(moves.nodes, point) > 1.5 * given * kernel.sd) return null;
     const design = localDesign(forDrift.centreOn(point));
     if (!(design.nonZero >= FEWEST_NEARBY * steps - 1e-6)) return null;
     const mean = localFit(forDrift, design, 1);

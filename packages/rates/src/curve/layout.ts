@@ -1,6 +1,7 @@
 import {
   kernels,
   evenGrid,
+  hasSpread,
   type Nodes,
   paperBandwidth,
   defaultBandwidth,
@@ -21,7 +22,7 @@ export interface CurveLayout {
 /** The layout of the curves; null when all moves start from one level. Ask through `context.shared`. */
 export function curveLayout(context: Context): CurveLayout | null {
   const nodes = context.shared(moveNodes);
-  if (nodes.min === nodes.max) return null;
+  if (!hasSpread(nodes)) return null;
   const { kernel, bandwidth, grid, lowerEdge: lower, upperEdge: upper } = context.settings;
   const smoothing = {
     kernel: kernels[kernel],

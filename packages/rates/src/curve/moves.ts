@@ -1,4 +1,4 @@
-import { type Lattice, meanSquare, type Nodes } from '@driftline/kernel';
+import { hasSpread, type Lattice, meanSquare, type Nodes } from '@driftline/kernel';
 import { quoteNoise } from '../dynamics/quote-noise.ts';
 import { createLattice, moveLattice, moveNodes } from '../move-lattice.ts';
 import { type Moves, movesOf, type Path } from '../path.ts';
@@ -69,7 +69,7 @@ export function curveStatistics({ intraday }: Setup): Statistic[] {
 
 /** One-step moves, or under quote noise the shortest that rise above it; null if none do. */
 export function curveMoves(context: Context): CurveMoves | null {
-  const found = context.shared(quoteNoise);
+  const found = context.intraday && context.shared(quoteNoise);
   if (!found)
     return {
       nodes: context.shared(moveNodes),
@@ -83,7 +83,7 @@ export function curveMoves(context: Context): CurveMoves | null {
     horizons.find((each) => 2 * each.steps >= found.steps && shareAt(each.steps) <= ENOUGH_SIGNAL) ??
     horizons[horizons.length - 1];
   const nodes = context.sums(lattice).read();
-  if (!(shareAt(steps) <= TOO_NOISY && noise <= TOO_NOISY * meanSquare(nodes) && nodes.min < nodes.max))
+  if (!(shareAt(steps) <= TOO_NOISY && noise <= TOO_NOISY * meanSquare(nodes) && hasSpread(nodes)))
     return null;
   return { nodes, blocks: context.sums(blocks).blocks, steps, noise };
 }

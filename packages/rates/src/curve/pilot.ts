@@ -6,6 +6,8 @@ import {
   type Nodes,
   coarsen,
   effectiveCount,
+  hasSpread,
+  meanSquare,
   type Smoothing,
   varianceCurve,
 } from '@driftline/kernel';
@@ -16,6 +18,8 @@ import { type CurveMoves, curveMoves } from './moves.ts';
 
 const NODES_PER_SD = 6;
 const FEWEST_MOVES = 20;
+/** The fourth powers of smaller moves are lost to floating point. */
+const UNDERFLOW = 1e-150;
 
 /** A first, rough fit of the moves' variance, which tells how far they can be trusted. */
 export interface Pilot {
@@ -40,18 +44,20 @@ export interface Obstacle {
 
 /** Ask through `context.shared`. */
 export function pilotFit(context: Context): Pilot | Obstacle {
-  const { nonZero, weight, min, max } = context.shared(moveNodes);
-  const changes = nonZero.reduce((sum, each) => sum + each, 0);
-  if (weight > 1 && changes === 0) return { code: 'constant', message: 'The rate is constant.' };
-  if (changes < FEWEST_MOVES - 1e-6 || min === max)
+  const nodes = context.shared(moveNodes);
+  const changes = nodes.nonZero.reduce((sum, each) => sum + each, 0);
+  if (nodes.weight > 1 && meanSquare(nodes) < UNDERFLOW)
+    return { code: 'constant', message: 'The rate is constant.' };
+  if (changes < FEWEST_MOVES - 1e-6)
     return { code: 'too-few-moves', message: `It takes at least ${FEWEST_MOVES} moves that are not zero.` };
+  if (!hasSpread(nodes)) return { code: 'one-level', message: 'All moves start from the same level.' };
   const moves = curveMoves(context);
   return moves ? fitPilot(moves) : { code: 'quote-noise', message: 'Quote noise swamps the moves.' };
 }
 
 function fitPilot(moves: CurveMoves): Pilot {
   const { nodes: fine, blocks, steps } = moves;
-  const sd = levelSd(fine, ...bulkOf(fine));
+  const sd = Math.max(levelSd(fine, ...bulkOf(fine)), fine.spacing / 100);
   const tick = levelTick(fine);
   const nodes = coarsen(fine, sd / NODES_PER_SD);
   // Narrow enough that its own bias does not pass for clustered vol, which takes less the more moves there are.

@@ -1,0 +1,94 @@
+import type { Estimate } from '@driftline/schema';
+import { covers, estimateDaily, estimateTicks } from '../feed.ts';
+import { type Case, defineCase } from '../harness.ts';
+import { nameOf, pathOf, type Truth, trueVols } from '../level-vols.ts';
+import { quoteFeed } from '../quotes.ts';
+
+const TEXTBOOK = { smoother: 'local-constant', bandwidth: 'silverman' } as const;
+const COVERS = { summary: 'share', atLeast: 0.9 } as const;
+
+const mean = (values: (number | boolean)[]): number =>
+  values.reduce<number>((sum, value) => sum + Number(value), 0) / values.length;
+
+/** The curve's points between the 10th and 90th percentile of the levels. A null vol counts as 0, and covers nothing. */
+function middleOf(
+  { curve }: Estimate,
+  levels: ArrayLike<number>,
+  truth: (rate: number) => number,
+): { error: number; covered: number; vol: number } {
+  const sorted = Float64Array.from(levels).sort();
+  const [from, to] = [0.1, 0.9].map((share) => sorted[Math.floor(share * sorted.length)]);
+  if (!curve) return { error: 1, covered: 0, vol: 0 };
+  const points = curve.rate.flatMap((rate, point) => {
+    const [value, low, high] = [curve.vol[point], curve.volLow[point], curve.volHigh[point]];
+    return rate < from || rate > to ? [] : { rate, figure: value === null ? null : { value, low, high } };
+  });
+  return {
+    error: mean(points.map(({ rate, figure }) => ((figure?.value ?? 0) - truth(rate)) ** 2)),
+    covered: mean(points.map(({ rate, figure }) => covers(figure, truth(rate)))),
+    vol: mean(points.map(({ figure }) => figure?.value ?? 0)),
+  };
+}
+
+function daily(truth: Truth, quickPaths?: number): Case {
+  const bound = truth.days < 2520 ? undefined : truth.vol === 'U' ? 1 : 0.5;
+  return defineCase({
+    name: nameOf(truth),
+    paths: 500,
+    quickPaths,
+    measures: { 'vol band covers': COVERS, 'mean squared error': { summary: 'ratio', atMost: bound } },
+    trial(seed) {
+      const rates = pathOf(truth, seed);
+      const [ours, textbook] = [{}, TEXTBOOK].map((options) =>
+        middleOf(estimateDaily(rates, options), rates, trueVols[truth.vol]),
+      );
+      return {
+        'vol band covers': [ours.covered, textbook.covered],
+        'mean squared error': [ours.error, textbook.error],
+      };
+    },
+  });
+}
+
+function bouncing(basisPoints: number, rough: boolean): Case {
+  return defineCase({
+    name: `a week of one-second quotes on a ${basisPoints} bp grid${rough ? ', irregular, 1 in 1,000 wrong' : ''}`,
+    paths: 30,
+    measures: {
+      'mean of the vol curve': { summary: 'mean', atLeast: 0.9, atMost: 1.1 },
+      'vol band covers': COVERS,
+    },
+    trial(seed) {
+      const market = {
+        days: 7,
+        spacing: 1000,
+        grid: basisPoints / 100,
+        irregular: rough,
+        wrongShare: rough ? 0.001 : 0,
+      };
+      const ticks = [...quoteFeed(market, seed)];
+      const levels = ticks.filter((_, index) => index % 60 === 0).map(({ rate }) => rate);
+      const [ours, textbook] = [{}, TEXTBOOK].map((options) =>
+        middleOf(estimateTicks(ticks, options), levels, () => 1),
+      );
+      return {
+        'mean of the vol curve': [ours.vol, textbook.vol],
+        'vol band covers': [ours.covered, textbook.covered],
+      };
+    },
+  });
+}
+
+const vols = Object.keys(trueVols) as Truth['vol'][];
+
+export default [
+  ...vols.flatMap((vol) => [
+    daily({ vol, days: 252 }),
+    daily({ vol, days: 252, tails: 5 }, vol === 'flat' ? 100 : undefined),
+    daily({ vol, days: 2520 }, vol === 'CIR' ? undefined : 40),
+    daily({ vol, days: 2520, tails: 5 }),
+  ]),
+  bouncing(0.25, false),
+  bouncing(0.5, false),
+  bouncing(0.5, true),
+];
