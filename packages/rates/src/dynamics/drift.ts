@@ -59,6 +59,7 @@ function evidenceOf(context: Context, regression: Ar1Reading, pull: Pull): Rever
     count,
     reversion: -count * pull.slope,
     error: count * pull.slopeError,
+    plainError: Math.sqrt((count * pull.stepVariance) / pull.levelVariance),
     toLast: (rate[rate.length - 1] - firstLevel) / reach,
     toMean: (meanLevel - firstLevel) / reach,
     forgotten: context.halfLife === undefined ? 0 : 1 - remembered ** 2,

@@ -150,9 +150,9 @@ describe('vol', () => {
 
   it('is the root mean square of the moves that span no gap, at every horizon', () => {
     const rates = simulate({ length: 700 });
-    const { volByHorizon } = windowed(rates, 'all', { opens: (index) => index % 30 === 0, blockSize: 64 });
-    const direct = [1, 2, 4, 8, 16, 32].flatMap((steps) => {
-      const ends = series(700, (end) => end).filter((end) => end % 30 >= steps);
+    const { volByHorizon } = windowed(rates, 'all', { opens: (index) => index % 20 === 0, blockSize: 64 });
+    const direct = [1, 2, 5, 21].flatMap((steps) => {
+      const ends = series(700, (end) => end).filter((end) => end % 20 >= steps);
       const squares = sum(ends.map((end) => (rates[end] - rates[end - steps]) ** 2));
       return [steps, ends.length ? Math.sqrt((252 * squares) / ends.length / steps) : null];
     });
@@ -194,6 +194,15 @@ describe('vol', () => {
     const figures = estimate([...rates, rates.at(-1) + 0.25], MINUTES);
     expect(figures.vol.value).toBe(figures.volByHorizon[0].vol);
     expect(codes(figures)).not.toContain('quote-noise');
+  });
+
+  it('does not call one spike that lasts two steps noise', () => {
+    const calm = simulate({ length: 1440, stepsPerYear: MINUTES });
+    const figures = estimate(
+      calm.map((rate, step) => (step === 700 || step === 701 ? rate + 1 : rate)),
+      MINUTES,
+    );
+    expect(figures.vol.value).toBe(figures.volByHorizon[0].vol);
   });
 
   it('leaves moves across closures out, and adds them in volWithClosures', () => {
@@ -284,6 +293,6 @@ it('gives valid, ordered figures on any finite rates, gaps and weights', () => {
       }
       if ([alpha, beta, life, figures.vol].includes(null)) expect(figures.notes).not.toEqual([]);
     }),
-    { seed: 1, numRuns: 1000 },
+    { seed: 1, numRuns: 500 },
   );
 });

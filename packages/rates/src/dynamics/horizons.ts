@@ -9,25 +9,31 @@ export interface HorizonTotals {
   fourths: number;
   /** Σₜ dₜ · Σⱼ (k − j)·dₜ₋ⱼ over one-step moves d of one run, 0 < j < k: tapered autocovariances. */
   products: number;
+  /** The sum of the squares of those terms: the variance of `products` if no move can be foreseen. */
+  squaredProducts: number;
 }
 
 export interface Horizon extends Statistic<Sums<HorizonTotals>> {
   steps: number;
 }
 
-const LONGEST_DAILY = 32;
+function horizon(steps: number): Horizon {
+  return {
+    name: `horizon${steps}`,
+    steps,
+    lookback: steps,
+    create: () => new Sums({ weight: 0, squares: 0, fourths: 0, products: 0, squaredProducts: 0 }),
+    fold: (sums, chunk) => sums.add(totalsOf(chunk, steps)),
+  };
+}
 
-const all = [2, 4, 8, 16, 32, 64, 128].map((steps): Horizon => ({
-  name: `horizon${steps}`,
-  steps,
-  lookback: steps,
-  create: () => new Sums({ weight: 0, squares: 0, fourths: 0, products: 0 }),
-  fold: (sums, chunk) => sums.add(totalsOf(chunk, steps)),
-}));
+const DAILY = [2, 5, 21].map(horizon);
+/** Each is twice the one before, as the removal of quote noise needs. */
+const INTRADAY = [2, 4, 8, 16, 32, 64, 128].map(horizon);
 
-/** The horizons beyond one step that are kept, shortest first. Each is twice the one before. */
+/** The horizons beyond one step that are kept, shortest first. */
 export function horizonsOf({ intraday }: Setup): Horizon[] {
-  return intraday ? all : all.filter(({ steps }) => steps <= LONGEST_DAILY);
+  return intraday ? INTRADAY : DAILY;
 }
 
 /** A hot loop: it allocates nothing per row. */
@@ -36,6 +42,7 @@ function totalsOf({ path: { rate, run, weight }, from }: Chunk, steps: number): 
   let squares = 0;
   let fourths = 0;
   let products = 0;
+  let squaredProducts = 0;
   let start = Math.max(0, from - steps);
   let tapered = 0;
   for (let end = start + 1; end < rate.length; end++) {
@@ -49,7 +56,9 @@ function totalsOf({ path: { rate, run, weight }, from }: Chunk, steps: number): 
     const move = rate[end] - rate[whole ? end - steps : start];
     if (end >= from) {
       const w = weight ? weight[end] : 1;
-      products += w * step * tapered;
+      const product = step * tapered;
+      products += w * product;
+      squaredProducts += w * product * product;
       if (whole) {
         const square = move * move;
         total += w;
@@ -59,5 +68,5 @@ function totalsOf({ path: { rate, run, weight }, from }: Chunk, steps: number): 
     }
     tapered += steps * step - move;
   }
-  return { weight: total, squares, fourths, products };
+  return { weight: total, squares, fourths, products, squaredProducts };
 }

@@ -1,5 +1,4 @@
 import type { Context } from '../section.ts';
-import type { Ar1Reading } from './ar1.ts';
 import { chosenCandidate, quoteNoise } from './quote-noise.ts';
 import { regressionOf } from './regression.ts';
 import { moveSize } from './squared-moves.ts';
@@ -10,8 +9,9 @@ export interface Pull {
   steps: number;
   slope: number;
   slopeError: number;
-  /** The variance of one step's shock. */
+  /** The variance of one step's shock, and of the level. */
   stepVariance: number;
+  levelVariance: number;
 }
 
 const FEWEST_MOVES = 10;
@@ -19,7 +19,7 @@ const FEWEST_MOVES = 10;
 const LEAST_ERROR = 1e-9;
 
 const REASONS = {
-  'constant-rate': 'The rate is constant, so it has no drift to measure.',
+  'constant-rate': 'The rate is constant from each step to the next, so it has no drift to measure.',
   'few-moves': `Drift needs at least ${FEWEST_MOVES} moves.`,
   'one-level': 'Every move starts from the same level, so the effect of the level cannot be measured.',
   'steady-trend': 'The rate changes by the same amount at every step, whatever its level.',
@@ -53,8 +53,9 @@ function pullOrReason(context: Context): Pull | keyof typeof REASONS {
     slope: fit.slope,
     slopeError: Math.max(fit.slopeError, LEAST_ERROR * Math.abs(fit.slope), Number.EPSILON),
     stepVariance: Math.max(fit.residualVariance, LEAST_ERROR ** 2 * size.meanSquare),
+    levelVariance: regression.levelVariance,
   };
-  return noisy ? (instrumented(context, regression, plain, size.meanSquare) ?? 'only-noise') : plain;
+  return noisy ? (instrumented(context, plain, size.meanSquare) ?? 'only-noise') : plain;
 }
 
 /**
@@ -62,20 +63,21 @@ function pullOrReason(context: Context): Pull | keyof typeof REASONS {
  * steps earlier does not share that noise, so it serves as an instrument. Its covariances with the level and with
  * the move follow from the mean squared moves over k and 2k steps, so they need no sums of their own.
  */
-function instrumented(
-  context: Context,
-  regression: Ar1Reading,
-  plain: Pull,
-  meanSquare: number,
-): Pull | null {
+function instrumented(context: Context, plain: Pull, meanSquare: number): Pull | null {
   const noise = context.shared(quoteNoise);
   const chosen = context.shared(chosenCandidate);
   if (!noise?.lastingVariance || !chosen || noise.stepVariance === 0) return null;
   const { steps, stepVariance, lastingVariance } = noise;
-  const { levelVariance } = regression;
+  const { levelVariance } = plain;
   const covariance = plain.slope * levelVariance + (meanSquare - stepVariance) / 2;
   // Noise cancels from one move to the next, so only the true shocks add up in the error.
   const fromShocks = plain.slopeError * levelVariance * Math.sqrt(stepVariance / plain.stepVariance);
   const error = Math.hypot(fromShocks, chosen.error(stepVariance) / 2);
-  return { steps, slope: covariance / lastingVariance, slopeError: error / lastingVariance, stepVariance };
+  return {
+    steps,
+    slope: covariance / lastingVariance,
+    slopeError: error / lastingVariance,
+    stepVariance,
+    levelVariance: lastingVariance,
+  };
 }

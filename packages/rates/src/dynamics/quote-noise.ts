@@ -1,6 +1,6 @@
 import { HOUR } from '@driftline/core';
 import type { Context } from '../section.ts';
-import { horizonsOf, type HorizonTotals } from './horizons.ts';
+import { horizonsOf } from './horizons.ts';
 import { regressionOf } from './regression.ts';
 import { moveSize, type MoveSize } from './squared-moves.ts';
 
@@ -25,6 +25,8 @@ export interface Candidate {
   stepVariance: number;
   /** The mean squared move over k steps. */
   meanSquare: number;
+  /** Standard errors by which moves are undone within 2k steps, in Lo and MacKinlay's test. One spike gives 1. */
+  reversal: number;
   /** The standard error of `stepVariance`, were its true value `truth`. */
   error: (truth: number) => number;
 }
@@ -62,19 +64,11 @@ export function chosenCandidate(context: Context): Candidate | null {
   const candidates = context.shared(noiseCandidates);
   const size = context.shared(moveSize);
   if (!size) return null;
-  const { meanSquare, count, clustering } = size;
-  const lowers = (from: number, to: Candidate, errors: number, variance: number): boolean =>
-    from - to.stepVariance > Math.max(errors * Math.sqrt(variance * clustering), NEGLIGIBLE * from);
-
-  const evidence = candidates.filter((candidate) =>
-    lowers(
-      meanSquare,
-      candidate,
-      TO_DETECT,
-      (2 * meanSquare ** 2 * (taperEnergy(candidate.steps) - 1)) / count,
-    ),
+  const { meanSquare, count } = size;
+  const evidence = candidates.find(
+    ({ reversal, stepVariance }) => reversal > TO_DETECT && stepVariance < (1 - NEGLIGIBLE) * meanSquare,
   );
-  if (evidence.length === 0) return null;
+  if (!evidence) return null;
 
   // Lepski's rule: lengthen k while a longer one gives a clearly lower variance, or is simply more precise.
   const settled = (candidate: Candidate, index: number): boolean => {
@@ -83,12 +77,13 @@ export function chosenCandidate(context: Context): Candidate | null {
     return candidates.slice(index + 1).every((longer) => {
       const other = samplingVariance(size, longer.steps, truth);
       const shared = (2 * truth ** 2 * taperEnergy(candidate.steps)) / count;
-      return other > own && !lowers(candidate.stepVariance, longer, TO_LENGTHEN, own + other - 2 * shared);
+      const chance = Math.max(TO_LENGTHEN * Math.sqrt(own + other - 2 * shared), NEGLIGIBLE * truth);
+      return other > own && candidate.stepVariance - longer.stepVariance <= chance;
     });
   };
   // Bias too small to show at the shortest such k can still rival its standard error, so go one further.
   const chosen = candidates[Math.min(candidates.findIndex(settled) + 1, candidates.length - 1)];
-  return chosen.stepVariance < meanSquare ? chosen : evidence[0];
+  return chosen.stepVariance < meanSquare ? chosen : evidence;
 }
 
 /**
@@ -102,7 +97,7 @@ export function noiseCandidates(context: Context): Candidate[] {
   const { weight, meanSquare, count, openingShare } = size;
   const longest = Math.min(count / MOVES_PER_LAG, Math.max(SLOWEST_NOISE / context.step, 2));
   const candidates: Candidate[] = [];
-  let single: HorizonTotals = { weight, squares: weight * meanSquare, fourths: 0, products: 0 };
+  let single = { weight, squares: weight * meanSquare, products: 0 };
   for (const horizon of horizonsOf(context)) {
     const steps = horizon.steps / 2;
     const double = context.sums(horizon).totals;
@@ -115,6 +110,7 @@ export function noiseCandidates(context: Context): Candidate[] {
       steps,
       stepVariance: meanSquare + cancelled,
       meanSquare: single.squares / single.weight,
+      reversal: -double.products / Math.sqrt((double.squaredProducts * weight) / count),
       error: (truth) => Math.sqrt(tails * samplingVariance(size, steps, truth)),
     });
     single = double;

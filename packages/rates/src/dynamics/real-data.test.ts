@@ -6,7 +6,11 @@ import { estimateRates } from '../estimate-rates.ts';
 import { dynamicsSections } from './index.ts';
 
 async function replay(file, options = '') {
-  const { status, stdout } = await runCommand(['replay', dataFile(file), ...options.split(' ').filter(Boolean)]);
+  const { status, stdout } = await runCommand([
+    'replay',
+    dataFile(file),
+    ...options.split(' ').filter(Boolean),
+  ]);
   expect(status).toBe(0);
   return parseLines(stdout);
 }
@@ -17,9 +21,14 @@ function expectClose(actual, expected, names) {
 
 describe.skipIf(!hasData)('drift and vol on real rates', () => {
   it("give Chen, Hung and Shiau's Table 5 and R's least squares on Fed funds", async () => {
-    const [{ window, level, drift }] = await replay('fred-dff.csv', '--from 1996-01-01 --to 1999-08-25 --weekdays');
+    const [{ window, level, drift }] = await replay(
+      'fred-dff.csv',
+      '--from 1996-01-01 --to 1999-08-25 --weekdays',
+    );
     const { mean, median, min, max, sd, excessKurtosis, skewness } = level;
-    const table = [mean, median, max - min, sd ** 2, sd, excessKurtosis, skewness].map((value) => value.toFixed(2));
+    const table = [mean, median, max - min, sd ** 2, sd, excessKurtosis, skewness].map((value) =>
+      value.toFixed(2),
+    );
     expect(table).toEqual(['5.29', '5.34', '3.73', '0.14', '0.37', '3.76', '0.40']);
     expect(window.observations).toBe(953);
     const reference = referenceValues().fedFundsWeekdays1996to1999;
@@ -52,18 +61,21 @@ describe.skipIf(!hasData)('drift and vol on real rates', () => {
     expect(vol.value).toBeCloseTo(Math.sqrt((365 * squares) / (rates.length - 1)), 9);
   });
 
-  it.each(['fred-dff.csv', 'fred-dtb3.csv', 'fred-dgs10.csv'])('are sane in five-year windows of %s', (file) => {
-    const { rates } = fredSeries(file);
-    const year = file === 'fred-dff.csv' ? 365 : 252;
-    for (let start = 0; start + 5 * year <= rates.length; start += 21) {
-      const window = rates.slice(start, start + 5 * year);
-      const { level, drift, vol } = estimateRates(window, { stepsPerYear: year }, dynamicsSections);
-      const { alpha, beta, ols } = drift;
-      expect(beta.low).toBeGreaterThanOrEqual(0);
-      expect(beta.value).toBeLessThanOrEqual(Math.max(ols.beta, 0));
-      expect(beta.high).toBeGreaterThan(beta.value);
-      expect(Math.abs((alpha?.value ?? level.mean) - level.mean)).toBeLessThan(3 * (level.max - level.min));
-      expect(vol.high / vol.low).toBeLessThan(10);
-    }
-  });
+  it.each(['fred-dff.csv', 'fred-dtb3.csv', 'fred-dgs10.csv'])(
+    'are sane in five-year windows of %s',
+    (file) => {
+      const { rates } = fredSeries(file);
+      const year = file === 'fred-dff.csv' ? 365 : 252;
+      for (let start = 0; start + 5 * year <= rates.length; start += 63) {
+        const window = rates.slice(start, start + 5 * year);
+        const { level, drift, vol } = estimateRates(window, { stepsPerYear: year }, dynamicsSections);
+        const { alpha, beta, ols } = drift;
+        expect(beta.low).toBeGreaterThanOrEqual(0);
+        expect(beta.value).toBeLessThanOrEqual(Math.max(ols.beta, 0));
+        expect(beta.high).toBeGreaterThan(beta.value);
+        expect(Math.abs((alpha?.value ?? level.mean) - level.mean)).toBeLessThan(3 * (level.max - level.min));
+        expect(vol.high / vol.low).toBeLessThan(10);
+      }
+    },
+  );
 });

@@ -30,32 +30,39 @@ export const sizeStatistics: Statistic[] = [moveRegression, nearSquares, farSqua
 
 /** A hot loop: it allocates nothing per row. */
 function totalsOf({ path: { rate, run, weight }, from }: Chunk, reach: number): SquareTotals {
-  const totals = { q: 0, qq: 0, qS: 0, qNPlusS: 0, N: 0, opening: 0 };
-  const first = Math.max(1, from - reach);
+  let q = 0;
+  let qq = 0;
+  let qS = 0;
+  let qNPlusS = 0;
+  let N = 0;
+  let opening = 0;
   let nearby = 0;
   let neighbours = 0;
+  const first = Math.max(1, from - reach);
   for (let end = first; end < rate.length; end++) {
     if (run[end] > 0) {
-      const square = (rate[end] - rate[end - 1]) ** 2;
+      const move = rate[end] - rate[end - 1];
+      const square = move * move;
       if (end >= from) {
         const w = weight ? weight[end] : 1;
-        totals.q += w * square;
-        totals.qq += w * square * square;
-        totals.qS += w * square * nearby;
-        totals.qNPlusS += w * (square * neighbours + nearby);
-        totals.N += w * neighbours;
-        if (end === 1 || run[end] === 1) totals.opening += w;
+        q += w * square;
+        qq += w * square * square;
+        qS += w * square * nearby;
+        qNPlusS += w * (square * neighbours + nearby);
+        N += w * neighbours;
+        if (end === 1 || run[end] === 1) opening += w;
       }
       nearby += square;
       neighbours++;
     }
     const leaving = end - reach;
     if (leaving >= first && run[leaving] > 0) {
-      nearby -= (rate[leaving] - rate[leaving - 1]) ** 2;
+      const move = rate[leaving] - rate[leaving - 1];
+      nearby -= move * move;
       neighbours--;
     }
   }
-  return totals;
+  return { q, qq, qS, qNPlusS, N, opening };
 }
 
 export interface MoveSize {
@@ -65,8 +72,6 @@ export interface MoveSize {
   meanSquare: number;
   /** The variance of `meanSquare` over its square, allowing for fat tails and clustering. */
   relativeVariance: number;
-  /** How much likelier a large move is near another than independence would make it: 1 or more. */
-  clustering: number;
   /** The share of moves that open a run. */
   openingShare: number;
 }
@@ -76,11 +81,11 @@ export function moveSize(context: Context): MoveSize | null {
   const regression = context.shared(regressionOf);
   if (!regression) return null;
   const { weight, effectiveCount: count } = regression;
-  const { q, qq, qS, N, opening } = context.sums(nearSquares).totals;
+  const { q, qq, opening } = context.sums(nearSquares).totals;
   const meanSquare = q / weight;
   const scale = meanSquare * meanSquare;
   const size = { weight, count, meanSquare, openingShare: opening / weight };
-  if (!(scale > 0)) return { ...size, relativeVariance: 0, clustering: 1 };
+  if (!(scale > 0)) return { ...size, relativeVariance: 0 };
 
   // A short sample often misses the tails, so they are never taken to be thinner than a Gaussian's.
   const dispersion = Math.max(qq / weight / scale - 1, 2);
@@ -93,9 +98,5 @@ export function moveSize(context: Context): MoveSize | null {
   };
   const near = longRun(context.sums(nearSquares).totals, NEAR);
   const far = near > CLUSTERED * dispersion ? longRun(context.sums(farSquares).totals, FAR) : 0;
-  return {
-    ...size,
-    relativeVariance: Math.max(dispersion, near, far) / count,
-    clustering: N > 0 ? Math.max(qS / N / scale, 1) : 1,
-  };
+  return { ...size, relativeVariance: Math.max(dispersion, near, far) / count };
 }

@@ -8,9 +8,10 @@ import { FORGETTING, FROM_START, OFFSETS, REVERSIONS } from './unit-root-table.t
 export interface ReversionEvidence {
   /** n, the effective count of moves. */
   count: number;
-  /** The least-squares c and its standard error. */
+  /** The least-squares c, White's standard error, and the one that would hold under constant vol. */
   reversion: number;
   error: number;
+  plainError: number;
   /** From the first level to the last, and to the mean. */
   toLast: number;
   toMean: number;
@@ -24,7 +25,9 @@ export interface ReversionEvidence {
 const [LOW, MEDIAN, HIGH] = [0, 1, 2];
 /** Every tabulated quantile lies inside ±`T_LIMIT`. */
 const T_LIMIT = 4;
-const T_STRIDE = 0.125;
+const T_STRIDE = 0.25;
+/** White's error over the plain one, past which the excess is put down to spikes. */
+const SPIKY = 1.5;
 /** White's errors are too small in short samples. Factors of 1 + these/n restore the quantiles in simulation. */
 const SMALL_SAMPLE = { median: 3, interval: 6 };
 /** The normal quantile that leaves 5% in one tail. */
@@ -38,17 +41,20 @@ const Z90 = 1.6448536269514722;
  * on u hold wherever α lies. The estimate is the c at which t is its own median.
  */
 export function invertReversion(evidence: ReversionEvidence): { value: number; low: number; high: number } {
-  const widened = (rows: number): number => evidence.error * (1 + rows / evidence.count);
-  const value = crossing(MEDIAN, { ...evidence, error: widened(SMALL_SAMPLE.median) });
-  const error = widened(SMALL_SAMPLE.interval);
+  const { reversion, count } = evidence;
+  const error = evidence.error * (1 + SMALL_SAMPLE.interval / count);
+  const low = crossing(LOW, { ...evidence, error }, Math.max(reversion - T_LIMIT * error, 0));
+  // A few spikes can make White's error huge. That widens the interval, but does not add to the bias.
+  const forBias = Math.min(evidence.error, SPIKY * evidence.plainError) * (1 + SMALL_SAMPLE.median / count);
+  const value = crossing(
+    MEDIAN,
+    { ...evidence, error: forBias },
+    Math.max(reversion - T_LIMIT * forBias, low),
+  );
   // A rate that wandered further than a random walk usually does gets the upper end of one that did not.
   // Otherwise the interval would shrink to nothing just where the model fits worst.
-  const reversion = Math.max(evidence.reversion, -error * quantileOfT(MEDIAN, 0, evidence));
-  return {
-    value,
-    low: crossing(LOW, { ...evidence, error }),
-    high: Math.max(crossing(HIGH, { ...evidence, error, reversion }), value),
-  };
+  const typical = Math.max(reversion, -error * quantileOfT(MEDIAN, 0, evidence));
+  return { value, low, high: crossing(HIGH, { ...evidence, error, reversion: typical }, value) };
 }
 
 /**
@@ -64,11 +70,11 @@ export function offsetUnit(reversion: number): number {
   return 1 + reversion / 8;
 }
 
-/** The least c, from zero up, at which t reaches its quantile. */
-function crossing(quantile: number, evidence: ReversionEvidence): number {
+/** The least c, from `start` up, at which t reaches its quantile. */
+function crossing(quantile: number, evidence: ReversionEvidence, start: number): number {
   const { reversion, error } = evidence;
   const gap = (c: number): number => (c - reversion) / error - quantileOfT(quantile, c, evidence);
-  const [start, stride] = [Math.max(reversion - T_LIMIT * error, 0), T_STRIDE * error];
+  const stride = T_STRIDE * error;
   let before = gap(start);
   for (let step = 1; before < 0; step++) {
     const after = gap(start + step * stride);

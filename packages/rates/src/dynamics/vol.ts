@@ -54,13 +54,13 @@ function lessNoise(context: Context): StepVariance | null {
       `${2 * noise.steps} steps.`,
   );
   const value = noise.stepVariance;
-  const kept = keptOverHorizon(context, noise.steps);
+  const kept = (end: keyof StepVariance): number => keptOverHorizon(context, noise.steps, end);
   // The error grows with the true variance, so each end uses the error that would hold near it.
   const high = value + Z95 * chosen.error(value + Z95 * chosen.error(value));
   return {
-    value: value / kept,
-    low: noise.lastingVariance === null ? 0 : lowEnd(chosen) / kept,
-    high: high / kept,
+    value: value / kept('value'),
+    low: noise.lastingVariance === null ? 0 : lowEnd(chosen) / kept('low'),
+    high: high / kept('high'),
   };
 }
 
@@ -74,10 +74,16 @@ function lowEnd({ stepVariance, error }: Candidate): number {
 
 /**
  * Reversion also undoes moves: from k to 2k steps it keeps the share e⁻ˣ(1 − e⁻ˣ)/x of their variance, with x = βkΔ.
- * Only the reversion that is certain counts, so β is the low end of its interval.
+ * Reversion that may be chance must not raise the vol, so β counts up to three times the low end of its interval.
  */
-function keptOverHorizon({ estimate, stepsPerYear }: Context, steps: number): number {
-  const x = Math.min(((estimate.drift?.beta?.low ?? 0) * steps) / stepsPerYear, 1);
+function keptOverHorizon(
+  { estimate, stepsPerYear }: Context,
+  steps: number,
+  end: keyof StepVariance,
+): number {
+  const beta = estimate.drift?.beta;
+  const counted = Math.min(beta?.[end] ?? Infinity, 3 * (beta?.low ?? 0));
+  const x = Math.min((counted * steps) / stepsPerYear, 1);
   return x > 0 ? (-Math.exp(-x) * Math.expm1(-x)) / x : 1;
 }
 
