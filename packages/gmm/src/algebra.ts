@@ -1,4 +1,5 @@
 // Products of small dense arrays. Factorisations are ml-matrix's: see weight-matrix.ts.
+// The hot ones are loops, because `map` boxes each number that its callback returns.
 
 export type Vector = readonly number[];
 /** A matrix, by rows. */
@@ -12,12 +13,16 @@ export function dot(left: Vector, right: Vector): number {
 
 /** `base + factor · other`. */
 export function plus(base: Vector, other: Vector, factor = 1): number[] {
-  return base.map((value, index) => value + factor * other[index]);
+  const sum = base.slice();
+  for (let index = 0; index < sum.length; index++) sum[index] += factor * other[index];
+  return sum;
 }
 
 /** A·v. */
 export function times(matrix: Grid, vector: Vector): number[] {
-  return matrix.map((row) => dot(row, vector));
+  const product = new Array<number>(matrix.length);
+  for (let row = 0; row < matrix.length; row++) product[row] = dot(matrix[row], vector);
+  return product;
 }
 
 /** v′·A·v. */
@@ -42,5 +47,8 @@ export function identity(size: number): number[][] {
 }
 
 export function allFinite(matrix: Grid): boolean {
-  return matrix.every((row) => row.every(Number.isFinite));
+  for (const row of matrix) {
+    for (let index = 0; index < row.length; index++) if (!Number.isFinite(row[index])) return false;
+  }
+  return true;
 }

@@ -16,6 +16,8 @@ export function slopesOf(
     const moved = params.slice();
     moved[index] += 1e-6 * Math.max(Math.abs(param), sizes[index]);
     const step = moved[index] - param;
-    return f(moved).map((after, row) => (after - value[row]) / step);
+    const slopes = f(moved).slice();
+    for (let row = 0; row < slopes.length; row++) slopes[row] = (slopes[row] - value[row]) / step;
+    return slopes;
   });
 }

@@ -2,7 +2,7 @@ import { allFinite, dot, type Grid, plus, quadraticForm, sandwich, times, type V
 import type { MomentConditions } from './conditions.ts';
 import { slopesOf } from './differences.ts';
 import { type Failure, failure } from './failure.ts';
-import { invertCovariance } from './weight-matrix.ts';
+import { type Inverse, invertCovariance } from './weight-matrix.ts';
 
 /** A fixed weight matrix; the inverse covariance, renewed after every step; or that inverse as part of the criterion. */
 export type Weighting = Grid | 'iterated' | 'cue';
@@ -20,6 +20,13 @@ export interface Solution {
   ok: true;
   params: Vector;
   iterations: number;
+  /** The rest was found one step, shorter than the tolerance, from `params`: g, its slopes G, S, W and (G′WG)⁻¹. */
+  mean: Vector;
+  slopes: Grid;
+  covariance: Grid;
+  efficient: Inverse;
+  weight: Grid;
+  bread: Inverse;
 }
 
 interface Step {
@@ -59,13 +66,23 @@ export function search(
     const curvature = sandwich(slopes, weight);
     if (!allFinite([gradient, ...curvature])) return failure('not-converged');
 
-    const step = {
-      from: params,
-      by: times(invertCovariance(curvature).inverse, gradient).map((value) => -value),
-    };
+    const bread = invertCovariance(curvature);
+    const step = { from: params, by: times(bread.inverse, gradient).map((value) => -value) };
     const information = weight === efficient.inverse ? curvature : sandwich(slopes, efficient.inverse);
     const length = Math.sqrt(conditions.count * Math.abs(quadraticForm(information, step.by)));
-    if (length < tolerance) return { ok: true, params: plus(params, step.by), iterations };
+    if (length < tolerance) {
+      return {
+        ok: true,
+        params: plus(params, step.by),
+        iterations,
+        mean,
+        slopes,
+        covariance,
+        efficient,
+        weight,
+        bread,
+      };
+    }
 
     const next =
       previous && length < NEAR

@@ -1,18 +1,9 @@
 import { chiSquareTail } from '@driftline/core';
-import {
-  allFinite,
-  type Grid,
-  identity,
-  quadraticForm,
-  sandwich,
-  times,
-  transpose,
-  type Vector,
-} from './algebra.ts';
+import { type Grid, identity, quadraticForm, sandwich, times, transpose, type Vector } from './algebra.ts';
 import type { MomentConditions } from './conditions.ts';
 import { sizesOf, slopesOf } from './differences.ts';
 import { type Failure, failure } from './failure.ts';
-import { search, type SearchOptions, type Solution } from './gauss-newton.ts';
+import { search, type SearchOptions, type Solution, type Weighting } from './gauss-newton.ts';
 import { conditionNumberOf, invertCovariance } from './weight-matrix.ts';
 
 /**
@@ -61,22 +52,25 @@ export function solveGmm(
   const limits = { sizes, tolerance, maxIterations };
   if (!(conditions.count > 0)) return failure('too-few-rows');
   let iterations = 0;
-  const run = (from: Vector, weighting: Grid | 'iterated' | 'cue'): Solution | Failure => {
+  const run = (from: Vector, weighting: Weighting): Solution | Failure => {
     const found = search(conditions, from, weighting, limits);
-    return found.ok ? { ...found, iterations: (iterations += found.iterations) } : found;
+    if (found.ok) found.iterations = iterations += found.iterations;
+    return found;
   };
-  const finish = (found: Solution | Failure, weight?: Grid): GmmFit | Failure =>
-    found.ok ? infer(conditions, found, { method, sizes, weight }) : found;
 
-  if (method === 'iterated' && options.warm) return finish(run(start, method));
-  const firstWeight = options.weight ?? defaultWeight(conditions, start, method);
-  const first = run(start, firstWeight);
-  if (method === 'one-step' || !first.ok) return finish(first, firstWeight);
-  if (method === 'iterated') return finish(run(first.params, method));
-  const secondWeight = invertCovariance(conditions.covariance(first.params)).inverse;
-  const second = run(first.params, secondWeight);
-  if (method === 'two-step' || !second.ok) return finish(second, secondWeight);
-  return finish(run(second.params, method));
+  let found: Solution | Failure;
+  if (method === 'iterated' && options.warm) found = run(start, method);
+  else {
+    found = run(start, options.weight ?? defaultWeight(conditions, start, method));
+    if (found.ok && method !== 'one-step') {
+      found = run(
+        found.params,
+        method === 'iterated' ? method : invertCovariance(conditions.covariance(found.params)).inverse,
+      );
+    }
+    if (found.ok && method === 'cue') found = run(found.params, method);
+  }
+  return found.ok ? infer(found, conditions.count, method) : found;
 }
 
 function defaultWeight(conditions: MomentConditions, start: Vector, method: GmmMethod): Grid {
@@ -86,25 +80,18 @@ function defaultWeight(conditions: MomentConditions, start: Vector, method: GmmM
   return plain.map((row, index) => row.with(index, 1 / (covariance[index][index] || 1)));
 }
 
-/** Errors and tests at a solution. Without a `weight`, the search used the efficient one. */
-function infer(
-  conditions: MomentConditions,
-  { params, iterations }: Solution,
-  { method, sizes, weight: fixed }: { method: GmmMethod; sizes: Vector; weight?: Grid },
-): GmmFit | Failure {
-  const { count } = conditions;
-  const mean = conditions.mean(params);
-  const slopes = slopesOf((at) => conditions.mean(at), params, sizes, mean);
-  const spread = conditions.covariance(params);
-  if (!allFinite(slopes) || !allFinite(spread)) return failure('not-converged');
-  const { inverse: efficient, rank } = invertCovariance(spread);
+/** Errors and tests at a solution. */
+function infer(solution: Solution, count: number, method: GmmMethod): GmmFit | Failure {
+  const { params, iterations, mean, slopes, covariance: spread, weight, bread } = solution;
+  const { inverse: efficient, rank } = solution.efficient;
   if (rank < params.length) return failure('singular');
-  const weight = fixed ?? efficient;
-  const bread = invertCovariance(sandwich(slopes, weight));
   if (bread.rank < params.length) return failure('unidentified');
 
   // (G′WG)⁻¹ G′W S WG (G′WG)⁻¹, which is (G′WG)⁻¹ when W = S⁻¹.
-  const scaled = fixed ? sandwich(bread.inverse, sandwich(slopes, sandwich(fixed, spread))) : bread.inverse;
+  const scaled =
+    weight === efficient
+      ? bread.inverse
+      : sandwich(bread.inverse, sandwich(slopes, sandwich(weight, spread)));
   const covariance = scaled.map((row) => row.map((value) => value / count));
   const df = rank - params.length;
   const criterion =

@@ -4,6 +4,9 @@ import type { Grid } from './algebra.ts';
 /** A direction with less than this share of variance left is rounding error: it repeats the others. */
 const NEGLIGIBLE = 1e-10;
 
+/** By size, made when first needed. */
+const identities: Matrix[] = [];
+
 export interface Inverse {
   /** A generalised inverse, where the rank is not full. */
   inverse: number[][];
@@ -23,6 +26,15 @@ function correlationOf(covariance: Grid): { correlation: Matrix; factors: number
   return { correlation, factors };
 }
 
+function unscaled(inverse: Matrix, factors: number[]): number[][] {
+  return factors.map((factor, row) => {
+    const values = factors.slice();
+    for (let column = 0; column < values.length; column++)
+      values[column] *= factor * inverse.get(row, column);
+    return values;
+  });
+}
+
 export function spectrumOf(symmetric: Matrix): { values: number[]; vectors: Matrix } {
   const decomposition = new EigenvalueDecomposition(symmetric, { assumeSymmetric: true });
   return { values: decomposition.realEigenvalues, vectors: decomposition.eigenvectorMatrix };
@@ -31,17 +43,17 @@ export function spectrumOf(symmetric: Matrix): { values: number[]; vectors: Matr
 /** Inverts a finite symmetric matrix on the directions in which it is positive: by Cholesky if that is all of them. */
 export function invertCovariance(covariance: Grid): Inverse {
   const { correlation, factors } = correlationOf(covariance);
-  const unscaled = (inverse: Matrix): number[][] =>
-    factors.map((left, row) => factors.map((right, column) => left * right * inverse.get(row, column)));
-
   const cholesky = new CholeskyDecomposition(correlation);
   if (factors.every((_, index) => cholesky.lowerTriangularMatrix.get(index, index) ** 2 > 100 * NEGLIGIBLE)) {
-    return { inverse: unscaled(cholesky.solve(Matrix.eye(factors.length))), rank: factors.length };
+    return {
+      inverse: unscaled(cholesky.solve((identities[factors.length] ??= Matrix.eye(factors.length))), factors),
+      rank: factors.length,
+    };
   }
   const { values, vectors } = spectrumOf(correlation);
   const reciprocals = values.map((value) => (value > NEGLIGIBLE ? 1 / value : 0));
   return {
-    inverse: unscaled(vectors.clone().mulRowVector(reciprocals).mmul(vectors.transpose())),
+    inverse: unscaled(vectors.clone().mulRowVector(reciprocals).mmul(vectors.transpose()), factors),
     rank: reciprocals.filter(Boolean).length,
   };
 }

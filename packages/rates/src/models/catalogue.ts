@@ -48,7 +48,7 @@ const catalogue = {
     ...reverting,
     defaults: { alpha: 5, beta: 0.5, sigma: 0.13, gamma: 1.2 },
     positive: true,
-    vol: (rate, { sigma, gamma }) => sigma * Math.exp(gamma * Math.log(rate)),
+    variance: (rate, { sigma, gamma }) => sigma * sigma * Math.exp(2 * gamma * Math.log(rate)),
     matching: {
       free: ['drift', 'speed', 'vol', 'tilt'],
       params: (local) => {

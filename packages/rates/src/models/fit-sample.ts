@@ -59,27 +59,37 @@ export function fitSample(model: ShortRateModel, sample: Sample, settings: FitSe
   const coordinates = local ?? plainCoordinates(model, resolveParams(model, settings.start));
   const conditions = new MoveConditions(model, sample, coordinates, exact);
   const origin = Object.keys(model.defaults).map(() => 0);
-  const fit = solveGmm(conditions, origin, { method: settings.gmm, warm: Boolean(local), tolerance: 1e-4, maxIterations: 60 });
+  const fit = solveGmm(conditions, origin, {
+    method: settings.gmm,
+    warm: Boolean(local),
+    tolerance: 1e-4,
+    maxIterations: 60,
+  });
   if (!fit.ok) return refusal(fit.reason, `There is no fit: ${fit.message}.`);
 
   const values = coordinates(fit.params);
   const { level, points } = sample;
   const power = Math.log(model.vol(level * 1.001, values) / model.vol(level, values)) / Math.log(1.001);
   if (isPower && !(Math.abs(power) <= STEEPEST_POWER)) return narrowRange();
-  const volRatio = Math.sqrt(conditions.meanVariance(fit.params) / sample.residual);
-  if (!(volRatio < WORST_VOL_RATIO && volRatio > 1 / WORST_VOL_RATIO)) {
-    const evidence = `J is ${fit.j.toFixed(1)}, and its vol ${(100 * volRatio).toFixed(0)}% of the realised one`;
+  const variance = conditions.meanVariance(fit.params);
+  const [least, most] = [
+    sample.residual,
+    sample.residual + sample.meanMove ** 2 + (sample.slope * sample.spread) ** 2,
+  ];
+  if (!(variance > least / WORST_VOL_RATIO ** 2 && variance < most * WORST_VOL_RATIO ** 2)) {
+    const percent = (100 * Math.sqrt(variance / least)).toFixed(0);
     return refusal(
       'misfit',
-      `The model is too far from the data for its parameters to mean anything: ${evidence}.`,
+      `The fitted vol is ${percent}% of the realised one, so the model does not describe these moves.`,
     );
   }
 
   const params = figuresOf(model, coordinates, fit);
   if (!Object.values(params).every(isFinite))
     return refusal('not-converged', 'There is no fit: the errors are not finite.');
-  if (model.levelParam && model.positive)
-    params[model.levelParam] = less(params[model.levelParam], settings.shift ?? 0);
+  if (model.levelParam && model.positive) {
+    params[model.levelParam] = unshifted(params[model.levelParam], settings.shift ?? 0);
+  }
   const cautions: ModelFit['cautions'] = Object.keys(params)
     .filter((param) => !params[param])
     .map((param) => ({ reason: 'unbounded', param, message: `The data put no bound on ${param}.` }));
@@ -104,8 +114,9 @@ function isFinite(figure: Figure | null): boolean {
   return !figure || Number.isFinite(figure.value + (figure.low ?? 0) + (figure.high ?? 0) + (figure.se ?? 0));
 }
 
-function less(figure: Figure | null, shift: number): Figure | null {
-  if (!figure) return null;
+/** A level of the shifted rate as one of the rate. An unbounded one that the model could never reach is withheld. */
+function unshifted(figure: Figure | null, shift: number): Figure | null {
+  if (!figure || (figure.low === null && figure.value <= 0)) return null;
   const { value, low, high, se } = figure;
   return {
     value: value - shift,

@@ -73,5 +73,5 @@ export function fitModel(given: ArrayLike<number>, options: ModelGmmOptions): Mo
   const levels = rates.subarray(0, -1);
   const estimator = new ModelGmm(options);
   estimator.updateBatch([levels, levels.map((level, index) => rates[index + 1] - level)]);
-  return estimator.read({ min: rates.at(-1) ?? Infinity, rates });
+  return estimator.read({ min: rates.at(-1) ?? Infinity, count: rates.length, latest: rates });
 }

@@ -7,8 +7,9 @@ const FORGOTTEN = 1e-3;
 /** What is known of a window's rates beyond its lattice, which holds only those that start a move. */
 export interface Observed {
   min: number;
-  /** Every rate, if they are at hand. */
-  rates?: Float64Array;
+  /** How many there are, and the latest of them. */
+  count: number;
+  latest: Float64Array;
 }
 
 /** The nodes of `rate + shift`, all above zero, for a model of positive rates; or why there are none. */
@@ -22,24 +23,27 @@ export function positiveNodes(nodes: Nodes, shift: number, observed?: Observed):
   for (let node = 0; node < (inside < 0 ? nodes.levels.length : inside); node++)
     outside += nodes.sums[node * POWERS];
   const typical = nodes.squaredWeight / nodes.weight;
-  const latestInside = (observed?.rates?.at(-1) ?? Infinity) + shift > 0;
+  const latestInside = (observed?.latest.at(-1) ?? Infinity) + shift > 0;
   if (typical !== 1 && outside < FORGOTTEN * typical && latestInside)
     return shifted(from(nodes, inside), shift);
 
-  const counted = observed?.rates?.filter((rate) => rate + shift <= 0).length ?? 0;
+  const counted = observed?.latest.filter((rate) => rate + shift <= 0).length ?? 0;
+  const isExact = observed && observed.latest.length === observed.count;
+  const count = isExact ? counted : Math.max(counted, Math.round(outside), 1);
+  const rates = `${isExact ? '' : 'about '}${count} ${count === 1 ? 'is' : 'are'} at or below zero`;
+  const enough = sufficientShift(min, nodes.max);
+  const advice = `A shift of ${enough} would serve: --shift ${enough}.`;
   return refusal(
     'needs-positive',
-    askForShift(Math.max(counted, Math.round(outside), 1), min, nodes.max, shift),
+    `The model needs positive rates, and ${rates}${shift ? ' after the shift' : ''}. ${advice}`,
   );
 }
 
-function askForShift(count: number, min: number, max: number, shift: number): string {
-  // A shift that barely clears zero would leave a few rates with almost no vol, and they would rule the fit.
+/** A round shift with room to spare. One that barely cleared zero would leave a few rates to rule the fit. */
+function sufficientShift(min: number, max: number): number {
   const enough = -min + Math.max(max - min, Math.abs(min)) / 10;
-  const digit = 10 ** Math.floor(Math.log10(enough));
-  const rounded = Number((Math.ceil(enough / digit - 1e-9) * digit).toPrecision(2));
-  const rates = `${count} ${count === 1 ? 'is' : 'are'} at or below zero${shift ? ' after the shift' : ''}`;
-  return `The model needs positive rates, and ${rates}. A shift of ${rounded} would serve: --shift ${rounded}.`;
+  const digit = 10 ** Math.floor(Math.log10(Math.abs(enough) || 1));
+  return Number((Math.ceil(enough / digit - 1e-9) * digit).toPrecision(2));
 }
 
 function from(nodes: Nodes, first: number): Nodes {

@@ -27,7 +27,8 @@ export interface Sample {
 export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
   const { levels, sums, nonZero, weight, squaredWeight } = nodes;
   const count = squaredWeight > 0 ? (weight * weight) / squaredWeight : 0;
-  let [changes, total] = [0, 0];
+  let changes = 0;
+  let total = 0;
   for (let node = 0; node < levels.length; node++) {
     changes += nonZero[node];
     total += sums[node * POWERS] * levels[node];
@@ -39,7 +40,8 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
 
   const level = total / weight;
   // With u the level less its mean: Σuu, Σd, Σud, Σdd and Σudd.
-  let [uu, d, ud, dd, udd] = [0, 0, 0, 0, 0];
+  // prettier-ignore
+  let uu = 0, d = 0, ud = 0, dd = 0, udd = 0;
   for (let node = 0, at = 0; node < levels.length; node++, at += POWERS) {
     const u = levels[node] - level;
     uu += sums[at] * u * u;

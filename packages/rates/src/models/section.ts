@@ -15,7 +15,11 @@ function fitterFor(context: Context): Fitter | Refusal {
   }
   const { recent, estimate, settings, stepsPerYear } = context;
   const min = estimate.level?.min ?? Infinity;
-  return fitterOf(context.shared(moveNodes), stepsPerYear, settings, { min, rates: recent.rate });
+  return fitterOf(context.shared(moveNodes), stepsPerYear, settings, {
+    min,
+    count: context.observations,
+    latest: recent.rate,
+  });
 }
 
 function entryOf(context: Context, fitter: Fitter, name: ModelName): Estimate['models'][string] {
