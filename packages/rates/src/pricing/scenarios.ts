@@ -3,6 +3,7 @@ import type { Estimate, Figure } from '@driftline/schema';
 import type { Ar1Reading } from '../dynamics/ar1.ts';
 import { regressionOf } from '../dynamics/regression.ts';
 import { type ModelName, models } from '../models/catalogue.ts';
+import type { Params } from '../models/model.ts';
 import type { Context } from '../section.ts';
 import { interpolate, type ShortRate } from './short-rate.ts';
 
@@ -81,13 +82,18 @@ function onCurves(
   };
 }
 
-function onModel({ estimate }: Context, name: ModelName, whole: Figure): Candidates {
-  const figures = Object.entries(estimate.models?.[name]?.params ?? { missing: null });
-  const params = Object.fromEntries(figures.map(([param, figure]) => [param, figure?.value ?? NaN]));
-  if (Object.values(params).includes(NaN)) return `the ${name} model has no full fit`;
+function onModel({ estimate, settings }: Context, name: ModelName, whole: Figure): Candidates {
   const model = models[name];
-  const vol: Curve = (rate) => (model.positive && rate < 0 ? NaN : model.vol(rate, params));
-  return { drift: (rate) => model.drift(rate, params), vols: widened(vol, whole) };
+  const shift = model.positive ? (settings.shift ?? 0) : 0;
+  const params: Params = {};
+  for (const param of Object.keys(model.defaults)) {
+    const figure = estimate.models?.[name]?.params[param];
+    if (!figure) return `the ${name} model has no ${estimate.models?.[name] ? param : 'fit'}`;
+    // A level is published without the shift that the model was fitted under.
+    params[param] = figure.value + (param === model.levelParam ? shift : 0);
+  }
+  const vol: Curve = (rate) => (model.positive && rate + shift < 0 ? NaN : model.vol(rate + shift, params));
+  return { drift: (rate) => model.drift(rate + shift, params), vols: widened(vol, whole) };
 }
 
 /** A vol curve, then the same scaled to each end of the whole window's interval. */

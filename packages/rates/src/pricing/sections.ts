@@ -11,11 +11,13 @@ import { zeroYields } from './zero-yields.ts';
 const STRIKES = [-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2];
 
 /** Throws a UsageError if the settings ask for prices without what those need. */
-export function checkPricingSettings({ with: extras, unit }: RateSettings): void {
+export function checkPricingSettings({ with: extras, unit, priceOn, models }: RateSettings): void {
   const wanted = extras.find((name) => name === 'yields' || name === 'implied-smile');
   if (!wanted) return;
   if (!unit)
     throw new UsageError(`--with ${wanted} needs --unit percent, decimal or bp: units are never guessed`);
+  if (priceOn && priceOn !== 'stationary' && priceOn !== 'curves' && !models.includes(priceOn))
+    throw new UsageError(`--price-on ${priceOn} needs that model among --models`);
 }
 
 function pricingSection<Field extends 'yields' | 'impliedSmile'>(

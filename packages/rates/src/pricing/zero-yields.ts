@@ -52,11 +52,13 @@ export function zeroYields(
       return rate - Math.log(price) / stop / decimal;
     });
   });
-  // The error is of second order in both steps, so Richardson's extrapolation removes most of it.
+  // The error is of second order in both steps, so Richardson's extrapolation removes most of it. That holds only
+  // while the two solutions stay close: within 10 bp, plus a twentieth of the way from today's rate.
+  const apart = fine.findIndex(
+    (value, stop) => !(Math.abs(value - coarse[stop]) < 1e-3 / decimal + 0.05 * Math.abs(value - rate)),
+  );
   return maturities.map((maturity) => {
     const stop = stops.indexOf(maturity);
-    const change = fine[stop] - coarse[stop];
-    const settled = Math.abs(change) < 1e-4 / decimal + 0.02 * Math.abs(fine[stop] - rate);
-    return settled ? fine[stop] + change / 3 : null;
+    return apart >= 0 && stop >= apart ? null : fine[stop] + (fine[stop] - coarse[stop]) / 3;
   });
 }
