@@ -18,9 +18,9 @@ export const textbookOptions = {
     value: 'A',
     help: "kernel-gmm: the linear drift's share, from 0 to 1 (default: chosen by forward validation)",
   }),
-  momentLevels: option(numeric(z.int().min(1).max(40)).default(10), {
+  momentLevels: option(numeric(z.int().min(0).max(40)).default(10), {
     value: 'N',
-    help: 'kernel-gmm: how many levels get a moment condition of their own',
+    help: 'kernel-gmm: how many levels get a moment condition of their own; 0 is plain GMM',
   }),
   momentLag: option(numeric(z.int().min(3).max(250)).default(3), {
     value: 'STEPS',

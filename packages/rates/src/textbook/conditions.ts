@@ -1,0 +1,95 @@
+import type { MomentConditions } from '@driftline/gmm';
+import { effectiveCount, type Nodes, POWERS } from '@driftline/kernel';
+import { expectedMove, residualSquares } from './line.ts';
+
+/** With d a move and l the move `lag` steps before it (0 if there was none), nodes of d, d·l, d²·l and d³·l. */
+export type LaggedNodes = Nodes[];
+
+export function lagProduct(moves: Float64Array, earlier: Float64Array, power: number): Float64Array {
+  return moves.map((move, row) => move ** power * earlier[row]);
+}
+
+/** The values to bin for `LaggedNodes`, after the moves themselves. */
+export function lagProducts(moves: Float64Array, earlier: Float64Array): Float64Array[] {
+  return [1, 2, 3].map((power) => lagProduct(moves, earlier, power));
+}
+
+/** The correlation of two moves `lag` steps apart under a linear drift: −½e^(−β(τ−1)Δ)(1 − e^(−βΔ)). */
+export function moveCorrelation(pull: number, lag: number): number {
+  return -0.5 * (1 - pull) ** (lag - 1) * pull;
+}
+
+export interface ConditionOptions {
+  /** One condition C1 for each: the weight of a row at every node. */
+  instruments: Float64Array[];
+  lag: number;
+  /** The parameters are a `Line`'s `move` and `pull` about this level. */
+  centre: number;
+}
+
+/**
+ * C1, E[k(x)·(d − (1 − e^(−βΔ))(α − x))] = 0 for each instrument k, stacked with C2, E[d·l − ρ·d²] = 0. Both are
+ * polynomials in d and l, so the nodes give their mean and covariance at any parameters.
+ */
+export function driftConditions(
+  [moves, products, squareProducts, cubeProducts]: LaggedNodes,
+  { instruments, lag, centre }: ConditionOptions,
+): MomentConditions {
+  const { levels, sums, weight } = moves;
+  const total = (nodes: Nodes, power: number): number =>
+    levels.reduce((sum, _, node) => sum + nodes.sums[POWERS * node + power], 0) / weight;
+  // Of d·l and d², then of their squares and their product.
+  const [product, square] = [total(products, 1), total(moves, 2)];
+  const [productSquared, mixed, squareSquared] = [
+    total(products, 2),
+    total(cubeProducts, 1),
+    total(moves, 4),
+  ];
+  const terms = instruments.map((instrument) => {
+    let [moved, rows, gaps] = [0, 0, 0];
+    for (let node = 0; node < levels.length; node++) {
+      moved += instrument[node] * sums[POWERS * node + 1];
+      rows += instrument[node] * sums[POWERS * node];
+      gaps += instrument[node] * sums[POWERS * node] * (levels[node] - centre);
+    }
+    return { moved, rows, gaps };
+  });
+
+  return {
+    count: effectiveCount(moves),
+    mean: ([move, pull]) => [
+      ...terms.map(({ moved, rows, gaps }) => (moved - move * rows + pull * gaps) / weight),
+      product - moveCorrelation(pull, lag) * square,
+    ],
+    covariance([move, pull]) {
+      const rho = moveCorrelation(pull, lag);
+      const line = { centre, move, pull };
+      // By node, with e the residual of C1: Σe², and Σe·(d·l − ρ·d²).
+      const [squares, crosses] = [new Float64Array(levels.length), new Float64Array(levels.length)];
+      for (let node = 0, at = 0; node < levels.length; node++, at += POWERS) {
+        const expected = expectedMove(line, levels[node]);
+        squares[node] = residualSquares(moves, node, expected);
+        crosses[node] =
+          squareProducts.sums[at + 1] -
+          rho * sums[at + 3] -
+          expected * (products.sums[at + 1] - rho * sums[at + 2]);
+      }
+      const flat = new Float64Array(levels.length).fill(1);
+      const lower = instruments.map((instrument, row) =>
+        instruments.slice(0, row + 1).map((other) => sumOfProducts(instrument, other, squares) / weight),
+      );
+      const last = instruments.map((instrument) => sumOfProducts(instrument, flat, crosses) / weight);
+      lower.push([...last, productSquared - 2 * rho * mixed + rho ** 2 * squareSquared]);
+      return lower.map((_, row) =>
+        lower.map((_, column) => lower[Math.max(row, column)][Math.min(row, column)]),
+      );
+    },
+  };
+}
+
+/** The hot loop. */
+function sumOfProducts(first: Float64Array, second: Float64Array, third: Float64Array): number {
+  let sum = 0;
+  for (let node = 0; node < first.length; node++) sum += first[node] * second[node] * third[node];
+  return sum;
+}

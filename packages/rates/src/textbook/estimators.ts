@@ -1,0 +1,173 @@
+import type { Failure } from '@driftline/gmm';
+import type { Figure } from '@driftline/schema';
+import { lagProducts } from './conditions.ts';
+import { matchedVariance } from './density-matching.ts';
+import { fglsLine } from './fgls.ts';
+import { asDrift, asVol, whereSupported } from './figures.ts';
+import { blendedDrift, fitKernelGmm, type KernelGmmFit } from './kernel-gmm.ts';
+import { driftAt, fitLine, type LinearDrift, parametersOf } from './line.ts';
+import type { Point, PointCurve } from './local-mean.ts';
+import { type Binned, checkOptions, MovesEstimator, type MovesOptions } from './moves-estimator.ts';
+import type { LaggedColumns } from './rows.ts';
+import { stantonCurve } from './stanton.ts';
+import { validateBlend } from './validate-blend.ts';
+
+/** Per year, at each of a reading's `points`, with pointwise 95% bands. Null where under five moves lie nearby. */
+type Curve = (Figure | null)[];
+type MoveRow = [level: number, move: number];
+
+function pointsOf(curve: PointCurve, { channels, smoothing, points }: Binned): (Point | null)[] {
+  return points.map(whereSupported(curve, channels[0], smoothing));
+}
+
+/**
+ * Aït-Sahalia's feasible GLS for the drift β(α − r): least squares, then again with each move weighed by the inverse
+ * of a kernel estimate of its variance. Reads null if successive levels are not positively correlated.
+ */
+export class FglsDrift extends MovesEstimator<MoveRow, LinearDrift & { drift: Curve }> {
+  constructor(options: Omit<MovesOptions, 'weighting' | 'edges'> = {}) {
+    super(options);
+  }
+
+  protected fit({
+    channels: [nodes],
+    smoothing,
+    points,
+    stepsPerYear,
+  }: Binned): (LinearDrift & { drift: Curve }) | null {
+    const line = fglsLine(nodes, smoothing);
+    if (!line || line.pull >= 1) return null;
+    const drift = points.map((level) => asDrift(driftAt(line, level, stepsPerYear)));
+    return { ...parametersOf(line, nodes, stepsPerYear), drift };
+  }
+}
+
+export interface StantonOptions extends Omit<MovesOptions, 'edges'> {
+  /** 1 (the default), 2 or 3. The error from the step's length is of this order in Δ; the noise grows with it. */
+  order?: number;
+}
+
+/**
+ * Stanton's kernel estimates of drift and vol. A row is a level and the moves from it over 1 step, 2 steps and so on
+ * up to the order, as `moveColumns` gives them. Vol is null where the variance comes out negative.
+ */
+export class Stanton extends MovesEstimator<
+  [level: number, ...moves: number[]],
+  { drift: Curve; vol: Curve }
+> {
+  constructor(options: StantonOptions = {}) {
+    const { order = 1 } = options;
+    checkOptions(options, { order: [[1, 2, 3].includes(order), '1, 2 or 3'] });
+    super(options, order);
+  }
+
+  protected fit(binned: Binned): { drift: Curve; vol: Curve } {
+    const { channels, smoothing, stepsPerYear } = binned;
+    const moment = (power: 1 | 2): (Point | null)[] =>
+      pointsOf(stantonCurve(channels, smoothing, power, stepsPerYear), binned);
+    return { drift: moment(1).map(asDrift), vol: moment(2).map(asVol) };
+  }
+}
+
+/** A variance matched to the density, as it comes out, and its root where it is not negative. */
+export interface Matched {
+  variance: (number | null)[];
+  vol: Curve;
+}
+
+function matchedTo(drift: PointCurve, binned: Binned): Matched {
+  const { channels, smoothing, stepsPerYear } = binned;
+  const variances = pointsOf(matchedVariance(channels[0], { smoothing, drift, stepsPerYear }), binned);
+  return { variance: variances.map((point) => point?.value ?? null), vol: variances.map(asVol) };
+}
+
+export interface DensityMatchingOptions extends Omit<MovesOptions, 'weighting'> {
+  /** The drift to match: fitted by `ols` (the default) or `fgls`, or known, per year. */
+  drift?: 'ols' | 'fgls' | ((level: number) => number);
+}
+
+/** Aït-Sahalia's σ²(y) = (2/π̂(y))·∫^y μ̂π̂. With `edges`, π̂ uses the boundary kernel near them. */
+export class DensityMatching extends MovesEstimator<MoveRow, Matched> {
+  readonly #drift: Required<DensityMatchingOptions>['drift'];
+
+  constructor(options: DensityMatchingOptions = {}) {
+    super(options);
+    const { drift = 'ols' } = options;
+    checkOptions(options, {
+      drift: [drift === 'ols' || drift === 'fgls' || typeof drift === 'function', 'ols, fgls or a function'],
+    });
+    this.#drift = drift;
+  }
+
+  protected fit(binned: Binned): Matched | null {
+    const drift = this.#drift;
+    if (typeof drift === 'function') return matchedTo((level) => ({ value: drift(level), se: 0 }), binned);
+    const { channels, smoothing, stepsPerYear } = binned;
+    const line = drift === 'ols' ? fitLine(channels[0]) : fglsLine(channels[0], smoothing);
+    return line && line.pull < 1 ? matchedTo((level) => driftAt(line, level, stepsPerYear), binned) : null;
+  }
+}
+
+export interface KernelGmmOptions extends MovesOptions {
+  /** a, from 0 (Stanton's drift) to 1 (the default). `KernelGmm.chooseBlend` finds one by forward validation. */
+  blend?: number;
+  /** How many levels get a kernel-weighted condition. Default 10; 0 is plain GMM on C1 and C2. */
+  levels?: number;
+  /** τ ≥ 3, the steps between the two moves of a row. Default 3. */
+  lag?: number;
+}
+
+export interface KernelGmmValues extends Matched {
+  /** The linear drift with Hansen's test, or why there is none. The curves are then null, unless the blend is 0. */
+  fit: (LinearDrift & Omit<KernelGmmFit, 'line'>) | Failure;
+  drift: Curve;
+}
+
+/**
+ * Chen, Hung and Shiau's kernel-weighted GMM drift, and the vol that matches it to the density. A row is a level, the
+ * move from it and the move `lag` steps before (0 if none), as `laggedColumns` gives them.
+ */
+export class KernelGmm extends MovesEstimator<
+  [level: number, move: number, earlier: number],
+  KernelGmmValues
+> {
+  readonly #method: { blend: number; levels: number; lag: number };
+
+  constructor(options: KernelGmmOptions = {}) {
+    super(options, 4);
+    const { blend = 1, levels = 10, lag = 3 } = options;
+    checkOptions(options, {
+      blend: [blend >= 0 && blend <= 1, 'from 0 to 1'],
+      levels: [Number.isInteger(levels) && levels >= 0, 'a count'],
+      lag: [Number.isInteger(lag) && lag >= 3, 'at least 3 whole steps'],
+    });
+    this.#method = { blend, levels, lag };
+  }
+
+  /** The blend that forward validation picks on some rows, oldest first, under this estimator's other options. */
+  static chooseBlend(columns: LaggedColumns, options: Omit<KernelGmmOptions, 'blend'> = {}): number {
+    const estimator = new KernelGmm(options);
+    estimator.updateBatch(columns);
+    const binned = estimator.binned();
+    return binned ? validateBlend(columns, { ...estimator.#method, smoothing: binned.smoothing }) : 1;
+  }
+
+  protected override channelsOf([moves, earlier]: Float64Array[]): Float64Array[] {
+    return earlier ? [moves, ...lagProducts(moves, earlier)] : [];
+  }
+
+  protected fit(binned: Binned): KernelGmmValues {
+    const { channels, smoothing, stepsPerYear } = binned;
+    const fit = fitKernelGmm(channels, { ...this.#method, smoothing });
+    const drift = blendedDrift(channels[0], {
+      smoothing,
+      line: fit.ok ? fit.line : null,
+      blend: this.#method.blend,
+      stepsPerYear,
+    });
+    const curves = { drift: pointsOf(drift, binned).map(asDrift), ...matchedTo(drift, binned) };
+    if (!fit.ok) return { fit, ...curves };
+    const { line, ...test } = fit;
+    return { fit: { ...test, ...parametersOf(line, channels[0], stepsPerYear) }, ...curves };
+  }
+}
