@@ -11,6 +11,8 @@ export interface Market {
   irregular?: boolean;
   /** Each quote is the grid point below or above the true rate, at random. Without it, quotes are exact. */
   grid?: number;
+  /** Always the nearer grid point: rounding without bounce. */
+  nearest?: boolean;
   beta?: number;
   /** The share of prints that are wrong by 5 to 50 bp. */
   wrongShare?: number;
@@ -26,7 +28,7 @@ export function openYear({ overnightVol }: Market): number {
 }
 
 export function* quoteFeed(market: Market, seed: number): Generator<Tick> {
-  const { days, spacing, irregular, grid, beta = 0, wrongShare = 0, overnightVol } = market;
+  const { days, spacing, irregular, grid, nearest, beta = 0, wrongShare = 0, overnightVol } = market;
   const { normal, uniform } = seededRandom(seed);
   const year = openYear(market);
   const session = overnightVol === undefined ? DAY : 8 * HOUR;
@@ -37,7 +39,7 @@ export function* quoteFeed(market: Market, seed: number): Generator<Tick> {
     const opens = overnightVol === undefined ? MONDAY + day * DAY : weekday(day) + 8 * HOUR;
     for (let elapsed = 0; elapsed < session;) {
       if (day + elapsed / session >= days / 2 && jump) [truth, jump] = [truth + jump, 0];
-      let rate = grid ? grid * (Math.floor(truth / grid) + Math.round(uniform())) : truth;
+      let rate = grid ? grid * Math.floor(truth / grid + (nearest ? 0.5 : Math.round(uniform()))) : truth;
       if (wrongShare && uniform() < wrongShare)
         rate += (uniform() < 0.5 ? -1 : 1) * (0.05 + 0.45 * uniform());
       yield { symbol: 'RATE', time: opens + elapsed, rate };

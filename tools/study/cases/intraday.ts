@@ -31,7 +31,11 @@ function weekOfTicks(name: string, more: Partial<Market>, quickPaths?: number): 
   });
 }
 
-function minuteQuotes(name: string, more: Partial<Market>, quickPaths?: number): Case {
+function minuteQuotes(
+  name: string,
+  { halfLife, ...more }: Partial<Market> & { halfLife?: string },
+  quickPaths?: number,
+): Case {
   const market = { days: 1, spacing: MINUTE, ...more };
   const { beta = 0, grid } = market;
   const stepsPerYear = openYear(market) / MINUTE;
@@ -46,7 +50,9 @@ function minuteQuotes(name: string, more: Partial<Market>, quickPaths?: number):
     },
     trial(seed) {
       const minutes: number[] = [];
-      const { vol, drift, notes } = estimateTicks(sampling(quoteFeed(market, seed), MINUTE, minutes));
+      const { vol, drift, notes } = estimateTicks(sampling(quoteFeed(market, seed), MINUTE, minutes), {
+        halfLife,
+      });
       return {
         'noise reported': [notes.some(({ code, field }) => code === 'quote-noise' && field === 'vol')],
         'vol interval covers': [covers(vol, 1), covers(textbookVol(minutes, stepsPerYear), 1)],
@@ -101,6 +107,8 @@ export default [
   minuteQuotes('a day, 0.05 bp grid', { grid: 0.0005 }),
   minuteQuotes('a day, 0.5 bp grid', { grid: 0.005 }, 200),
   minuteQuotes('a day, 1 bp grid', { grid: 0.01 }),
+  minuteQuotes('a day, rounded to 0.5 bp with no bounce', { grid: 0.005, nearest: true }),
+  minuteQuotes('three days, 0.5 bp grid, half-life 6h', { days: 3, grid: 0.005, halfLife: '6h' }),
   minuteQuotes('a week, 0.5 bp grid, β = 2,000', { days: 7, grid: 0.005, beta: 2000 }),
   minuteQuotes('ten sessions, 0.5 bp grid, overnight vol 60 bp', {
     days: 10,

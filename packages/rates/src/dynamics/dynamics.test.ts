@@ -126,9 +126,9 @@ describe('drift', () => {
     expect(new Set(verdicts).size).toBe(2);
   });
 
-  it('does not take quote noise for reversion', () => {
-    const drifts = series(100, (seed) => estimate(bouncing(1440, seed), MINUTES).drift);
-    expect(Math.min(...drifts.map(({ ols }) => ols.beta))).toBeGreaterThan(1000);
+  it.each([30, 1440])('does not take noise in %i quotes for reversion', (length) => {
+    const drifts = series(100, (seed) => estimate(bouncing(length, seed), MINUTES).drift);
+    expect(Math.min(...drifts.map(({ ols }) => ols?.beta ?? Infinity))).toBeGreaterThan(1000);
     // 5% of 100, plus three binomial standard errors.
     expect(drifts.filter(({ meanReverting }) => meanReverting).length).toBeLessThanOrEqual(11);
   });

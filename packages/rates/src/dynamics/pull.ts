@@ -1,5 +1,5 @@
 import type { Context } from '../section.ts';
-import { chosenCandidate, quoteNoise } from './quote-noise.ts';
+import { chosenCandidate, noiseCandidates, quoteNoise } from './quote-noise.ts';
 import { regressionOf } from './regression.ts';
 import { moveSize } from './squared-moves.ts';
 
@@ -15,6 +15,8 @@ export interface Pull {
 }
 
 const FEWEST_MOVES = 10;
+/** In fewer intraday moves, even heavy quote noise can escape its test; a weaker sign of it then withholds β. */
+const NOISE_MAY_HIDE = { moves: 150, reversal: 1.3 };
 /** An exact fit has no error; this share of the slope and of a move stands in, so that t is defined. */
 const LEAST_ERROR = 1e-9;
 
@@ -25,6 +27,7 @@ const REASONS = {
   'steady-trend': 'The rate changes by the same amount at every step, whatever its level.',
   'negative-autocorrelation':
     'Levels one step apart have no positive autocorrelation, which no speed of reversion can produce.',
+  'maybe-noise': 'There are too few moves to tell reversion from quote noise.',
   'only-noise': 'The rate cannot be told from quote noise around a fixed level.',
 };
 
@@ -47,6 +50,8 @@ function pullOrReason(context: Context): Pull | keyof typeof REASONS {
   if (fit.slope <= -1 && count > 2 && !noisy) return 'negative-autocorrelation';
   if (count < FEWEST_MOVES || fit.slopeError === null) return 'few-moves';
   if (fit.slope === 0 && fit.residualVariance === 0) return 'steady-trend';
+  const suspect = context.shared(noiseCandidates).some(({ reversal }) => reversal > NOISE_MAY_HIDE.reversal);
+  if (suspect && !noisy && count < NOISE_MAY_HIDE.moves) return 'maybe-noise';
 
   const plain = {
     steps: 1,

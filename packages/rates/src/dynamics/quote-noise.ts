@@ -1,4 +1,4 @@
-import { HOUR } from '@driftline/core';
+import { MINUTE } from '@driftline/core';
 import type { Context } from '../section.ts';
 import { horizonsOf } from './horizons.ts';
 import { regressionOf } from './regression.ts';
@@ -32,7 +32,7 @@ export interface Candidate {
 }
 
 /** What undoes itself more slowly than this is the rate's own movement, not noise in its quotes. */
-const SLOWEST_NOISE = 2 * HOUR;
+const SLOWEST_NOISE = 90 * MINUTE;
 /** The fewest moves per step of k. */
 const MOVES_PER_LAG = 12;
 /** Standard errors by which a longer horizon must lower the variance: to show noise, then to lengthen k. */
@@ -95,7 +95,7 @@ export function noiseCandidates(context: Context): Candidate[] {
   const size = context.shared(moveSize);
   if (!context.intraday || !size || size.openingShare > 0.5) return [];
   const { weight, meanSquare, count, openingShare } = size;
-  const longest = Math.min(count / MOVES_PER_LAG, Math.max(SLOWEST_NOISE / context.step, 2));
+  const longest = Math.min(count / MOVES_PER_LAG, Math.max(SLOWEST_NOISE / context.step, 1));
   const candidates: Candidate[] = [];
   let single = { weight, squares: weight * meanSquare, products: 0 };
   for (const horizon of horizonsOf(context)) {

@@ -58,8 +58,8 @@ export function invertReversion(evidence: ReversionEvidence): { value: number; l
 }
 
 /**
- * The three quantiles, as points of the normal distribution. With a small offset, a small c is never rejected for
- * being too small, so the other tail takes the whole 5%. It gives half back as either grows.
+ * The three quantiles, as points of the normal distribution. While c and the offset are small, the interval's upper
+ * end never falls below c, so the lower end takes the whole 5%. It gives half back as either grows.
  */
 export function normalPoints(reversion: number, offset: number): number[] {
   return [between(-Z95, -Z90, Math.exp(-((reversion / 8) ** 2) - (offset / 6) ** 2)), 0, Z95];
