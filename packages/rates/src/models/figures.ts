@@ -43,18 +43,18 @@ export function figuresOf(
   return figures;
 }
 
-function plainFigure(value: number, se: number): Figure {
+export function plainFigure(value: number, se: number): Figure {
   return { value, low: value - Z95 * se, high: value + Z95 * se, se };
 }
 
-function logFigure(log: number, error: number): Figure {
+export function logFigure(log: number, error: number): Figure {
   const high = Math.exp(log + Z95 * error);
   const value = Math.exp(log);
   return { value, low: Math.exp(log - Z95 * error), high: high < Infinity ? high : null, se: value * error };
 }
 
 /** Fieller's interval for top/bottom: the values r at which top − r·bottom is within chance of zero. */
-function ratioFigure(
+export function ratioFigure(
   top: number,
   bottom: number,
   [topVariance, shared, bottomVariance]: number[],
