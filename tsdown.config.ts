@@ -22,7 +22,7 @@ export default defineConfig([
     dts: false,
     // What every run loads is inlined: resolving these file by file takes longer than replaying 70 years.
     deps: {
-      alwaysBundle: [/^(rxjs|zod|commander|ml-matrix|udsv|d3-random|pure-rand)(\/|$)/],
+      alwaysBundle: [/^(rxjs|zod|commander|ml-matrix|udsv|papaparse|d3-random|pure-rand)(\/|$)/],
       onlyBundle: false,
     },
   },

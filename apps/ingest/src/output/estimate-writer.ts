@@ -1,3 +1,5 @@
+import { EstimateCsv } from '@driftline/files';
+import { type ModelName, models } from '@driftline/rates';
 import { type Estimate, option } from '@driftline/schema';
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
@@ -44,7 +46,9 @@ export function tableFormatter(beside?: {
 
 function formatter(format: Format): (estimate: Estimate) => string {
   if (format === 'table') return tableFormatter();
-  return (estimate) => `${JSON.stringify(estimate)}\n`;
+  if (format === 'ndjson') return (estimate) => `${JSON.stringify(estimate)}\n`;
+  const csv = new EstimateCsv((model) => Object.keys(models[model as ModelName]?.defaults ?? {}));
+  return (estimate) => csv.format(estimate);
 }
 
 /** Writes estimates to standard output. */

@@ -73,7 +73,10 @@ export class Observer {
   #settle(seen: Tick[], batch: ObservationBatch): Stages {
     const names = new Set(seen.flatMap(({ covariates }) => Object.keys(covariates ?? {})));
     this.state.sampler.covariateNames = [...names].slice(0, tickLimits.covariates);
-    this.state.clock = settleClock(seen.map(({ time }) => time), this.#settings);
+    this.state.clock = settleClock(
+      seen.map(({ time }) => time),
+      this.#settings,
+    );
     const stages = (this.#stages = this.#connect(this.state.clock));
     stages.sampler.quiet = true;
     for (const tick of this.state.waiting.splice(0)) stages.timeline.push(tick, batch);
@@ -85,7 +88,7 @@ export class Observer {
     const sampler = new Sampler(this.state.sampler, clock, this.#settings.stepsPerYear);
     const filtered = clock.intraday && !this.#settings.keepPrints;
     const prints = filtered
-      ? new PrintFilter(this.state.prints, (tick, batch) => sampler.push(tick, batch))
+      ? new PrintFilter(this.state.prints, clock.step, (tick, batch) => sampler.push(tick, batch))
       : undefined;
     const after = prints ?? sampler;
     const timeline = new Timeline(this.state.timeline, clock, (tick, batch) => after.push(tick, batch));

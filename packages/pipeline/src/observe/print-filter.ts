@@ -1,9 +1,12 @@
+import { MINUTE } from '@driftline/core';
 import type { Tick } from '@driftline/schema';
 import { type ObservationBatch, reject } from './observation.ts';
 
-/** A print is far when it moves this many typical moves… */
+/** A print is far when it moves this many typical moves. A slow feed leaves time for a real spike, so it needs more. */
 const FAR = 8;
-/** …or, until the typical move is known, this share of the level. */
+const FAR_WHEN_SLOW = 30;
+const SLOW_STEP = 5 * MINUTE;
+/** Until the typical move is known, far is this share of the level. */
 const FAR_AT_FIRST = 0.1;
 /** Its neighbours agree when they are closer to each other than this share of its move. */
 const AGREEMENT = 1 / 3;
@@ -23,10 +26,12 @@ export interface PrintFilterState {
 /** Rejects a lone intraday print far from two neighbours that agree. Only far prints wait for the next tick. */
 export class PrintFilter {
   readonly #state: PrintFilterState;
+  readonly #far: number;
   readonly #next: (tick: Tick, batch: ObservationBatch) => void;
 
-  constructor(state: PrintFilterState, next: (tick: Tick, batch: ObservationBatch) => void) {
+  constructor(state: PrintFilterState, step: number, next: (tick: Tick, batch: ObservationBatch) => void) {
     this.#state = state;
+    this.#far = step > SLOW_STEP ? FAR_WHEN_SLOW : FAR;
     this.#next = next;
   }
 
@@ -45,7 +50,7 @@ export class PrintFilter {
       } else this.#accept(suspect, batch);
     }
     const level = state.previous ?? tick.rate;
-    const limit = FAR * state.typical || FAR_AT_FIRST * Math.abs(level);
+    const limit = this.#far * state.typical || FAR_AT_FIRST * Math.abs(level);
     if (Math.abs(tick.rate - level) > limit) state.suspect = tick;
     else this.#accept(tick, batch);
   }
