@@ -42,7 +42,7 @@ export function formatInterval({ low, high }: Pick<Figure, 'low' | 'high'>, fact
   const [larger, smaller] = [low, high].map((end) => Math.abs((end ?? 0) * factor)).sort((a, b) => b - a);
   // Both ends get the same decimals, unless that would hide the smaller.
   const shown = (end: number): string =>
-    formatNumber(end * factor, 3, smaller > larger / 100 ? larger : undefined);
+    formatNumber(end * factor, 3, smaller > larger / 10 ? larger : undefined);
   return `${low === null ? '−∞' : shown(low)} to ${high === null ? '∞' : shown(high)}`;
 }
 

@@ -1,6 +1,7 @@
 import { estimatesTopicOptions } from '@driftline/kafka/options';
 import { defineCommand } from '../command.ts';
 import { defaultPort, httpOptions } from '../http/options.ts';
+import { stopSignal } from '../service/stop-signal.ts';
 
 export const serve = defineCommand({
   name: 'serve',
@@ -12,10 +13,8 @@ export const serve = defineCommand({
   ],
 
   async run({ options }) {
-    const stop = new AbortController();
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
     const { serveTopic } = await import('../http/topic-server.ts');
     // Clients come back to the same port after a restart, so no other will do.
-    await serveTopic({ ...options, port: options.port ?? defaultPort }, stop.signal);
+    await serveTopic({ ...options, port: options.port ?? defaultPort }, stopSignal());
   },
 });

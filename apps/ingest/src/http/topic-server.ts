@@ -2,6 +2,7 @@ import { parseEstimate } from '@driftline/client/parse-estimate';
 import { type EstimateRecord, type EstimatesTopicOptions, readEstimates } from '@driftline/kafka';
 import { type Estimate, printable } from '@driftline/schema';
 import { Counter, Registry } from 'prom-client';
+import { tellTrouble } from '../service/trouble.ts';
 import { serveEstimates } from './estimate-server.ts';
 import type { HttpOptions } from './options.ts';
 
@@ -39,7 +40,7 @@ export async function serveTopic(
 
   function onTrouble(cause: string | undefined): void {
     trouble = cause;
-    console.error(cause === undefined ? `Reading ${topic}.` : `Waiting for Kafka: ${printable(cause)}`);
+    tellTrouble('Kafka')(cause);
   }
 
   const server = await serveEstimates(options, {
@@ -60,6 +61,7 @@ export async function serveTopic(
         const estimate = read(record);
         if (estimate) server.publish([estimate], [record]);
       }
+      if (caughtUp && !ready) console.error('Up to date with the topic.');
       ready = caughtUp;
     }
   } finally {
