@@ -49,7 +49,12 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@nx/enforce-module-boundaries': [
         'error',
-        { depConstraints, checkDynamicDependenciesExceptions: ['@driftline/*'] },
+        {
+          depConstraints,
+          checkDynamicDependenciesExceptions: ['@driftline/**'],
+          // Tests import tools/testing, and tools import everything. The tags keep sources from doing so.
+          ignoredCircularDependencies: [['*', 'tools']],
+        },
       ],
     },
   },
