@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { parseLines, runCommand } from '@driftline/tools/testing/command';
-import { dataFile, fredSeries, hasData, referenceValues } from '@driftline/tools/testing/data';
+import { dynamicsSections, estimateRates } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
-import { estimateRates } from '../estimate-rates.ts';
-import { dynamicsSections } from './index.ts';
+import { parseLines, runCommand } from '../testing/command.ts';
+import { dataFile, fredSeries, hasData, referenceValues } from '../testing/data.ts';
 
 async function replay(file, options = '') {
   const { status, stdout } = await runCommand([
