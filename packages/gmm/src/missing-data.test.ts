@@ -1,7 +1,7 @@
 import { normalDensity } from '@driftline/core';
-import { expectFigures } from '@driftline/core/contract-suite';
+import { describeContract, expectFigures } from '@driftline/core/contract-suite';
 import { describe, expect, it } from 'vitest';
-import { fitMissingEmpirical, fitMissingParametric, ratioInterval } from './index.ts';
+import { fitMissingEmpirical, fitMissingParametric, ratioInterval, Refit } from './index.ts';
 import oracle from './oracle.json';
 
 // Values of mean 1 and variance 1, each seen with probability logistic(−0.5 + 1.2x).
@@ -26,16 +26,24 @@ describe('the empirical likelihood', () => {
     const fit = fitMissingEmpirical(sample, { response: givenSlope, start: [0] });
     const weights = sample.observed.map((x) => 1 / (400 * givenSlope(x, fit.params)));
     expectFigures(fit.probabilities, weights, 1e-6);
-    expect(fit.params[2]).toBeCloseTo(
+    expect(fit.params[1]).toBeCloseTo(
       sample.observed.reduce((sum, x, row) => sum + weights[row] * x, 0),
       4,
     );
     expect(fit.identifiedBy).toBe('given-response');
 
-    const { low, high } = ratioInterval(fit.likelihood, fit, 2);
+    const { low, high } = ratioInterval(fit.likelihood, fit, 1);
     expect(low).toBeLessThan(1);
     expect(high).toBeGreaterThan(1);
     expect(sample.observed.reduce((a, b) => a + b) / sample.observed.length).toBeGreaterThan(high);
+  });
+
+  it('with a slope of zero gives the mean of the observed values', () => {
+    const fit = fitMissingEmpirical(sample, {
+      response: (_, [intercept]) => logistic(intercept),
+      start: [0],
+    });
+    expect(fit.params[1]).toBeCloseTo(sample.observed.reduce((a, b) => a + b) / sample.observed.length, 6);
   });
 
   it('with an auxiliary moment finds the slope too, as R does', () => {
@@ -44,12 +52,9 @@ describe('the empirical likelihood', () => {
       start: [0, 0.5],
       auxiliary: (x) => [x * x - 2],
     });
-    const { params, se, logLikelihood } = oracle.auxiliary;
-    expectFigures(
-      [...fit.params.slice(0, 3), ...fit.se.slice(0, 3), fit.logLikelihood],
-      [...params, ...se, logLikelihood],
-      1e-3,
-    );
+    const { params, se } = oracle.auxiliary;
+    expectFigures([...fit.params.slice(0, 2), fit.responseRate], params, 1e-5);
+    expectFigures(fit.se.slice(0, 2), se.slice(0, 2), 1e-3);
     expect(fit.identifiedBy).toBe('auxiliary-moments');
   });
 
@@ -60,3 +65,35 @@ describe('the empirical likelihood', () => {
     ).toThrow('row 1');
   });
 });
+
+// A row is (seen, value). With one chance for all values, both likelihoods give the observed values' mean.
+const sampleOf = (rows) => {
+  const observed = rows.filter(([seen]) => seen).map(([, value]) => value);
+  return { observed, missing: rows.length - observed.length };
+};
+const flat = (_, [intercept]) => logistic(intercept);
+const fits = {
+  empirical: (rows) => fitMissingEmpirical(sampleOf(rows), { response: flat, start: [0] }),
+  parametric: (rows) =>
+    fitMissingParametric(sampleOf(rows), {
+      response: flat,
+      density: (x, [, mean]) => normalDensity(x - mean),
+      range: ([, mean]) => [mean - 10, mean + 10],
+      start: [0, 0],
+    }),
+};
+for (const [name, fit] of Object.entries(fits)) {
+  describeContract(`the ${name} missing-data likelihood under Refit`, {
+    create: () => new Refit(fit),
+    sample: ({ normal, uniform }) => Array.from({ length: 60 }, () => [Number(uniform() < 0.6), normal()]),
+    figures: (reading) => (reading.ok ? reading.params : null),
+    // These likelihoods take no weights, so forgetting does not apply.
+    batch: (rows) => {
+      const { observed, missing } = sampleOf(rows);
+      return [Math.log(observed.length / missing), observed.reduce((a, b) => a + b) / observed.length];
+    },
+    tolerance: 1e-5,
+    shortest: 20,
+    stride: 5,
+  });
+}

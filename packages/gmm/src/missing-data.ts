@@ -1,6 +1,5 @@
 import type { Vector } from './algebra.ts';
-import { fitGmm } from './batch.ts';
-import { empiricalRatio } from './empirical-ratio.ts';
+import { type EmpiricalFit, empiricalLikelihood, fitEmpiricalLikelihood } from './empirical-likelihood.ts';
 import { type Failure, failure } from './failure.ts';
 import { type LikelihoodFit, type LogLikelihood, maximiseLikelihood } from './likelihood.ts';
 
@@ -37,7 +36,7 @@ const PANELS = 512;
 function checkSample({ observed, missing }: IncompleteSample): void {
   const bad = observed.findIndex((value) => !Number.isFinite(value));
   if (bad >= 0) throw new RangeError(`observed holds ${observed[bad]} at row ${bad}`);
-  if (!(missing >= 0 && missing < Infinity)) throw new RangeError(`the number missing is ${missing}`);
+  if (!(Number.isInteger(missing) && missing >= 0)) throw new RangeError(`the number missing is ${missing}`);
 }
 
 /** By two-point Gauss-Legendre panels. The nodes are fixed, so the result is smooth in θ, and avoid the range's ends. */
@@ -74,9 +73,17 @@ export function fitMissingParametric(
   return fit.ok ? { ...fit, likelihood } : fit;
 }
 
+export interface EmpiricalMissingFit extends MissingDataFit, EmpiricalFit {
+  /** The fitted distribution of all values, on the observed ones. */
+  probabilities: Vector;
+  /** The overall chance of being observed. */
+  responseRate: number;
+  identifiedBy: 'given-response' | 'auxiliary-moments';
+}
+
 /**
- * The empirical likelihood with a free distribution. Its parameters are the response's θ, then the overall response rate,
- * then the mean of all values; `probabilities` is the fitted distribution, on the observed values.
+ * Maximises Π π(xᵢ)pᵢ · (1 − Σπ(xᵢ)pᵢ)^missing over θ and a free distribution p. The parameters are θ, then the mean of
+ * all values. In terms of qᵢ = π(xᵢ)pᵢ this is plain empirical likelihood, with each observed value weighted by 1/π.
  *
  * The data then tell only one parameter of the response. Fix its slope inside `response` and try several (a sensitivity
  * analysis), or give `auxiliary` moments. `identifiedBy` says which was done.
@@ -84,55 +91,35 @@ export function fitMissingParametric(
 export function fitMissingEmpirical(
   sample: IncompleteSample,
   { response, start, auxiliary = () => [] }: EmpiricalMissingModel,
-):
-  | (MissingDataFit & { probabilities: Vector; identifiedBy: 'given-response' | 'auxiliary-moments' })
-  | Failure {
+): EmpiricalMissingFit | Failure {
   checkSample(sample);
   const { observed, missing } = sample;
-  if (observed.length <= start.length + 2) return failure('too-few-rows');
+  if (observed.length <= start.length + 1) return failure('too-few-rows');
   if (missing === 0) return failure('unidentified', 'nothing is missing, so there is no response to model');
-  if (start.length > 1 + auxiliary(observed[0]).length) {
+  const known = auxiliary(observed[0]);
+  if (start.length > 1 + known.length) {
     return failure(
       'unidentified',
       "with a free distribution the response's slope must be given, or an auxiliary moment",
     );
   }
-  const split = (params: Vector): [theta: Vector, rate: number, mean: number] => [
-    params.slice(0, -2),
-    params[start.length],
-    params[start.length + 1],
-  ];
-  const constraintsAt = (params: Vector): Vector[] => {
-    const [theta, rate, mean] = split(params);
-    return observed.map((x) => [response(x, theta) - rate, x - mean, ...auxiliary(x)]);
-  };
-  const likelihood: LogLikelihood = (params) => {
-    const [theta, rate] = split(params);
-    const ratio = empiricalRatio(constraintsAt(params));
-    if (!ratio.feasible) return -Infinity;
-    const seen = observed.reduce((sum, x) => sum + Math.log(response(x, theta)), 0);
-    return seen + missing * Math.log1p(-rate) - ratio.statistic / 2;
-  };
 
-  // Weighting each observed value by 1/π gives a consistent and feasible start. A null row stands for a lost value.
-  const rough = fitGmm([...observed, ...new Array<null>(Math.round(missing)).fill(null)], {
-    start: [...start, observed.length / (observed.length + missing), observed[0]],
-    moments: (x, params) => {
-      const [theta, rate, mean] = split(params);
-      const weight = x === null ? 0 : 1 / response(x, theta);
-      const value = x ?? observed[0];
-      return [
-        Math.sign(weight) - rate,
-        weight - 1,
-        weight * (value - mean),
-        ...auxiliary(value).map((h) => weight * h),
-      ];
-    },
-  });
-  const fit = rough.ok ? maximiseLikelihood(likelihood, rough.params, rough.se) : rough;
-  if (!fit.ok) return fit.reason === 'not-finite' && rough.ok ? failure('infeasible') : fit;
-  const ratio = empiricalRatio(constraintsAt(fit.params));
-  if (!ratio.feasible) return failure('infeasible');
-  const identifiedBy = start.length > 1 ? 'auxiliary-moments' : 'given-response';
-  return { ...fit, likelihood, probabilities: ratio.probabilities, identifiedBy };
+  const rows = [...observed, ...new Array<null>(missing).fill(null)];
+  const lost = [-1, 0, ...known.map(() => 0)];
+  const moments = (x: number | null, params: Vector): Vector => {
+    if (x === null) return lost;
+    const weight = 1 / response(x, params.slice(0, -1));
+    return [weight - 1, weight * (x - params[start.length]), ...auxiliary(x).map((value) => weight * value)];
+  };
+  const observedMean = observed.reduce((sum, x) => sum + x) / observed.length;
+  const fit = fitEmpiricalLikelihood(rows, { moments, start: [...start, observedMean] });
+  if (!fit.ok) return fit;
+  const seen = fit.probabilities.slice(0, observed.length);
+  return {
+    ...fit,
+    likelihood: empiricalLikelihood(rows, { moments }),
+    probabilities: seen.map((chance, row) => chance / response(observed[row], fit.params.slice(0, -1))),
+    responseRate: seen.reduce((sum, chance) => sum + chance),
+    identifiedBy: start.length > 1 ? 'auxiliary-moments' : 'given-response',
+  };
 }

@@ -12,7 +12,8 @@ import { conditionNumberOf, invertCovariance } from './weight-matrix.ts';
  * - `iterated`: renew the weight until nothing moves. Unlike two-step, it does not depend on the moments' units.
  * - `cue`: continuously updated; minimise g(θ)′S(θ)⁻¹g(θ), starting from the two-step estimate.
  */
-export type GmmMethod = 'one-step' | 'two-step' | 'iterated' | 'cue';
+export type GmmMethod = (typeof METHODS)[number];
+const METHODS = ['one-step', 'two-step', 'iterated', 'cue'] as const;
 
 export interface GmmOptions extends Partial<SearchOptions> {
   /** Default: `iterated`. */
@@ -50,6 +51,7 @@ export function solveGmm(
 ): GmmFit | Failure {
   const { method = 'iterated', sizes = sizesOf(start), tolerance = 1e-5, maxIterations = 100 } = options;
   const limits = { sizes, tolerance, maxIterations };
+  if (!METHODS.includes(method)) throw new RangeError(`the method must be one of ${METHODS.join(', ')}`);
   if (!(conditions.count > 0)) return failure('too-few-rows');
   let iterations = 0;
   const run = (from: Vector, weighting: Weighting): Solution | Failure => {

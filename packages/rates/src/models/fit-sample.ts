@@ -4,9 +4,10 @@ import { resolveParams } from './catalogue.ts';
 import { localCoordinates, plainCoordinates } from './coordinates.ts';
 import { figuresOf } from './figures.ts';
 import type { Params, ShortRateModel } from './model.ts';
-import { instrumentsOf, MoveConditions } from './move-conditions.ts';
+import { MoveConditions } from './move-conditions.ts';
 import { type Refusal, refusal } from './refusal.ts';
 import type { Sample } from './sample.ts';
+import { type Caution, cautionsOf, screenFit, screenSample } from './screening.ts';
 
 export const momentKinds = ['exact', 'euler'] as const;
 export const gmmMethods = ['iterated', 'two-step', 'cue'] as const satisfies GmmMethod[];
@@ -33,28 +34,16 @@ export interface ModelFit {
   /** At 5%. */
   rejected: boolean;
   /** What to bear in mind about the figures. */
-  cautions: { reason: string; message: string; param?: string }[];
+  cautions: Caution[];
 }
-
-/** A fit whose vol is off from the realised one by more than this factor describes nothing in the data. */
-const WORST_VOL_RATIO = 2;
-/** A steeper power of the level than this only imitates a change of vol over a narrow range. */
-const STEEPEST_POWER = 10;
 
 /** Fits one model. For a model of positive rates, the sample's levels are already shifted. */
 export function fitSample(model: ShortRateModel, sample: Sample, settings: FitSettings): ModelFit | Refusal {
   const exact = settings.moments !== 'euler';
-  const { matching } = model;
-  const instruments = instrumentsOf(model);
-  if (exact && instruments.drift > 1 && sample.slope <= -1) {
-    return refusal(
-      'fast-reversion',
-      'Each level is unrelated or opposed to the one before, which no speed of reversion gives.',
-    );
-  }
-  const isPower = model.positive && matching?.free.includes('tilt');
-  if (isPower && Math.abs(sample.tilt * sample.level) > 3 * STEEPEST_POWER) return narrowRange();
+  const hopeless = screenSample(model, sample, exact);
+  if (hopeless) return hopeless;
 
+  const { matching } = model;
   const local = matching && !settings.start ? localCoordinates(model, matching, sample, exact) : undefined;
   const coordinates = local ?? plainCoordinates(model, resolveParams(model, settings.start));
   const conditions = new MoveConditions(model, sample, coordinates, exact);
@@ -68,49 +57,21 @@ export function fitSample(model: ShortRateModel, sample: Sample, settings: FitSe
   if (!fit.ok) return refusal(fit.reason, `There is no fit: ${fit.message}.`);
 
   const values = coordinates(fit.params);
-  const { level, points } = sample;
-  const power = Math.log(model.vol(level * 1.001, values) / model.vol(level, values)) / Math.log(1.001);
-  if (isPower && !(Math.abs(power) <= STEEPEST_POWER)) return narrowRange();
-  const variance = conditions.meanVariance(fit.params);
-  const [least, most] = [
-    sample.residual,
-    sample.residual + sample.meanMove ** 2 + (sample.slope * sample.spread) ** 2,
-  ];
-  if (!(variance > least / WORST_VOL_RATIO ** 2 && variance < most * WORST_VOL_RATIO ** 2)) {
-    const percent = (100 * Math.sqrt(variance / least)).toFixed(0);
-    return refusal(
-      'misfit',
-      `The fitted vol is ${percent}% of the realised one, so the model does not describe these moves.`,
-    );
-  }
+  const absurd = screenFit(model, sample, values, conditions.meanVariance(fit.params));
+  if (absurd) return absurd;
 
   const params = figuresOf(model, coordinates, fit);
-  if (!Object.values(params).every(isFinite))
+  if (!Object.values(params).every(isFiniteFigure))
     return refusal('not-converged', 'There is no fit: the errors are not finite.');
   if (model.levelParam && model.positive) {
     params[model.levelParam] = unshifted(params[model.levelParam], settings.shift ?? 0);
   }
-  const cautions: ModelFit['cautions'] = Object.keys(params)
-    .filter((param) => !params[param])
-    .map((param) => ({ reason: 'unbounded', param, message: `The data put no bound on ${param}.` }));
-  if ([0, points.levels.length - 1].some((end) => model.vol(points.levels[end], values) <= 0)) {
-    cautions.push({
-      reason: 'vol-vanishes',
-      message: "The model's vol falls to zero inside the window's range.",
-    });
-  }
+  const cautions = cautionsOf(model, sample, values, params);
   const { j, df, pValue } = fit;
   return { ok: true, params, j, df, pValue, rejected: pValue !== null && pValue < 0.05, cautions };
 }
 
-function narrowRange(): Refusal {
-  return refusal(
-    'narrow-range',
-    'The range of levels is too narrow to tell which power of the level the vol follows.',
-  );
-}
-
-function isFinite(figure: Figure | null): boolean {
+function isFiniteFigure(figure: Figure | null): boolean {
   return !figure || Number.isFinite(figure.value + (figure.low ?? 0) + (figure.high ?? 0) + (figure.se ?? 0));
 }
 

@@ -1,7 +1,8 @@
 import { checkBatch, type MergeableEstimator } from '@driftline/core';
 import { Lattice, type LatticeSnapshot } from '@driftline/kernel';
+import { UsageError } from '@driftline/schema';
 import { type ModelName, resolveModel, resolveParams } from './catalogue.ts';
-import type { FitSettings, ModelFit } from './fit-sample.ts';
+import { type FitSettings, gmmMethods, type ModelFit, momentKinds } from './fit-sample.ts';
 import { fitterOf } from './fitter.ts';
 import type { ShortRateModel } from './model.ts';
 import type { Observed } from './positive-nodes.ts';
@@ -27,11 +28,7 @@ export class ModelGmm implements MergeableEstimator<
   readonly #lattice = new Lattice();
 
   constructor(options: ModelGmmOptions) {
-    const { model, start, stepsPerYear = 252, shift = 0 } = options;
-    resolveParams(resolveModel(model), start);
-    if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
-      throw new RangeError(`stepsPerYear is ${stepsPerYear}`);
-    if (!Number.isFinite(shift)) throw new RangeError(`the shift is ${shift}`);
+    checkOptions(options);
     this.#options = options;
   }
 
@@ -51,10 +48,8 @@ export class ModelGmm implements MergeableEstimator<
     this.#lattice.decay(factor);
   }
 
-  read(observed?: Observed): ModelFit | Refusal {
-    const { model, stepsPerYear = 252 } = this.#options;
-    const fitter = fitterOf(this.#lattice.read(), stepsPerYear, this.#options, observed);
-    return 'ok' in fitter ? fitter : fitter(model);
+  read(): ModelFit | Refusal {
+    return fitLattice(this.#lattice, this.#options);
   }
 
   snapshot(): LatticeSnapshot {
@@ -68,10 +63,25 @@ export class ModelGmm implements MergeableEstimator<
 
 /** A model fitted to one array of evenly spaced rates. */
 export function fitModel(given: ArrayLike<number>, options: ModelGmmOptions): ModelFit | Refusal {
+  checkOptions(options);
   const rates = Float64Array.from(given);
   checkBatch([rates]);
   const levels = rates.subarray(0, -1);
-  const estimator = new ModelGmm(options);
-  estimator.updateBatch([levels, levels.map((level, index) => rates[index + 1] - level)]);
-  return estimator.read({ min: rates.at(-1) ?? Infinity, count: rates.length, latest: rates });
+  const lattice = new Lattice();
+  lattice.updateBatch([levels, levels.map((level, index) => rates[index + 1] - level)]);
+  return fitLattice(lattice, options, { min: rates.at(-1) ?? Infinity, count: rates.length, latest: rates });
+}
+
+function fitLattice(lattice: Lattice, options: ModelGmmOptions, observed?: Observed): ModelFit | Refusal {
+  const fitter = fitterOf(lattice.read(), options.stepsPerYear ?? 252, options, observed);
+  return 'ok' in fitter ? fitter : fitter(options.model);
+}
+
+function checkOptions({ model, start, stepsPerYear = 252, shift = 0, moments, gmm }: ModelGmmOptions): void {
+  resolveParams(resolveModel(model), start);
+  if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new UsageError(`stepsPerYear is ${stepsPerYear}`);
+  if (!Number.isFinite(shift)) throw new UsageError(`the shift is ${shift}`);
+  if (moments && !momentKinds.includes(moments))
+    throw new UsageError(`moments must be ${momentKinds.join(' or ')}`);
+  if (gmm && !gmmMethods.includes(gmm)) throw new UsageError(`gmm must be one of ${gmmMethods.join(', ')}`);
 }

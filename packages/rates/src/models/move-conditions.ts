@@ -11,13 +11,18 @@ export interface Instruments {
   variance: number;
 }
 
-export function instrumentsOf({ matching, defaults }: ShortRateModel): Instruments {
+export function instrumentsOf({ matching, defaults }: ShortRateModel, { twoValued }: Sample): Instruments {
   if (!matching) {
     const each = Math.max(2, Math.ceil(Object.keys(defaults).length / 2));
     return { drift: each, variance: each };
   }
-  // Without reversion the level has a unit root, and e·x would make J reject a true model far too often.
-  return { drift: matching.free.includes('bend') ? 3 : matching.free.includes('speed') ? 2 : 1, variance: 2 };
+  const { free } = matching;
+  return {
+    // Without reversion the level has a unit root, and e·x would make J reject a true model far too often.
+    drift: free.includes('bend') ? 3 : free.includes('speed') ? 2 : 1,
+    // A surplus moment that all but repeats another would lend the drift a precision that is not there.
+    variance: twoValued && !free.includes('tilt') ? 1 : 2,
+  };
 }
 
 /**
@@ -43,7 +48,7 @@ export class MoveConditions implements MomentConditions {
     this.#sample = sample;
     this.#coordinates = coordinates;
     this.#exact = exact;
-    this.#instruments = instrumentsOf(model);
+    this.#instruments = instrumentsOf(model, sample);
   }
 
   mean(theta: Vector): Vector {

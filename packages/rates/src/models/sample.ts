@@ -22,6 +22,8 @@ export interface Sample {
   residual: number;
   /** The slope of ln σ on the level, to first order. */
   tilt: number;
+  /** The moves take just two values, or nearly, so that their squares repeat what the moves themselves say. */
+  twoValued: boolean;
 }
 
 export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
@@ -39,9 +41,9 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
   }
 
   const level = total / weight;
-  // With u the level less its mean: Σuu, Σd, Σud, Σdd and Σudd.
+  // With u the level less its mean: Σuu, Σd, Σud, Σdd, Σudd, Σd³ and Σd⁴.
   // prettier-ignore
-  let uu = 0, d = 0, ud = 0, dd = 0, udd = 0;
+  let uu = 0, d = 0, ud = 0, dd = 0, udd = 0, d3 = 0, d4 = 0;
   for (let node = 0, at = 0; node < levels.length; node++, at += POWERS) {
     const u = levels[node] - level;
     uu += sums[at] * u * u;
@@ -49,10 +51,12 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
     ud += sums[at + 1] * u;
     dd += sums[at + 2];
     udd += sums[at + 2] * u;
+    d3 += sums[at + 3];
+    d4 += sums[at + 4];
   }
   const [meanMove, slope] = [d / weight, ud / uu];
   const residual = (dd - meanMove * d - slope * ud) / weight;
-  if (!(residual > (1e-9 * dd) / weight)) {
+  if (!(residual > (1e-6 * dd) / weight)) {
     return refusal('singular', 'Each move follows from the level before it, so there is no vol to model.');
   }
   const spread = Math.sqrt(uu / weight);
@@ -68,5 +72,14 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
     slope,
     residual,
     tilt,
+    twoValued: isTwoValued(meanMove, dd / weight, d3 / weight, d4 / weight),
   };
+}
+
+/** From the first four raw moments, by Pearson's inequality: kurtosis ≥ skewness² + 1, with equality on two points. */
+function isTwoValued(m1: number, m2: number, m3: number, m4: number): boolean {
+  const variance = m2 - m1 * m1;
+  const third = m3 - m1 * (3 * m2 - 2 * m1 * m1);
+  const fourth = m4 - m1 * (4 * m3 - m1 * (6 * m2 - 3 * m1 * m1));
+  return fourth - (third * third) / variance < 1.01 * variance * variance;
 }

@@ -112,6 +112,18 @@ it.each([
   });
 });
 
+it.each([1, 2, 3])('moves of ±0.05 lose a moment, and give the least-squares drift (seed %i)', (seed) => {
+  const { uniform } = seededRandom(seed);
+  let rate = 5;
+  const rates = series(1000, () => (rate += uniform() < 0.5 ? 0.05 : -0.05));
+  const { models, codes } = estimate(rates);
+  const { beta } = estimateRates(rates, {}, dynamicsSections).drift.ols;
+  for (const fit of Object.values(models)) expect(fit.params.beta.value).toBeCloseTo(beta, 3);
+  expect(models.vasicek.params.sigma.value).toBeCloseTo(0.794, 2);
+  expect(models.vasicek).toMatchObject({ df: 0, pValue: null });
+  expect(codes['models.vasicek']).toBe('singular');
+});
+
 it('negative autocorrelation rules out the reverting models alone', () => {
   const { normal } = seededRandom(1);
   const { models, codes } = estimate(

@@ -58,7 +58,7 @@ function transitionOf(model: ShortRateModel, params: Params, options: Simulation
     stepsPerYear = 252,
     seed = 1,
     degreesOfFreedom,
-    substeps = Math.ceil(2520 / stepsPerYear),
+    substeps = Math.ceil(2520 / Math.max(stepsPerYear, 1)),
   } = options;
   if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new UsageError(`stepsPerYear is ${stepsPerYear}`);
   if (!(Number.isInteger(substeps) && substeps > 0)) throw new UsageError(`substeps is ${substeps}`);
