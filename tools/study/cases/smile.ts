@@ -42,8 +42,10 @@ function trueShape(truth: Truth, shape: string): Case {
     name: nameOf(truth),
     paths: 500,
     quickPaths: truth.tails ? undefined : 40,
-    measures: { [`called ${shape}`]: { summary: 'share', atLeast: 0.8 } },
-    trial: (seed) => ({ [`called ${shape}`]: [estimateDaily(pathOf(truth, seed)).smile?.shape === shape] }),
+    measures: { 'called its true shape': { summary: 'share', atLeast: 0.8 } },
+    trial: (seed) => ({
+      'called its true shape': [estimateDaily(pathOf(truth, seed)).smile?.shape === shape],
+    }),
   });
 }
 
