@@ -12,6 +12,8 @@ import { SeriesView } from './view/series-view.ts';
 import { SymbolList } from './view/symbol-list.ts';
 
 const POLL = 1000;
+/** A longer list is fetched less often. */
+const SYMBOLS_PER_POLL = 1000;
 const REDRAW = 400;
 /** After this many points of its own the page takes the server's evenly thinned history again. */
 const OWN_POINTS = 256;
@@ -87,7 +89,7 @@ whileVisible(
   get<Overview[]>('v1/symbols').pipe(
     rx.tap({ next: () => showStatus(), error: showStatus }),
     rx.retry({ delay: POLL }),
-    rx.repeat({ delay: POLL }),
+    rx.repeat({ delay: () => rx.timer(POLL * Math.max(1, list.length / SYMBOLS_PER_POLL)) }),
   ),
 ).subscribe((lines) => list.show(lines));
 

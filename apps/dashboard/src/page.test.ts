@@ -129,14 +129,20 @@ describe.skipIf(!hasBrowser)('the report', () => {
     }
   });
 
-  it('shows a rate in decimals as percent and basis points, with every optional chart', async () => {
+  it('shows a rate in decimals as percent and basis points, with the pricing charts', async () => {
     const file = ticksFile(
       'decimal.ndjson',
       ['A'],
       400,
       (day) => 0.04 + 0.01 * Math.sin(day / 9) + 0.001 * Math.sin(day * day),
     );
-    const { url, last } = await report([file, '--unit', 'decimal', '--with', 'yields,implied-smile']);
+    const { url, last } = await report([
+      file,
+      '--unit',
+      'decimal',
+      '--with',
+      'yields,implied-smile',
+    ]);
     const { page, faults } = await open(url);
     expect(Number(await page.locator('#figures b').first().textContent())).toBeCloseTo(
       100 * last.level.last,

@@ -49,6 +49,10 @@ export class SymbolList {
     });
   }
 
+  get length(): number {
+    return this.lines.length;
+  }
+
   show(lines: Overview[]): void {
     this.lines = lines;
     const wanted = new URLSearchParams(location.hash.slice(1)).get('symbol');
