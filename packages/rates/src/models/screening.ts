@@ -14,7 +14,7 @@ export interface Caution {
 /** A fit whose vol is off from the realised one by more than this factor describes nothing in the data. */
 const WORST_VOL_RATIO = 2;
 /** A steeper power of the level than this only imitates a change of vol over a narrow range. */
-const STEEPEST_POWER = 10;
+const STEEPEST_POWER = 6;
 
 const hasFreePower = ({ positive, matching }: ShortRateModel): boolean =>
   Boolean(positive && matching?.free.includes('tilt'));
