@@ -23,9 +23,9 @@ export function addOuter(matrix: number[][], vector: ArrayLike<number>, weight =
   }
 }
 
-/** `bread · meat · bread`. */
+/** `bread · meat · breadᵀ`. */
 export function sandwich(bread: number[][], meat: number[][]): number[][] {
-  return new Matrix(bread).mmul(new Matrix(meat)).mmul(new Matrix(bread)).to2DArray();
+  return new Matrix(bread).mmul(new Matrix(meat)).mmul(new Matrix(bread).transpose()).to2DArray();
 }
 
 /** Cholesky factors of an exactly symmetric matrix; null if a row is, to ten digits, a mix of those before it. */

@@ -42,7 +42,7 @@ function readRegimes(context: Context): Regimes | null {
   const count = changes.weights.reduce((sum, weight) => sum + weight, 0);
   const fit = count > LEAST_MOVES - 1e-6 ? fitScaleMixture(changes) : null;
   if (!fit) {
-    context.note('too-few-moves', 'regimes', `Regimes need at least ${LEAST_MOVES} changes of the rate.`);
+    context.note('few-moves', 'regimes', `Regimes need at least ${LEAST_MOVES} changes of the rate.`);
     return null;
   }
   if (!fit.converged) context.note('not-converged', 'regimes', 'The fit of the regimes did not settle.');

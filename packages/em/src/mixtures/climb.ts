@@ -1,13 +1,6 @@
-import { dot, invert, solve } from './linear-algebra.ts';
+import { dot, invert, solve } from '../linear-algebra.ts';
 import type { Points } from './log-bins.ts';
-import {
-  type Component,
-  differentiate,
-  evaluate,
-  type Evaluation,
-  maximise,
-  moved,
-} from './mixture-likelihood.ts';
+import { type Component, differentiate, evaluate, type Evaluation, maximise, moved } from './likelihood.ts';
 
 /** Where a climb ended. */
 export interface Summit extends Evaluation {

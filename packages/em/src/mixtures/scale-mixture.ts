@@ -1,6 +1,6 @@
 import type { Points } from './log-bins.ts';
-import { bestSummit, climb, FINE, type FittedComponent, type Summit, withErrors } from './mixture-climb.ts';
-import { type Component, evaluate } from './mixture-likelihood.ts';
+import { bestSummit, climb, FINE, type FittedComponent, type Summit, withErrors } from './climb.ts';
+import { type Component, evaluate } from './likelihood.ts';
 
 export interface ScaleMixture {
   /** Narrowest first. */

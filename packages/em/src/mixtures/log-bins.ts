@@ -8,7 +8,7 @@ export interface Points {
 }
 
 export interface LogBinsOptions {
-  /** Keep the narrowest bins of which at most this many are occupied. Without it, a power of ten has six. */
+  /** Keep the narrowest bins of which at most this many are occupied. Without it, a power of ten has eight. */
   most?: number;
 }
 
@@ -18,7 +18,7 @@ export interface LogBinsSnapshot {
   cells: number[];
 }
 
-const PER_DECADE = 6;
+const PER_DECADE = 8;
 /** Moves the edges, in bins, to where no decimal or fractional quote lies. */
 const PHASE = 1 / Math.PI;
 const MOST_HALVINGS = 36;
@@ -89,6 +89,13 @@ export class LogBins implements MergeableEstimator<[value: number], Points, LogB
   decay(factor: number): void {
     this.#cells = this.#cells.map((sum, index) => (index % CELL === 0 ? sum : sum * factor));
     this.#squaredWeight *= factor * factor;
+  }
+
+  /** A copy with at most `most` bins, or with the widest bins if those are still more. */
+  coarsened(most: number): LogBins {
+    const copy = new LogBins({ most });
+    copy.merge(this);
+    return copy;
   }
 
   /** The bins that the absolute values would have filled. */

@@ -20,7 +20,7 @@ export interface Evaluation {
   products: Float64Array;
 }
 
-const POWERS = 5;
+export const POWERS = 5;
 export const LOG_ROOT_TWO_PI = 0.5 * Math.log(2 * Math.PI);
 
 /** How likely each component is to have given `value`. */

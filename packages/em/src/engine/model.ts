@@ -1,0 +1,96 @@
+import { checkBatch } from '@driftline/core';
+import { standardErrors } from '../linear-algebra.ts';
+
+/** Rows by column, each of weight 1 unless `weights` says otherwise. */
+export interface Sample {
+  columns: Float64Array[];
+  weights?: Float64Array;
+}
+
+/** What the engine tells a model besides its parameters. */
+export interface Run {
+  /** The parameters that the run started from. Sums centred on them keep their digits far from zero. */
+  anchor: number[];
+  /** The number of the block of rows at hand; 0 in a batch fit. */
+  block: number;
+}
+
+/**
+ * An E-step and an M-step that meet in a vector of sufficient statistics. The statistics must add over rows, so that
+ * one model serves the batch, incremental and stepwise modes. Where there is no answer, a step returns the reason.
+ */
+export interface EmModel {
+  /** The parameters' names, in order. */
+  names: string[];
+  /** The names of a row's numbers, in order. */
+  fields: string[];
+  /** How many sufficient statistics there are. */
+  statistics: number;
+  /** One or more guesses. The one that climbs highest is kept. */
+  starts(sample: Sample): number[][] | string;
+  /**
+   * Adds the rows' expected statistics to `sums`, and returns their observed log-likelihood: NaN if `params` are
+   * impossible, or null if it cannot be computed, in which case steps are neither checked nor accelerated.
+   */
+  expect(params: number[], sample: Sample, sums: number[], run: Run): number | null;
+  maximise(sums: number[], run: Run): number[] | string;
+  /** The complete-data score. At expected sums it is the observed score, which gives standard errors. */
+  score?(params: number[], sums: number[], run: Run): number[];
+  /** Why a row cannot be used, if it cannot. */
+  refuse?(columns: Float64Array[], row: number): string | undefined;
+}
+
+export interface EmFit {
+  names: string[];
+  /** Null if there is no answer; `note` then says why. */
+  params: number[] | null;
+  /** Null if the model has no score, or if the likelihood is flat. */
+  standardErrors: number[] | null;
+  covariance: number[][] | null;
+  note: string | null;
+}
+
+export const FLAT = 'The likelihood is flat along some parameter, so there are no standard errors.';
+
+export function notConverged(iterations: number): string {
+  return `The fit had not converged after ${iterations} iterations.`;
+}
+
+export function fitOf(model: EmModel, params: number[], covariance: number[][] | null): EmFit {
+  const note = 'score' in model && !covariance ? FLAT : null;
+  return {
+    names: model.names,
+    params,
+    standardErrors: covariance && standardErrors(covariance),
+    covariance,
+    note,
+  };
+}
+
+export function noFit({ names }: EmModel, note: string): EmFit {
+  return { names, params: null, standardErrors: null, covariance: null, note };
+}
+
+/** Throws a RangeError that names the first row which the model cannot use. */
+export function checkSample(model: EmModel, { columns, weights }: Sample): void {
+  if (columns.length !== model.fields.length) {
+    throw new RangeError(`a row is (${model.fields.join(', ')}), but ${columns.length} columns were given`);
+  }
+  checkBatch(columns, weights);
+  for (let row = 0; model.refuse && row < columns[0].length; row++) {
+    const reason = model.refuse(columns, row);
+    if (reason) throw new RangeError(`${reason} at row ${row}`);
+  }
+}
+
+/** Σw·f(row). */
+export function weightedSum({ columns, weights }: Sample, term: (row: number) => number): number {
+  let sum = 0;
+  for (let row = 0; row < columns[0].length; row++) sum += (weights ? weights[row] : 1) * term(row);
+  return sum;
+}
+
+export function checkCount(name: string, value: number, least = 1): void {
+  if (Number.isInteger(value) && value >= least) return;
+  throw new RangeError(`${name} must be a whole number from ${least} up, not ${value}`);
+}

@@ -1,0 +1,92 @@
+import { censoredNormalModel, fitEm, meanBeyond } from '@driftline/em';
+import { addOuter, sandwich } from '@driftline/em/linear-algebra';
+import { type Nodes, POWERS } from '@driftline/kernel';
+
+/** The Tobit fit `move = intercept + slope · (level − centre) + sigma · Z`, for one step. */
+export interface FloorFit {
+  centre: number;
+  params: [intercept: number, slope: number, sigma: number];
+  /** A sandwich, so it holds when moves have fat tails or a vol that depends on the level. */
+  covariance: number[][];
+}
+
+const MODEL = censoredNormalModel(['level']);
+
+/** Fits the moves that stay above a floor together with those that it cut short. Or says why it cannot. */
+export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | string {
+  if (free.min === free.max) return 'Every move that stays above the floor starts from the same level.';
+  const mean = (term: (level: number) => number, power: number): number =>
+    free.levels.reduce((sum, level, node) => sum + term(level) * free.sums[POWERS * node + power], 0) /
+    free.weight;
+  const centre = free.min + mean((level) => level - free.min, 0);
+  const spread = Math.sqrt(mean((level) => (level - centre) ** 2, 0));
+  const [drift, square] = [mean(() => 1, 1), mean(() => 1, 2)];
+  const tilt = mean((level) => level - centre, 1) / spread;
+  const unexplained = square - drift ** 2 - tilt ** 2;
+  if (!(unexplained > 1e-10 * square)) return 'The moves above the floor have no scatter about their drift.';
+
+  // Exact rows enter a normal likelihood through their first two moments, which four rows can match.
+  const rows = [-1, 1].flatMap((side) =>
+    [-1, 1].map((sign) => [
+      drift + side * tilt + sign * Math.sqrt(unexplained),
+      0,
+      side * spread,
+      free.weight / 4,
+    ]),
+  );
+  hits.levels.forEach((level, node) =>
+    rows.push([floor - level, -1, level - centre, hits.sums[POWERS * node]]),
+  );
+  // Weights that sum to Kish's count make the information that of so many equal rows.
+  const scale = (free.weight + hits.weight) / (free.squaredWeight + hits.squaredWeight);
+  const columns = [0, 1, 2].map((field) => rows.map((row) => row[field]));
+  const fit = fitEm(MODEL, { columns, weights: rows.map((row) => scale * row[3]) });
+  if (!fit.params || !fit.covariance || !fit.converged) return fit.note ?? '';
+
+  const line = { centre, params: fit.params as FloorFit['params'] };
+  const meat = scoreProducts(line, free, hits, floor).map((row) => row.map((entry) => entry * scale));
+  return { ...line, covariance: sandwich(fit.covariance, meat) };
+}
+
+/** Σw·score·scoreᵀ. With z the standardised residual and u the centred level, an exact score is (z, zu, z² − 1)/σ. */
+function scoreProducts(
+  { centre, params: [intercept, slope, sigma] }: Omit<FloorFit, 'covariance'>,
+  free: Nodes,
+  hits: Nodes,
+  floor: number,
+): number[][] {
+  let [zz, zzu, zzuu, skew, skewU, tails] = [0, 0, 0, 0, 0, 0];
+  free.levels.forEach((level, node) => {
+    const u = level - centre;
+    const m = intercept + slope * u;
+    const at = POWERS * node;
+    const [s0, s1, s2, s3, s4] = [
+      free.sums[at],
+      free.sums[at + 1],
+      free.sums[at + 2],
+      free.sums[at + 3],
+      free.sums[at + 4],
+    ];
+    const z1 = (s1 - m * s0) / sigma;
+    const z2 = (s2 - m * (2 * s1 - m * s0)) / sigma ** 2;
+    const z3 = (s3 - m * (3 * s2 - m * (3 * s1 - m * s0))) / sigma ** 3;
+    const z4 = (s4 - m * (4 * s3 - m * (6 * s2 - m * (4 * s1 - m * s0)))) / (sigma * sigma) ** 2;
+    zz += z2;
+    zzu += z2 * u;
+    zzuu += z2 * u * u;
+    skew += z3 - z1;
+    skewU += (z3 - z1) * u;
+    tails += z4 - 2 * z2 + s0;
+  });
+  const products = [
+    [zz, zzu, skew],
+    [zzu, zzuu, skewU],
+    [skew, skewU, tails],
+  ];
+  hits.levels.forEach((level, node) => {
+    const u = level - centre;
+    const z = (floor - level - intercept - slope * u) / sigma;
+    addOuter(products, [1, u, z], hits.sums[POWERS * node] * meanBeyond(-z) ** 2);
+  });
+  return products.map((row) => row.map((entry) => entry / sigma ** 2));
+}
