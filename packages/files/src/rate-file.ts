@@ -13,12 +13,14 @@ import type { Survey } from './survey.ts';
 import { findLayout, type Layout } from './table/layout.ts';
 import { listNames } from './table/names.ts';
 
+/** Rows from which a file's direction, and whether it is readable, can be told. */
+const ENOUGH_ROWS = 1000;
 const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
 /** One input whose layout is known and whose head has been read. */
 export class RateFile {
-  /** The ticks of the head, in the file's order. */
-  readonly head: TickBatch[];
+  /** Its first ticks, in the file's order. */
+  readonly head: TickBatch[] = [];
   readonly survey: Survey;
   private readonly reader: BlockReader;
   private ticks = 0;
@@ -48,8 +50,12 @@ export class RateFile {
   ) {
     this.reader = this.newReader(settings);
     this.survey = this.reader.survey;
-    this.head = table.head.splice(0).map((block) => this.read(block));
-    if (!table.rest || this.survey.rows >= 1000) this.refuseIfUnreadable();
+    // Intraday ticks are not sorted, so the first rows tell enough. Ticks held longer than that would make V8 place
+    // all later ones in its old generation, which slows a long file by a quarter.
+    while (table.head.length > 0 && (this.survey.dated || this.survey.rows < ENOUGH_ROWS)) {
+      this.head.push(...table.head.splice(0, 1).map((block) => this.read(block)));
+    }
+    if (!table.rest || this.survey.rows >= ENOUGH_ROWS) this.refuseIfUnreadable();
   }
 
   get isEmpty(): boolean {
@@ -104,8 +110,8 @@ export class RateFile {
   }
 
   private async *asWritten(): AsyncGenerator<TickBatch> {
-    for (let batch = this.head.shift(); batch; batch = this.head.shift()) yield batch;
-    for await (const block of this.table.rest ?? []) yield this.read(block);
+    yield* this.head.splice(0);
+    for await (const block of rejoin(this.table)) yield this.read(block);
     this.refuseIfUnreadable();
   }
 

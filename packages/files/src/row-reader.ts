@@ -8,7 +8,7 @@ import {
   tickLimits,
   UsageError,
 } from '@driftline/schema';
-import { type Cell, isBlank, type Row, type RowBlock, textOf } from './cells/cell.ts';
+import { type Cell, isBlank, nameOf, type Row, type RowBlock, textOf } from './cells/cell.ts';
 import { isMissing, readNumber } from './cells/numbers.ts';
 import type { BlockReader } from './record-reader.ts';
 import type { Selection } from './selection.ts';
@@ -32,6 +32,8 @@ export class RowReader implements BlockReader {
   private readonly readTime: (cell: Cell) => number;
   /** The selected series, by the text of the symbol columns; a wide table's are under ''. */
   private readonly targets = new Map<Cell, Target[]>();
+  private lastKey?: Cell;
+  private lastTargets?: Target[];
   /** Undated lines since the last dated one: rejects if data follows, or else a footer. */
   private undated: Reject[] = [];
   private batch: TickBatch = { ticks: [], rejects: [] };
@@ -112,17 +114,24 @@ export class RowReader implements BlockReader {
   }
 
   private targetsOf(row: Row): Target[] | undefined {
-    const { symbolColumns, series } = this.layout;
+    const { symbolColumns } = this.layout;
     const key =
       symbolColumns.length > 1
         ? symbolColumns.map((column) => textOf(row[column])).join(' ')
         : symbolColumns.length > 0
-          ? row[symbolColumns[0]]
+          ? (row[symbolColumns[0]] ?? '')
           : '';
-    const known = this.targets.get(key);
-    if (known) return known;
+    if (key !== this.lastKey) {
+      this.lastKey = key;
+      this.lastTargets = this.targets.get(key) ?? this.newTargets(key);
+    }
+    return this.lastTargets;
+  }
 
-    const label = textOf(key);
+  private newTargets(key: Cell): Target[] | undefined {
+    const { symbolColumns, series } = this.layout;
+
+    const label = nameOf(key);
     if (label.includes('\ufffd')) throw otherEncoding(label);
     const symbolOf = (name: string): string =>
       label && series.length > 1 ? `${label} ${name}` : label || name;

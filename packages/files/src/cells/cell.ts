@@ -19,6 +19,14 @@ export function textOf(cell: Cell | undefined): string {
   return cell instanceof Date ? (cell.toJSON() ?? '') : String(cell ?? '');
 }
 
+/** A cell as a name, with one plain space for each run of spaces, line ends and control characters. */
+export function nameOf(cell: Cell | undefined): string {
+  return textOf(cell)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .normalize();
+}
+
 export function isBlank(row: Row): boolean {
   return row.every((cell) => textOf(cell) === '');
 }

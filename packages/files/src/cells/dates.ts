@@ -42,7 +42,8 @@ function monthNamed(name: string): number {
 export class DateReader {
   private lastYear = NaN;
 
-  constructor(private readonly order: DateOrder) {}
+  /** Without an order, a stray 01/02/2024 among other spellings is unreadable rather than guessed at. */
+  constructor(private readonly order?: DateOrder) {}
 
   /** Epoch milliseconds of the date at 00:00 UTC, or NaN. */
   read(text: string): number {
@@ -50,6 +51,7 @@ export class DateReader {
     if (match) return this.date(match[1], match[2] ?? match[4] ?? match[6], match[3] ?? match[5] ?? match[7]);
     if ((match = UNORDERED.exec(text))) {
       const [, first, , second, third] = match;
+      if (!this.order) return NaN;
       if (this.order === 'ymd') return this.date(first, second, third);
       return this.order === 'dmy' ? this.date(third, second, first) : this.date(third, first, second);
     }

@@ -45,7 +45,7 @@ export function readNumber(cell: Cell | undefined, mark: DecimalMark, grouped = 
 function readSpelledNumber(cell: string, mark: DecimalMark, grouped: boolean): number {
   let text = cell.normalize('NFKC').trim();
   if (text.length > 64) return NaN;
-  text = text.replace(/^\((.*)\)$|^[−–](.*)$/, '-$1$2').replace(/ ?%$/, '');
+  text = text.replace(/^\((.*)\)$|^[−–](.*)$|^(.*)-$/, '-$1$2$3').replace(/ ?%$/, '');
   if ((grouped || text.includes(mark)) && GROUPED[mark].test(text)) {
     text = text.replace(mark === '.' ? /[, '’]/g : /[. '’]/g, '');
   }

@@ -31,7 +31,7 @@ export class TimeReader {
   private local = false;
 
   constructor(
-    order: DateOrder,
+    order?: DateOrder,
     private readonly toUtc?: ToUtc,
   ) {
     this.dates = new DateReader(order);

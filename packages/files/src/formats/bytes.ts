@@ -21,6 +21,7 @@ export interface Bytes {
   chunks: AsyncIterable<Buffer>;
 }
 
+const CHUNK_SIZE = 2 ** 16;
 const GZIP = '1f8b';
 const CONTAINERS: Record<string, Bytes['container'] | undefined> = {
   '504b0304': 'zip',
@@ -36,11 +37,12 @@ export async function openBytes(input: Input): Promise<Bytes> {
   return { container: CONTAINERS[signature] ?? 'text', compressed, chunks };
 }
 
+/** Large reads cost least, and small chunks keep what is made of them in the processor's cache. */
 async function* read({ path, signal, onBytes }: Input): AsyncGenerator<Buffer> {
-  const stream = addAbortSignal(signal, path === '-' ? process.stdin : createReadStream(path));
-  for await (const chunk of stream as AsyncIterable<Buffer>) {
-    onBytes?.(chunk.length);
-    yield chunk;
+  const stream = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 8 * CHUNK_SIZE });
+  for await (const bytes of addAbortSignal(signal, stream) as AsyncIterable<Buffer>) {
+    onBytes?.(bytes.length);
+    for (let at = 0; at < bytes.length; at += CHUNK_SIZE) yield bytes.subarray(at, at + CHUNK_SIZE);
   }
 }
 
@@ -55,7 +57,7 @@ async function* gunzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const { createGunzip } = await import('node:zlib');
   try {
     // A failure at either end reaches the reader of the last stream.
-    yield* pipeline(Readable.from(chunks), createGunzip({ chunkSize: 2 ** 16 }), () => undefined);
+    yield* pipeline(Readable.from(chunks), createGunzip({ chunkSize: CHUNK_SIZE }), () => undefined);
   } catch (error) {
     throw damaged('gzip', error);
   }

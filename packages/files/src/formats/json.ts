@@ -16,7 +16,12 @@ export function tryJson(text: string): unknown {
 /** Whether a value has the fields of a tick as feeds send it, or is an array that starts with one. */
 export function isTickRecord(value: unknown): boolean {
   const record: unknown = Array.isArray(value) ? value[0] : value;
-  return isObject(record) && 'symbol' in record && 'time' in record && ('rate' in record || 'bid' in record);
+  return (
+    isObject(record) &&
+    'symbol' in record &&
+    'time' in record &&
+    typeof (record.rate ?? record.bid) === 'number'
+  );
 }
 
 /** The records of a JSON document: itself if it is an array, or else the longest array of records among its fields. */

@@ -4,15 +4,12 @@ import { type Input, openBytes, readWhole } from './bytes.ts';
 import type { Table } from './table.ts';
 import { openText } from './text.ts';
 
-/** How long a pipe may take to fill the head, in milliseconds, before it is taken for a live feed. */
-const PATIENCE = 500;
-
 /** Opens an input of any format. The libraries for Parquet and xlsx are loaded only for those. */
 export async function openTable(input: Input, settings: ReadSettings, live = false): Promise<Table> {
   const { container, compressed, chunks } = await openBytes(input);
   switch (container) {
     case 'text':
-      return openText(chunks, settings, input.size === undefined ? (live ? 0 : PATIENCE) : undefined);
+      return openText(chunks, settings, live ? 'live' : input.size === undefined ? 'pipe' : 'file');
     case 'zip': {
       const { openWorkbook } = await import('./workbook.ts');
       return openWorkbook(await readWhole(chunks, 'a workbook'), settings.sheet);

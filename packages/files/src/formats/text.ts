@@ -12,24 +12,25 @@ import type { Table } from './table.ts';
 
 /** Characters from which a layout is worked out. */
 const HEAD_SIZE = 2 ** 20;
-const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{\]])/;
+const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{\]"\d])/;
 
 const lengthOf = (text: string): number => text.length;
 
-/** Delimited text, JSON lines or a JSON document. A pipe is waited on for at most `patience` milliseconds. */
+/** How long a pipe may take to fill the head, in milliseconds, before what has come must do. */
+const PATIENCE = 500;
+
+/** Delimited text, JSON lines or a JSON document. On a live feed, JSON lines are always ticks. */
 export async function openText(
   chunks: AsyncIterable<Buffer>,
   settings: ReadSettings,
-  patience: number | undefined,
+  source: 'file' | 'pipe' | 'live',
 ): Promise<Table> {
-  const start = await lookAhead(
-    decode(chunks, settings.encoding),
-    lengthOf,
-    HEAD_SIZE,
-    patience === undefined ? undefined : { milliseconds: patience, usable: holdsRecord },
-  );
+  const live = source === 'live';
+  const patience = { milliseconds: live ? 0 : PATIENCE, usable: holdsRecord };
+  const texts = decode(chunks, settings.encoding);
+  const start = await lookAhead(texts, lengthOf, HEAD_SIZE, source === 'file' ? undefined : patience);
   const opening = start.head.join('');
-  if (!start.rest && !opening.trim()) throw new UsageError('it is empty');
+  if (!start.rest && !opening.trim() && !live) throw new UsageError('it is empty');
   if (isBinary(opening)) {
     throw new UsageError(
       `it is binary, or not ${settings.encoding ?? 'UTF-8'} text; for a spreadsheet's "Unicode text" give --encoding utf-16le`,
@@ -37,30 +38,20 @@ export async function openText(
   }
 
   const lines = sampleLines(opening, Boolean(start.rest));
-  const records = lines
-    .filter((line) => /^\s*[[{]/.test(line))
-    .map(tryJson)
-    .filter(Boolean);
-  if (JSON_START.test(opening) && isDocument(opening, lines, records))
-    return openDocument(rejoin(start), settings);
+  const records = jsonRecords(lines);
+  if (!live && isDocument(opening, lines, records)) return openDocument(rejoin(start), settings);
 
-  // Lines are cut at the same place as the text was, so that a pipe is not waited on twice.
-  const whole = start.rest ? Math.max(opening.lastIndexOf('\n'), opening.lastIndexOf('\r')) + 1 : Infinity;
-  const wanted = Math.max(1, opening.slice(0, whole).replaceAll('\r\n', '\n').length);
-  const pieces = await lookAhead(wholeLines(rejoin(start)), lengthOf, start.rest ? wanted : Infinity);
-  if (records.length > 0) return openJsonLines(pieces, records, settings);
+  // The head takes just the whole lines that have come, so that a pipe is not waited on twice.
+  const whole = opening.slice(0, Math.max(opening.lastIndexOf('\n'), opening.lastIndexOf('\r')) + 1);
+  const enough = start.rest ? Math.max(1, whole.replaceAll('\r\n', '\n').length) : Infinity;
+  const pieces = await lookAhead(wholeLines(rejoin(start)), lengthOf, enough);
+  if (live && (records.length > 0 || lines.length === 0)) return openJsonLines(pieces, true);
+  if (records.length > 0) return openJsonLines(pieces, areTicks(records, settings));
 
   const separator = settings.separator ?? guessSeparator(lines) ?? commonSeparator(lines);
   const splitter = new CsvSplitter(separator);
-  return {
-    format: 'CSV',
-    separator,
-    ...blocks(
-      pieces,
-      (piece) => splitter.split(piece),
-      () => splitter.end(),
-    ),
-  };
+  const split = (piece: string): RowBlock => splitter.split(piece);
+  return { format: 'CSV', separator, ...blocks(pieces, split, () => splitter.end()) };
 }
 
 function isBinary(text: string): boolean {
@@ -76,17 +67,27 @@ function sampleLines(text: string, continues: boolean): string[] {
   return spread(lines.filter(Boolean), 40).filter((line) => line.trim());
 }
 
-/** Whether the latest text of a pipe completes a line of data. */
+function jsonRecords(lines: string[]): unknown[] {
+  return lines
+    .filter((line) => JSON_START.test(line))
+    .map(tryJson)
+    .filter(Boolean);
+}
+
+/** Whether a pipe has given a whole line of data. */
 function holdsRecord(head: string[]): boolean {
   const lines = sampleLines(head.join(''), true);
-  return lines.some((line) => JSON_START.test(line)) || guessSeparator(lines) !== undefined;
+  return JSON_START.test(head.join(''))
+    ? jsonRecords(lines).length > 0
+    : guessSeparator(lines) !== undefined || jsonRecords(lines).length > 0;
 }
 
 /** One JSON value over the whole text, as opposed to one on each line. */
 function isDocument(opening: string, lines: string[], records: unknown[]): boolean {
-  if (lines.length === 0) return true;
-  if (records.length === 0 || /^\s*\[[^\n\r]*(?<!\]\s*)[\n\r]|^\s*\{\s*[\n\r]/.test(opening.slice(0, 4096)))
-    return true;
+  if (!JSON_START.test(opening)) return false;
+  if (records.length === 0) return true;
+  // In a document with a record on each line, the last of them has no comma and so parses alone.
+  if (records.length < 3 && /[[{,]\s*$/.test(lines[0])) return true;
   return lines.length === 1 && !isTickRecord(records[0]) && recordsOf(records[0]) !== undefined;
 }
 
@@ -111,8 +112,7 @@ function areTicks(
   return records.some(isTickRecord) && !(column ?? dateColumn ?? dateFormat ?? dateOrder ?? timezone);
 }
 
-function openJsonLines(pieces: LookedAhead<string>, records: unknown[], settings: ReadSettings): Table {
-  const tickRecords = areTicks(records, settings);
+function openJsonLines(pieces: LookedAhead<string>, tickRecords: boolean): Table {
   const parse = (lines: string[]): unknown[] => lines.map((line) => tryJson(line) ?? line);
   const columns = tickRecords ? undefined : columnsOf(parse(pieces.head.flatMap(linesOf)));
   const split = jsonLineSplitter((lines) =>

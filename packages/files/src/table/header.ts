@@ -1,5 +1,5 @@
 import { UsageError } from '@driftline/schema';
-import { isBlank, type Row, textOf } from '../cells/cell.ts';
+import { isBlank, nameOf, type Row, textOf } from '../cells/cell.ts';
 import { mayCountTime } from '../cells/counted-times.ts';
 import { isMissing, isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
@@ -43,7 +43,7 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   if (!header)
     return { names: Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`), start };
 
-  const names = header.map((cell) => textOf(cell).replace(/^#\s*/, '').replace(/\s+/g, ' '));
+  const names = header.map((cell) => nameOf(cell).replace(/^# ?/, ''));
   // R and pandas leave the column of row names out of the header.
   if (
     names.length === usualWidth - 1 &&

@@ -7,7 +7,7 @@ import { findFrame, type Frame } from './header.ts';
 import { listNames, lookUpColumn, noSuchColumn, otherEncoding, requireColumn } from './names.ts';
 import { sampleColumn, spread } from './sample.ts';
 import { findSeries, type Series } from './series.ts';
-import { findSymbolColumns } from './symbol-columns.ts';
+import { findSymbolColumns, refuseSharedDates } from './symbol-columns.ts';
 import { findTimeColumn, type TimeColumn } from './time-column.ts';
 
 /** Everything needed to turn a table's rows into ticks. */
@@ -47,6 +47,7 @@ export async function findLayout(
 
   const time = await findTimeColumn(names, body, settings, table.rest && context.allRows);
   const symbolColumns = findSymbolColumns(names, body, time, settings.symbolColumn);
+  if (symbolColumns.length === 0 && settings.symbolColumn === undefined) refuseSharedDates(body, time);
   const covariates = (context.covariates ?? []).map((name) => ({
     name,
     column: requireColumn(names, name, 'a covariate'),

@@ -1,3 +1,4 @@
+import { quote, UsageError } from '@driftline/schema';
 import { type Row, textOf } from '../cells/cell.ts';
 import { isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
@@ -49,4 +50,19 @@ export function findSymbolColumns(
     left = repeats(chosen);
   }
   return chosen.sort((a, b) => a - b);
+}
+
+/** Many different rows for each date are several series. Read as one, each row would correct the one before. */
+export function refuseSharedDates(body: Row[], time: TimeColumn): void {
+  const rows = [...new Map(body.slice(0, 300).map((row) => [row.map(textOf).join(), row])).values()];
+  const dates = [...new Set(rows.map((row) => textOf(time.cellOf(row))))];
+  if (
+    rows.length >= 10 &&
+    dates.length * 2 < rows.length &&
+    mostly(dates, (date) => isTime(date) && !date.includes(':'))
+  ) {
+    throw new UsageError(
+      `many rows share each date, such as ${quote(dates[0])}; name the column that tells them apart with --symbol-column, or give none`,
+    );
+  }
 }

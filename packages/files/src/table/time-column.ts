@@ -1,7 +1,7 @@
 import { quote, UsageError } from '@driftline/schema';
 import { type Cell, type Row, type RowBlock, textOf } from '../cells/cell.ts';
 import { countedTimes, isTimeCount, type TimeCount, timeCountOf } from '../cells/counted-times.ts';
-import type { DateOrder } from '../cells/dates.ts';
+import { type DateOrder, UNORDERED } from '../cells/dates.ts';
 import { anyNumber } from '../cells/numbers.ts';
 import { datePart, isTime, TimeReader, zoneAbbreviation } from '../cells/times.ts';
 import type { ReadSettings } from '../options.ts';
@@ -62,13 +62,15 @@ export async function findTimeColumn(
       `its times are in ${quote(abbreviation)}; name the zone, as in --timezone America/New_York`,
     );
   }
-  const inferredOrder = settings.dateOrder ? undefined : await inferOrder(body, cellOf, allRows);
+  const open =
+    !settings.dateOrder && spread(body, 500).some((row) => UNORDERED.test(datePart(textOf(cellOf(row)))));
+  const inferredOrder = open ? await inferOrder(body, cellOf, allRows) : undefined;
   return {
     columns,
     cellOf,
     inferredOrder,
     reader: () => {
-      const times = new TimeReader(settings.dateOrder ?? inferredOrder ?? 'dmy', toUtc());
+      const times = new TimeReader(settings.dateOrder ?? inferredOrder, toUtc());
       return (cell) => (cell instanceof Date ? cell.getTime() : times.read(String(cell)));
     },
   };
