@@ -73,18 +73,19 @@ export class RateFile {
   summary(symbols: string[]): string {
     const { survey, layout, table, settings } = this;
     const day = (time: number): string => (survey.dated ? formatTime(time).slice(0, 10) : formatTime(time));
+    const rows = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
     const order = layout?.time.inferredOrder;
     return [
       `${symbols.length} series (${listNames(symbols, 5)})`,
       `${day(this.earliest)} to ${day(this.latest)}`,
       survey.spacing,
-      `${survey.rows} rows of ${table.format}`,
+      `${rows(survey.rows, table.tickRecords ? 'tick' : 'row')} of ${table.format}`,
       survey.newestFirst
         ? 'newest first'
         : survey.falls > 0 && (survey.dated || settings.sort ? 'unsorted' : 'not in time order'),
       order && `dates ${ORDER_NAMES[order]}`,
       layout?.mark === ',' && 'decimal commas',
-      survey.skipped > 0 && `${survey.skipped} title or note rows skipped`,
+      survey.skipped > 0 && `${rows(survey.skipped, 'title or note row')} skipped`,
       survey.unreadable > 0 && `${survey.unreadable} unreadable`,
       layout?.leftOut.length && `not taken for rates: ${listNames(layout.leftOut, 3)}`,
     ]

@@ -4,7 +4,7 @@ import { type DateOrder, DateReader } from './dates.ts';
 export type ToUtc = (wallTime: number) => number;
 
 const CLOCK =
-  /^(.*?\S)(?:T|[ ,_:]+|\s-\s)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(\s?([ap])\.?m\.?)?\s?([a-z]{1,4})?\s?(?:([-+])(\d\d?):?(\d\d)?)?$/di;
+  /^(.*?\S)(?:T|[ ,_:]+|\s-\s|(?<=^\d{8})-)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(\s?([ap])\.?m\.?)?\s?([a-z]{1,4})?\s?(?:([-+])(\d\d?):?(\d\d)?)?$/di;
 const COMPACT = /^(\d{8})[T _-]?(\d\d)(\d\d)(\d\d)?(?=$|[.Z+-])/;
 const UTC = /^(?:z|utc|gmt)$/i;
 const LONGEST = 64;

@@ -36,6 +36,12 @@ function fieldsOf(record: JsonObject): JsonObject {
   return isObject(record.covariates) ? { ...record.covariates, ...record } : record;
 }
 
+/** `{"v": 3.25}` stands for 3.25. */
+function unwrap(value: unknown): unknown {
+  const inner = isObject(value) ? Object.values(value) : [];
+  return inner.length === 1 ? inner[0] : value;
+}
+
 /** The names of the fields that these records have, in order of appearance. Arrays have none. */
 export function columnsOf(records: unknown[]): string[] | undefined {
   const names = new Set<string>();
@@ -51,7 +57,7 @@ export function recordRows(records: unknown[], columns: string[] | undefined): R
     if (Array.isArray(record)) return record.map(toCell);
     if (!isObject(record) || !columns) return [toCell(record)];
     const fields = fieldsOf(record);
-    return columns.map((name) => toCell(fields[name]));
+    return columns.map((name) => toCell(unwrap(fields[name])));
   });
 }
 

@@ -14,6 +14,8 @@ import type { Table } from './table.ts';
 const HEAD_SIZE = 2 ** 20;
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{\]"\d])/;
 
+const MARKUP = /^\s*<(?:!doctype|html|\?xml)/i;
+
 const lengthOf = (text: string): number => text.length;
 
 /** How long a pipe may take to fill the head, in milliseconds, before what has come must do. */
@@ -37,14 +39,17 @@ export async function openText(
     );
   }
 
+  if (MARKUP.test(opening))
+    throw new UsageError('it is a web page or XML, not a table; did the download fail?');
+
   const lines = sampleLines(opening, Boolean(start.rest));
   const records = jsonRecords(lines);
   if (!live && isDocument(opening, lines, records)) return openDocument(rejoin(start), settings);
 
   // The head takes just the whole lines that have come, so that a pipe is not waited on twice.
   const whole = opening.slice(0, Math.max(opening.lastIndexOf('\n'), opening.lastIndexOf('\r')) + 1);
-  const enough = start.rest ? Math.max(1, whole.replaceAll('\r\n', '\n').length) : Infinity;
-  const pieces = await lookAhead(wholeLines(rejoin(start)), lengthOf, enough);
+  const arrived = source === 'file' ? HEAD_SIZE : Math.max(1, whole.replaceAll('\r\n', '\n').length);
+  const pieces = await lookAhead(wholeLines(rejoin(start)), lengthOf, start.rest ? arrived : Infinity);
   if (live && (records.length > 0 || lines.length === 0)) return openJsonLines(pieces, true);
   if (records.length > 0) return openJsonLines(pieces, areTicks(records, settings));
 

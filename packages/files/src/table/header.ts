@@ -11,6 +11,8 @@ import { best, mostly, sampleColumn, spread } from './sample.ts';
 export interface Frame {
   /** A distinct name for each column. */
   names: string[];
+  /** The titles and units that other rows give the columns. */
+  captions: Row[];
   /** The header as written, if there is one. */
   header?: Row;
   /** The index of the first row of data. */
@@ -23,7 +25,7 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   if (width > fileLimits.columns) {
     throw new UsageError(`${width} columns are over the limit of ${fileLimits.columns}`);
   }
-  if (columns) return { names: distinct(columns), start: 0 };
+  if (columns) return { names: distinct(columns), captions: [], start: 0 };
   if (headerLine !== undefined && headerLine > rows.length) {
     throw new UsageError(`--header-line ${headerLine}: there is no such line near the top`);
   }
@@ -41,7 +43,11 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   const header =
     headerLine === undefined ? chooseHeader(above, body, anchor, usualWidth) : rows[headerLine - 1];
   if (!header)
-    return { names: Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`), start };
+    return {
+      names: Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`),
+      captions: [],
+      start,
+    };
 
   const names = header.map((cell) => nameOf(cell).replace(/^# ?/, ''));
   // R and pandas leave the column of row names out of the header.
@@ -52,16 +58,9 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   ) {
     names.unshift('');
   }
-  return {
-    names: distinct(
-      qualified(
-        names,
-        above.filter((row) => row !== header),
-      ),
-    ),
-    header,
-    start,
-  };
+  const others = above.filter((row) => row !== header);
+  const captions = others.filter((row) => named('caption', textOf(row[anchor])));
+  return { names: distinct(qualified(names, others)), captions, header, start };
 }
 
 const holdsTime = (row: Row, column: number): boolean =>

@@ -1,6 +1,7 @@
 import { quote, tickLimits, UsageError } from '@driftline/schema';
 import { isBlank, type Row, type RowBlock, textOf } from '../cells/cell.ts';
 import { type DecimalMark, decimalMarkOf } from '../cells/numbers.ts';
+import { isTime } from '../cells/times.ts';
 import type { Table } from '../formats/table.ts';
 import type { ReadSettings } from '../options.ts';
 import { findFrame, type Frame } from './header.ts';
@@ -55,18 +56,14 @@ export async function findLayout(
   const taken = [...time.columns, ...symbolColumns, ...covariates.map(({ column }) => column)];
   const { series, leftOut } = settings.column
     ? { series: chosenSeries(names, settings.column, context.oneOfSeveral), leftOut: [] }
-    : findSeries({ names, body, taken, long: symbolColumns.length > 0, continues: Boolean(table.rest) });
+    : findSeries({ ...frame, body, taken, long: symbolColumns.length > 0, continues: Boolean(table.rest) });
   if (series.length === 0) {
     throw new UsageError(`no rate column among ${listNames(names, 8)}; name it with --column`);
   }
   for (const one of series) one.name = checkedName(one.name);
 
   const lastUsed = Math.max(...taken, ...series.map(({ column, ask = 0 }) => Math.max(column, ask)));
-  const lengths = spread(body, 100)
-    .map((row) => row.length)
-    .sort((a, b) => a - b);
-  // Some writers drop the empty cells that end a row. Then short rows are common.
-  const fewestCells = Math.min(lastUsed + 1, lengths[Math.min(lengths.length - 1, 5)]);
+  const fewestCells = isRagged(body, time, lastUsed) ? 1 : lastUsed + 1;
   const mark = findMark(body, series, settings.decimal, table.separator);
   return {
     ...frame,
@@ -79,6 +76,15 @@ export async function findLayout(
     fewestCells,
     leftOut,
   };
+}
+
+/** Some writers drop the empty cells that end a row. Then short rows are common, and no sign of damage. */
+function isRagged(body: Row[], time: TimeColumn, lastUsed: number): boolean {
+  const short = body.filter((row) => row.length <= lastUsed);
+  return (
+    short.length > Math.max(1, body.length / 100) &&
+    spread(short, 20).filter((row) => isTime(textOf(time.cellOf(row)))).length > 1
+  );
 }
 
 function chosenSeries(names: string[], wanted: string[], oneOfSeveral: boolean): Series[] {

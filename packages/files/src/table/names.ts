@@ -28,6 +28,8 @@ const PATTERNS = {
   metadata: anywhere(
     'units?|unité|einheit|source|frequency|currency|multiplier|magnitude|dimension|decimals|notes?',
   ),
+  /** The label of a row that says what each column measures. */
+  caption: wholly('title|titre|titel|units?|unité|einheit'),
   unit: wholly('|percent|per cent|pct|bps?|basis points|decimal|p a|units?'),
   symbol: wholly(
     '(?:symbol|sym|ticker|instrument|security|series|contract|benchmark|tenor|rate type|ric|isin|cusip)(?: (?:id|name|code|key))?|name|key|variable|rate name',
@@ -39,8 +41,8 @@ const PATTERNS = {
     '(?:obs |interest )?(?:rate|value|yield|level|close|last|mid|price|settle)(?: percent| pct)?|percent rate|column \\d+',
   ),
   notRate: anywhere(
-    'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest|percentile|quantile|trim|flags?|status|footnotes?|indicator|standard deviation|stdev|std|dividends?|splits?|gains|[$€£¥].*|' +
-      '^(?:|id|no|n|row|rownames|index|index level \\d|unnamed \\d+|seq|sequence|version|year|quarter|month|week|day|weekday|hour|vol|oi|trades|change|chg|pct change|net change|notes?|comments?|decimals|unit mult)$',
+    'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest|percentile|quantile|trim|highest|lowest|[mb]illions?|change in|return index|flags?|status|footnotes?|indicator|standard deviation|stdev|std|dividends?|splits?|gains|[$€£¥].*|' +
+      '^(?:id|no|number|index \\d.*|n|row|rownames|index|index level \\d|unnamed \\d+|seq|sequence|version|year|quarter|month|week|day|weekday|hour|vol|oi|trades|change|chg|pct change|net change|notes?|comments?|decimals|unit mult)$',
   ),
   /** Not a rate if the table has anything else that is. */
   doubtful: /(?:^| )(?:price|index|change|chg|id|duration|weight)$/,

@@ -13,6 +13,7 @@ export interface Series {
 
 export interface SeriesSearch {
   names: string[];
+  captions: Row[];
   body: Row[];
   /** Columns that already have another use. */
   taken: number[];
@@ -24,7 +25,7 @@ export interface SeriesSearch {
 
 /** The rate series of a table, and the names of the other columns of numbers. */
 export function findSeries(search: SeriesSearch): { series: Series[]; leftOut: string[] } {
-  const { names, body, taken, long, continues } = search;
+  const { names, captions, body, taken, long, continues } = search;
   const numeric = names.flatMap((name, column) => {
     if (taken.includes(column)) return [];
     const cells = sampleColumn(body, column);
@@ -35,12 +36,12 @@ export function findSeries(search: SeriesSearch): { series: Series[]; leftOut: s
 
   const plausible = numeric.filter(
     ({ name, column, cells }) =>
-      !named('notRate', name) &&
+      ![name, ...captions.map((row) => textOf(row[column]))].some((text) => named('notRate', text)) &&
       !countsRows(body, column) &&
       !mostly(cells, (cell) => Math.abs(anyNumber(cell)) >= 10_000 || isTime(textOf(cell))),
   );
   let series = oneFromEachQuote(plausible.map(({ name, column }) => ({ name, column })));
-  series = preferring(series, ({ name }) => !named('doubtful', name));
+  series = preferring(series, ({ name, column }) => names[column] !== '' && !named('doubtful', name));
   // Beside the "rate" of a long table, other numbers describe that rate.
   if (long) series = preferring(series, ({ name }) => named('generic', name));
 
@@ -54,17 +55,9 @@ function preferring(series: Series[], test: (one: Series) => boolean): Series[] 
 
 /** Whether a column numbers the rows: 1, 2, 3, … */
 function countsRows(body: Row[], column: number): boolean {
-  const values = body
-    .slice(0, 50)
-    .map((row) => (/^\d+$/.test(textOf(row[column])) ? Number(row[column]) : NaN));
-  return (
-    values.length >= 10 &&
-    mostly(
-      values.slice(1).map((value, index) => value - values[index]),
-      (step) => step === 1,
-    ) &&
-    values.every((value, index) => !(value <= values[index - 1]))
-  );
+  const values = body.slice(0, 50).map((row) => anyNumber(row[column]));
+  const steps = values.slice(1).map((value, index) => value - values[index]);
+  return values.length >= 10 && values.every(Number.isInteger) && mostly(steps, (step) => step === 1);
 }
 
 /** The fields of a quote that can stand for it, best first, and then the others. */
@@ -81,7 +74,7 @@ function oneFromEachQuote(columns: Series[]): Series[] {
     const [last, first] = [FIELD_LAST.exec(words), FIELD_FIRST.exec(words)];
     const field = last?.[2] ?? first?.[1] ?? (STANDING.includes(words) ? words : undefined);
     if (field === undefined) continue;
-    const subject = last ? (last[1] ?? '') : (first?.[2] ?? '');
+    const subject = (last ? (last[1] ?? '') : (first?.[2] ?? '')).replace(/^px$/, '');
     const fields = quotes.get(subject) ?? new Map<string, Series>();
     quotes.set(subject, fields);
     const key = field === 'offer' ? 'ask' : field;
@@ -95,7 +88,7 @@ function oneFromEachQuote(columns: Series[]): Series[] {
     if (!kept || fields.size < 2) continue;
     for (const [name, one] of fields) if (name !== 'yield') replaced.set(one, undefined);
     const own = kept.name
-      .replace(new RegExp(`[\\W_]*${field}(?:[\\W_]*(?:price|px|yield|rate))?[\\W_]*`, 'i'), ' ')
+      .replace(new RegExp(`[ _.:-]*${field}(?:[ _.:-]*(?:price|px|yield|rate))?[ _.:-]*`, 'i'), ' ')
       .trim();
     const name = subject ? own : field === 'bid' ? 'mid' : kept.name;
     replaced.set(kept, {

@@ -22,6 +22,9 @@ export interface TimeColumn {
 
 const CLOCK_ONLY = /^\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]\.?m\.?)?\s?(?:[a-z]{1,4}|[-+][\d:]+)?$/i;
 
+const COMPACT_CLOCK = /^(\d\d?)(\d\d)(\d\d)$/;
+const MIDNIGHT = /[T ](?:0?0:00(?::00(?:\.0+)?)?Z?|12:00(?::00)? AM)$/;
+
 const holdsTimes = (cells: Cell[]): boolean => mostly(cells, (cell) => isTime(textOf(cell)));
 
 /** `allRows` is read only if the rows at hand leave the order of day and month open. */
@@ -36,7 +39,7 @@ export async function findTimeColumn(
   const columns = given ?? guessColumns(names, body, dateFormat !== undefined);
   const cellOf = joiner(
     columns,
-    dateFormat === undefined && columns.length === 2 ? wordsOf(names[columns[1]]) : '',
+    dateFormat === undefined && columns.length === 2 ? wordsOf(names[columns[1]]) : undefined,
   );
   const sample = spread(body, 60)
     .map(cellOf)
@@ -98,14 +101,22 @@ async function inferOrder(
   return vote.result();
 }
 
-/** Joins the cells of a time. `period` is the name of a second column, which may count months or quarters. */
-function joiner(columns: number[], period: string): (row: Row) => Cell {
+/** Joins the cells of a time. `period` names the second of two columns, which holds months, quarters or a clock. */
+function joiner(columns: number[], period?: string): (row: Row) => Cell {
   const [first, second] = columns;
   if (columns.length === 1) return (row) => row[first] ?? '';
   if (period === 'month') return (row) => `${textOf(row[first])}-${textOf(row[second])}`;
   if (period === 'quarter') return (row) => `${textOf(row[first])}Q${textOf(row[second]).replace(/^q/i, '')}`;
-  const part = (cell: Cell): string => (cell instanceof Date ? datePart(textOf(cell)) : textOf(cell));
-  return (row) => columns.map((column) => part(row[column])).join(' ');
+  if (columns.length === 2 && period !== undefined) {
+    return (row) => `${dayOf(row[first])} ${textOf(row[second]).replace(COMPACT_CLOCK, '$1:$2:$3')}`;
+  }
+  return (row) => columns.map((column) => textOf(row[column])).join(' ');
+}
+
+/** Beside a column of clock times, a date may be written as its midnight. */
+function dayOf(cell: Cell | undefined): string {
+  const text = textOf(cell);
+  return text.length > 12 ? text.replace(MIDNIGHT, '') : text;
 }
 
 function guessColumns(names: string[], body: Row[], formatGiven: boolean): number[] {
@@ -120,18 +131,27 @@ function guessColumns(names: string[], body: Row[], formatGiven: boolean): numbe
       return index === 0 && !named('notRate', name) && holdsTimes(cells);
     }
     const count = timeCountOf(cells);
+    if (announced && count === undefined) return cells.some((cell) => isTime(textOf(cell)));
     return holdsTimes(cells) || (count !== undefined && (count.startsWith('epoch') || named('time', name)));
   });
   const first = body.slice(0, 200);
-  const chosen = best(dated, ({ name, index }) => [
-    !named('otherTime', name),
-    new Set([...first, ...some].map((row) => textOf(row[index]))).size,
-  ]);
+  const clock = columns.find(({ name, cells }) =>
+    mostly(
+      cells.map(textOf),
+      (text) => CLOCK_ONLY.test(text) || (wordsOf(name) === 'time' && COMPACT_CLOCK.test(text)),
+    ),
+  );
+  const chosen = best(
+    dated.filter((column) => column !== clock),
+    ({ name, index }) => [
+      !named('otherTime', name),
+      new Set([...first, ...some].map((row) => textOf(row[index]))).size,
+    ],
+  );
 
   const [year, quarter, month, day] = ['year', 'quarter', 'month', 'day'].map((word) =>
     names.findIndex((name) => wordsOf(name) === word),
   );
-  const clock = columns.find(({ cells }) => mostly(cells, (cell) => CLOCK_ONLY.test(textOf(cell))));
   const clockColumns = clock ? [clock.index] : [];
   if (year >= 0 && (!chosen || chosen.index === year)) {
     if (month >= 0) return day >= 0 ? [year, month, day, ...clockColumns] : [year, month];
@@ -142,8 +162,6 @@ function guessColumns(names: string[], body: Row[], formatGiven: boolean): numbe
       `no date column among ${listNames(names, 8)}; name it with --date-column, and its spelling with --date-format`,
     );
   }
-  const hasClock = chosen.cells.some(
-    (cell) => typeof cell === 'string' && datePart(cell.trim()) !== cell.trim(),
-  );
-  return hasClock || !holdsTimes(chosen.cells) ? [chosen.index] : [chosen.index, ...clockColumns];
+  const lacksClock = mostly(chosen.cells.map(dayOf), (day) => isTime(day) && datePart(day) === day);
+  return lacksClock ? [chosen.index, ...clockColumns] : [chosen.index];
 }
