@@ -63,7 +63,8 @@ export function quoteNoise(context: Context): QuoteNoise | null {
 export function chosenCandidate(context: Context): Candidate | null {
   const candidates = context.shared(noiseCandidates);
   const size = context.shared(moveSize);
-  if (!size) return null;
+  const regression = context.shared(regressionOf);
+  if (!size || !regression) return null;
   const { meanSquare, count } = size;
   const evidence = candidates.find(
     ({ reversal, stepVariance }) => reversal > TO_DETECT && stepVariance < (1 - NEGLIGIBLE) * meanSquare,
@@ -78,7 +79,9 @@ export function chosenCandidate(context: Context): Candidate | null {
       const other = samplingVariance(size, longer.steps, truth);
       const shared = (2 * truth ** 2 * taperEnergy(candidate.steps)) / count;
       const chance = Math.max(TO_LENGTHEN * Math.sqrt(own + other - 2 * shared), NEGLIGIBLE * truth);
-      return other > own && candidate.stepVariance - longer.stepVariance <= chance;
+      // Reversion lowers it too, by 1.5·βΔ for each step of k, and βΔ is the step's variance over twice the level's.
+      const reverted = (0.75 * (longer.steps - candidate.steps) * truth ** 2) / regression.levelVariance;
+      return other > own && candidate.stepVariance - longer.stepVariance <= chance + reverted;
     });
   };
   // Bias too small to show at the shortest such k can still rival its standard error, so go one further.
