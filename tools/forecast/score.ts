@@ -1,13 +1,8 @@
 import { constantVol, type Forecaster } from './forecasters.ts';
-
-export interface Series {
-  name: string;
-  years: number[];
-  rates: number[];
-}
+import type { Series } from './series.ts';
 
 const STEPS_PER_YEAR = 252;
-export const WINDOW = 5 * STEPS_PER_YEAR;
+const WINDOW = 5 * STEPS_PER_YEAR;
 /** A calendar year with fewer forecasts is not scored. */
 const FEWEST_DAYS = 200;
 

@@ -19,7 +19,7 @@ const cachedOffset = new Int32Array(SLOTS);
 
 /**
  * A lattice's hot loop, which allocates nothing per row. Folds from row `from`, and returns the next row to fold: it
- * stops early when the pages' storage has moved, or after the row that overflows the budget.
+ * stops short of a row whose new page has moved the storage or overflowed the budget.
  */
 export function foldRows(
   pages: Pages,
@@ -28,7 +28,7 @@ export function foldRows(
 ): number {
   const { sums } = pages;
   const inverse = 1 / spacing;
-  let end = levels.length;
+  const end = levels.length;
   cachedPage.fill(NaN);
   for (let row = from; row < end; row++) {
     const position = levels[row] * inverse;
@@ -38,8 +38,7 @@ export function foldRows(
     if (cachedPage[slot] !== page) {
       cachedPage[slot] = page;
       cachedOffset[slot] = pages.offsetOf(page);
-      if (pages.sums !== sums) return row;
-      if (pages.offsets.size > budget) end = row + 1;
+      if (pages.sums !== sums || pages.offsets.size > budget) return row;
     }
     const at = cachedOffset[slot] + (cell & (CELLS - 1)) * CHANNELS;
     const weight = weights ? weights[row] : 1;

@@ -19,6 +19,8 @@ export interface LatticeSnapshot {
   pages: [page: number, sums: number[]][];
 }
 
+/** Room left for later rows, so that the storage seldom has to grow. */
+const SPARE_PAGES = 8;
 /** The finest spacing as a share of the largest level, so that node numbers stay exact integers. */
 const PRECISION = 1e-13;
 
@@ -65,8 +67,9 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
 
   merge(later: Lattice): void {
     if (later.#pages.offsets.size === 0) return;
-    this.#coarsenTo(later.#rung);
-    if (this.#pages.offsets.size === 0) this.#pages = new Pages(later.#pages.offsets.size + 2);
+    const expected = later.#pages.offsets.size + SPARE_PAGES;
+    this.#coarsenTo(later.#rung, expected);
+    if (this.#pages.offsets.size === 0) this.#pages = new Pages(expected);
     this.#pages.add(later.#pages, Math.round(spacingAt(this.#rung) / spacingAt(later.#rung)));
     this.#keepBudget();
     this.#weight += later.#weight;
@@ -85,7 +88,7 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
   read(): Nodes {
     const spacing = spacingAt(this.#rung);
     const source = this.#pages.sums;
-    const { levels, sums, nonZero } = roomForNodes(this.#pages.offsets.size * (CELLS + 1));
+    const { levels, sums, nonZero } = roomForNodes(this.#pages.occupied());
     let size = 0;
     let lastNode = NaN;
     for (const [page, offset] of this.#pages.inOrder()) {
@@ -174,7 +177,7 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
         last = page;
       }
       if (pages > this.#budget) continue;
-      this.#pages = new Pages(Math.min(pages + 8, this.#budget + 1));
+      this.#pages = new Pages(Math.min(pages + SPARE_PAGES, this.#budget + 1));
       return;
     }
   }
@@ -183,11 +186,14 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
     while (this.#pages.offsets.size > this.#budget) this.#coarsenTo(this.#rung + 1);
   }
 
-  #coarsenTo(rung: number): void {
+  #coarsenTo(rung: number, expected?: number): void {
     if (rung <= this.#rung) return;
     const finer = this.#pages;
-    this.#pages = new Pages(finer.offsets.size);
-    this.#pages.add(finer, Math.round(spacingAt(rung) / spacingAt(this.#rung)));
+    if (finer.offsets.size > 0) {
+      this.#pages = new Pages(expected ?? finer.offsets.size);
+      this.#pages.add(finer, Math.round(spacingAt(rung) / spacingAt(this.#rung)));
+      finer.release();
+    }
     this.#rung = rung;
   }
 }

@@ -7,6 +7,10 @@ export const CHANNELS = POWERS + 1;
 export const CELLS = 32;
 export const PAGE_SIZE = (CELLS + 1) * CHANNELS;
 
+const NOTHING: Float64Array = new Float64Array(0);
+/** Zeroed storage that some pages have given up. Allocating it afresh costs more than folding a thousand rows. */
+let spare = NOTHING;
+
 /** Sparse storage for a lattice: one array of sums, cut into pages that exist only where rows fell. */
 export class Pages {
   /** Page number → position in `sums`. */
@@ -14,7 +18,10 @@ export class Pages {
   sums: Float64Array;
 
   constructor(expected = 0) {
-    this.sums = new Float64Array(expected * PAGE_SIZE);
+    const reusable =
+      expected > 0 && spare.length >= expected * PAGE_SIZE && spare.length <= 2 * expected * PAGE_SIZE;
+    this.sums = reusable ? spare : expected > 0 ? new Float64Array(expected * PAGE_SIZE) : NOTHING;
+    if (reusable) spare = NOTHING;
   }
 
   /** The position of a page, which is added if new. That may replace `sums`. */
@@ -55,6 +62,21 @@ export class Pages {
         }
       }
     }
+  }
+
+  /** Hands the storage on for reuse. These pages must not be used again. */
+  release(): void {
+    spare = this.sums.fill(0, 0, this.offsets.size * PAGE_SIZE);
+    this.sums = NOTHING;
+  }
+
+  /** How many nodes hold weight; one that closes a page may count twice. */
+  occupied(): number {
+    const { sums } = this;
+    let count = 0;
+    for (let at = 0, end = this.offsets.size * PAGE_SIZE; at < end; at += CHANNELS)
+      count += +(sums[at] !== 0);
+    return count;
   }
 
   /** Pages by number, each with its position. */

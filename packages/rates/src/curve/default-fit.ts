@@ -22,8 +22,8 @@ const CANDIDATES = [4, 2, 1.2, 0.75, 0.5, 0.33, 0.22, 0.15];
 const LOCAL = 0.4;
 /** A level has no figures with fewer kernel-weighted, non-zero moves around it. */
 const FEWEST_NEARBY = 10;
-/** A band that spans more than this factor in variance, each way, says nothing. */
-const WIDEST_BAND = 1e4;
+/** A band that reaches past this multiple of the vol is given as unbounded. */
+const WIDEST_BAND = 10;
 
 export interface FitRequest {
   layout: CurveLayout;
@@ -69,12 +69,13 @@ export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRe
     const band = localVariance(forBand.centreOn(point), pooled);
     const factor = Math.exp(Z95 * Math.sqrt(dispersion * squaredFit(forBand, band.design, 0)));
     if (!(variance > noise)) return null;
-    if (!(factor < WIDEST_BAND && band.design.rows > 1))
-      return { value: annualised(variance), low: 0, high: null };
+    const value = annualised(variance);
+    if (!(band.design.rows > 1)) return { value, low: 0, high: null };
+    const [low, high] = [annualised(band.variance / factor), annualised(band.variance * factor)];
     return {
-      value: annualised(variance),
-      low: annualised(Math.min(variance, band.variance / factor)),
-      high: annualised(Math.max(variance, band.variance * factor)),
+      value,
+      low: Math.min(low, value),
+      high: high < WIDEST_BAND * value ? Math.max(high, value) : null,
     };
   };
   const drift = points.map(driftAt);
