@@ -129,7 +129,7 @@ describe.skipIf(!hasBrowser)('the report', () => {
     }
   });
 
-  it('shows a rate in decimals as percent and basis points, with the pricing charts', async () => {
+  it('shows a rate in decimals as percent and basis points, with every optional chart', async () => {
     const file = ticksFile(
       'decimal.ndjson',
       ['A'],
@@ -141,7 +141,7 @@ describe.skipIf(!hasBrowser)('the report', () => {
       '--unit',
       'decimal',
       '--with',
-      'yields,implied-smile',
+      'yields,implied-smile,durations',
     ]);
     const { page, faults } = await open(url);
     expect(Number(await page.locator('#figures b').first().textContent())).toBeCloseTo(
@@ -152,7 +152,7 @@ describe.skipIf(!hasBrowser)('the report', () => {
     expect(await readOut(card(page, 'Zero-coupon yields'), 'End')).toContain(
       `Yield: ${(100 * last.yields.yield.at(-1)).toPrecision(3)}`,
     );
-    expect([await page.locator('canvas').count(), faults]).toEqual([4, []]);
+    expect([await page.locator('canvas').count(), faults]).toEqual([5, []]);
     expect(await page.isVisible('#no-history')).toBe(true);
   });
 

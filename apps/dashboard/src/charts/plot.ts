@@ -67,7 +67,7 @@ function drawRules(plot: uPlot, { marker, underlay }: Drawing): void {
   const pixel = devicePixelRatio;
   ctx.fillStyle = paint('muted', 0.7);
   if (!underlay) ctx.fillRect(bbox.left, Math.round(plot.valToPos(0, 'y', true)) - pixel, bbox.width, pixel);
-  if (!marker) return;
+  if (!marker || marker.x > (plot.scales.x.max ?? Infinity)) return;
   const x = Math.min(Math.round(plot.valToPos(marker.x, 'x', true)), bbox.left + bbox.width - pixel);
   const onRight = x > bbox.left + bbox.width / 2;
   ctx.fillStyle = paint('ink', 0.8);
