@@ -69,17 +69,21 @@ function onCurves(
     curve ? interpolate(curve.rate, curve[field]) : null;
   const [vol, low, high] = widened(along('vol') ?? (() => whole.value), whole);
   const vols = [vol, along('volLow') ?? low, along('volHigh') ?? high];
-  if (name === 'stationary') return { drift: (rate) => beta * (alpha - rate), vols };
+  const reverting: Curve = (rate) => beta * (alpha - rate);
+  if (name === 'stationary') return { drift: reverting, vols };
 
   const drift = along('drift');
   if (!curve || !drift) return 'there is no drift curve';
-  // An end of the curve may point outwards by chance. Held flat, that would carry the rate off for ever.
+  // An end of the curve may point outwards by chance. Continued, that would carry the rate far beyond the data.
   const known = curve.rate.filter((_, point) => curve.drift[point] !== null);
   const [first, last] = [known[0], known[known.length - 1]];
-  return {
-    drift: (rate) => drift(rate) + beta * (Math.max(first - rate, 0) - Math.max(rate - last, 0)),
-    vols,
+  const joined: Curve = (rate) => {
+    const beyond = Math.max(first - rate, rate - last);
+    // The handover takes a tenth of the curve's range, since a jump in the drift slows the solver's convergence.
+    const share = beyond > 0 ? Math.min((10 * beyond) / (last - first), 1) : 0;
+    return (1 - share) * drift(rate) + share * reverting(rate);
   };
+  return { drift: joined, vols };
 }
 
 function onModel({ estimate, settings }: Context, name: ModelName, whole: Figure): Candidates {

@@ -39,7 +39,9 @@ function pricingSection<Field extends 'yields' | 'impliedSmile'>(
         context.note('short-rate', field, message);
       } else {
         const reason =
-          typeof scenarios === 'string' ? scenarios : 'prices overflow on these dynamics; check --unit';
+          typeof scenarios === 'string'
+            ? scenarios
+            : 'the solver cannot settle these prices, as happens when --unit is wrong';
         context.note('not-priced', field, `Nothing is priced: ${reason}.`);
       }
       return { [field]: figures };

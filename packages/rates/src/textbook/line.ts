@@ -14,7 +14,10 @@ export interface Line {
 
 /** The parameters of β(α − r), per year. Neither is corrected for bias. */
 export interface LinearDrift {
-  /** Unbounded when β's interval holds zero. Null without reversion, or if it is also far from every level seen. */
+  /**
+   * Null without reversion. When β's interval holds zero it is unbounded, or null if it lies over a whole range
+   * beyond the levels seen. An end that far out is given as unbounded.
+   */
   alpha: Figure | null;
   beta: Figure;
 }
@@ -105,13 +108,12 @@ export function parametersOf(
   // A pull this small is what rounding leaves of none.
   if (!(pull > 1e-12)) return { alpha: null, beta };
   const value = centre + move / pull;
-  if (least <= 0) {
-    const far = Math.abs(value - (min + max) / 2) > 1.5 * (max - min);
-    return { alpha: far ? null : { value, low: null, high: null }, beta };
-  }
+  const unlessFar = (level: number): number | null =>
+    Math.abs(level - (min + max) / 2) > 1.5 * (max - min) ? null : level;
+  if (least <= 0) return { alpha: unlessFar(value) === null ? null : { value, low: null, high: null }, beta };
   // Fieller's interval: the levels at which an expected move of zero is not rejected.
   const middle = move * pull - Z95 ** 2 * covariance[0][1];
   const half = Math.sqrt(Math.max(middle ** 2 - least * most * (move ** 2 - Z95 ** 2 * covariance[0][0]), 0));
-  const [low, high] = [-half, half].map((side) => centre + (middle + side) / (least * most));
+  const [low, high] = [-half, half].map((side) => unlessFar(centre + (middle + side) / (least * most)));
   return { alpha: { value, low, high, se: errorAlong(line, 1, -move / pull) / pull }, beta };
 }

@@ -79,7 +79,7 @@ describe('the textbook section', () => {
 
     const rates = simulate({ length: 20_000, stepsPerYear: 12 });
     const options = { drift: 'kernel-gmm', blend: 1, stepsPerYear: 12 };
-    const flat = estimateWith(rates, { ...options, kernel: 'flat', bandwidth: 10 });
+    const flat = estimateWith(rates, { ...options, kernel: 'flat', bandwidth: 1000 });
     const { alpha, beta } = estimateWith(rates, { ...options, momentLevels: 0 }).pinnedDrift;
     expectFigures(
       flat.curve.drift,

@@ -12,7 +12,7 @@ import { stantonCurve } from './stanton.ts';
 import { stantonLattices, textbookStatistics } from './statistics.ts';
 
 /** Density matching is withheld where it is further than this factor from the vol of the moves at the same level. */
-const CREDIBLE = 3;
+const CREDIBLE = 2;
 
 /** Replaces the default drift and vol curves with the textbook estimators that the options pin. */
 export const textbookSection: Section = {
