@@ -17,7 +17,7 @@ export * from './missing/hot-deck.ts';
 export { type Coefficient, fitMeanScore, type IncompleteFit } from './missing/mean-score.ts';
 export type { FittedComponent } from './mixtures/climb.ts';
 export * from './mixtures/gaussian-mixture.ts';
-export { type Component, responsibilities } from './mixtures/likelihood.ts';
+export { attributedMeans, type Component, responsibilities } from './mixtures/likelihood.ts';
 export * from './mixtures/log-bins.ts';
 export * from './mixtures/models.ts';
 export * from './mixtures/scale-mixture.ts';

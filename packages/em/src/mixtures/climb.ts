@@ -18,7 +18,7 @@ export interface FittedComponent extends Component {
 
 /** Squared distances from the maximum, in standard errors: enough to compare starts, and enough to publish. */
 export const ROUGH = 0.05;
-export const FINE = 1e-9;
+export const FINE = 1e-6;
 
 const MOST_ITERATIONS = 300;
 const LEAST_DAMPING = 1e-7;
@@ -45,7 +45,15 @@ export function climb(points: Points, from: Evaluation, tolerance: number): Summ
         damping = Math.max(4 * damping, 0.005);
       }
       if (step) {
-        if (dot(score, step) < tolerance) return { ...here, iterations, converged: true };
+        const distance = dot(score, step);
+        if (distance < tolerance) {
+          // This near, the last step squares the error, and the sums are too little changed to take again.
+          const components =
+            tolerance === FINE && step.every((length) => Math.abs(length) < 0.01)
+              ? moved(here, step)
+              : here.components;
+          return { ...here, components, iterations, converged: true };
+        }
         const shortening = Math.max(1, ...step.map((length) => Math.abs(length) / REACH));
         const shortened = step.map((length) => length / shortening);
         const there = evaluate(points, moved(here, shortened), here.width);

@@ -65,9 +65,12 @@ export function evaluate({ values, weights }: Points, components: Component[], w
       score[j * width] = share;
       score[j * width + 1] = share * (z * z - 1);
       if (width === 3) score[j * width + 2] = share * z;
-      for (let power = 0, term = weight * share; power < POWERS; power++, term *= z) {
-        moments[j * POWERS + power] += term;
-      }
+      let term = weight * share;
+      moments[j * POWERS] += term;
+      moments[j * POWERS + 1] += term *= z;
+      moments[j * POWERS + 2] += term *= z;
+      moments[j * POWERS + 3] += term *= z;
+      moments[j * POWERS + 4] += term * z;
     }
     for (let row = 0, at = 0; row < size; row++) {
       const term = weight * score[row];
@@ -75,6 +78,12 @@ export function evaluate({ values, weights }: Points, components: Component[], w
     }
   }
   return { components, width, count, logLikelihood, moments, products };
+}
+
+/** The mean of the values that each component is responsible for, whatever its own mean is held at. */
+export function attributedMeans(points: Points, components: Component[]): number[] {
+  const { moments } = evaluate(points, components, 2);
+  return components.map(({ mean, sd }, j) => mean + (sd * moments[j * POWERS + 1]) / moments[j * POWERS]);
 }
 
 /** The M-step. Null if a component has emptied, or has collapsed onto one value. */

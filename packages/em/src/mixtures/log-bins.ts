@@ -148,11 +148,15 @@ export class LogBins implements MergeableEstimator<[value: number], Points, LogB
     this.#squaredWeight = squaredWeight;
   }
 
-  /** The position of a value's cell, which is added if new. Zero's bin number is −∞. */
+  /** The position of a value's cell, which is added if new. */
   #positionOf(value: number): number {
-    const cut = Math.floor(Math.log(Math.abs(value)) * this.#density + this.#phase);
-    const bin = value < 0 ? 2 * cut + 1 : 2 * cut;
-    let at = this.#positions.get(bin);
+    // Two bits tell the sign, so that zero has a number of its own.
+    const bin =
+      value === 0
+        ? 0
+        : 4 * Math.floor(Math.log(Math.abs(value)) * this.#density + this.#phase) + (value < 0 ? 1 : 2);
+    // A Map is quicker with a number that is known to be a small integer.
+    let at = (bin | 0) === bin ? this.#positions.get(bin | 0) : this.#positions.get(bin);
     if (at === undefined) {
       at = this.#cells.push(value, 0, 0, 0, 0) - CELL;
       this.#positions.set(bin, at);

@@ -24,7 +24,10 @@ export function fitScaleMixture(points: Points, { most = 3 } = {}): ScaleMixture
   if (!(sd > 0 && sd < Infinity)) return null;
 
   let best: Summit = { ...evaluate(points, [{ weight: 1, mean: 0, sd }], 2), iterations: 0, converged: true };
-  while (best.components.length < Math.min(most, Math.floor(count / ROWS_PER_COMPONENT))) {
+  const limit = looksNormal(points, count, sd)
+    ? 1
+    : Math.min(most, Math.floor(count / ROWS_PER_COMPONENT + 1e-9));
+  while (best.components.length < limit) {
     const larger = bestSummit(points, splits(best.components), 2);
     // The BIC's price for two more parameters is ln n.
     if (!larger || larger.logLikelihood < best.logLikelihood + Math.log(count)) break;
@@ -33,6 +36,22 @@ export function fitScaleMixture(points: Points, { most = 3 } = {}): ScaleMixture
   if (best.components.length > 1) best = climb(points, best, FINE) ?? { ...best, converged: false };
   const components = withErrors(best).sort((a, b) => a.sd - b.sd);
   return { components, logLikelihood: best.logLikelihood, converged: best.converged };
+}
+
+/**
+ * Whether there is no sign of a wider component (in the mean of z⁴) or of a narrower one (in that of ln z²), even at
+ * 1.5 standard errors. The BIC asks for about 4, and a search that is bound to fail is the slowest kind.
+ */
+function looksNormal({ values, weights }: Points, count: number, sd: number): boolean {
+  let [fourths, logs] = [0, 0];
+  for (let at = 0; at < values.length; at++) {
+    const square = (values[at] / sd) ** 2;
+    fourths += weights[at] * square * square;
+    logs += weights[at] * Math.log(square);
+  }
+  // For a normal sample scaled by its own sd these have means 3 and −1.27, and variances 24/n and (π²/2 − 2)/n.
+  const [wide, narrow] = [(fourths / count - 3) / Math.sqrt(24), (-1.2704 - logs / count) / Math.sqrt(2.935)];
+  return Math.max(wide, narrow) * Math.sqrt(count) < 1.5;
 }
 
 /** Each way of cutting one component into a narrower and a wider one of the same total variance. */

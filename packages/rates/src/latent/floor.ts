@@ -5,7 +5,7 @@ import { logFigure, ratioFigure } from '../models/figures.ts';
 import type { Context, Section } from '../section.ts';
 import { fitFloor, type FloorFit } from './floor-fit.ts';
 import { floorSums } from './floor-sums.ts';
-import { drownedInNoise } from './noise.ts';
+import { noiseShare, noteNoise } from './noise.ts';
 
 type Floor = NonNullable<Estimate['floor']>;
 
@@ -39,7 +39,10 @@ function readFloor(context: Context, floor: number): Floor | null {
     );
     return total > 0 ? unknown : null;
   }
-  if (drownedInNoise(context, 'floor')) return unknown;
+  if (noiseShare(context) > 0) {
+    noteNoise(context, 'floor');
+    return unknown;
+  }
   const fit = fitFloor(free, hits, floor);
   if (typeof fit !== 'string') return { ...unknown, ...annualised(context, fit) };
   context.note('no-fit', 'floor', fit);

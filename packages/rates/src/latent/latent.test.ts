@@ -100,6 +100,16 @@ describe('regimes', () => {
   });
 });
 
+it('reads spikes that undo themselves as a regime, not as bounce', () => {
+  const { uniform, normal } = seededRandom(1);
+  const spiked = simulate({ length: 5000, stepsPerYear: 8760 }).map((rate) =>
+    uniform() < 0.02 ? rate + normal() : rate,
+  );
+  const estimate = read(spiked, { stepsPerYear: 8760 });
+  expect(codes(estimate, 'regimes')).toEqual(['spikes']);
+  expect(estimate.regimes!.components[0].vol).toBeCloseTo(1, 1);
+});
+
 describe('floor', () => {
   it('equals a Tobit fit on the single moves', () => {
     const rates = simulate({ length: 5000, params: { alpha: 0.2, beta: 2 }, start: 0.2 }).map((r) =>

@@ -1,8 +1,15 @@
-import { fitScaleMixture, LogBins, type Points, responsibilities } from '@driftline/em';
+import {
+  attributedMeans,
+  type Component,
+  fitScaleMixture,
+  LogBins,
+  type Points,
+  responsibilities,
+} from '@driftline/em';
 import type { Estimate } from '@driftline/schema';
 import type { Path } from '../path.ts';
 import type { Context, Section, Statistic } from '../section.ts';
-import { drownedInNoise } from './noise.ts';
+import { noiseShare, noteNoise } from './noise.ts';
 import { isRoundingError, trueMove } from './true-move.ts';
 
 type Regimes = NonNullable<Estimate['regimes']>;
@@ -10,6 +17,7 @@ type Regimes = NonNullable<Estimate['regimes']>;
 const LEAST_MOVES = 2;
 /** The wider of two components is called a jump if it is rarer than this. */
 const JUMP_WEIGHT = 0.05;
+const COMMON_WEIGHT = 0.25;
 
 const moveBins: Statistic<LogBins> = {
   name: 'moveBins',
@@ -36,7 +44,6 @@ export const regimesSection: Section = {
 };
 
 function readRegimes(context: Context): Regimes | null {
-  if (drownedInNoise(context, 'regimes')) return null;
   const bins = context.sums(moveBins);
   const { changes, unchanged } = withoutZero(bins.magnitudes().read());
   const count = changes.weights.reduce((sum, weight) => sum + weight, 0);
@@ -45,26 +52,30 @@ function readRegimes(context: Context): Regimes | null {
     context.note('few-moves', 'regimes', `Regimes need at least ${LEAST_MOVES} changes of the rate.`);
     return null;
   }
+  const noise = noiseShare(context);
+  if (noise > 0 && !isSpikes(fit.components, noise)) {
+    noteNoise(context, 'regimes');
+    return null;
+  }
+  if (noise > 0)
+    context.note(
+      'spikes',
+      'regimes',
+      'Large moves often undo themselves at once. Regimes count them in full; vol does not.',
+    );
   if (!fit.converged) context.note('not-converged', 'regimes', 'The fit of the regimes did not settle.');
 
   const { components } = fit;
   const { stepsPerYear } = context;
-  const totals = components.map(() => 0);
-  const signed = bins.read();
-  signed.values.forEach((move, point) => {
-    responsibilities(components, move).forEach(
-      (share, j) => (totals[j] += signed.weights[point] * share * move),
-    );
-  });
+  const means = attributedMeans(withoutZero(bins.read()).changes, components);
   const latestMove = latestMoveOf(context.recent);
   const probabilities = latestMove === null ? null : responsibilities(components, latestMove);
   return {
     components: components.map(({ weight, weightSe, sd, sdSe }, j) => ({
-      name:
-        j === 0 ? 'calm' : j === 2 || (components.length === 2 && weight < JUMP_WEIGHT) ? 'jump' : 'stressed',
+      name: nameOf(components, j),
       weight,
       weightSe,
-      mean: (totals[j] / (weight * count)) * stepsPerYear,
+      mean: means[j] * stepsPerYear,
       vol: sd * Math.sqrt(stepsPerYear),
       volSe: sdSe && sdSe * Math.sqrt(stepsPerYear),
       probability: probabilities?.[j] ?? weight,
@@ -72,6 +83,20 @@ function readRegimes(context: Context): Regimes | null {
     unchangedShare: unchanged / (unchanged + count),
     latestMove,
   };
+}
+
+/** Bounce is in the common moves. Noise that is far more than those could hold is spikes, which are a regime. */
+function isSpikes(components: Component[], noise: number): boolean {
+  const variance = (some: Component[]): number =>
+    some.reduce((sum, { weight, sd }) => sum + weight * sd * sd, 0);
+  const rare = components.findLastIndex(({ weight }) => weight >= COMMON_WEIGHT) + 1;
+  return noise * variance(components) > 2 * variance(components.slice(0, rare));
+}
+
+function nameOf(components: Component[], index: number): Regimes['components'][number]['name'] {
+  if (index === 0) return 'calm';
+  if (index < components.length - 1) return 'stressed';
+  return index === 2 || components[index].weight < JUMP_WEIGHT ? 'jump' : 'stressed';
 }
 
 function withoutZero({ values, weights }: Points): { changes: Points; unchanged: number } {
