@@ -6,7 +6,7 @@ import { seriesIn } from './series.ts';
 
 /** The defaults were chosen on the 10-year Treasury yield, CORRA and the Eurodollar rate, so none is scored. */
 const SCORED = ['fred-dtb3.csv', 'fred-dff.csv', 'bundesbank-svensson-6m.csv', 'fed-h15-ddp-cmt.csv'];
-const TEN_YEAR = /Y10|10-year/;
+const TEN_YEAR = 'RIFLGFCY10_N.B';
 const REFITS = { monthly: 21, yearly: 252 };
 
 function cell(gains: number[]): string {
@@ -22,7 +22,7 @@ function printRow(name: string, gains: number[][]): void {
 
 if (!hasData) process.exit(2);
 const files = await Promise.all(SCORED.map((file) => seriesIn(file)));
-const series = files.flat().filter(({ name }) => !TEN_YEAR.test(name));
+const series = files.flat().filter(({ name }) => name !== TEN_YEAR);
 
 console.log('Years in which each beats constant vol, and its mean gain in log-likelihood a day.');
 for (const [how, refit] of Object.entries(REFITS)) {

@@ -104,7 +104,7 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
         sums[to + 2] += source[from + 2];
         sums[to + 3] += source[from + 3];
         sums[to + 4] += source[from + 4];
-        nonZero[size - 1] += source[from + POWERS];
+        nonZero[size - 1] += Math.max(source[from] - source[from + POWERS], 0);
       }
     }
     return {
