@@ -1,4 +1,4 @@
-import { addTickRecord, type TickBatch } from '@driftline/schema';
+import { addTickRecord, parseTick, type TickBatch } from '@driftline/schema';
 import type { RowBlock } from './cells/cell.ts';
 import type { Selection } from './selection.ts';
 import { Survey } from './survey.ts';
@@ -18,12 +18,18 @@ export class RecordReader implements BlockReader {
     private readonly selection: Selection,
   ) {}
 
-  read({ rows, firstLine }: RowBlock): TickBatch {
+  read({ rows, records = [], firstLine }: RowBlock): TickBatch {
     const { survey, selection, source } = this;
     const batch: TickBatch = { ticks: [], rejects: [] };
     rows.forEach(([record], index) => {
       const text = String(record);
       if (text.trim()) addTickRecord(batch, text, { source, position: firstLine + index });
+    });
+
+    records.forEach((record, index) => {
+      const result = parseTick(record, { source, position: firstLine + index });
+      if ('reason' in result) batch.rejects.push({ ...result, input: JSON.stringify(record) });
+      else batch.ticks.push(result);
     });
 
     survey.rows += batch.ticks.length + batch.rejects.length;

@@ -79,7 +79,7 @@ async function* cases(): AsyncGenerator<Case> {
     (time) => Number(time) / 1e6,
   );
   for (const format of ['M/d/yyyy', 'dd.MM.yyyy', 'dd MMM yyyy']) yield spelled(format, days.slice(-25_000));
-  yield spelled('M/d/yyyy h:mm:ss a', ticks.slice(0, 25_000));
+  yield spelled('M/d/yyyy h:mm:ss a', points(25_000, START, 61_000));
   yield spelled('yyyy-MM-dd HH:mm:ss', ticks.slice(0, 10_000), 'America/New_York');
 
   yield {

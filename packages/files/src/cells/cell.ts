@@ -7,6 +7,8 @@ export interface RowBlock {
   rows: Row[];
   /** The line (or row, or record) of `rows[0]`, from 1. Each row takes one; blank lines are rows too. */
   firstLine: number;
+  /** In place of rows: ticks of a JSON document, already parsed. */
+  records?: unknown[];
   /** A row as it was written, where the format is text. */
   source?: (index: number) => string;
   /** The input ends in this block's last row, with no line end. */

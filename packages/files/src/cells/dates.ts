@@ -1,5 +1,6 @@
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
+const ISO = /^\d{4}-\d\d-\d\d$/;
 const YEAR_FIRST = /^(\d{4})(?:[-/. ](\d\d?)[-/. ](\d\d?)|(\d\d)(\d\d)|年(\d\d?)月(\d\d?)日)$/;
 /** The only spelling whose meaning depends on a DateOrder. */
 export const UNORDERED = /^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
@@ -41,12 +42,24 @@ function monthNamed(name: string): number {
 /** Reads a column of calendar dates, from top to bottom. A month or a quarter stands for its first day. */
 export class DateReader {
   private lastYear = NaN;
+  private lastText = '';
+  private lastTime = NaN;
 
   /** Without an order, a stray 01/02/2024 among other spellings is unreadable rather than guessed at. */
   constructor(private readonly order?: DateOrder) {}
 
   /** Epoch milliseconds of the date at 00:00 UTC, or NaN. */
   read(text: string): number {
+    if (text !== this.lastText) {
+      this.lastText = text;
+      this.lastTime = ISO.test(text)
+        ? this.date(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10))
+        : this.spelled(text);
+    }
+    return this.lastTime;
+  }
+
+  private spelled(text: string): number {
     let match = YEAR_FIRST.exec(text);
     if (match) return this.date(match[1], match[2] ?? match[4] ?? match[6], match[3] ?? match[5] ?? match[7]);
     if ((match = UNORDERED.exec(text))) {
@@ -59,7 +72,7 @@ export class DateReader {
     if ((match = QUARTER.exec(text)))
       return this.date(match[1] ?? match[4], 3 * Number(match[2] ?? match[3]) - 2, 1);
     if ((match = JAPANESE.exec(text))) {
-      return this.date(String(YEAR_BEFORE_ERA[match[1]] + Number(match[2])), match[3], match[4]);
+      return this.date(YEAR_BEFORE_ERA[match[1]] + Number(match[2]), match[3], match[4]);
     }
     return this.withMonthName(text);
   }
@@ -77,8 +90,11 @@ export class DateReader {
     return this.date(year, monthNamed(words[0].toLowerCase()), day);
   }
 
-  private date(writtenYear: string, month: string | number, day: string | number): number {
-    const year = writtenYear.length === 2 ? this.fullYear(Number(writtenYear)) : Number(writtenYear);
+  private date(writtenYear: string | number, month: string | number, day: string | number): number {
+    const year =
+      typeof writtenYear === 'string' && writtenYear.length === 2
+        ? this.fullYear(Number(writtenYear))
+        : Number(writtenYear);
     const [monthNumber, dayNumber] = [Number(month), Number(day)];
     if (!(year >= 1600 && year < 2300 && monthNumber >= 1 && monthNumber <= 12 && dayNumber >= 1)) return NaN;
     const time = Date.UTC(year, monthNumber - 1, dayNumber);
@@ -89,9 +105,16 @@ export class DateReader {
   }
 
   /** A two-digit year continues the row before if it can; otherwise it is history, so next year at the latest. */
-  private fullYear(digits: number): number {
-    const nearest = digits + 100 * Math.round((this.lastYear - digits) / 100);
+  private fullYear(written: number): number {
+    const nearest = written + 100 * Math.round((this.lastYear - written) / 100);
     if (Math.abs(nearest - this.lastYear) <= 1) return nearest;
-    return digits + 100 * Math.floor((new Date().getUTCFullYear() + 1 - digits) / 100);
+    return written + 100 * Math.floor((new Date().getUTCFullYear() + 1 - written) / 100);
   }
+}
+
+/** The number between two positions of text that is known to hold digits there. Allocates nothing. */
+function digits(text: string, start: number, end: number): number {
+  let value = 0;
+  for (let at = start; at < end; at++) value = 10 * value + text.charCodeAt(at) - 48;
+  return value;
 }

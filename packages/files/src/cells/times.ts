@@ -3,8 +3,9 @@ import { type DateOrder, DateReader } from './dates.ts';
 /** Turns a time on a local clock, counted as if it were UTC, into epoch milliseconds. */
 export type ToUtc = (wallTime: number) => number;
 
+/** Its groups: date, hours, minutes and seconds, a.m. or p.m., zone, and an offset's sign, hours and minutes. */
 const CLOCK =
-  /^(.*?\S)(?:T|[ ,_:]+|\s-\s|(?<=^\d{8})-)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(\s?([ap])\.?m\.?)?\s?([a-z]{1,4})?\s?(?:([-+])(\d\d?):?(\d\d)?)?$/di;
+  /^(.*?\S)(?:T|[ ,_:]+|\s-\s|(?<=^\d{8})-)(\d\d?):(\d\d(?::\d\d(?:[.,]\d+)?)?)(?:\s?([ap])\.?m\.?)?\s?([a-z]{1,4})?\s?(?:([-+])(\d\d?):?(\d\d)?)?$/i;
 const COMPACT = /^(\d{8})[T _-]?(\d\d)(\d\d)(\d\d)?(?=$|[.Z+-])/;
 const UTC = /^(?:z|utc|gmt)$/i;
 const LONGEST = 64;
@@ -16,8 +17,8 @@ export function datePart(text: string): string {
 
 /** The abbreviation that ends a time, such as EST, if nothing else gives its offset. Many name several zones. */
 export function zoneAbbreviation(text: string): string | undefined {
-  const match = text.length <= LONGEST ? CLOCK.exec(text) : null;
-  return match?.[8] && !match[9] && !UTC.test(match[8]) ? match[8] : undefined;
+  const [zone, sign] = (text.length <= LONGEST && CLOCK.exec(text)?.slice(5)) || [];
+  return zone && !sign && !UTC.test(zone) ? zone : undefined;
 }
 
 /** Reads a column of dates, each with or without a clock time and an offset, from top to bottom. */
@@ -48,19 +49,20 @@ export class TimeReader {
   }
 
   private readWhole(written: string): number {
-    const text = written.length < 12 ? written : written.replace(COMPACT, '$1 $2:$3:$4').replace(/:$/, '');
-    const match = text.includes(':') ? CLOCK.exec(text) : null;
-    if (!match?.indices) return this.dates.read(text);
+    if (written.length < 11) return this.dates.read(written);
+    const text = written.includes(':') ? written : written.replace(COMPACT, '$1 $2:$3:$4').replace(/:$/, '');
+    const match = CLOCK.exec(text);
+    if (!match) return this.dates.read(text);
 
-    const [, date, hours, , , , , half, zone, sign, offsetHours, offsetMinutes = '0'] = match;
+    const [, date, hours, rest, half, zone, sign, offsetHours = '0', offsetMinutes = '0'] = match;
     if (Number(hours) > (half ? 12 : 23) || Number(offsetHours) > 14) return NaN;
     const local = !sign && !UTC.test(zone ?? '');
     if (local && zone && !this.toUtc) return NaN;
     const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
-    const offset = sign ? Number(`${sign}1`) * (60 * Number(offsetHours) + Number(offsetMinutes)) : 0;
+    const offset = (sign === '-' ? -1 : 1) * (60 * Number(offsetHours) + Number(offsetMinutes));
 
-    const [start] = match.indices[3] ?? [0];
-    const [, end] = match.indices[5] ?? match.indices[4] ?? [start, start + 2];
+    const start = text.indexOf(':', date.length + 1) + 1;
+    const end = start + rest.length;
     this.before = text.slice(0, start);
     this.after = text.slice(end);
     this.hourStart = this.dates.read(date) + (60 * hour - offset) * 60_000;

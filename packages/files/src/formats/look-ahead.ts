@@ -28,8 +28,8 @@ export async function lookAhead<Item>(
 
   for (let size = 0; size < enough;) {
     pending = iterator.next();
-    const next = await (timeUp && patience?.usable(head) ? Promise.race([timeUp, pending]) : pending);
-    if (!next) break;
+    if (timeUp && !(await Promise.race([timeUp, pending])) && patience?.usable(head)) break;
+    const next = await pending;
     if (next.done) return { head };
     pending = undefined;
     head.push(next.value);

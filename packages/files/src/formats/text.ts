@@ -12,14 +12,12 @@ import type { Table } from './table.ts';
 
 /** Characters from which a layout is worked out. */
 const HEAD_SIZE = 2 ** 20;
+/** How long a pipe may take to fill the head, in milliseconds, before what has come must do. */
+const PATIENCE = 500;
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{\]"\d])/;
-
 const MARKUP = /^\s*<(?:!doctype|html|\?xml)/i;
 
 const lengthOf = (text: string): number => text.length;
-
-/** How long a pipe may take to fill the head, in milliseconds, before what has come must do. */
-const PATIENCE = 500;
 
 /** Delimited text, JSON lines or a JSON document. On a live feed, JSON lines are always ticks. */
 export async function openText(
@@ -33,14 +31,7 @@ export async function openText(
   const start = await lookAhead(texts, lengthOf, HEAD_SIZE, source === 'file' ? undefined : patience);
   const opening = start.head.join('');
   if (!start.rest && !opening.trim() && !live) throw new UsageError('it is empty');
-  if (isBinary(opening)) {
-    throw new UsageError(
-      `it is binary, or not ${settings.encoding ?? 'UTF-8'} text; for a spreadsheet's "Unicode text" give --encoding utf-16le`,
-    );
-  }
-
-  if (MARKUP.test(opening))
-    throw new UsageError('it is a web page or XML, not a table; did the download fail?');
+  refuseIfNotData(opening, settings.encoding);
 
   const lines = sampleLines(opening, Boolean(start.rest));
   const records = jsonRecords(lines);
@@ -59,10 +50,16 @@ export async function openText(
   return { format: 'CSV', separator, ...blocks(pieces, split, () => splitter.end()) };
 }
 
-function isBinary(text: string): boolean {
-  const start = text.slice(0, 4096);
+function refuseIfNotData(opening: string, encoding = 'UTF-8'): void {
+  const start = opening.slice(0, 4096);
   const controls = start.match(/[^\P{Cc}\t\n\r]/gu)?.length ?? 0;
-  return controls > 2 + start.length / 50;
+  if (controls > 2 + start.length / 50) {
+    throw new UsageError(
+      `it is binary, or not ${encoding} text; for a spreadsheet's "Unicode text" give --encoding utf-16le`,
+    );
+  }
+  if (MARKUP.test(start))
+    throw new UsageError('it is a web page or XML, not a table; did the download fail?');
 }
 
 /** Some of the lines that are not blank, from all over the text. */
@@ -82,9 +79,7 @@ function jsonRecords(lines: string[]): unknown[] {
 /** Whether a pipe has given a whole line of data. */
 function holdsRecord(head: string[]): boolean {
   const lines = sampleLines(head.join(''), true);
-  return JSON_START.test(head.join(''))
-    ? jsonRecords(lines).length > 0
-    : guessSeparator(lines) !== undefined || jsonRecords(lines).length > 0;
+  return jsonRecords(lines).length > 0 || (!JSON_START.test(head[0]) && guessSeparator(lines) !== undefined);
 }
 
 /** One JSON value over the whole text, as opposed to one on each line. */
@@ -137,9 +132,10 @@ async function openDocument(texts: AsyncIterable<string>, settings: ReadSettings
   }
   const records = recordsOf(document) ?? [document];
   if (records.length === 0) throw new UsageError('it is an empty JSON array');
-  const tickRecords = areTicks(records.slice(0, 100), settings);
-  const columns = tickRecords ? undefined : columnsOf(records);
   const source = (index: number): string => JSON.stringify(records[index]);
-  const rows = tickRecords ? records.map((_, index) => [source(index)]) : recordRows(records, columns);
-  return { format: 'JSON', tickRecords, columns, head: [{ rows, firstLine: 1, source }] };
+  if (areTicks(records.slice(0, 100), settings)) {
+    return { format: 'JSON', tickRecords: true, head: [{ rows: [], records, firstLine: 1 }] };
+  }
+  const columns = columnsOf(records);
+  return { format: 'JSON', columns, head: [{ rows: recordRows(records, columns), firstLine: 1, source }] };
 }

@@ -1,7 +1,7 @@
 import { UsageError } from '@driftline/schema';
 import { isBlank, nameOf, type Row, textOf } from '../cells/cell.ts';
 import { mayCountTime } from '../cells/counted-times.ts';
-import { isMissing, isNumber } from '../cells/numbers.ts';
+import { isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import { fileLimits } from '../limits.ts';
 import { named } from './names.ts';
@@ -35,29 +35,21 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   const start = below + firstDataRow(rows.slice(below), anchor, headerLine === undefined);
   const body = rows.slice(start).filter((row) => !isBlank(row));
   if (body.length === 0) throw new UsageError('it has no rows of data');
-  const usualWidth = spread(body, 101)
-    .map((row) => row.length)
-    .sort((a, b) => a - b)[Math.min(body.length, 101) >> 1];
+  const lengths = spread(body, 101).map((row) => row.length);
+  const usualWidth = lengths.sort((a, b) => a - b)[lengths.length >> 1];
 
   const above = rows.slice(Math.max(0, start - 200), start);
   const header =
     headerLine === undefined ? chooseHeader(above, body, anchor, usualWidth) : rows[headerLine - 1];
-  if (!header)
-    return {
-      names: Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`),
-      captions: [],
-      start,
-    };
+  if (!header) {
+    const names = Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`);
+    return { names, captions: [], start };
+  }
 
   const names = header.map((cell) => nameOf(cell).replace(/^# ?/, ''));
-  // R and pandas leave the column of row names out of the header.
-  if (
-    names.length === usualWidth - 1 &&
-    !named('time', names[anchor] ?? '') &&
-    body.some((row) => textOf(row.at(-1)))
-  ) {
-    names.unshift('');
-  }
+  // R leaves its column of row names out of the header.
+  const oneShort = names.length === usualWidth - 1 && body.some((row) => textOf(row.at(-1)));
+  if (oneShort && !named('time', names[anchor] ?? '')) names.unshift('');
   const others = above.filter((row) => row !== header);
   const captions = others.filter((row) => named('caption', textOf(row[anchor])));
   return { names: distinct(qualified(names, others)), captions, header, start };
@@ -104,29 +96,21 @@ function chooseHeader(above: Row[], body: Row[], anchor: number, width: number):
   const valued = Array.from({ length: width }, (_, column) => column).filter(
     (column) => column !== anchor && mostly(sampleColumn(some, column), isNumber),
   );
-  const isName = (text: string): boolean => !named('unit', text) && !(isMissing(text) && text.length !== 2);
-  const namesIn = (row: Row): string[] =>
-    (valued.length > 0 ? valued.map((column) => row[column] ?? row[column - 1]) : row)
-      .map(textOf)
-      .filter(isName);
+  const namesIn = (cells: Row): string[] =>
+    cells.map(textOf).filter((text) => /[\p{L}\p{N}]/u.test(text) && !named('unit', text));
+  // A header that is one cell short has its last name in the column before.
+  const valueNames = (row: Row): string[] =>
+    namesIn(valued.length > 0 ? valued.map((column) => row[column] ?? row[column - 1]) : row);
 
-  const candidates = above
-    .filter((row) => row.length > 1 || width === 2)
-    .filter((row) => {
-      const names = namesIn(row);
-      const alone = row.length === 1 && (row !== above.at(-1) || /\s/.test(textOf(row[0])));
-      return !alone && names.length > 0 && !names.every(isTime) && !named('metadata', textOf(row[anchor]));
-    });
+  const candidates = above.filter((row) => {
+    const isTitle = row.length === 1 && (width > 2 || row !== above.at(-1) || /\s/.test(textOf(row[0])));
+    return !isTitle && !valueNames(row).every(isTime) && !named('metadata', textOf(row[anchor]));
+  });
   return best(candidates.reverse(), (row) => [
-    new Set(namesIn(row)).size * 2 > valued.length,
+    new Set(valueNames(row)).size * 2 > valued.length,
     named('time', textOf(row[anchor])),
     named('code', textOf(row[anchor])),
-    new Set(
-      row
-        .filter((_, column) => column !== anchor)
-        .map(textOf)
-        .filter(isName),
-    ).size,
+    new Set(namesIn(row.toSpliced(anchor, 1))).size,
   ]);
 }
 

@@ -296,6 +296,7 @@ describe('refusals name the cause', () => {
     [`Date,SOFR\n${days((index) => (index < 5 ? '5' : 'x'))}`, '7 of 12 rows are unreadable'],
     [`Date,SOFR\n${days(() => '"5,310"')}`, '"5,310" are ambiguous; give --decimal'],
     [`Date,x,y\n${days((index) => `${index % 3}.5,4.${index}`).replace(/-1\d/g, '-10')}`, '--symbol-column'],
+    ['Date,A,Date,B\n2024-03-13,5,2024-03-13,4\n2024-03-14,5,2024-03-15,4\n', 'columns 1 and 3'],
     [`${CLEAN}\nDate,EFFR\n${BODY}`, 'line 6 starts a second table'],
     [`Date,SOFR\n${'1'.repeat(5e6)}`, 'a line is over the limit'],
     [`Date${',a'.repeat(20_000)}\n${BODY}`, '20001 columns are over the limit'],
