@@ -17,6 +17,7 @@ export const curveSection: Section = {
     const layout = context.shared(curveLayout);
     const fit = layout && fitCurves(context, layout);
     if (!layout || !fit || 'code' in fit) {
+      // Whatever leaves no layout stops the pilot fit too, which says why.
       const { code, message } = context.shared(pilotFit) as Obstacle;
       context.note(code, 'curve', `There are no curves. ${message}`);
       return { current: { vol: null, drift: null }, curve: null };

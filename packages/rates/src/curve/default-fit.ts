@@ -1,5 +1,6 @@
 import { Z95 } from '@driftline/core';
 import {
+  coarsen,
   distanceToLevels,
   likelihoodBandwidth,
   localDesign,
@@ -7,7 +8,6 @@ import {
   localVariance,
   meanSquare,
   Neighbourhood,
-  coarsen,
   squaredFit,
   standardError,
 } from '@driftline/kernel';
@@ -33,7 +33,8 @@ export interface FitRequest {
 
 /**
  * The default curves. Drift is local-linear. Vol is the guarded log-linear fit at the bandwidth of best penalised
- * likelihood, shrunk towards constant vol as far as chance could explain it. Its band comes from a narrower fit, whose bias is small beside its error.
+ * likelihood, shrunk towards constant vol as far as chance could explain it. Its band comes from a narrower fit,
+ * whose bias is small beside its error.
  */
 export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRequest): CurveFit {
   const { moves, sd, tick, dispersion } = pilot;

@@ -17,7 +17,7 @@ export interface CurveMoves {
 
 /** Exponential weights have the effective count of about this many half-lives. */
 const HALF_LIVES = 3;
-/** A longer horizon is tried while noise is more than the first share of a move's square; past the second it is useless. */
+/** Shares of a move's square that are noise: above the first a longer horizon is tried, above the second none will do. */
 const [ENOUGH_SIGNAL, TOO_NOISY] = [0.5, 0.85];
 
 function blocksOver(steps: number): Statistic<TimeBlocks> {

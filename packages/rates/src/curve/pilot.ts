@@ -1,13 +1,13 @@
 import {
   bulkOf,
-  kernels,
-  levelSd,
-  levelTick,
-  type Nodes,
   coarsen,
   effectiveCount,
   hasSpread,
+  kernels,
+  levelSd,
+  levelTick,
   meanSquare,
+  type Nodes,
   type Smoothing,
   varianceCurve,
 } from '@driftline/kernel';
