@@ -38,8 +38,8 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
     warm = undefined;
     // The options that pick from and describe history's files say nothing of the feed.
     const { subscribe, map, timeUnit, symbol } = options;
-    const live = options.history.length > 0 ? { subscribe, map, timeUnit, symbol } : options;
-    if (!signal.aborted) yield* readSources([feed], live, hooks);
+    const own = options.history.length > 0 ? { subscribe, map, timeUnit, symbol } : options;
+    if (!signal.aborted) yield* readSources([feed], own, { ...hooks, live: true });
     // Being stopped is not the end of the input, so nothing is flushed.
     if (signal.aborted) stopped.next();
   }

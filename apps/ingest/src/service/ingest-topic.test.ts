@@ -1,0 +1,287 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { Deployment, firstDifference } from '../../../../tools/kafka/deployment.ts';
+import { hasKcat, kcat, readWithKcat } from '../../../../tools/kafka/kcat.ts';
+import { freePort } from '../../../../tools/kafka/local-broker.ts';
+import { market, ndjson, symbolNames } from '../../../../tools/kafka/market.ts';
+import { reportSkip, testBroker } from '../../../../tools/kafka/test-broker.ts';
+import { createTopic, eventually, plainClient, produce, withAdmin } from '../../../../tools/kafka/topics.ts';
+import { root } from '../../../../tools/testing/command.ts';
+import { dataFile, hasData } from '../../../../tools/testing/data.ts';
+
+const broker = await testBroker('the tests of publish, ingest and tail');
+afterAll(() => broker?.stop());
+const brokers = broker?.brokers;
+const withKcat = hasKcat();
+if (!withKcat) reportSkip('the tests against another client', 'kcat');
+
+const daily = (...symbols) => market({ symbols, spacing: 864e5 });
+const asRecords = (ticks, partition = 0) =>
+  ticks.map((value) => ({ key: JSON.parse(value).symbol, value, partition }));
+
+async function withTopic(partitions = 1) {
+  const deployment = new Deployment(brokers, partitions);
+  await createTopic(brokers, deployment.ticksTopic, partitions);
+  return deployment;
+}
+
+async function expectReplayOf(deployment, ticks, options = []) {
+  const expected = await deployment.replay(ndjson(ticks), ['--every', 'step', ...options]);
+  expect(firstDifference(await deployment.estimates(), expected)).toBeUndefined();
+}
+
+async function deadLetters({ rejectsTopic }) {
+  return (await readWithKcat(brokers, rejectsTopic)).map(({ payload, headers }) => ({
+    payload,
+    ...Object.fromEntries(headers.flatMap((name, index) => (index % 2 ? [] : [[name, headers[index + 1]]]))),
+  }));
+}
+
+describe.skipIf(!broker)('publish, ingest and tail', () => {
+  test("give replay's bytes for a real history", async () => {
+    const file = hasData ? dataFile('fred-dtb3.csv') : join(root, 'data/us-treasury-3m.csv');
+    const options = ['--window', '5y', '--every', '1mo'];
+    const deployment = new Deployment(brokers, 2);
+    await deployment.must(['publish', file]);
+    await deployment.must(['ingest', ...options, '--until-end']);
+    const expected = await deployment.replay(readFileSync(file, 'utf8'), options);
+    expect(expected.length).toBeGreaterThan(300);
+    expect(firstDifference(await deployment.estimates(), expected)).toBeUndefined();
+  });
+
+  test('go on from stored state alone, and refuse options that do not fit it', async () => {
+    const deployment = new Deployment(brokers);
+    const next = market({ symbols: ['A', 'B'], spacing: 20_000 });
+    const [history, live] = [next(200), next(100)];
+    await deployment.must(['publish', '-'], ndjson(history));
+    await deployment.must(['ingest', '--window', '40', '--until-end']);
+    const { end } = await deployment.progress();
+    await deployment.expireTicks(end);
+    await deployment.must(['publish', '-'], ndjson(live));
+
+    const refused = await deployment.run(['ingest', '--window', '50', '--until-end']);
+    expect(refused.status).toBe(2);
+    expect(refused.stderr).toMatch(/--window was .*40.* and is now .*50.*To rebuild/);
+    await deployment.must(['ingest', '--window', '40', '--until-end']);
+    await expectReplayOf(deployment, [...history, ...live], ['--window', '40']);
+  });
+
+  test('carry a WebSocket feed, through a reconnection', async () => {
+    const next = daily('A', 'B');
+    const sessions = [next(12), next(12)];
+    const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+    const waiting = [...sessions];
+    server.on('connection', (socket) => {
+      for (const tick of waiting.shift() ?? []) socket.send(tick);
+      socket.close();
+    });
+    await once(server, 'listening');
+    const deployment = new Deployment(brokers);
+    const publisher = deployment.start(['publish', `ws://127.0.0.1:${server.address().port}`]);
+    for (let connections = 0; connections < 3; connections++) await once(server, 'connection');
+    expect(await publisher.stop()).toBe(0);
+    server.close();
+    await deployment.must(['ingest', '--until-end']);
+    await expectReplayOf(deployment, sessions.flat());
+  });
+
+  test('never count aborted input, though transactions overlap', async () => {
+    const deployment = await withTopic();
+    const topic = deployment.ticksTopic;
+    const producers = [0, 1].map((index) =>
+      plainClient(brokers).producer({ transactionalId: `${topic}.${index}`, idempotent: true }),
+    );
+    await Promise.all(producers.map((producer) => producer.connect()));
+    const next = daily('A');
+    const committed = [];
+    for (const commits of [
+      [false, false],
+      [true, false],
+      [false, true],
+      [false, false],
+      [true, true],
+    ]) {
+      const open = await Promise.all(producers.map((producer) => producer.transaction()));
+      for (const index of [0, 1, 0, 1]) {
+        const ticks = next(4);
+        await open[index].send({ topic, messages: asRecords(ticks) });
+        if (commits[index]) committed.push(...ticks);
+      }
+      for (const index of [1, 0]) await open[index][commits[index] ? 'commit' : 'abort']();
+    }
+    await Promise.all(producers.map((producer) => producer.disconnect()));
+
+    const service = deployment.start(['ingest', '--step', '1d', '--max-gap', '1y']);
+    await deployment.caughtUp();
+    expect(await service.stop()).toBe(0);
+    expect(service.logged('stopped')).toMatchObject([{ ticks: 32, rejects: 0 }]);
+    await expectReplayOf(deployment, committed, ['--step', '1d', '--max-gap', '1y']);
+  });
+
+  test('stop when ticks were deleted unread, unless told to go on', async () => {
+    const deployment = await withTopic();
+    await deployment.must(['ingest', '--until-end']);
+    await produce(brokers, deployment.ticksTopic, asRecords(daily('A')(10)));
+    await deployment.expireTicks(4);
+    const stopped = await deployment.run(['ingest']);
+    expect(stopped.status).toBe(1);
+    expect(stopped.stderr).toContain(
+      `offsets 0 to 3 of ${deployment.ticksTopic}/0 were deleted before they were read`,
+    );
+    expect((await deployment.must(['ingest', '--until-end', '--skip-lost-ticks'])).stderr).toContain(
+      '"ticks":6',
+    );
+  });
+
+  test('refuse a state topic that is not compacted, or that was lost', async () => {
+    const expiring = new Deployment(brokers);
+    await createTopic(brokers, expiring.stateTopic);
+    expect((await expiring.run(['ingest'])).stderr).toMatch(
+      /^driftline: .*--add-config cleanup.policy=compact\n$/,
+    );
+
+    const lost = new Deployment(brokers);
+    await lost.must(['ingest', '--until-end']);
+    await withAdmin(brokers, async (admin) => {
+      await admin.deleteTopics({ topics: [lost.stateTopic] });
+      await eventually('the deletion', async () => !(await admin.listTopics()).includes(lost.stateTopic));
+    });
+    expect(await lost.run(['ingest'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('holds no state'),
+    });
+  });
+
+  test('follow added partitions, report on themselves, and stop cleanly', async () => {
+    const deployment = await withTopic();
+    const follower = deployment.start(['tail', '--symbol', 'B']);
+    let printed = '';
+    follower.child.stdout.on('data', (chunk) => (printed += chunk));
+    await eventually('tail to wait for its topic', () => follower.log.length);
+    const service = deployment.start(['ingest', '--port', '0', '--step', '1d', '--stale-after', '1ms']);
+    const { url } = await eventually('the server', () => service.logged('listening')[0]);
+    await eventually('readiness', async () => (await fetch(`${url}/readyz`)).ok);
+
+    const next = daily('A');
+    await produce(brokers, deployment.ticksTopic, asRecords(next(3)));
+    await deployment.caughtUp();
+    await withAdmin(brokers, (admin) =>
+      admin.createPartitions({ topicPartitions: [{ topic: deployment.ticksTopic, count: 2 }] }),
+    );
+    await eventually('the new partition', () =>
+      service.logged('restored').some(({ partition }) => partition === 1),
+    );
+    await produce(brokers, deployment.ticksTopic, asRecords([...next(2), ...daily('B')(4)], 1));
+
+    const wanted = [
+      'driftline_ticks_total 9',
+      'driftline_estimates_total 7',
+      'driftline_rejects_total{reason="wrong-partition"} 2',
+      'driftline_lag_offsets{partition="1"} 0',
+      'driftline_symbols 2',
+      'driftline_stale_symbols 2',
+    ];
+    const metrics = async () => (await (await fetch(`${url}/metrics`)).text()).split('\n');
+    await expect.poll(metrics, { timeout: 60_000 }).toEqual(expect.arrayContaining(wanted));
+    await expect
+      .poll(() => printed.match(/"symbol":"\w"/g), { timeout: 60_000 })
+      .toEqual(Array(4).fill('"symbol":"B"'));
+    await follower.stop();
+    expect(await service.stop()).toBe(0);
+    expect(service.log.map((line) => JSON.parse(line).msg).at(-1)).toBe('stopped');
+  });
+});
+
+describe.skipIf(!broker || !withKcat)('with another client', () => {
+  test('ticks are read under each codec', async () => {
+    const deployment = await withTopic();
+    const codecs = ['gzip', 'snappy', 'lz4', 'zstd'];
+    const ticks = codecs.map((codec) => market({ symbols: [codec], spacing: 100 })(14_000));
+    for (const [index, codec] of codecs.entries())
+      await kcat(
+        brokers,
+        ['-P', '-t', deployment.ticksTopic, '-k', codec, '-z', codec],
+        ndjson(ticks[index]),
+      );
+    await deployment.must(['ingest', '--until-end']);
+    await expectReplayOf(deployment, ticks.flat());
+  });
+
+  test.each([
+    ['librdkafka', 'consistent_random'],
+    ['java', 'murmur2_random'],
+  ])('publish --partitioner %s hashes as %s does', async (family, partitioner) => {
+    const deployment = await withTopic(5);
+    const symbols = [...symbolNames(30), 'Bund 10Y €', 'SOFR'];
+    await deployment.must(['publish', '-', '--partitioner', family], ndjson(daily(...symbols)(1)));
+    const keyed = ndjson(symbols.map((symbol) => `${symbol}|x`));
+    await kcat(
+      brokers,
+      ['-P', '-t', deployment.ticksTopic, '-K', '|', '-X', `partitioner=${partitioner}`],
+      keyed,
+    );
+    const records = await readWithKcat(brokers, deployment.ticksTopic);
+    expect(records).toHaveLength(2 * symbols.length);
+    expect(new Set(records.map(({ key, partition }) => `${key} ${partition}`)).size).toBe(symbols.length);
+  });
+
+  test('bad records become dead letters, and disturb no symbol', async () => {
+    const deployment = new Deployment(brokers);
+    await createTopic(brokers, deployment.ticksTopic, 1, { 'max.message.bytes': 2 ** 23 });
+    const next = daily('A');
+    const [before, after] = [next(25), next(5)];
+    const bad = [
+      ['unreadable', '{"symbol":'],
+      ['unreadable', null],
+      ['unreadable', `${'['.repeat(200_000)}${']'.repeat(200_000)}`],
+      ['bad-rate', '{"symbol":"A","time":"2020-01-26","rate":"high"}'],
+      ['bad-time', '{"symbol":"A","time":1580000000,"rate":1}'],
+      ['too-large', `"${'x'.repeat(3e6)}"`],
+      ['late', '{"symbol":"A", "time":"2020-01-02", "rate":1, "trade":7}'],
+    ];
+    const flood = daily(...symbolNames(1000))(1);
+    await produce(brokers, deployment.ticksTopic, [
+      ...asRecords(before),
+      ...bad.map(([, value]) => ({ key: 'A', value })),
+      ...asRecords([...flood, ...after]),
+    ]);
+    await deployment.must(['ingest', '--until-end', '--max-symbols', '11']);
+
+    await expectReplayOf(deployment, [...before, ...after]);
+    const letters = await deadLetters(deployment);
+    expect(letters.filter(({ reason }) => reason === 'too-many-symbols')).toHaveLength(990);
+    expect(letters).toHaveLength(990 + bad.length);
+    bad.forEach(([reason, value], index) => {
+      const letter = letters.find(({ origin }) => origin === `${deployment.ticksTopic}/0@${25 + index}`);
+      expect(letter.reason).toBe(reason);
+      expect(letter.payload === (value && value.slice(0, 1e6))).toBe(true);
+    });
+    expect(await readWithKcat(brokers, `${deployment.group}.symbols`)).toHaveLength(11);
+  });
+
+  test('a symbol that arrives on two partitions at once stays one series', async () => {
+    const deployment = await withTopic(2);
+    const ticks = daily('A')(25);
+    await produce(brokers, deployment.ticksTopic, [...asRecords(ticks, 0), ...asRecords(ticks, 1)]);
+    await deployment.must(['ingest', '--until-end']);
+    await expectReplayOf(deployment, ticks);
+    expect((await deadLetters(deployment)).map(({ reason }) => reason)).toEqual(
+      Array(25).fill('wrong-partition'),
+    );
+  });
+});
+
+test.each([['ingest'], ['tail'], ['publish', '-']])(
+  '%s says in one line that the broker is unreachable',
+  async (...args) => {
+    const address = `127.0.0.1:${await freePort()}`;
+    const { status, stderr } = await new Deployment(address).run(args);
+    expect(status).toBe(1);
+    expect(stderr).toMatch(
+      new RegExp(`^driftline: cannot connect to Kafka at ${address}: .*ECONNREFUSED.*\n$`),
+    );
+  },
+);

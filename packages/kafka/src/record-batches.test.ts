@@ -1,0 +1,94 @@
+import { createRequire } from 'node:module';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { MAX_BATCH_BYTES } from './decompress.ts';
+import { readBatches } from './record-batches.ts';
+
+// kafkajs's encoder is the independent party here; the broker's own bytes are read in the tests of ingest.
+const require = createRequire(import.meta.url);
+const { RecordBatch } = require('kafkajs/src/protocol/recordBatch/v0');
+const Record = require('kafkajs/src/protocol/recordBatch/record/v0');
+
+async function batch(firstOffset, messages, { control = false, ...fields } = {}) {
+  const records = messages.map((message, offsetDelta) => Record({ offsetDelta, ...message }));
+  const { buffer } = await RecordBatch({
+    firstOffset,
+    lastOffsetDelta: records.length - 1,
+    records,
+    ...fields,
+  });
+  if (control) buffer[22] |= 1 << 5;
+  return buffer;
+}
+const from = (producerId, offset, value) => batch(offset, [{ value }], { producerId, transactional: true });
+const marker = (producerId, offset) =>
+  batch(offset, [{ value: '' }], { producerId, transactional: true, control: true });
+
+async function read(batches, offset = 0, aborted = []) {
+  const { records, next } = await readBatches(Buffer.concat(await Promise.all(batches)), offset, aborted);
+  return { values: records.map(({ text }) => text), next };
+}
+
+describe('readBatches', () => {
+  test('gives back any keys and values, past headers and timestamps of any size', async () => {
+    const bytes = fc.option(
+      fc.uint8Array({ maxLength: 300, size: 'max' }).map((array) => Buffer.from(array)),
+    );
+    const message = fc.record({
+      key: bytes,
+      value: bytes,
+      timestampDelta: fc.integer({ min: 0, max: 2 ** 42 }),
+      headers: fc.constantFrom({}, { trace: 'abc' }),
+    });
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(message, { minLength: 1 }),
+        fc.constantFrom(0, 1),
+        async (messages, compression) => {
+          const { records } = await readBatches(await batch(2 ** 40, messages, { compression }), 0, []);
+          expect(records.map(({ offset, key, value }) => ({ offset, key, value }))).toEqual(
+            messages.map(({ key, value }, index) => ({ offset: 2 ** 40 + index, key, value })),
+          );
+        },
+      ),
+      { seed: 1 },
+    );
+  });
+
+  test('starts inside a batch, and leaves a batch that the fetch cut short', async () => {
+    const cut = batch(3, [{ value: 'd'.repeat(100) }]).then((bytes) => bytes.subarray(0, -1));
+    expect(await read([batch(0, [{ value: 'a' }, { value: 'b' }, { value: 'c' }]), cut], 1)).toEqual({
+      values: ['b', 'c'],
+      next: 3,
+    });
+  });
+
+  test('steps past a batch that compaction emptied', async () => {
+    expect(await read([batch(5, [], { lastOffsetDelta: 9 })], 5)).toEqual({ values: [], next: 15 });
+  });
+
+  test('drops aborted records of overlapping transactions, and keeps what their producers commit later', async () => {
+    const log = [
+      from(1, 0, 'x'),
+      from(2, 1, 'x'),
+      from(3, 2, 'a'),
+      marker(2, 3),
+      from(2, 4, 'b'),
+      from(1, 5, 'x'),
+    ];
+    log.push(marker(1, 6), from(1, 7, 'c'), marker(1, 8), from(1, 9, 'x'), marker(1, 10));
+    const aborted = [
+      [2n, 1],
+      [1n, 0],
+      [1n, 9],
+    ].map(([producerId, firstOffset]) => ({ producerId, firstOffset }));
+    expect(await read(log, 0, aborted)).toEqual({ values: ['a', 'b', 'c'], next: 11 });
+  });
+
+  test('does not unpack a batch past the limit', async () => {
+    const bomb = await batch(0, [{ value: Buffer.alloc(MAX_BATCH_BYTES + 1) }], { compression: 1 });
+    const { records, next } = await readBatches(bomb, 0, []);
+    expect(records.map(({ oversized }) => oversized)).toEqual([true]);
+    expect(next).toBe(1);
+  });
+});

@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { hasJava } from '../kafka/java.ts';
+import { reportSkip } from '../kafka/test-broker.ts';
+import { faultRun } from './fault-run.ts';
+
+const canRun = hasJava();
+if (!canRun) reportSkip('the short fault run, which restarts a broker of its own', 'Java 17 and Maven');
+
+test.runIf(canRun)(
+  "committed estimates equal replay's through every kind of fault",
+  async () => {
+    const report = await faultRun(['kill', 'pause', 'join', 'broker-kill', 'leave', 'compaction'], 1);
+    expect(report.difference).toBeUndefined();
+    expect(report.estimates).toBeGreaterThan(100);
+    expect(report.restores).toBeGreaterThan(12);
+  },
+  600_000,
+);

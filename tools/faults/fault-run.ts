@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { randomLcg } from 'd3-random';
+import { Deployment, firstDifference } from '../kafka/deployment.ts';
+import { readWithJava } from '../kafka/java.ts';
+import { LocalBroker } from '../kafka/local-broker.ts';
+import { market, ndjson, symbolNames } from '../kafka/market.ts';
+import { createTopic, eventually } from '../kafka/topics.ts';
+import { type FaultKind, Fleet } from './fleet.ts';
+
+const PARTITIONS = 4;
+/** A short window, so that state is deleted as well as written. */
+const OPTIONS = ['--window', '50', '--every', 'step'];
+
+export interface FaultReport {
+  ticks: number;
+  estimates: number;
+  restores: number;
+  /** How many times a process found that another had taken its partition. */
+  fenced: number;
+  /** How what Java's consumer or `tail` read differs from `replay`, if it does. */
+  difference?: string;
+}
+
+/** Daily and intraday symbols side by side. Now and then an old tick comes again, to be rejected as late. */
+function mixedFeed(seed: number): () => string[] {
+  const daily = market({ symbols: symbolNames(4, 'D'), spacing: 864e5, seed });
+  const intraday = market({ symbols: symbolNames(8, 'I'), spacing: 5000, seed: seed + 1 });
+  let first: string | undefined;
+  let round = 0;
+  return () => {
+    const ticks = [...intraday(2), ...(++round % 4 === 0 ? daily(1) : [])];
+    first ??= ticks[0];
+    return round % 100 === 0 ? [...ticks, first] : ticks;
+  };
+}
+
+/**
+ * Streams ticks through `publish` and a fleet of `ingest` processes while faults strike, then compares the committed
+ * estimates with `replay`'s. The seed fixes the ticks, the victims and the pauses; the scheduler does the rest.
+ */
+export async function faultRun(
+  faults: FaultKind[],
+  seed: number,
+  onFault?: (kind: FaultKind, index: number) => void,
+): Promise<FaultReport> {
+  const random = randomLcg(seed);
+  const broker = await LocalBroker.start({ settings: { 'log.cleaner.backoff.ms': 500 } });
+  const deployment = new Deployment(broker.brokers, PARTITIONS);
+  const fleet = new Fleet(deployment, broker, OPTIONS, random);
+  const eager = { 'cleanup.policy': 'compact', 'segment.ms': 2000, 'min.cleanable.dirty.ratio': 0.01 };
+  await createTopic(broker.brokers, deployment.stateTopic, PARTITIONS, eager);
+
+  const publisher = deployment.start(['publish', '-', '--ticks-per-record', '3']);
+  const next = mixedFeed(seed);
+  const ticks: string[] = [];
+  // Fast around each fault and a trickle otherwise, so that a slow machine is not given more to do.
+  let [beats, hurryUntil] = [0, 0];
+  const feeding = setInterval(() => {
+    if (++beats > hurryUntil && beats % 10 !== 0) return;
+    const fresh = next();
+    ticks.push(...fresh);
+    publisher.child.stdin.write(ndjson(fresh));
+  }, 50);
+
+  try {
+    fleet.add();
+    fleet.add();
+    for (const [index, kind] of faults.entries()) {
+      const committed = async (): Promise<number> => (await deployment.progress()).committed;
+      const before = await eventually('the broker', async () => [await committed()]);
+      await eventually('progress since the last fault', async () => (await committed()) > before[0]);
+      hurryUntil = beats + 60;
+      await sleep(200 + 1000 * random());
+      onFault?.(kind, index);
+      await fleet.inflict(kind);
+    }
+    clearInterval(feeding);
+    publisher.child.stdin.end();
+    if ((await publisher.exited) !== 0) throw new Error(`publish failed: ${publisher.log.at(-1)}`);
+    await deployment.caughtUp();
+    await fleet.removeAll('SIGTERM');
+
+    const [actual, expected, ours] = await Promise.all([
+      readWithJava(broker.brokers, deployment.estimatesTopic),
+      deployment.replay(ndjson(ticks), OPTIONS),
+      deployment.estimates(),
+    ]);
+    const log = fleet.all.flatMap((process) => process.log);
+    return {
+      ticks: ticks.length,
+      estimates: actual.length,
+      restores: log.filter((line) => line.includes('"restored"')).length,
+      fenced: log.filter((line) => line.includes('another process took')).length,
+      difference: firstDifference(actual, expected) ?? firstDifference(ours, expected),
+    };
+  } finally {
+    clearInterval(feeding);
+    await Promise.all([publisher, ...fleet.all].map((process) => process.stop('SIGKILL')));
+    await broker.stop();
+  }
+}

@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
+import { parseOptions } from '@driftline/schema';
+import type { Deployment, Running } from '../kafka/deployment.ts';
+import type { LocalBroker } from '../kafka/local-broker.ts';
+import { eventually } from '../kafka/topics.ts';
+
+const SESSION_SECONDS = 3;
+const MOST_PROCESSES = 3;
+
+export const faultKinds = [
+  'kill',
+  'pause',
+  'join',
+  'leave',
+  'broker-restart',
+  'broker-kill',
+  'compaction',
+] as const;
+export type FaultKind = (typeof faultKinds)[number];
+
+/** A group of `ingest` processes and their broker, and the harm that can be done to them. */
+export class Fleet {
+  /** Every process that was ever started. */
+  readonly all: Running[] = [];
+  private live: Running[] = [];
+
+  constructor(
+    private readonly deployment: Deployment,
+    private readonly broker: LocalBroker,
+    private readonly options: string[],
+    private readonly random: () => number,
+  ) {}
+
+  add(): void {
+    const process = this.deployment.start([
+      'ingest',
+      ...this.options,
+      '--session-timeout',
+      `${SESSION_SECONDS}s`,
+    ]);
+    this.all.push(process);
+    this.live.push(process);
+  }
+
+  async inflict(kind: FaultKind): Promise<void> {
+    const victim = await this.pickWorker();
+    switch (kind) {
+      case 'kill':
+        await this.remove(victim, 'SIGKILL');
+        return this.add();
+      case 'pause':
+        return this.pause(victim);
+      case 'join':
+        if (this.live.length === MOST_PROCESSES) await this.remove(victim, 'SIGTERM');
+        return this.add();
+      case 'leave':
+        if (this.live.length === 1) this.add();
+        return this.remove(victim, 'SIGTERM');
+      case 'broker-restart':
+      case 'broker-kill':
+        await this.broker.halt(kind === 'broker-kill' ? 'SIGKILL' : 'SIGTERM');
+        return this.broker.resume();
+      case 'compaction':
+        await this.awaitCompaction();
+        await this.removeAll('SIGKILL');
+        return this.add();
+    }
+  }
+
+  async removeAll(signal: NodeJS.Signals): Promise<void> {
+    await Promise.all(this.live.map((process) => this.remove(process, signal)));
+  }
+
+  /** A process that has partitions, so that the fault hits work. None may have exited by itself. */
+  private async pickWorker(): Promise<Running> {
+    const dead = this.live.find(({ child }) => child.exitCode !== null);
+    if (dead) throw new Error(`ingest exited by itself: ${dead.log.at(-1)}`);
+    const workers = await eventually('a process at work', () => {
+      const working = this.live.filter((process) => process.logged('restored').length > 0);
+      return working.length > 0 ? working : undefined;
+    });
+    return workers[Math.floor(this.random() * workers.length)];
+  }
+
+  private async remove(process: Running, signal: NodeJS.Signals): Promise<void> {
+    this.live = this.live.filter((other) => other !== process);
+    // A process that is still loading has no handler for the signal yet.
+    if (signal === 'SIGTERM') await eventually('the process to start', () => process.log.length > 0);
+    const status = await process.stop(signal);
+    if (signal === 'SIGTERM' && status !== 0)
+      throw new Error(`ingest stopped with status ${status}: ${process.log.at(-1)}`);
+  }
+
+  /** Freezes a process until another has taken over a partition, then lets it carry on where it was. */
+  private async pause(victim: Running): Promise<void> {
+    victim.child.kill('SIGSTOP');
+    const restores = (): number => this.all.flatMap((process) => process.logged('restored')).length;
+    const before = restores();
+    if (this.live.length === 1) this.add();
+    await sleep(SESSION_SECONDS * 1000 + 500);
+    await eventually('another process to take over', () => restores() > before, 15).catch(() => undefined);
+    await sleep(1000 * this.random());
+    victim.child.kill('SIGCONT');
+  }
+
+  /** Waits until the broker's cleaner has removed the oldest position record of a state partition. */
+  private async awaitCompaction(): Promise<void> {
+    const { brokers, stateTopic } = this.deployment;
+    const oldestPosition = async (): Promise<number | undefined> => {
+      const options = parseOptions(estimatesTopicOptions, { brokers, estimatesTopic: stateTopic });
+      for await (const { records } of readEstimates(options, { fromBeginning: true, untilEnd: true })) {
+        const found = records.find(({ partition, json }) => partition === 0 && json.includes('"ticksTaken"'));
+        if (found) return found.offset;
+      }
+      return undefined;
+    };
+    const before = await oldestPosition();
+    await eventually('compaction', async () => (await oldestPosition()) !== before);
+  }
+}
