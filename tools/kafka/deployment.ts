@@ -93,7 +93,10 @@ export class Deployment {
   async expireTicks(offset: number): Promise<void> {
     await withAdmin(this.brokers, async (admin) => {
       await admin.fetchTopicOffsets(this.ticksTopic); // kafkajs does not load the metadata that it needs next
-      await admin.deleteTopicRecords({ topic: this.ticksTopic, partitions: [{ partition: 0, offset: String(offset) }] });
+      await admin.deleteTopicRecords({
+        topic: this.ticksTopic,
+        partitions: [{ partition: 0, offset: String(offset) }],
+      });
     });
   }
 

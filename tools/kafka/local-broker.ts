@@ -55,6 +55,9 @@ export class LocalBroker {
       'node.id': 1,
       'process.roles': 'broker,controller',
       listeners: listeners.map(([name, number]) => `${name}://127.0.0.1:${number}`).join(),
+      'listener.security.protocol.map': listeners
+        .map(([name]) => `${name}:${name === 'CONTROLLER' ? 'PLAINTEXT' : name}`)
+        .join(),
       'controller.listener.names': 'CONTROLLER',
       'controller.quorum.bootstrap.servers': `127.0.0.1:${controller}`,
       'log.dirs': join(broker.folder, 'data'),

@@ -1,7 +1,7 @@
 import { connect as connectPlain, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { UsageError } from '@driftline/schema';
-import kafkajs, { type ISocketFactoryArgs, type Kafka } from 'kafkajs';
+import kafkajs, { type Admin, type ISocketFactoryArgs, type Kafka } from 'kafkajs';
 import { rootCause, whenReady } from './failures.ts';
 import type { Broker, Cluster } from './kafkajs-internals.ts';
 import type { ConnectionOptions } from './options.ts';
@@ -22,6 +22,8 @@ export class Connection {
   readonly kafka: Kafka;
   private cluster!: Cluster;
   private readonly sockets = new Set<Socket>();
+  /** The topics whose leaders are known, or being asked for. */
+  private readonly topics = new Map<string, Promise<void>>();
   private closed = false;
 
   constructor(
@@ -79,13 +81,17 @@ export class Connection {
     await this.cluster.addTargetTopic(topic);
   }
 
-  private readonly topics = new Map<string, Promise<void>>();
-
   async leader(topic: string, partition: number): Promise<Broker> {
     if (!this.topics.has(topic)) this.topics.set(topic, this.learn(topic));
     await this.topics.get(topic);
     const [nodeId] = Object.keys(this.cluster.findLeaderForPartitions(topic, [partition]));
     return this.cluster.findBroker({ nodeId });
+  }
+
+  async admin(): Promise<Admin> {
+    const admin = this.kafka.admin();
+    await admin.connect();
+    return admin;
   }
 
   async anyBroker(): Promise<Broker> {

@@ -97,11 +97,11 @@ export async function* readEstimates(
         for (const partition of partitions)
           if (!offsets.has(partition))
             offsets.set(partition, await connection.offset(topic, partition, 'start'));
-        patience.succeeded();
         if (!announced && (announced = caughtUp())) yield { records: [], caughtUp: true };
         if (untilEnd && announced) return;
 
         for await (const fetched of follow(connection, topic, offsets)) {
+          patience.succeeded();
           const records = fetched.flatMap(recordsOf);
           if (records.length === 0 && announced === caughtUp()) continue;
           announced ||= caughtUp();

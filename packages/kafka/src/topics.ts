@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { quote, UsageError } from '@driftline/schema';
-import kafkajs, { type Admin } from 'kafkajs';
 import type { Connection } from './connection.ts';
 import { rootCause } from './failures.ts';
 import type { ServiceOptions } from './options.ts';
@@ -48,12 +47,6 @@ async function countPartitions(connection: Connection, topic: string): Promise<n
   }
 }
 
-async function adminOf(connection: Connection): Promise<Admin> {
-  const admin = connection.kafka.admin();
-  await admin.connect();
-  return admin;
-}
-
 /** Makes a topic have at least `least` partitions, creating it with `initial` if it is missing. Gives how many it has. */
 export async function ensureTopic(
   connection: Connection,
@@ -63,7 +56,7 @@ export async function ensureTopic(
   let count = await countPartitions(connection, topic);
   if (count >= least) return count;
 
-  const admin = await adminOf(connection);
+  const admin = await connection.admin();
   const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value: String(value) }));
   try {
     if (count > 0) await admin.createPartitions({ topicPartitions: [{ topic, count: least }] });
@@ -93,27 +86,6 @@ export async function ensureTopic(
   return count;
 }
 
-/** Refuses a topic that someone else made with settings under which the broker would delete what we must keep. */
-async function checkSettings(
-  admin: Admin,
-  { topic, settings }: TopicPlan,
-  configNames: string[],
-): Promise<void> {
-  const { resources } = await admin.describeConfigs({
-    resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: topic, configNames }],
-    includeSynonyms: false,
-  });
-  const wrong = resources[0].configEntries.find(
-    ({ configName, configValue }) => configValue !== String(settings[configName]),
-  );
-  if (!wrong) return;
-  const { configName: name, configValue: value } = wrong;
-  throw new UsageError(
-    `the topic ${quote(topic)} has ${name}=${value}, which would lose state; ` +
-      `run kafka-configs.sh --alter --topic ${topic} --add-config ${name}=${settings[name]}`,
-  );
-}
-
 /** Creates what is missing of the service's topics, and adds partitions to follow the ticks topic. */
 export async function ensureServiceTopics(connection: Connection, options: ServiceOptions): Promise<void> {
   const { estimates, state, rejects, symbols } = topicsOf(options);
@@ -125,7 +97,4 @@ export async function ensureServiceTopics(connection: Connection, options: Servi
   const least = await ensureTopic(connection, ticks, { least: 1, initial: options.partitions });
   for (const plan of [estimates, state, rejects]) await ensureTopic(connection, plan, { least });
   await ensureTopic(connection, symbols, { least: 1 });
-  const admin = await adminOf(connection);
-  await checkSettings(admin, state, ['cleanup.policy']);
-  await checkSettings(admin, symbols, Object.keys(symbols.settings));
 }

@@ -3,6 +3,7 @@ import { publisherOptions } from '@driftline/kafka/options';
 import { names, numeric, option } from '@driftline/schema';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
+import { checkDestination } from '../output/destination.ts';
 import { count } from '../output/numbers.ts';
 import { Progress } from '../output/progress.ts';
 import { RejectLog, rejectOptions } from '../output/reject-log.ts';
@@ -39,9 +40,13 @@ export const publish = defineCommand({
 
   async run({ args: sources, options }) {
     const { TickPublisher } = await import('@driftline/kafka');
+    checkDestination('--rejects', options.rejects, sources);
     const rejectLog = new RejectLog(options.rejects);
     const progress = new Progress();
-    const publisher = await TickPublisher.open(options, tellTrouble('Kafka'));
+    const connect = (): ReturnType<typeof TickPublisher.open> =>
+      TickPublisher.open(options, tellTrouble('Kafka'));
+    // A file is opened first, so that a bad one creates no topic. A stream may be long in giving its first tick.
+    let publisher = sources.some((name) => name === '-' || isWebSocket(name)) ? await connect() : undefined;
     let sent = 0;
     const source = readSources(sources, options, {
       // A feed has no end but a signal. A file that is cut short must not look published.
@@ -53,10 +58,11 @@ export const publish = defineCommand({
 
     for await (const { ticks, rejects } of options.speed ? paced(source, options.speed) : source) {
       rejectLog.add(rejects);
+      publisher ??= await connect();
       await publisher.publish(ticks);
       sent += ticks.length;
     }
-    publisher.close();
+    publisher?.close();
     progress.clear();
     const summary = `${count(sent)} ticks published to ${options.ticksTopic}, ${count(rejectLog.total)} rejected`;
     console.error([summary, ...rejectLog.lines()].join('\n'));

@@ -3,6 +3,7 @@ import { drive, estimate, type PipelineConfig, PipelineState } from '@driftline/
 import type { Estimate, TickBatch } from '@driftline/schema';
 import { pipe, Subject, takeUntil, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
+import { checkDestination } from '../output/destination.ts';
 import { estimateWriter, type Format } from '../output/estimate-writer.ts';
 import { count } from '../output/numbers.ts';
 import { RejectLog } from '../output/reject-log.ts';
@@ -19,6 +20,7 @@ type Options = ReadSettings &
  * only each symbol's latest is printed.
  */
 export async function ingestFeed(config: PipelineConfig, feed: string, options: Options): Promise<void> {
+  checkDestination('--rejects', options.rejects, options.history);
   const signal = stopSignal();
   const hooks = { signal, covariates: config.covariates };
   const server =

@@ -1,6 +1,7 @@
 import { checkReachable, withConnection } from '../connection.ts';
 import { Patience } from '../failures.ts';
 import type { ServiceOptions } from '../options.ts';
+import { checkTopicSettings } from '../topic-settings.ts';
 import { ensureServiceTopics } from '../topics.ts';
 import { stayInGroup } from './membership.ts';
 import { runPartition } from './partition.ts';
@@ -106,6 +107,7 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
     try {
       await withConnection(options, cutOff, async (connection) => {
         await ensureServiceTopics(connection, options);
+        for (const warning of await checkTopicSettings(connection, options)) listener.warn(warning);
         if (!ending) await stayInGroup(connection, options, onAssigned, leave.signal);
       });
     } catch (error) {

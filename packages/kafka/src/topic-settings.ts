@@ -1,0 +1,45 @@
+import { quote, UsageError } from '@driftline/schema';
+import kafkajs from 'kafkajs';
+import type { Connection } from './connection.ts';
+import { rootCause } from './failures.ts';
+import type { ServiceOptions } from './options.ts';
+import { type TopicPlan, topicsOf } from './topics.ts';
+
+/** The settings under which a broker deletes records. Others are the operator's to tune. */
+const DELETING = ['cleanup.policy', 'retention.ms', 'retention.bytes'];
+
+/**
+ * Topics that someone else made may delete what we must keep. Where that is state, this throws; otherwise it gives
+ * warnings.
+ */
+export async function checkTopicSettings(connection: Connection, options: ServiceOptions): Promise<string[]> {
+  const admin = await connection.admin();
+  const misfit = async ({ topic, settings }: TopicPlan, harm: string): Promise<string | undefined> => {
+    const configNames = DELETING.filter((name) => name in settings);
+    const { resources } = await admin.describeConfigs({
+      resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: topic, configNames }],
+      includeSynonyms: false,
+    });
+    const wrong = resources[0].configEntries.find(
+      ({ configName, configValue }) => configValue !== String(settings[configName]),
+    );
+    if (!wrong) return undefined;
+    const { configName: name, configValue: value } = wrong;
+    const remedy = `kafka-configs.sh --alter --topic ${topic} --add-config ${name}=${settings[name]}`;
+    return `the topic ${quote(topic)} has ${name}=${value}, which ${harm}; run ${remedy}`;
+  };
+
+  const { estimates, state, symbols } = topicsOf(options);
+  const ticks = { topic: options.ticksTopic, settings: { 'cleanup.policy': 'delete' } };
+  try {
+    const refusal = (await misfit(state, 'would lose state')) ?? (await misfit(symbols, 'would lose state'));
+    if (refusal) throw new UsageError(refusal);
+    return [
+      await misfit(ticks, 'can remove ticks before they are read'),
+      await misfit(estimates, "lets a quiet symbol's latest estimate expire"),
+    ].filter((warning) => warning !== undefined);
+  } catch (error) {
+    if (rootCause(error).type !== 'TOPIC_AUTHORIZATION_FAILED') throw error;
+    return ['the settings of the topics are unchecked, for want of the DescribeConfigs permission'];
+  }
+}
