@@ -19,6 +19,10 @@ export const faultKinds = [
 ] as const;
 export type FaultKind = (typeof faultKinds)[number];
 
+/** Until it has logged, a process has no handler for SIGTERM, and takes a missing broker for a wrong address. */
+const started = (process: Running): Promise<unknown> =>
+  eventually('a process to start', () => process.log.length);
+
 /** A group of `ingest` processes and their broker, and the harm that can be done to them. */
 export class Fleet {
   /** Every process that was ever started. */
@@ -59,6 +63,7 @@ export class Fleet {
         return this.remove(victim, 'SIGTERM');
       case 'broker-restart':
       case 'broker-kill':
+        await Promise.all(this.live.map(started));
         await this.broker.halt(kind === 'broker-kill' ? 'SIGKILL' : 'SIGTERM');
         return this.broker.resume();
       case 'compaction':
@@ -85,8 +90,7 @@ export class Fleet {
 
   private async remove(process: Running, signal: NodeJS.Signals): Promise<void> {
     this.live = this.live.filter((other) => other !== process);
-    // A process that is still loading has no handler for the signal yet.
-    if (signal === 'SIGTERM') await eventually('the process to start', () => process.log.length > 0);
+    if (signal === 'SIGTERM') await started(process);
     const status = await process.stop(signal);
     if (signal === 'SIGTERM' && status !== 0)
       throw new Error(`ingest stopped with status ${status}: ${process.log.at(-1)}`);

@@ -9,8 +9,10 @@ export async function* readSources(
   options: ReadSettings & FeedOptions,
   hooks: ReadHooks & { signal: AbortSignal },
 ): AsyncGenerator<TickBatch> {
-  if (!sources.some(isWebSocket))
-    return yield* readTicks(sources, options, { onUnderstood: console.error, ...hooks });
+  if (!sources.some(isWebSocket)) {
+    yield* readTicks(sources, options, { onUnderstood: console.error, ...hooks });
+    return;
+  }
   if (sources.length > 1) throw new UsageError('a WebSocket feed must be the only source');
   const { readWebSocket } = await import('./websocket-feed.ts');
   yield* readWebSocket(sources[0], options, { signal: hooks.signal, onTrouble: tellTrouble('The feed') });
