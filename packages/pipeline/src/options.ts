@@ -1,5 +1,5 @@
 import { lengthOf, type WindowSpec } from '@driftline/core';
-import { checkPricingSettings, rateOptions } from '@driftline/rates';
+import { checkSettings, rateOptions } from '@driftline/rates';
 import {
   duration,
   numeric,
@@ -133,7 +133,7 @@ function resolveSymbol(given: object, live: boolean): SymbolConfig {
   if (step && maxGap && lengthOf(maxGap) < lengthOf(step))
     throw new UsageError('--max-gap is shorter than --step');
 
-  checkPricingSettings(parsed);
+  checkSettings(parsed);
 
   const every = parsed.every ?? (live ? 'step' : undefined);
   const window = halfLife

@@ -1,6 +1,6 @@
 import { checkBatch, DAY } from '@driftline/core';
 import { type OptionsIn, parseOptions } from '@driftline/schema';
-import { checkPricingSettings } from './pricing/index.ts';
+import { checkSettings } from './check-settings.ts';
 import type { Section } from './section.ts';
 import { rateOptions } from './settings.ts';
 import { type Figures, Summariser } from './summariser.ts';
@@ -22,7 +22,7 @@ export function estimateRates(
   if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new RangeError(`stepsPerYear is ${stepsPerYear}`);
   const step = (365 * DAY) / stepsPerYear;
   const settings = parseOptions(rateOptions, options);
-  checkPricingSettings(settings);
+  checkSettings(settings);
   const summariser = new Summariser({ settings, step, intraday: stepsPerYear > 366 }, [], sections);
   const columns = [rate.map((_, index) => index * step), rate, rate.map((_, index) => index)];
   const sums = summariser.create();

@@ -1,3 +1,4 @@
+export * from './check-settings.ts';
 export * from './curve/index.ts';
 export * from './dynamics/index.ts';
 export * from './estimate-rates.ts';

@@ -35,6 +35,20 @@ export type Figures = Omit<
   'version' | 'symbol' | 'time' | 'sequence' | 'config' | 'final' | 'unit' | 'window'
 >;
 
+/** The required fields, with nothing known. */
+function withheld(): Omit<Figures, 'level' | 'notes'> {
+  return {
+    drift: { alpha: null, beta: null, halfLife: null, meanReverting: false, ols: null },
+    vol: null,
+    volByHorizon: [],
+    current: { vol: null, drift: null },
+    curve: null,
+    smile: null,
+    models: {},
+    regimes: null,
+  };
+}
+
 /** Folds rows of (time, rate, run, …covariates) into the sums that the active sections need, and reads them. */
 export class Summariser implements Fold<SummarySet> {
   readonly lookback: number;
@@ -86,7 +100,19 @@ export class Summariser implements Fold<SummarySet> {
       },
       note: (code, field, message) => notes.push({ code, field, message }),
     };
-    for (const section of this.#sections) Object.assign(context.estimate, section.read(context));
+    for (const section of this.#sections) {
+      try {
+        Object.assign(context.estimate, section.read(context));
+      } catch (error) {
+        // The same window would fail again after a restart, and stop every other symbol with it.
+        Object.assign(context.estimate, { ...withheld(), ...context.estimate });
+        context.note(
+          'internal-error',
+          'estimate',
+          `A section failed and is left out: ${(error as Error).message}`,
+        );
+      }
+    }
     return { ...context.estimate, notes } as Figures;
   }
 }

@@ -4,6 +4,7 @@ import { dynamicsFields } from './dynamics.ts';
 import { latentFields } from './latent.ts';
 import { modelFields } from './models.ts';
 import { pricingFields } from './pricing.ts';
+import { textbookFields } from './textbook.ts';
 
 export const unitSchema = z.enum(['percent', 'decimal', 'bp']);
 export type Unit = z.infer<typeof unitSchema>;
@@ -28,6 +29,7 @@ export const estimateSchema = z.strictObject({
   }),
   ...dynamicsFields,
   ...curveFields,
+  ...textbookFields,
   ...modelFields,
   ...latentFields,
   ...pricingFields,

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { maybeNumber } from './figure.ts';
-import { textbookFields } from './textbook.ts';
 
 const numbers = z.array(z.number());
 const points = z.array(maybeNumber);
@@ -16,7 +15,6 @@ const basis = z
 
 /** What the fitted dynamics imply, with the symbol taken as the short rate. Low and High are 95% bands. */
 export const pricingFields = {
-  ...textbookFields,
   yields: z
     .strictObject({
       basis,
