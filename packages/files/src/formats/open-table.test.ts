@@ -51,6 +51,26 @@ const FORMATS = {
   'JSON rows of wrapped values': JSON.stringify(records.map(({ date, A }) => ({ d: date, A: { v: A } }))),
   'gzipped CSV': gzipSync(Papa.unparse(records)),
   Parquet: parquet,
+  'Parquet with a date and a time of day': Buffer.from(
+    parquetWriteBuffer({
+      columnData: [
+        { name: 'date', data: TIMES.map((time) => time.slice(0, 10)) },
+        { name: 'time', data: TIMES.map((time) => BigInt(Date.parse(time) % 864e5) * 1000n) },
+        { name: 'A', data: RATES },
+      ],
+      schema: [
+        { name: 'root', num_children: 3 },
+        { name: 'date', type: 'BYTE_ARRAY', converted_type: 'UTF8', repetition_type: 'REQUIRED' },
+        {
+          name: 'time',
+          type: 'INT64',
+          logical_type: { type: 'TIME', unit: 'MICROS', isAdjustedToUTC: false },
+          repetition_type: 'REQUIRED',
+        },
+        { name: 'A', type: 'DOUBLE', repetition_type: 'REQUIRED' },
+      ],
+    }),
+  ),
   'gzipped Parquet': gzipSync(parquet),
   xlsx: workbook,
 };

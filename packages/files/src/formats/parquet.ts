@@ -48,6 +48,10 @@ function converter(
 ): (value: unknown) => Cell {
   // A 32-bit 5.31 is 5.309999942779541 as a double.
   if (type === 'FLOAT') return (value) => (typeof value === 'number' ? Number(value.toPrecision(7)) : '');
+  if (logical?.type === 'TIME') {
+    const perMillisecond = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 }[logical.unit];
+    return (value) => (value === null ? '' : textOf(new Date(Number(value) / perMillisecond)).slice(11, -1));
+  }
   if (options.localTimes && logical?.type === 'TIMESTAMP' && !logical.isAdjustedToUTC) {
     return (value) => textOf(toCell(value)).slice(0, -1);
   }

@@ -130,8 +130,8 @@ async function openDocument(texts: AsyncIterable<string>, settings: ReadSettings
   } catch (error) {
     throw damaged('JSON', error);
   }
-  const records = recordsOf(document) ?? [document];
-  if (records.length === 0) throw new UsageError('it is an empty JSON array');
+  const records = recordsOf(document) ?? (isTickRecord(document) ? [document] : []);
+  if (records.length === 0) throw new UsageError('it is JSON without an array of records');
   const source = (index: number): string => JSON.stringify(records[index]);
   if (areTicks(records.slice(0, 100), settings)) {
     return { format: 'JSON', tickRecords: true, head: [{ rows: [], records, firstLine: 1 }] };

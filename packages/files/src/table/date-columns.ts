@@ -1,14 +1,16 @@
 import { quote, UsageError } from '@driftline/schema';
 import { type Cell, type Row, textOf } from '../cells/cell.ts';
-import { timeCountOf } from '../cells/counted-times.ts';
+import { countedTimes, timeCountOf } from '../cells/counted-times.ts';
 import { isNumber } from '../cells/numbers.ts';
 import { datePart, isTime } from '../cells/times.ts';
 import { listNames, named, wordsOf } from './names.ts';
 import { best, mostly, sampleColumn, spread } from './sample.ts';
 
 const CLOCK_ONLY = /^\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]\.?m\.?)?\s?(?:[a-z]{1,4}|[-+][\d:]+)?$/i;
-const COMPACT_CLOCK = /^(\d\d?)(\d\d)(\d\d)$/;
+const COMPACT_CLOCK = /^(\d\d?)([0-5]\d)([0-5]\d)$/;
 const MIDNIGHT = /[T ](?:0?0:00(?::00(?:\.0+)?)?Z?|12:00(?::00)? AM)$/;
+
+const EARLIEST_TICK = Date.UTC(1990);
 
 interface Column {
   name: string;
@@ -27,7 +29,8 @@ export function findDateColumns(names: string[], body: Row[], formatGiven: boole
   const clock = columns.find(holdsClocks);
   const clockColumns = clock ? [clock.index] : [];
 
-  const dated = columns.filter((column) => column !== clock && mayHoldDates(column, formatGiven));
+  const possible = columns.filter((column) => column !== clock && mayHoldDates(column, formatGiven));
+  const dated = possible.filter((column) => formatGiven || isCredible(column, possible));
   const chosen = best(dated, ({ name, index }) => [
     !named('otherTime', name),
     new Set([...body.slice(0, 200), ...some].map((row) => textOf(row[index]))).size,
@@ -51,8 +54,16 @@ export function findDateColumns(names: string[], body: Row[], formatGiven: boole
 }
 
 function holdsClocks({ name, cells }: Column): boolean {
-  const spellings = wordsOf(name) === 'time' ? [CLOCK_ONLY, COMPACT_CLOCK] : [CLOCK_ONLY];
-  return mostly(cells, (cell) => spellings.some((spelling) => spelling.test(textOf(cell))));
+  const texts = cells.map(textOf);
+  if (mostly(texts, (text) => CLOCK_ONLY.test(text))) return true;
+  return wordsOf(name) === 'time' && texts.length > 0 && texts.every((text) => COMPACT_CLOCK.test(text));
+}
+
+/** Beside written dates, numbers count from an epoch only if that makes them recent: they may as well count from midnight. */
+function isCredible(column: Column, others: Column[]): boolean {
+  const count = holdsTimes(column.cells) ? undefined : timeCountOf(column.cells);
+  if (!count || !others.some(({ cells }) => holdsTimes(cells))) return true;
+  return count.startsWith('epoch') && countedTimes(count)(column.cells[0]) > EARLIEST_TICK;
 }
 
 /** Plain numbers are times only if the column's name, or its place at the left of the table, says so too. */

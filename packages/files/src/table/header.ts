@@ -32,7 +32,7 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
 
   const anchor = anchorColumn(rows, width);
   const below = headerLine ?? 0;
-  const start = below + firstDataRow(rows.slice(below), anchor, headerLine === undefined);
+  const start = below + firstDataRow(rows.slice(below), anchor, headerLine !== undefined);
   const body = rows.slice(start).filter((row) => !isBlank(row));
   if (body.length === 0) throw new UsageError('it has no rows of data');
   const lengths = spread(body, 101).map((row) => row.length);
@@ -72,18 +72,24 @@ function anchorColumn(rows: Row[], width: number): number {
   return best(width > 100 ? [...columns.slice(0, 99), width - 1] : columns, scores) ?? 0;
 }
 
-function firstDataRow(rows: Row[], anchor: number, headed: boolean): number {
+function firstDataRow(rows: Row[], anchor: number, headerPassed: boolean): number {
   const hasValue = (row: Row): boolean => row.some((cell, column) => column !== anchor && isNumber(cell));
   let start = rows.findIndex((row) => holdsTime(row, anchor) && hasValue(row));
   if (start < 0) start = rows.findIndex((row) => holdsTime(row, anchor));
   if (start < 0) start = rows.findIndex((row) => row.some(isNumber));
   if (start < 0) return rows.length;
 
-  // The rows just above may be data too, with every value missing or with a date that cannot be read.
+  // The rows just above may be data too, with every value missing or with a date that cannot be read. But a word
+  // beside numbers is a header of tenors, unless the header is higher up.
+  const labelled = rows
+    .slice(0, start)
+    .findIndex((row) => row.length > 1 && named('time', textOf(row[anchor])));
+  const labelledAt = labelled < 0 ? Infinity : labelled;
   for (; start > 0; start--) {
     const row = rows[start - 1];
     const label = textOf(row[anchor]);
-    const spoilt = hasValue(row) && (/\d/.test(label) || (label !== '' && (start > 1 || !headed)));
+    const spoilt =
+      hasValue(row) && (/\d/.test(label) || (label !== '' && (headerPassed || start - 1 > labelledAt)));
     const dated = holdsTime(row, anchor) && row.length > 1;
     if (!isBlank(row) && !dated && (!spoilt || named('time', label) || named('metadata', label))) break;
   }

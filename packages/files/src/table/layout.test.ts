@@ -179,6 +179,12 @@ describe('which columns are series', () => {
     expect(await row(header, cells)).toEqual(expected);
   });
 
+  test('tenors below a title are names, and a steady rise in basis points is no row number', async () => {
+    const rows = Array.from({ length: 12 }, (_, index) => `2024-03-${10 + index},${500 + index}`);
+    const { lines } = await readSample(['Spot curve', ',Maturity', 'years:,0.5', '', ...rows].join('\n'));
+    expect(lines[0]).toBe('0.5 2024-03-10 500');
+  });
+
   test('options choose columns and symbols', async () => {
     expect(await row('DGS1,DGS10,Volume', '5,4,9', { column: ['dgs1', '4'] })).toEqual([
       'DGS1 5',

@@ -37,10 +37,10 @@ export function findSeries(search: SeriesSearch): { series: Series[]; leftOut: s
   const plausible = numeric.filter(
     ({ name, column, cells }) =>
       ![name, ...captions.map((row) => textOf(row[column]))].some((text) => named('notRate', text)) &&
-      !countsRows(body, column) &&
       !mostly(cells, (cell) => Math.abs(anyNumber(cell)) >= 10_000 || isTime(textOf(cell))),
   );
   let series = oneFromEachQuote(plausible.map(({ name, column }) => ({ name, column })));
+  series = preferring(series, ({ column }) => !countsRows(body, column));
   series = preferring(series, ({ name, column }) => names[column] !== '' && !named('doubtful', name));
   // Beside the "rate" of a long table, other numbers describe that rate.
   if (long) series = preferring(series, ({ name }) => named('generic', name));
@@ -57,7 +57,12 @@ function preferring(series: Series[], test: (one: Series) => boolean): Series[] 
 function countsRows(body: Row[], column: number): boolean {
   const values = body.slice(0, 50).map((row) => anyNumber(row[column]));
   const steps = values.slice(1).map((value, index) => value - values[index]);
-  return values.length >= 10 && values.every(Number.isInteger) && mostly(steps, (step) => step === 1);
+  return (
+    values.length >= 10 &&
+    values.every(Number.isInteger) &&
+    steps.every((step) => step > 0) &&
+    mostly(steps, (step) => step === 1)
+  );
 }
 
 /** The fields of a quote that can stand for it, best first, and then the others. */

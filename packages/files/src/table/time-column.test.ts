@@ -73,6 +73,11 @@ describe('spellings', () => {
     ]);
   });
 
+  test('seconds from midnight beside a date are not taken for dates', async () => {
+    const rows = Array.from({ length: 20 }, (_, index) => `2024-03-14;${34_200 + 7 * index}`);
+    await expect(times(rows, {}, 'date;time')).rejects.toThrow('many rows share each date');
+  });
+
   test('two-digit years run on across the century', async () => {
     expect(await times(['31-Dec-54', '31-Dec-99', '03-Jan-00'])).toEqual([
       '1954-12-31',
