@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-non-null-assertion -- an unexpected null throws, and so fails the test */
 import { describe, expect, it } from 'vitest';
 import { floorStudy } from './floor.ts';
 import { missingStudy } from './missing.ts';

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-non-null-assertion -- an unexpected null throws, and so fails the test */
 import { seededRandom } from '@driftline/core';
 import { expectFigures } from '@driftline/core/contract-suite';
 import { expect, it } from 'vitest';

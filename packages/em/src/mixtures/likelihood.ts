@@ -38,19 +38,22 @@ export function responsibilities(components: Component[], value: number): number
 export function evaluate({ values, weights }: Points, components: Component[], width: 2 | 3): Evaluation {
   const k = components.length;
   const size = k * width;
-  const heights = components.map(({ weight, sd }) => Math.log(weight / sd) - LOG_ROOT_TWO_PI);
   const moments = new Float64Array(k * POWERS);
   const products = new Float64Array((size * (size + 1)) / 2);
-  const zs = new Float64Array(k);
-  const shares = new Float64Array(k);
   const score = new Float64Array(size);
+  const [zs, shares, heights, means, precisions] = [0, 1, 2, 3, 4].map(() => new Float64Array(k));
+  components.forEach(({ weight, mean, sd }, j) => {
+    heights[j] = Math.log(weight / sd) - LOG_ROOT_TWO_PI;
+    means[j] = mean;
+    precisions[j] = 1 / sd;
+  });
   let logLikelihood = 0;
   let count = 0;
   for (let point = 0; point < values.length; point++) {
     const weight = weights[point];
     let largest = -Infinity;
     for (let j = 0; j < k; j++) {
-      const z = (zs[j] = (values[point] - components[j].mean) / components[j].sd);
+      const z = (zs[j] = (values[point] - means[j]) * precisions[j]);
       shares[j] = heights[j] - 0.5 * z * z;
       if (shares[j] > largest) largest = shares[j];
     }
