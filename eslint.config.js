@@ -39,6 +39,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.strict,
   { files: ['**/*.js'], rules: { 'no-undef': 'off' } }, // tsc checks these
+  { files: ['**/*.test.ts'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   {
     files: ['**/*.ts'],
     ignores: ['**/*.test.ts', '*.config.ts'],

@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-non-null-assertion -- an unexpected null throws, and so fails the test */
 import { describe, expect, it } from 'vitest';
 import { floorStudy } from './floor.ts';
 import { missingStudy } from './missing.ts';

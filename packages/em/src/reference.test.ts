@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-non-null-assertion -- an unexpected null throws, and so fails the test */
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { dataFile, hasData, referenceValues } from '../../../tools/testing/data.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { printable } from './errors.ts';
-import { addTickRecord, formatTick, parseTick } from './tick.ts';
+import { addTickRecord, formatTick, parseTick, tickSchema } from './tick.ts';
 import { parseIsoTime } from './time.ts';
 
 const good = { symbol: 'SOFR', time: '2024-03-01T14:30:00.250Z', rate: 5.31 };
@@ -48,6 +48,16 @@ describe('parseTick', () => {
     const tick = parseTick({ ...good, time: '1970-01-02', covariates: { volume: null } });
     expect(parseTick(JSON.parse(formatTick(tick)))).toEqual(tick);
   });
+});
+
+it('accepts nothing that the published schema refuses', () => {
+  const odd = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.double(), fc.constant(undefined));
+  const field = fc.constantFrom('symbol', 'time', 'rate', 'bid', 'ask', 'covariates');
+  const property = fc.property(field, odd, (field, value) => {
+    const record = { ...good, [field]: value };
+    expect('reason' in parseTick(record) || tickSchema.safeParse(record).success).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 it('reads ISO times as Date.parse does', () => {

@@ -79,18 +79,35 @@ const reasonByField: Record<PropertyKey, RejectReason | undefined> = {
   covariates: 'bad-covariates',
 };
 
+/** Whether a value is the common tick, with a rate and nothing optional. Several times quicker than the schema. */
+function isPlain(value: unknown): value is TickRecord {
+  const { symbol, time, rate, bid, ask, covariates } = (value ?? {}) as Record<string, unknown>;
+  return (
+    typeof symbol === 'string' &&
+    symbol.length > 0 &&
+    symbol.length <= tickLimits.symbolLength &&
+    (typeof time === 'string' || Number.isFinite(time)) &&
+    typeof rate === 'number' &&
+    Math.abs(rate) <= tickLimits.magnitude &&
+    (bid ?? ask ?? covariates) == null
+  );
+}
+
 /** Validates one tick as a feed sends it. */
 export function parseTick(value: unknown, origin?: Origin): Tick | Reject {
+  if (isPlain(value)) return tickOf(value, origin);
   const parsed = tickSchema.safeParse(value);
-  if (!parsed.success) {
-    const [{ path, message }] = parsed.error.issues;
-    return {
-      reason: reasonByField[path[0]] ?? 'unreadable',
-      message: `${String(path[0] ?? 'tick')}: ${message}`,
-      origin,
-    };
-  }
-  const { symbol, time: written, bid, ask, covariates } = parsed.data;
+  if (parsed.success) return tickOf(parsed.data, origin);
+  const [{ path, message }] = parsed.error.issues;
+  return {
+    reason: reasonByField[path[0]] ?? 'unreadable',
+    message: `${String(path[0] ?? 'tick')}: ${message}`,
+    origin,
+  };
+}
+
+function tickOf(record: TickRecord, origin?: Origin): Tick | Reject {
+  const { symbol, time: written, bid, ask, covariates } = record;
 
   const time = typeof written === 'string' ? parseIsoTime(written) : Math.floor(written);
   const problem = Number.isNaN(time)
@@ -98,7 +115,7 @@ export function parseTick(value: unknown, origin?: Origin): Tick | Reject {
     : typeof written === 'number' && epochProblem(written);
   if (problem) return { reason: 'bad-time', message: problem, origin };
 
-  let { rate } = parsed.data;
+  let { rate } = record;
   if (rate == null) {
     if (bid == null || ask == null)
       return { reason: 'missing', message: 'no rate, and no bid and ask', origin };

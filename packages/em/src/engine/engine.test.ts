@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-non-null-assertion -- an unexpected null throws, and so fails the test */
 import { normalCdf, normalDensity, normalQuantile, seededRandom } from '@driftline/core';
 import { describeContract, expectFigures } from '@driftline/core/contract-suite';
 import fc from 'fast-check';

@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-non-null-assertion -- an unexpected null throws, and so fails the test */
 import { seededRandom } from '@driftline/core';
 import { expectFigures } from '@driftline/core/contract-suite';
 import { expect, it } from 'vitest';

@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-non-null-assertion -- an unexpected null throws, and so fails the test */
 import { DAY, MINUTE, seededRandom, Window, type WindowSpec } from '@driftline/core';
 import { expectFigures } from '@driftline/core/contract-suite';
 import { censoredNormalModel, fitEm } from '@driftline/em';
