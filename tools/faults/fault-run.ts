@@ -14,6 +14,7 @@ const OPTIONS = ['--window', '50', '--every', 'step'];
 export interface FaultReport {
   ticks: number;
   estimates: number;
+  deadLetters: number;
   restores: number;
   /** How many times a process found that another had taken its partition. */
   fenced: number;
@@ -30,7 +31,7 @@ function mixedFeed(seed: number): () => string[] {
   return () => {
     const ticks = [...intraday(2), ...(++round % 4 === 0 ? daily(1) : [])];
     first ??= ticks[0];
-    return round % 100 === 0 ? [...ticks, first] : ticks;
+    return round % 50 === 0 ? [...ticks, first] : ticks;
   };
 }
 
@@ -80,18 +81,22 @@ export async function faultRun(
     await deployment.caughtUp();
     await fleet.removeAll('SIGTERM');
 
-    const [actual, expected, ours] = await Promise.all([
+    const [actual, letters, expected, ours] = await Promise.all([
       readWithJava(broker.brokers, deployment.estimatesTopic),
+      readWithJava(broker.brokers, deployment.rejectsTopic),
       deployment.replay(ndjson(ticks), OPTIONS),
       deployment.estimates(),
     ]);
+    const late = ticks.length - new Set(ticks).size;
+    const miscount = letters.length === late ? undefined : `${letters.length} dead letters, not ${late}`;
     const log = fleet.all.flatMap((process) => process.log);
     return {
       ticks: ticks.length,
       estimates: actual.length,
+      deadLetters: letters.length,
       restores: log.filter((line) => line.includes('"restored"')).length,
       fenced: log.filter((line) => line.includes('another process took')).length,
-      difference: firstDifference(actual, expected) ?? firstDifference(ours, expected),
+      difference: firstDifference(actual, expected) ?? firstDifference(ours, expected) ?? miscount,
     };
   } finally {
     clearInterval(feeding);

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MAX_BATCH_BYTES } from './decompress.ts';
+import { decompress, MAX_BATCH_BYTES } from './decompress.ts';
 import { readBatches } from './record-batches.ts';
 
 // kafkajs's encoder is the independent party here; the broker's own bytes are read in the tests of ingest.
@@ -83,6 +83,23 @@ describe('readBatches', () => {
       [1n, 9],
     ].map(([producerId, firstOffset]) => ({ producerId, firstOffset }));
     expect(await read(log, 0, aborted)).toEqual({ values: ['a', 'b', 'c'], next: 11 });
+  });
+
+  test('does not unpack zstd past the limit', async () => {
+    // A frame with a window of 128 KiB, then blocks that each repeat one byte that many times.
+    const block = (last) => [2 | Number(last), 0, 0x10, 7];
+    const frame = (blocks) =>
+      Buffer.from([
+        0x28,
+        0xb5,
+        0x2f,
+        0xfd,
+        0,
+        0x38,
+        ...Array.from({ length: blocks }, (_, index) => block(index === blocks - 1)).flat(),
+      ]);
+    expect((await decompress(4, frame(2))).equals(Buffer.alloc(2 ** 18, 7))).toBe(true);
+    expect(await decompress(4, frame(100_000))).toBeUndefined();
   });
 
   test('does not unpack a batch past the limit', async () => {

@@ -155,6 +155,25 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     });
   });
 
+  test('warn of topics that delete the wrong records', async () => {
+    const deployment = new Deployment(brokers);
+    await createTopic(brokers, deployment.ticksTopic, 1, { 'cleanup.policy': 'compact' });
+    await createTopic(brokers, deployment.estimatesTopic);
+    const { stderr } = await deployment.must(['ingest', '--until-end']);
+    expect(stderr).toMatch(/ticks.* has cleanup.policy=compact[^]*estimates.* has cleanup.policy=delete/);
+  });
+
+  test('say what to create when the broker will not', async () => {
+    // Kafka takes dots and underscores in names for the same.
+    const deployment = new Deployment(brokers);
+    await createTopic(brokers, deployment.stateTopic.replace('.', '_'));
+    const { status, stderr } = await deployment.run(['ingest']);
+    expect(status).toBe(1);
+    expect(stderr).toContain(
+      `--topic ${deployment.stateTopic} --create --partitions 1 --config cleanup.policy=compact`,
+    );
+  });
+
   test('follow added partitions, report on themselves, and stop cleanly', async () => {
     const deployment = await withTopic();
     const follower = deployment.start(['tail', '--symbol', 'B']);
@@ -285,3 +304,11 @@ test.each([['ingest'], ['tail'], ['publish', '-']])(
     );
   },
 );
+
+test('publish names a missing file before it looks for a broker', async () => {
+  const outcome = await new Deployment(`127.0.0.1:${await freePort()}`).run(['publish', 'absent.csv']);
+  expect(outcome).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^driftline: .*absent.csv.*\n$/),
+  });
+});

@@ -6,6 +6,7 @@ import { Deployment } from '../../../../tools/kafka/deployment.ts';
 import { hasJava } from '../../../../tools/kafka/java.ts';
 import { freePort, LocalBroker } from '../../../../tools/kafka/local-broker.ts';
 import { market, ndjson } from '../../../../tools/kafka/market.ts';
+import { eventually } from '../../../../tools/kafka/topics.ts';
 import { reportSkip } from '../../../../tools/kafka/test-broker.ts';
 import { scratchFolder } from '../../../../tools/testing/command.ts';
 
@@ -78,5 +79,25 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
     expect(outcome).toMatchObject({ status, stderr: expect.stringMatching(/^driftline: .*\n$/) });
     expect(outcome.stderr).toMatch(cause);
     expect(outcome.stderr).not.toContain('horse');
+  });
+
+  // Last, since it ends the broker.
+  test('a broker that stays away fails readiness, then ends the service in a few lines', async () => {
+    const service = new Deployment(broker.brokers).start([
+      'ingest',
+      '--port',
+      '0',
+      '--broker-timeout',
+      '15s',
+    ]);
+    const { url } = await eventually('the server', () => service.logged('listening')[0]);
+    const readiness = async () => (await fetch(`${url}/readyz`)).status;
+    await eventually('readiness', async () => (await readiness()) === 200);
+    const before = service.log.length;
+    await broker.halt('SIGKILL');
+    await eventually('unreadiness', async () => (await readiness()) === 503);
+    expect(await service.exited).toBe(1);
+    expect(service.log.at(-1)).toMatch(/^driftline: gave up on Kafka after \d+ s/);
+    expect(service.log.length - before).toBeLessThan(5);
   });
 });
