@@ -1,12 +1,22 @@
-import { defineConfig } from 'tsdown';
+import { resolve } from 'node:path';
+import { defineConfig, type UserConfig } from 'tsdown';
 import page from './apps/dashboard/tsdown.config.ts';
 import manifest from './package.json' with { type: 'json' };
+import { gatherLicences } from './tools/licences.ts';
 
 const subpaths = Object.keys(manifest.exports)
   .filter((subpath) => subpath !== './package.json')
   .map((subpath) => subpath.slice(2));
 
-const shared = { fixedExtension: false, clean: false, logLevel: 'warn' } as const;
+const shared = {
+  fixedExtension: false,
+  clean: false,
+  logLevel: 'warn',
+  checks: { pluginTimings: false },
+  // Inlined packages repeat their licence in every file; it is kept once, beside the bundles.
+  outputOptions: { comments: { legal: false } },
+  plugins: [gatherLicences('dist/THIRD-PARTY-LICENCES.txt')],
+} satisfies UserConfig;
 
 export default defineConfig([
   {
@@ -20,6 +30,12 @@ export default defineConfig([
     ...shared,
     entry: { driftline: 'apps/ingest/src/main.ts' },
     dts: false,
+    outputOptions: { comments: false },
+    // Their Node entries are CommonJS, from which nothing unused can be dropped.
+    alias: {
+      rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),
+      'ml-matrix': resolve('node_modules/ml-matrix/src/index.js'),
+    },
     // What every run loads is inlined: resolving these file by file takes longer than replaying 70 years.
     deps: {
       alwaysBundle: [/^(rxjs|zod|commander|ml-matrix|udsv|papaparse|d3-random|pure-rand)(\/|$)/],
