@@ -1,9 +1,10 @@
 import { DAY, lengthOf, periodOf, Window } from '@driftline/core';
-import { Summariser, type SummarySet } from '@driftline/rates';
+import { sections, Summariser, type SummarySet } from '@driftline/rates';
 import { type Estimate, formatTime } from '@driftline/schema';
 import type { Clock } from './observe/clock.ts';
 import type { Observation } from './observe/observation.ts';
 import type { SymbolConfig } from './options.ts';
+import { elapsed, paceSection, unusualPace } from './pace.ts';
 
 /** Windows of up to twice this many observations are refolded at each estimate, and store no sums at all. */
 const BLOCK_SIZE = 1024;
@@ -27,6 +28,8 @@ export class Series {
   readonly #config: SymbolConfig;
   readonly #summariser: Summariser;
   readonly #row: Float64Array;
+  /** Whether the window's own pace may overrule the clock's year. */
+  readonly #paced: boolean;
 
   constructor(symbol: string, config: SymbolConfig, state: SeriesState) {
     const { settings } = config;
@@ -35,7 +38,12 @@ export class Series {
     this.state = state;
     this.#symbol = symbol;
     this.#config = config;
-    this.#summariser = new Summariser({ settings, step, intraday, halfLife }, state.covariates);
+    this.#paced = !intraday && settings.stepsPerYear === undefined;
+    this.#summariser = new Summariser(
+      { settings, step, intraday, halfLife },
+      state.covariates,
+      this.#paced ? [...sections, paceSection] : sections,
+    );
     this.#row = new Float64Array(3 + state.covariates.length);
     this.window = new Window(settings.window, this.#summariser, {
       width: this.#row.length,
@@ -75,10 +83,16 @@ export class Series {
   estimate(final = false): Estimate {
     const { window, state } = this;
     const { rows, count: observations } = window;
-    const { stepsPerYear } = state;
+    const sums = window.summary();
+    const pace = this.#paced ? unusualPace(sums.get(elapsed), state.stepsPerYear) : undefined;
+    const stepsPerYear = pace ?? state.stepsPerYear;
     const columns = rows.slice(Math.max(rows.start, rows.end - this.#summariser.keeps), rows.end);
     const recent = this.#summariser.pathOf(columns, window.weights(columns[0]));
-    const figures = this.#summariser.read(window.summary(), { stepsPerYear, observations, recent });
+    const figures = this.#summariser.read(sums, { stepsPerYear, observations, recent });
+    if (pace) {
+      const message = `Fixings come ${pace.toPrecision(3)} times a year here, not ${state.stepsPerYear.toPrecision(3)}, so a step is taken at their mean spacing; --step resamples them.`;
+      figures.notes.push({ code: 'uneven-steps', field: 'window', message });
+    }
     if (state.yearAssumed) {
       const message =
         'No whole day has been seen yet, so the length of a year is assumed; --steps-per-year sets it.';

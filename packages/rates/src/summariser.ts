@@ -12,6 +12,10 @@ export class SummarySet implements Summary<Record<string, unknown>> {
     this.parts = parts;
   }
 
+  get<S extends Summary>({ name }: Statistic<S>): S {
+    return this.parts.get(name) as S;
+  }
+
   merge(later: SummarySet): void {
     for (const [name, part] of this.parts) part.merge(later.parts.get(name) as Summary);
   }
@@ -77,7 +81,7 @@ export class Summariser implements Fold<SummarySet> {
     const path = this.pathOf(columns, weights);
     const chunk = { path, from, moves: movesOf(path, from) };
     for (const statistic of this.#statistics) {
-      statistic.fold(set.parts.get(statistic.name) as Summary, chunk, this.#setup);
+      statistic.fold(set.get(statistic), chunk, this.#setup);
     }
   }
 
@@ -93,7 +97,7 @@ export class Summariser implements Fold<SummarySet> {
       ...this.#setup,
       ...window,
       estimate: {},
-      sums: <S extends Summary>({ name }: Statistic<S>) => set.parts.get(name) as S,
+      sums: (statistic) => set.get(statistic),
       shared: <Value>(derive: (context: Context) => Value) => {
         if (!derived.has(derive)) derived.set(derive, derive(context));
         return derived.get(derive) as Value;

@@ -1,13 +1,15 @@
 import { DAY, HOUR, lengthOf, MINUTE, periodOf, type Span } from '@driftline/core';
 import type { SymbolSettings } from '../options.ts';
 
-/** How a symbol's ticks become observations. Settled once, then kept. */
+/** How a symbol's ticks become observations. Settled once; only an intraday gap limit goes on learning. */
 export interface Clock {
   /** Milliseconds between observations; nominal for daily and slower data. */
   step: number;
   intraday: boolean;
   /** Milliseconds of silence that no move may span. */
   maxGap: number;
+  /** The median time between ticks of different steps. Null where `maxGap` is fixed. */
+  usualSilence: number | null;
   /** Ticks in one period of this length, after adding `shift`, make one observation. */
   slot: Span;
   shift: number;
@@ -27,19 +29,33 @@ const CALENDAR_STEPS = [7 * DAY, 14 * DAY, MONTH, 3 * MONTH, 6 * MONTH, 12 * MON
 export function settleClock(times: number[], { step: pinned, maxGap }: SymbolSettings): Clock {
   const step = pinned ? lengthOf(pinned) : stepOf(times);
   const intraday = step < DAY;
-  const usual = intraday ? 30 * step : step === DAY ? 10 * DAY : 3 * step;
+  const usual = intraday ? usualGap(step, step) : step === DAY ? 10 * DAY : 3 * step;
   const gap = maxGap ? Math.max(lengthOf(maxGap), step) : usual;
-  // Fixings stamped at London's midnight fall either side of UTC's, so their day starts an hour early.
-  const nearMidnight = times.every(
-    (time) => periodOf(time + HOUR, { milliseconds: HOUR }) % 24 === 0 || time % DAY === 0,
-  );
+  // Fixings stamped at about midnight fall either side of it, so their day starts an hour early.
+  const nearMidnight = times.every((time) => Math.abs(time - DAY * Math.round(time / DAY)) <= HOUR);
   return {
     step,
     intraday,
     maxGap: intraday ? Math.min(gap, MOST_CARRIED * step) : gap,
+    usualSilence: intraday && !maxGap ? step : null,
     slot: pinned ?? { milliseconds: Math.min(step, DAY) },
     shift: !pinned && !intraday && nearMidnight ? HOUR : 0,
   };
+}
+
+/** Thirty short steps, but less than a night for hourly bars; and more for a feed that is often silent. */
+function usualGap(step: number, usualSilence: number): number {
+  return Math.min(Math.max(Math.min(30 * step, 4 * HOUR), 8 * usualSilence), MOST_CARRIED * step);
+}
+
+/** Follows the median silence by small steps, so that a feed that slows down is not taken for a closed one. */
+export function learnSilence(clock: Clock, silence: number): void {
+  if (clock.usualSilence === null) return;
+  clock.usualSilence = Math.max(
+    clock.step,
+    clock.usualSilence * (silence > clock.usualSilence ? 1.2 : 1 / 1.2),
+  );
+  clock.maxGap = usualGap(clock.step, clock.usualSilence);
 }
 
 export function slotOf(time: number, { slot, shift }: Clock): number {

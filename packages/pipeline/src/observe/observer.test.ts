@@ -6,14 +6,19 @@ import { Observer } from './observer.ts';
 const MONDAY = Date.UTC(2024, 0, 1);
 const range = (length, at) => Array.from({ length }, (_, index) => at(index));
 const isWeekday = (time) => new Date(time).getUTCDay() % 6 !== 0;
-const weekdays = (count) => range(2 * count + 2, (day) => MONDAY + day * DAY).filter(isWeekday).slice(0, count);
+const weekdays = (count) =>
+  range(2 * count + 2, (day) => MONDAY + day * DAY)
+    .filter(isWeekday)
+    .slice(0, count);
 const wiggle = (times) => times.map((time, index) => [time, 5 + (index % 3) / 100]);
 const minutes = (count) => wiggle(range(count, (index) => MONDAY + index * MINUTE));
 
 function observe(rows, options = {}) {
   const observer = new Observer(resolvePipeline(options).forSymbol('X').settings);
   const batch = { observations: [], rejects: [] };
-  rows.forEach(([time, rate], position) => observer.push({ symbol: 'X', time, rate, origin: { source: 'test', position } }, batch));
+  rows.forEach(([time, rate], position) =>
+    observer.push({ symbol: 'X', time, rate, origin: { source: 'test', position } }, batch),
+  );
   observer.end(batch);
   const rejected = batch.rejects.map(({ reason, origin }) => [reason, origin.position]);
   const kept = batch.observations.map(({ time, rate, run }) => [time, rate, run]);
@@ -45,8 +50,15 @@ describe('the clock', () => {
 
   it("keeps a fixing a day when London's midnight crosses UTC's", () => {
     const summer = Date.UTC(2024, 3, 1);
-    const times = range(40, (day) => Date.UTC(2024, 2, 1 + day)).map((time) => (time < summer ? time : time - HOUR));
+    const times = range(40, (day) => Date.UTC(2024, 2, 1 + day)).map((time) =>
+      time < summer ? time : time - HOUR,
+    );
     expect(observe(wiggle(times)).last.run).toBe(39);
+  });
+
+  it('keeps a fixing a day when snapshots fall either side of midnight', () => {
+    const times = range(40, (day) => MONDAY + day * DAY + (day % 2 ? -10 : 10) * MINUTE);
+    expect(observe(wiggle(times)).last).toMatchObject({ run: 39, stepsPerYear: 365 });
   });
 
   it('takes the last tick of each pinned step', () => {
@@ -61,9 +73,17 @@ describe('fixings', () => {
 
   it('replaces a corrected fixing, and counts a repeat and a late one', () => {
     const [time] = fixings.at(-1);
-    const { observations, rejected } = observe([...fixings, [time + HOUR, 6], [time + 2 * HOUR, 6], fixings[3]]);
+    const { observations, rejected } = observe([
+      ...fixings,
+      [time + HOUR, 6],
+      [time + 2 * HOUR, 6],
+      fixings[3],
+    ]);
     expect(observations.slice(30)).toMatchObject([{ rate: 6, corrects: true, run: 29 }]);
-    expect(rejected).toEqual([['duplicate', 31], ['late', 32]]);
+    expect(rejected).toEqual([
+      ['duplicate', 31],
+      ['late', 32],
+    ]);
   });
 
   it.each([0, 1, 10, 25, 30])('rejects a tick dated 2099 at position %i, and uses the rest', (position) => {
@@ -73,7 +93,10 @@ describe('fixings', () => {
   });
 
   it('lets no move span a long gap', () => {
-    const { kept, rejected } = observe([...fixings, ...fixings.map(([time, rate]) => [time + 364 * DAY, rate])]);
+    const { kept, rejected } = observe([
+      ...fixings,
+      ...fixings.map(([time, rate]) => [time + 364 * DAY, rate]),
+    ]);
     expect(kept.map(([, , run]) => run)).toEqual(range(60, (index) => index % 30));
     expect(rejected).toEqual([]);
   });
@@ -87,7 +110,12 @@ describe('intraday ticks', () => {
   const end = MONDAY + 30 * MINUTE;
 
   it('carries a rate through a short silence, but not through a closure', () => {
-    const { kept } = observe([...minutes(30), [end + 2 * MINUTE + 5, 5], [end + 2 * HOUR, 5.01], [end + 2 * HOUR + 1, 5]]);
+    const { kept } = observe([
+      ...minutes(30),
+      [end + 2 * MINUTE + 5, 5],
+      [end + 2 * HOUR, 5.01],
+      [end + 2 * HOUR + 1, 5],
+    ]);
     expect(kept.slice(30)).toEqual([
       [end, 5.02, 30],
       [end + MINUTE, 5.02, 31],
@@ -97,12 +125,31 @@ describe('intraday ticks', () => {
   });
 
   it('lets the later of two ticks with one time win, and the latest time in a step', () => {
-    const { last, rejected } = observe([...minutes(30), [end + 9, 5], [end + 9, 5.01], [end + 3, 5.02], [end - 1, 5]]);
+    const { last, rejected } = observe([
+      ...minutes(30),
+      [end + 9, 5],
+      [end + 9, 5.01],
+      [end + 3, 5.02],
+      [end - 1, 5],
+    ]);
     expect(last).toMatchObject({ time: end + 9, rate: 5.01, run: 30 });
     expect(rejected).toEqual([['late', 33]]);
   });
 
-  it.each([2, 25])('rejects a lone print at position %i', (position) => {
+  it.each([0, 29])('rejects an empty book at position %i, with one neighbour', (position) => {
+    const rows = minutes(30).with(position, [MONDAY + position * MINUTE, 0]);
+    expect(observe(rows).rejected).toEqual([['bad-print', position]]);
+  });
+
+  it.each([30 * MINUTE, HOUR])('takes the night for a closure between bars of %i ms', (step) => {
+    const bars = (8 * HOUR) / step + 1;
+    const times = weekdays(20).flatMap((day) => range(bars, (bar) => day + 9 * HOUR + bar * step));
+    expect(observe(wiggle(times)).kept.map(([, , run]) => run)).toEqual(
+      times.map((_, index) => index % bars),
+    );
+  });
+
+  it.each([1, 2, 25])('rejects a lone print at position %i', (position) => {
     const rows = minutes(30).with(position, [MONDAY + position * MINUTE, 50.1]);
     const { kept, rejected } = observe(rows);
     expect(rejected).toEqual([['bad-print', position]]);

@@ -25,7 +25,7 @@ function newState(): ObserverState {
     waiting: [],
     clock: null,
     timeline: { last: null, held: null },
-    prints: { previous: null, suspect: null, firstMoves: [], typical: 0 },
+    prints: { opening: [], previous: null, suspect: null, firstMoves: [], typical: 0 },
     sampler: { latest: null, slot: 0, run: 0, calendar: newCalendar(), covariateNames: [] },
   };
 }

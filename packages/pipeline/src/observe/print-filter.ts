@@ -15,6 +15,8 @@ const FIRST_MOVES = 5;
 const MEMORY = 50;
 
 export interface PrintFilterState {
+  /** The first prints, until there are three. */
+  opening: Tick[];
   previous: number | null;
   /** A far print, waiting for the next to show whether it stays. */
   suspect: Tick | null;
@@ -38,7 +40,11 @@ export class PrintFilter {
   push(tick: Tick, batch: ObservationBatch): void {
     const state = this.#state;
     const { suspect, previous } = state;
-    if (suspect && previous !== null) {
+    if (previous === null) {
+      if (state.opening.push(tick) === 3) this.#open(batch);
+      return;
+    }
+    if (suspect) {
       state.suspect = null;
       if (Math.abs(tick.rate - previous) < AGREEMENT * Math.abs(suspect.rate - previous)) {
         reject(
@@ -49,16 +55,33 @@ export class PrintFilter {
         );
       } else this.#accept(suspect, batch);
     }
-    const level = state.previous ?? tick.rate;
-    const limit = this.#far * state.typical || FAR_AT_FIRST * Math.abs(level);
-    if (Math.abs(tick.rate - level) > limit) state.suspect = tick;
+    if (this.#isFar(tick)) state.suspect = tick;
     else this.#accept(tick, batch);
   }
 
-  /** With no second neighbour there is no case against a print. */
+  /** With no second neighbour, a far print is believed unless it is out of all proportion to the level. */
   end(batch: ObservationBatch): void {
-    if (this.#state.suspect) this.#accept(this.#state.suspect, batch);
-    this.#state.suspect = null;
+    const state = this.#state;
+    for (const tick of state.opening.splice(0)) this.#accept(tick, batch);
+    const { suspect, previous, typical } = state;
+    if (!suspect || previous === null) return;
+    state.suspect = null;
+    const wild =
+      typical > 0 && Math.abs(suspect.rate - previous) > Math.max(Math.abs(previous) / 2, 10 * FAR * typical);
+    if (wild) reject(batch, suspect, 'bad-print', `${suspect.rate} ends the input, far from ${previous}`);
+    else this.#accept(suspect, batch);
+  }
+
+  /** The first print has no earlier neighbour, so the median of the first three stands in for one. */
+  #open(batch: ObservationBatch): void {
+    const opening = this.#state.opening.splice(0);
+    this.#state.previous = opening.map(({ rate }) => rate).sort((a, b) => a - b)[1];
+    for (const tick of opening) this.push(tick, batch);
+  }
+
+  #isFar({ rate }: Tick): boolean {
+    const level = this.#state.previous ?? rate;
+    return Math.abs(rate - level) > (this.#far * this.#state.typical || FAR_AT_FIRST * Math.abs(level));
   }
 
   #accept(tick: Tick, batch: ObservationBatch): void {

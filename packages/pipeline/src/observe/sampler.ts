@@ -1,5 +1,5 @@
 import type { Tick } from '@driftline/schema';
-import { type Clock, slotOf } from './clock.ts';
+import { type Clock, learnSilence, slotOf } from './clock.ts';
 import type { Observation, ObservationBatch } from './observation.ts';
 import { type Calendar, countFixing, countStep, isYearAssumed, stepsPerYear } from './year.ts';
 
@@ -37,6 +37,7 @@ export class Sampler {
       if (latest && intraday) this.#close(latest, tick.time, silence <= maxGap ? slot : state.slot, batch);
       state.run = latest && silence <= maxGap ? state.run + 1 : 0;
       state.slot = slot;
+      learnSilence(this.#clock, silence);
       if (intraday) countStep(state.calendar, tick.time, state.run > 0 ? 0 : silence);
       else countFixing(state.calendar, slot);
     }

@@ -1,0 +1,31 @@
+import { DAY, HOUR, MINUTE, seededRandom } from '@driftline/core';
+import { expect, it } from 'vitest';
+import { drive } from './drive.ts';
+import { estimate } from './operators.ts';
+
+const TICKS = 3000;
+
+it.each([
+  ['monthly, then daily', (index) => (index < 36 ? 30 * DAY : DAY)],
+  ['daily, then weekly', (index) => (index < 100 ? DAY : 7 * DAY)],
+  ['on six days a week', (index) => (index % 6 ? DAY : 2 * DAY)],
+  ['on half of all days', (_, uniform) => DAY * Math.ceil(-Math.log2(uniform()))],
+  ['in a burst, then hourly', (index) => (index < 25 ? 5000 : HOUR)],
+  [
+    'in a burst, then at random',
+    (index, uniform) => (index < 25 ? 5000 : -20 * MINUTE * Math.log(uniform())),
+  ],
+])('annualises a rate that is quoted %s', async (_, waitBefore) => {
+  const { normal, uniform } = seededRandom(1);
+  let [time, rate, variation] = [Date.UTC(1990, 0), 5, 0];
+  const ticks = Array.from({ length: TICKS }, (_, index) => {
+    const wait = Math.ceil(waitBefore(index, uniform));
+    const move = Math.sqrt(wait / (365.25 * DAY)) * normal();
+    variation += move * move;
+    return { symbol: 'X', time: (time += wait), rate: (rate += move) };
+  });
+  const realised = Math.sqrt((variation * 365.25 * DAY) / (time - Date.UTC(1990, 0)));
+  const estimates = [];
+  await drive([{ ticks, rejects: [] }], estimate(), (batch) => void estimates.push(...batch.estimates));
+  expect(Math.abs(estimates[0].vol.value / realised - 1)).toBeLessThan(0.05);
+});
