@@ -29,6 +29,13 @@ const encoding = parsedBy(
   acceptedBy((label) => new TextDecoder(label)),
   'expected an encoding such as utf-8, utf-16le, windows-1252 or shift_jis',
 );
+// Luxon would take a missing year from the machine's clock.
+const dateFormat = z
+  .string()
+  .regex(
+    /^excel$|^epoch-(?:d|[mun]?s)$|[ykDfF]/,
+    'expected Luxon tokens that include the year, or excel or epoch-s and the like',
+  );
 const separator = z
   .string()
   .transform((text) => SEPARATORS.get(text) ?? text)
@@ -60,9 +67,9 @@ export const readOptions = {
     value: 'dmy|mdy|ymd',
     help: 'how to read a date such as 01/02/03',
   }),
-  dateFormat: option(z.string().min(1).optional(), {
+  dateFormat: option(dateFormat.optional(), {
     value: 'FORMAT',
-    help: 'Luxon tokens such as "yyyy o", or excel, epoch-s, epoch-ms, epoch-us or epoch-ns',
+    help: 'Luxon tokens such as "yyyy o", or excel, epoch-d, epoch-s, epoch-ms, epoch-us or epoch-ns',
   }),
   symbolColumn: option(z.string().optional(), {
     value: 'NAME',

@@ -9,6 +9,7 @@ const SERIAL_OF_EPOCH = 25_569;
 /** Times written as one number. Each kind gives epoch milliseconds. */
 const COUNTS = {
   excel: (days: number) => Math.round((days - SERIAL_OF_EPOCH) * DAY),
+  'epoch-d': (days: number) => Math.round(days * DAY),
   'epoch-s': (seconds: number) => Math.round(seconds * 1000),
   'epoch-ms': (milliseconds: number) => Math.floor(milliseconds),
   'epoch-us': (microseconds: number) => Math.floor(microseconds / 1e3),
@@ -30,6 +31,8 @@ export function timeCountOf(cells: Cell[]): TimeCount | undefined {
   if (sizes.length * 2 <= cells.length) return undefined;
   const size = sizes.sort((a, b) => a - b)[sizes.length >> 1];
   if (size >= 1600 && size < 2300) return sizes.every(Number.isInteger) ? 'year' : undefined;
+  // 010224 is a date without its separators.
+  if (cells.some((cell) => /^0\d/.test(textOf(cell)))) return undefined;
   if (size >= 10_000 && size < 80_000) return 'excel';
   if (size >= 160_000 && size < 230_000) return 'year-month';
   if (size < 1e8 || size >= 1e19) return undefined;

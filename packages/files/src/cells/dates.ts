@@ -1,9 +1,14 @@
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
+/** Two-digit years are the hundred from this one, unless their column says otherwise. */
+export const FIRST_SHORT_YEAR = 1950;
+
 const ISO = /^\d{4}-\d\d-\d\d$/;
 const YEAR_FIRST = /^(\d{4})(?:[-/. ](\d\d?)[-/. ](\d\d?)|(\d\d)(\d\d)|年(\d\d?)月(\d\d?)日)$/;
 /** The only spelling whose meaning depends on a DateOrder. */
 export const UNORDERED = /^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+/** 02-Jan-24, which a few writers mean for 2002. */
+export const SHORT_NAMED = /^\d\d[-/. ]?\p{L}{3,}[-/. ]?\d\d$/u;
 const MONTH = /^(\d{4})(?:[-/]|-?M)(\d\d?)$|^(\d\d?)[-/](\d{4})$/i;
 const QUARTER = /^(\d{4})[- :]?Q([1-4])$|^Q([1-4])[- /]?(\d{4})$/i;
 const JAPANESE = /^([SHR])(\d\d?)[./](\d\d?)[./](\d\d?)$/;
@@ -41,12 +46,17 @@ function monthNamed(name: string): number {
 
 /** Reads a column of calendar dates, from top to bottom. A month or a quarter stands for its first day. */
 export class DateReader {
+  /** The two-digit years that were read. */
+  readonly shortYears = new Set<number>();
   private lastYear = NaN;
   private lastText = '';
   private lastTime = NaN;
 
   /** Without an order, a stray 01/02/2024 among other spellings is unreadable rather than guessed at. */
-  constructor(private readonly order?: DateOrder) {}
+  constructor(
+    private readonly order?: DateOrder,
+    private readonly firstYear = FIRST_SHORT_YEAR,
+  ) {}
 
   /** Epoch milliseconds of the date at 00:00 UTC, or NaN. */
   read(text: string): number {
@@ -104,11 +114,12 @@ export class DateReader {
     return time;
   }
 
-  /** A two-digit year continues the row before if it can; otherwise it is history, so next year at the latest. */
+  /** A two-digit year continues the row before if it can; otherwise it is one of the hundred from `firstYear`. */
   private fullYear(written: number): number {
+    this.shortYears.add(written);
     const nearest = written + 100 * Math.round((this.lastYear - written) / 100);
     if (Math.abs(nearest - this.lastYear) <= 1) return nearest;
-    return written + 100 * Math.floor((new Date().getUTCFullYear() + 1 - written) / 100);
+    return written + 100 * Math.ceil((this.firstYear - written) / 100);
   }
 }
 

@@ -34,8 +34,9 @@ export class TimeReader {
   constructor(
     order?: DateOrder,
     private readonly toUtc?: ToUtc,
+    firstYear?: number,
   ) {
-    this.dates = new DateReader(order);
+    this.dates = new DateReader(order, firstYear);
   }
 
   /** Epoch milliseconds, or NaN. A date alone is at 00:00 UTC in any zone. Allocates nothing within an hour. */

@@ -1,8 +1,12 @@
 import { quote, UsageError } from '@driftline/schema';
-import { type DateOrder, DateReader, UNORDERED } from '../cells/dates.ts';
+import { type DateOrder, DateReader, FIRST_SHORT_YEAR, SHORT_NAMED, UNORDERED } from '../cells/dates.ts';
 import { datePart } from '../cells/times.ts';
 
 const ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+
+export function needsOrder(date: string): boolean {
+  return UNORDERED.test(date) || SHORT_NAMED.test(date);
+}
 
 /** Works out, from a whole column, whether dates such as 01/02/03 put the day, the month or the year first. */
 export class DateOrderVote {
@@ -19,7 +23,7 @@ export class DateOrderVote {
 
   add(text: string): void {
     const date = datePart(text);
-    if (date === this.last || !UNORDERED.test(date)) return;
+    if (date === this.last || !needsOrder(date)) return;
     this.last = date;
     this.example ||= date;
     for (const reading of this.readings) {
@@ -32,11 +36,16 @@ export class DateOrderVote {
     }
   }
 
-  /** The orders that are still possible; none if the column has no such dates. */
+  /** The orders that are still possible; none if the column needs none. */
   possible(): DateOrder[] {
     if (!this.example) return [];
     const [dayFirst, monthFirst, yearFirst] = this.readings;
     const turns = ({ rises, falls }: typeof dayFirst): number => Math.min(rises, falls);
+    // Beside a month's name the day comes first, unless only the other reading keeps the dates in order.
+    if (SHORT_NAMED.test(this.example)) {
+      const steadier = yearFirst.valid === dayFirst.valid && 4 * turns(yearFirst) < turns(dayFirst);
+      return steadier || yearFirst.valid > dayFirst.valid ? ['ymd'] : [];
+    }
     const most = Math.max(...this.readings.map(({ valid }) => valid));
     let left = this.readings.filter(({ valid }) => valid === most);
     // Nobody writes 12.31.2024.
@@ -66,4 +75,15 @@ export function contradicts(order: DateOrder, text: string): boolean {
   const isValid = (reading: DateOrder): boolean =>
     !Number.isNaN(new DateReader(reading).read(datePart(text)));
   return order !== 'ymd' && !isValid(order) && isValid(order === 'dmy' ? 'mdy' : 'dmy');
+}
+
+/** The year from which a column's two-digit years count: early enough that a run through 49 and 50 is in the 1900s. */
+export function firstShortYear(texts: string[], order: DateOrder | undefined): number {
+  const dates = new DateReader(order);
+  for (const text of texts) dates.read(datePart(text));
+  const { shortYears } = dates;
+  if (shortYears.size === 100) throw new UsageError('its two-digit years span a century; write them in full');
+  let first = FIRST_SHORT_YEAR;
+  while (shortYears.has(first % 100) && shortYears.has((first - 1) % 100)) first--;
+  return first;
 }

@@ -190,3 +190,53 @@ describe('--timezone', () => {
     }
   });
 });
+
+describe('dates that could be taken for others', () => {
+  const years = (first: number, last: number) =>
+    Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  const short = (year: number) => `15-Jun-${String(year).slice(2)}`;
+
+  test.each([
+    [1934, 2025],
+    [1920, 1959],
+    [1954, 1960],
+    [2031, 2040],
+  ])('two-digit years from %i to %i, in any order', async (first, last) => {
+    const all = years(first, last);
+    const shuffled = [...all.filter((year) => year % 2), ...all.filter((year) => year % 2 === 0)];
+    for (const written of [all, all.toReversed(), shuffled])
+      expect(await times(written.map(short), { dateOrder: 'dmy' })).toEqual(
+        all.map((year) => `${year}-06-15`),
+      );
+  });
+
+  test('a year before the name of the month', async () => {
+    expect(await times(['24-Jan-29', '24-Jan-30', '24-Feb-01', '24-Feb-02'])).toEqual([
+      '2024-01-29',
+      '2024-01-30',
+      '2024-02-01',
+      '2024-02-02',
+    ]);
+  });
+
+  test('days stamped with local midnight keep their date, and Monday is a weekday', async () => {
+    const days = ['2024-03-11', '2024-03-12', '2024-03-13'];
+    expect(
+      await times(
+        days.map((day) => `${day} 00:00:00+09:00`),
+        { weekdays: true },
+      ),
+    ).toEqual(days);
+  });
+
+  test('days from 1970, as R and pandas count them', async () => {
+    await expect(times(['19724', '19725'])).rejects.toThrow('--date-format excel or epoch-d');
+    expect(await times(['19724'], { dateFormat: 'epoch-d' })).toEqual(['2024-01-02']);
+  });
+
+  test('what cannot be placed is refused', async () => {
+    await expect(times(years(1919, 2025).map(short))).rejects.toThrow('span a century');
+    await expect(times(['010224', '010324', '010424'])).rejects.toThrow('--date-format');
+    await expect(times(['03-14'], { dateFormat: 'MM-dd' })).rejects.toThrow('include the year');
+  });
+});

@@ -1,14 +1,16 @@
 import { quote, UsageError } from '@driftline/schema';
 import { type Cell, type Row, type RowBlock, textOf } from '../cells/cell.ts';
 import { countedTimes, isTimeCount, type TimeCount, timeCountOf } from '../cells/counted-times.ts';
-import { type DateOrder, UNORDERED } from '../cells/dates.ts';
+import type { DateOrder } from '../cells/dates.ts';
 import { anyNumber } from '../cells/numbers.ts';
 import { datePart, TimeReader, zoneAbbreviation } from '../cells/times.ts';
 import type { ReadSettings } from '../options.ts';
 import { findDateColumns, holdsTimes, joiner } from './date-columns.ts';
-import { DateOrderVote } from './date-order.ts';
+import { DateOrderVote, firstShortYear, needsOrder } from './date-order.ts';
 import { requireColumn } from './names.ts';
-import { spread } from './sample.ts';
+import { mostly, spread } from './sample.ts';
+
+const MIDNIGHT = /[T ]00:00(?::00(?:\.0+)?)?(?: ?[-+]\d\d:?\d\d)?$/;
 
 /** Where a table's times are, and how they are written. */
 export interface TimeColumn {
@@ -45,6 +47,11 @@ export async function findTimeColumn(
   }
   const count =
     (dateFormat as TimeCount | undefined) ?? (holdsTimes(sample) ? undefined : timeCountOf(sample));
+  if (count === 'excel' && !dateFormat && sample.every((cell) => !(countedTimes(count)(cell) >= 0))) {
+    throw new UsageError(
+      `dates such as ${quote(textOf(sample[0]))} may count days from 1900 or from 1970; give --date-format excel or epoch-d`,
+    );
+  }
   if (count) {
     const wholeDays = sample.every((cell) => Number.isInteger(anyNumber(cell)));
     return { columns, cellOf, reader: () => countedTimes(count, wholeDays ? undefined : toUtc()) };
@@ -56,15 +63,23 @@ export async function findTimeColumn(
       `its times are in ${quote(abbreviation)}; name the zone, as in --timezone America/New_York`,
     );
   }
-  const open =
-    !settings.dateOrder && spread(body, 500).some((row) => UNORDERED.test(datePart(textOf(cellOf(row)))));
+  const texts = (rows: Row[]): string[] => rows.map((row) => textOf(cellOf(row)));
+  const some = texts(spread(body, 500));
+  const open = !settings.dateOrder && some.some((text) => needsOrder(datePart(text)));
   const inferredOrder = open ? await inferOrder(body, cellOf, allRows) : undefined;
+  const order = settings.dateOrder ?? inferredOrder;
+  const yearsInFull = mostly(some, (text) => /\d{4}/.test(datePart(text)));
+  const firstYear = yearsInFull ? undefined : firstShortYear(texts(body), order);
+  // Daily bars are stamped with local midnight, which east of Greenwich is the day before in UTC.
+  const clocked = some.filter((text) => datePart(text) !== text);
+  const onlyMidnights = new Set(clocked).size > 2 && clocked.every((text) => MIDNIGHT.test(text));
   return {
     columns,
     cellOf,
     inferredOrder,
     reader: () => {
-      const times = new TimeReader(settings.dateOrder ?? inferredOrder, toUtc());
+      const times = new TimeReader(order, toUtc(), firstYear);
+      if (onlyMidnights) return (cell) => times.read(textOf(cell).replace(MIDNIGHT, ''));
       return (cell) => (cell instanceof Date ? cell.getTime() : times.read(String(cell)));
     },
   };
