@@ -75,6 +75,12 @@ describe('several files', () => {
     ]);
   });
 
+  test('that disagree on a column of any name keep it apart', async () => {
+    const file = (rate: number) => `date,10Y\n2024-03-13,${rate}\n2024-03-14,${rate}\n`;
+    const { lines } = await readSample({ 'us.csv': file(4), 'de.csv': file(2) });
+    expect(lines.slice(0, 2)).toEqual(['us 10Y 2024-03-13 4', 'de 10Y 2024-03-13 2']);
+  });
+
   test('may each hold some of the columns asked for', async () => {
     const files = { a: file('A', [1]), b: file('B', [2]) };
     expect(await rates(files, { column: ['A', 'B'] })).toEqual([1, 2]);

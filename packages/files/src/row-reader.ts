@@ -110,7 +110,7 @@ export class RowReader implements BlockReader {
     if (bad !== undefined)
       return this.reject('bad-rate', `${quote(textOf(bad))} is not a rate for ${quote(symbol)}`, line);
     if (cells.some(isMissing)) return this.reject('missing', `no rate for ${symbol}`, line);
-    return this.reject('bad-rate', `bid ${textOf(cells[0])} is above ask ${textOf(cells[1])}`, line);
+    return this.reject('bad-rate', `the quote ${textOf(cells[0])} / ${textOf(cells[1])} is crossed`, line);
   }
 
   private targetsOf(row: Row): Target[] | undefined {

@@ -2,7 +2,7 @@ import { type Row, type RowBlock, toCell } from '../cells/cell.ts';
 
 type JsonObject = Record<string, unknown>;
 
-const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
+export const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
 
 /** The value of JSON text, or undefined if it is not JSON. */
 export function tryJson(text: string): unknown {

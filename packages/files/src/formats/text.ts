@@ -5,7 +5,15 @@ import type { ReadSettings } from '../options.ts';
 import { spread } from '../table/sample.ts';
 import { damaged, tooLargeToHold } from './bytes.ts';
 import { commonSeparator, CsvSplitter, guessSeparator } from './csv.ts';
-import { columnsOf, isTickRecord, jsonLineSplitter, recordRows, recordsOf, tryJson } from './json.ts';
+import {
+  columnsOf,
+  isObject,
+  isTickRecord,
+  jsonLineSplitter,
+  recordRows,
+  recordsOf,
+  tryJson,
+} from './json.ts';
 import { decode, linesOf, wholeLines } from './lines.ts';
 import { lookAhead, type LookedAhead, rejoin } from './look-ahead.ts';
 import type { Table } from './table.ts';
@@ -88,7 +96,8 @@ function isDocument(opening: string, lines: string[], records: unknown[]): boole
   if (records.length === 0) return true;
   // In a document with a record on each line, the last of them has no comma and so parses alone.
   if (records.length < 3 && /[[{,]\s*$/.test(lines[0])) return true;
-  return lines.length === 1 && !isTickRecord(records[0]) && recordsOf(records[0]) !== undefined;
+  if (lines.length > 1 || isTickRecord(records[0])) return false;
+  return recordsOf(records[0]) !== undefined || Object.values(records[0] as object).every(isObject);
 }
 
 function blocks(
@@ -131,7 +140,8 @@ async function openDocument(texts: AsyncIterable<string>, settings: ReadSettings
     throw damaged('JSON', error);
   }
   const records = recordsOf(document) ?? (isTickRecord(document) ? [document] : []);
-  if (records.length === 0) throw new UsageError('it is JSON without an array of records');
+  if (records.length === 0)
+    throw new UsageError('it is JSON without an array of records; from pandas, use orient="table"');
   const source = (index: number): string => JSON.stringify(records[index]);
   if (areTicks(records.slice(0, 100), settings)) {
     return { format: 'JSON', tickRecords: true, head: [{ rows: [], records, firstLine: 1 }] };

@@ -277,7 +277,7 @@ describe('bad rows', () => {
 
   test('a crossed quote is rejected', async () => {
     const { rejects } = await readSample('date,bid,ask\n2024-03-13,4,5\n2024-03-14,5,4\n');
-    expect(rejects).toMatchObject([{ reason: 'bad-rate', message: 'bid 5 is above ask 4' }]);
+    expect(rejects).toMatchObject([{ reason: 'bad-rate', message: 'the quote 5 / 4 is crossed' }]);
   });
 });
 
@@ -291,6 +291,7 @@ describe('refusals name the cause', () => {
     [Buffer.from(Array.from({ length: 999 }, (_, index) => (index * 37) % 256)), 'it is binary'],
     [Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), '--encoding utf-16le'],
     ['<!DOCTYPE html>\n<html><body>Access denied</body></html>\n', 'a web page'],
+    ['{"A":{"1710288000000":5.31}}', 'without an array of records'],
     ['a,b\n1.5,2\n2.5,3\n', 'no date column among "a", "b"'],
     ['Date,Volume\n2024-03-13,5\n', 'no rate column among "Date", "Volume"'],
     [`${CLEAN}2024-03-1`, 'truncated: it ends in the middle of line 5'],
@@ -303,6 +304,8 @@ describe('refusals name the cause', () => {
     [`Date,SOFR\n${days(() => '"5,310"')}`, '"5,310" are ambiguous; give --decimal'],
     [`Date,x,y\n${days((index) => `${index % 3}.5,4.${index}`).replace(/-1\d/g, '-10')}`, '--symbol-column'],
     ['Date,A,Date,B\n2024-03-13,5,2024-03-13,4\n2024-03-14,5,2024-03-15,4\n', 'columns 1 and 3'],
+    [`Date,x,y\n${days(() => '2,4.1')}\n${days(() => '10,4.5')}`, '--symbol-column'],
+    [`Date,A\n${days((index) => (index < 6 ? '5.31%' : '0.0531'))}`, 'mixes "5.31%" with "0.0531"'],
     [`${CLEAN}\nDate,EFFR\n${BODY}`, 'line 6 starts a second table'],
     [`Date,SOFR\n${'1'.repeat(5e6)}`, 'a line is over the limit'],
     [`Date${',a'.repeat(20_000)}\n${BODY}`, '20001 columns are over the limit'],
@@ -325,5 +328,22 @@ describe('refusals name the cause', () => {
     ]);
     expect((await readSample(CLEAN.replaceAll(',', '~'), { separator: '~' })).lines).toEqual(SOFR);
     expect((await readSample(`x,SOFR\nDate,other\n${BODY}`, { headerLine: 1 })).lines).toEqual(SOFR);
+  });
+});
+
+describe("vendors' names for columns", () => {
+  test.each([
+    ['Bid Yield,Ask Yield', '4.5,4', { mid: 4.25 }],
+    ['Bid Price,Ask Price,Bid Yield,Ask Yield', '99,99.5,4.5,4', { mid: 4.25 }],
+    ['Close/Last,Open,High,Low', '4,3,5,2', { 'Close/Last': 4 }],
+    ['Open,High,Low,Close adjusted for splits', '3,5,2,4', { 'Close adjusted for splits': 4 }],
+    ['USGG2YR Index,USSW10 Curncy,SONIA Index', '4,3,108', { 'USGG2YR Index': 4, 'USSW10 Curncy': 3 }],
+    ['PX_LAST,YLD_YTM_MID', '97,4', { YLD_YTM_MID: 4 }],
+  ])('%s', async (header, cells, expected) => {
+    const rows = [11, 12, 13].map(
+      (day) => `2024-03-${day},${day === 12 ? cells.replace(/(?<![\d.])\d+/g, '1$&') : cells}`,
+    );
+    const { ticks } = await readSample([`Date,${header}`, ...rows].join('\n'), { to: '2024-03-11' });
+    expect(Object.fromEntries(ticks.map(({ symbol, rate }) => [symbol, rate]))).toEqual(expected);
   });
 });

@@ -1,12 +1,12 @@
 import { quote, tickLimits, UsageError } from '@driftline/schema';
 import { isBlank, type Row, type RowBlock, textOf } from '../cells/cell.ts';
-import { type DecimalMark, decimalMarkOf } from '../cells/numbers.ts';
+import { anyNumber, type DecimalMark, decimalMarkOf } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import type { Table } from '../formats/table.ts';
 import type { ReadSettings } from '../options.ts';
 import { findFrame, type Frame } from './header.ts';
 import { listNames, lookUpColumn, noSuchColumn, otherEncoding, requireColumn } from './names.ts';
-import { sampleColumn, spread } from './sample.ts';
+import { mostly, sampleColumn, spread } from './sample.ts';
 import { findSeries, type Series } from './series.ts';
 import { findSymbolColumns, refuseSharedDates } from './symbol-columns.ts';
 import { findTimeColumn, type TimeColumn } from './time-column.ts';
@@ -64,6 +64,7 @@ export async function findLayout(
 
   const lastUsed = Math.max(...taken, ...series.map(({ column, ask = 0 }) => Math.max(column, ask)));
   const fewestCells = isRagged(body, time, lastUsed) ? 1 : lastUsed + 1;
+  for (const one of spread(series, 20)) refuseMixedScales(one, body);
   const mark = findMark(body, series, settings.decimal, table.separator);
   return {
     ...frame,
@@ -101,6 +102,21 @@ function checkedName(name: string): string {
   // Publishers end a long description with the series' code, so both ends are kept.
   const half = tickLimits.symbolLength / 2;
   return name.length > 2 * half ? `${name.slice(0, half - 1)}…${name.slice(-half)}` : name;
+}
+
+/** A spreadsheet that is only partly formatted as percentages exports 5.31% in some rows and 0.0531 in others. */
+function refuseMixedScales({ name, column }: Series, body: Row[]): void {
+  const cells = sampleColumn(body, column)
+    .map(textOf)
+    .filter((text) => anyNumber(text));
+  const marked = cells.filter((text) => text.endsWith('%'));
+  const bare = cells.filter((text) => !text.endsWith('%'));
+  const largest = Math.max(...bare.map((text) => Math.abs(anyNumber(text))));
+  if (bare.length > 0 && mostly(marked, (text) => Math.abs(anyNumber(text)) > 20 * largest)) {
+    throw new UsageError(
+      `${quote(name)} mixes ${quote(marked[0])} with ${quote(bare[0])}; write the whole column in one unit`,
+    );
+  }
 }
 
 function findMark(

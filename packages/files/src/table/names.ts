@@ -35,17 +35,21 @@ const PATTERNS = {
     '(?:symbol|sym|ticker|instrument|security|series|contract|benchmark|tenor|rate type|ric|isin|cusip)(?: (?:id|name|code|key))?|name|key|variable|rate name',
   ),
   /** May tell series apart, if the rows show it. */
-  qualifier: anywhere('id|code|type|curve|index|currency|ccy|country|area|maturity|term|tenor|market|asset'),
+  qualifier: anywhere(
+    'id|code|type|curve|index|currency|ccy|country|area|maturity|term|tenor|market|asset|years|months|days|horizon',
+  ),
   /** Says that the column holds the values, and nothing about which series they are. */
   generic: wholly(
     '(?:obs |interest )?(?:rate|value|yield|level|close|last|mid|price|settle)(?: percent| pct)?|percent rate|column \\d+',
   ),
   notRate: anywhere(
-    'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest|percentile|quantile|trim|highest|lowest|[mb]illions?|change in|return index|flags?|status|footnotes?|indicator|standard deviation|stdev|std|dividends?|splits?|gains|[$€£¥].*|' +
-      '^(?:id|no|number|index \\d.*|n|row|rownames|index|index level \\d|unnamed \\d+|seq|sequence|version|year|quarter|month|week|day|weekday|hour|vol|oi|trades|change|chg|pct change|net change|notes?|comments?|decimals|unit mult)$',
+    'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest|percentile|quantile|trim|highest|lowest|[mb]illions?|change in|return index|flags?|status|footnotes?|indicator|standard deviation|stdev|std|[$€£¥].*|' +
+      '^(?:id|no|number|index \\d.*|n|row|rownames|index|index level \\d|unnamed \\d+|seq|sequence|version|year|quarter|month|week|day|weekday|hour|vol|oi|trades|change|chg|pct change|net change|notes?|comments?|decimals|unit mult|dividends?|(?:stock )?splits?|capital gains)$',
   ),
   /** Not a rate if the table has anything else that is. */
-  doubtful: /(?:^| )(?:price|index|change|chg|id|duration|weight)$/,
+  doubtful: /(?:^| )(?:price|change|chg|id|duration|weight)$/,
+  /** Doubtful if its values look the part, for vendors also call rates so: "USGG10YR Index", "PX_LAST". */
+  maybePrice: /(?:^| )(?:index$|px )/,
 };
 
 export function named(kind: keyof typeof PATTERNS, name: string): boolean {

@@ -58,7 +58,7 @@ export function refuseSharedDates(body: Row[], time: TimeColumn): void {
   const dates = [...new Set(rows.map((row) => textOf(time.cellOf(row))))];
   if (
     rows.length >= 10 &&
-    dates.length * 2 < rows.length &&
+    dates.length * 1.5 < rows.length &&
     mostly(dates, (date) => isTime(date) && !date.includes(':'))
   ) {
     throw new UsageError(
