@@ -1,4 +1,5 @@
 import { type Tick, type TickBatch, UsageError } from '@driftline/schema';
+import { HeldTicks } from './held-ticks.ts';
 import { fileLimits } from './limits.ts';
 import type { Survey } from './survey.ts';
 
@@ -24,9 +25,9 @@ export async function* putInOrder(
   survey: Survey,
   sort: boolean,
 ): AsyncGenerator<TickBatch> {
-  const held: Tick[] = [];
+  const held = new HeldTicks();
   for await (const { ticks, rejects } of batches) {
-    for (const tick of ticks) held.push(tick);
+    for (const tick of ticks) held.add(tick);
     if (held.length > fileLimits.heldTicks) {
       throw new UsageError(
         `it must be put in order in memory, and is over the limit of ${fileLimits.heldTicks} ticks for that; sort it oldest first, or narrow it with --from, --to or --symbol`,
@@ -34,13 +35,17 @@ export async function* putInOrder(
     }
     yield { ticks: [], rejects };
   }
-  if (survey.newestFirst) held.reverse();
+  const order = new Uint32Array(held.length).map((_, index) => index);
+  if (survey.newestFirst) order.reverse();
   if (sort || survey.dated || survey.rises === 0) {
     const ranks = new Map([...survey.symbols].map((symbol, rank) => [symbol, rank]));
-    const rankOf = ({ symbol }: Tick): number => ranks.get(symbol) ?? ranks.size;
-    held.sort((a, b) => a.time - b.time || (survey.newestFirst ? rankOf(a) - rankOf(b) : 0));
+    const rankOf = (index: number): number => ranks.get(held.symbol(index)) ?? ranks.size;
+    order.sort((a, b) => held.time(a) - held.time(b) || (survey.newestFirst ? rankOf(a) - rankOf(b) : 0));
   }
-  yield { ticks: held, rejects: [] };
+  for (let first = 0; first < order.length; first += BATCH_SIZE) {
+    const ticks = Array.from(order.subarray(first, first + BATCH_SIZE), (index) => held.tick(index));
+    yield { ticks, rejects: [] };
+  }
 }
 
 /** Several streams as one, always taking the earliest next tick; of equals, the first stream's. */
