@@ -69,13 +69,25 @@ export class EstimateCsv {
         { name: 'notes', read: ({ notes }) => notes.map(({ field, code }) => `${field}:${code}`).join(' ') },
       ],
     };
-    return Object.entries(shape)
+    const columns = Object.entries(shape)
       .filter(([field]) => field in first || field === 'volWithClosures')
       .flatMap(
         ([field, type]) =>
           special[field]?.() ?? flatten(type, field, (estimate) => estimate[field as keyof Estimate]),
       );
+    return [...columns, { name: 'other', read: (estimate) => beyond(first, estimate) }];
   }
+}
+
+/** The sections and models that have no columns, as when a symbol has options of its own. */
+function beyond(first: Estimate, estimate: Estimate): object | undefined {
+  const others = [
+    ...Object.entries(estimate).filter(([field]) => !(field in first) && field !== 'volWithClosures'),
+    ...Object.entries(estimate.models)
+      .filter(([model]) => !(model in first.models))
+      .map(([model, fit]) => [`models.${model}`, fit] as const),
+  ];
+  return others.length > 0 ? Object.fromEntries(others) : undefined;
 }
 
 /** A column for each field of nested objects. Anything else, a list included, is one column. */

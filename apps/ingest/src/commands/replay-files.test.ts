@@ -106,6 +106,22 @@ describe('the sample history', () => {
     expect(child.exitCode).toBe(0);
   });
 
+  test('as CSV keeps the models that only a later symbol has', async () => {
+    const file = saved(
+      'two.csv',
+      ['date,A,B', ...rows.slice(0, 300).map((row) => row.replace(/,.*/, '$&$&'))].join('\n'),
+    );
+    const config = saved(
+      'two.json',
+      JSON.stringify({ models: 'vasicek', symbols: { B: { models: 'cir' } } }),
+    );
+    const { stdout } = await runCommand(['replay', file, '--config', config, '--format', 'csv']);
+    const [first, second] = Papa.parse<{ other: string }>(stdout.trim(), { header: true }).data;
+    const [, { models }] = await replay([file, '--config', config]);
+    expect(first.other).toBe('');
+    expect(JSON.parse(second.other)).toEqual({ 'models.cir': models.cir });
+  });
+
   test('as CSV has the figures of NDJSON under one header, and a formula stays text', async () => {
     const args = [saved('formula.csv', ['date,=1+1', ...rows].join('\n')), '--window', '2y', '--every', '1y'];
     const { stdout } = await runCommand(['replay', ...args, '--format', 'csv']);
