@@ -9,4 +9,8 @@ export const fileLimits = {
   heldTicks: 5_000_000,
   /** Bytes of a file that cannot be streamed: a workbook, a JSON document, or Parquet that is piped or gzipped. */
   wholeBytes: 128 * 2 ** 20,
+  /** Bytes that a workbook unpacks to. */
+  unpackedBytes: 256 * 2 ** 20,
+  /** Cells of a workbook, with the empty ones above and to the left of each sheet's last. */
+  workbookCells: 20_000_000,
 } as const;

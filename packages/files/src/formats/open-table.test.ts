@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { strToU8, unzipSync, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
@@ -86,6 +87,18 @@ describe('formats are told by their content', () => {
       await expect(readSample(FORMATS[name].slice(0, -20))).rejects.toThrow('truncated or damaged');
     },
   );
+
+  test('a workbook past a limit is refused before it is parsed', async () => {
+    const swollen = Buffer.from(zipSync({ 'large.xml': new Uint8Array(9) }, { level: 0 }));
+    const unpackedSizeAt = swollen.lastIndexOf('PK\x01\x02') + 24;
+    swollen.writeUInt32LE(2 ** 30, unpackedSizeAt);
+    await expect(readSample(swollen)).rejects.toThrow('unpacks to more than');
+
+    const stray =
+      '<worksheet><sheetData><row r="900000"><c r="XFD900000"><v>1</v></c></row></sheetData></worksheet>';
+    const sparse = zipSync({ ...unzipSync(workbook), 'xl/worksheets/sheet1.xml': strToU8(stray) });
+    await expect(readSample(sparse)).rejects.toThrow('stray cell');
+  });
 
   test('a bad line of NDJSON is counted, even the first', async () => {
     const { lines, rejects } = await readSample(`{"symbol":"A",\n${jsonLines(ticks)}`);
