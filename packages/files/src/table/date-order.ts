@@ -41,13 +41,18 @@ export class DateOrderVote {
     if (!this.example) return [];
     const [dayFirst, monthFirst, yearFirst] = this.readings;
     const turns = ({ rises, falls }: typeof dayFirst): number => Math.min(rises, falls);
-    // Beside a month's name the day comes first, unless only the other reading keeps the dates in order.
+    // Beside a month's name the day comes first, unless only the other reading fits or keeps the dates in order.
     if (SHORT_NAMED.test(this.example)) {
-      const steadier = yearFirst.valid === dayFirst.valid && 4 * turns(yearFirst) < turns(dayFirst);
-      return steadier || yearFirst.valid > dayFirst.valid ? ['ymd'] : [];
+      const steadier = yearFirst.valid >= dayFirst.valid && 4 * turns(yearFirst) < turns(dayFirst);
+      return steadier || yearFirst.valid > 2 * dayFirst.valid ? ['ymd'] : [];
     }
-    const most = Math.max(...this.readings.map(({ valid }) => valid));
-    let left = this.readings.filter(({ valid }) => valid === most);
+    // A slip such as 31/02/24 is valid only with the year first, which must not decide the column.
+    const outdone = [dayFirst, monthFirst].some(
+      (other) => other.valid >= 0.9 * yearFirst.valid && 4 * turns(other) < turns(yearFirst),
+    );
+    const readings = outdone ? [dayFirst, monthFirst] : this.readings;
+    const most = Math.max(...readings.map(({ valid }) => valid));
+    let left = readings.filter(({ valid }) => valid === most);
     // Nobody writes 12.31.2024.
     if (this.example.includes('.') && left.includes(dayFirst))
       left = left.filter((one) => one !== monthFirst);

@@ -210,6 +210,19 @@ describe('dates that could be taken for others', () => {
       );
   });
 
+  test.each([
+    ['dd/MM/yy', '31/02/24'],
+    ['dd-MMM-yy', '31-Feb-24'],
+  ])('one impossible date does not turn %s round', async (format, slip) => {
+    const days = Array.from({ length: 70 }, (_, day) =>
+      DateTime.utc(2024, { locale: 'en-US' }).plus({ day }),
+    );
+    const rows = days.map((day) => day.toFormat(format)).toSpliced(60, 0, slip);
+    const { ticks, rejects } = await readSample(['date;A', ...rows.map((row) => `${row};1`)].join('\n'));
+    expect(ticks.map(({ time }) => time)).toEqual(days.map((day) => day.toMillis()));
+    expect(rejects).toMatchObject([{ reason: 'bad-time' }]);
+  });
+
   test('a year before the name of the month', async () => {
     expect(await times(['24-Jan-29', '24-Jan-30', '24-Feb-01', '24-Feb-02'])).toEqual([
       '2024-01-29',

@@ -71,8 +71,11 @@ export async function findTimeColumn(
   const yearsInFull = mostly(some, (text) => /\d{4}/.test(datePart(text)));
   const firstYear = yearsInFull ? undefined : firstShortYear(texts(body), order);
   // Daily bars are stamped with local midnight, which east of Greenwich is the day before in UTC.
-  const clocked = some.filter((text) => datePart(text) !== text);
-  const onlyMidnights = new Set(clocked).size > 2 && clocked.every((text) => MIDNIGHT.test(text));
+  const isDay = (text: string): boolean => MIDNIGHT.test(text) || datePart(text) === text;
+  const onlyMidnights =
+    new Set(some.filter((text) => MIDNIGHT.test(text))).size > 2 &&
+    some.every(isDay) &&
+    texts(body).every(isDay);
   return {
     columns,
     cellOf,
