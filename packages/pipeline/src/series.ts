@@ -5,6 +5,7 @@ import type { Clock } from './observe/clock.ts';
 import type { Observation } from './observe/observation.ts';
 import type { SymbolConfig } from './options.ts';
 import { elapsed, paceSection, unusualPace } from './pace.ts';
+import { windowNotes } from './window-notes.ts';
 
 /** Windows of up to twice this many observations are refolded at each estimate, and store no sums at all. */
 const BLOCK_SIZE = 1024;
@@ -89,15 +90,7 @@ export class Series {
     const columns = rows.slice(Math.max(rows.start, rows.end - this.#summariser.keeps), rows.end);
     const recent = this.#summariser.pathOf(columns, window.weights(columns[0]));
     const figures = this.#summariser.read(sums, { stepsPerYear, observations, recent });
-    if (pace) {
-      const message = `Fixings come ${pace.toPrecision(3)} times a year here, not ${state.stepsPerYear.toPrecision(3)}, so a step is taken at their mean spacing; --step resamples them.`;
-      figures.notes.push({ code: 'uneven-steps', field: 'window', message });
-    }
-    if (state.yearAssumed) {
-      const message =
-        'No whole day has been seen yet, so the length of a year is assumed; --steps-per-year sets it.';
-      figures.notes.push({ code: 'year-assumed', field: 'window', message });
-    }
+    figures.notes.push(...windowNotes(this.#config.settings.window, state, pace));
     const time = formatTime(rows.at(rows.end - 1, 0));
     return {
       version: 1,

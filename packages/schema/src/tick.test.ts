@@ -20,6 +20,7 @@ describe('parseTick', () => {
 
   it('takes the mid of bid and ask', () => {
     expect(parseTick({ ...good, rate: undefined, bid: 4.5, ask: 4.75 }).rate).toBe(4.625);
+    expect(parseTick({ ...good, rate: undefined, bid: 4.75, ask: 4.5 }).rate).toBe(4.625);
   });
 
   it.each([
@@ -33,7 +34,7 @@ describe('parseTick', () => {
     [{ rate: '.' }, 'bad-rate', /rate/],
     [{ rate: NaN }, 'bad-rate', /rate/],
     [{ rate: Infinity }, 'bad-rate', /rate/],
-    [{ rate: null, bid: 2, ask: 1 }, 'bad-rate', /above ask/],
+    [{ rate: null, bid: 2 }, 'missing', /no bid and ask/],
     [{ symbol: '' }, 'bad-symbol', /symbol/],
     [{ symbol: 'x'.repeat(257) }, 'bad-symbol', /256/],
     [{ covariates: { volume: 'high' } }, 'bad-covariates', /covariates/],

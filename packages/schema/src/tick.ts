@@ -43,7 +43,7 @@ export const rejectReasons = {
   'too-large': 'past a stated limit of size',
   'bad-symbol': 'no usable symbol',
   'bad-time': 'no usable time',
-  'bad-rate': 'a rate that is not a finite number, or a bid above its ask',
+  'bad-rate': 'a rate that is not a finite number',
   'bad-covariates': 'covariates that are not numbers or null',
   missing: 'no rate: null, empty or a missing marker',
   duplicate: 'an identical repeat of the latest fixing',
@@ -119,7 +119,7 @@ function tickOf(record: TickRecord, origin?: Origin): Tick | Reject {
   if (rate == null) {
     if (bid == null || ask == null)
       return { reason: 'missing', message: 'no rate, and no bid and ask', origin };
-    if (bid > ask) return { reason: 'bad-rate', message: `bid ${bid} is above ask ${ask}`, origin };
+    // Quoted in yield, the bid is above the ask, so their order says nothing.
     rate = (bid + ask) / 2;
   }
   if (covariates && Object.keys(covariates).length > tickLimits.covariates) {

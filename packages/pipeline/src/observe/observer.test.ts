@@ -92,10 +92,10 @@ describe('fixings', () => {
     expect(kept).toEqual(observe(fixings).kept);
   });
 
-  it('lets no move span a long gap', () => {
+  it.each([364, 3640])('lets no move span a gap of %i days', (days) => {
     const { kept, rejected } = observe([
       ...fixings,
-      ...fixings.map(([time, rate]) => [time + 364 * DAY, rate]),
+      ...fixings.map(([time, rate]) => [time + days * DAY, rate]),
     ]);
     expect(kept.map(([, , run]) => run)).toEqual(range(60, (index) => index % 30));
     expect(rejected).toEqual([]);
@@ -157,8 +157,21 @@ describe('intraday ticks', () => {
     expect(observe(rows, { keepPrints: true }).kept[position][1]).toBe(50.1);
   });
 
-  it('keeps a jump that stays', () => {
-    const rows = minutes(40).map(([time, rate], index) => [time, index < 25 ? rate : rate + 0.5]);
+  it('rejects a run of zeros, and a run of ticks from a wrong clock', () => {
+    const rows = minutes(60).map(([time, rate], index) => [
+      index >= 40 && index < 50 ? time + 9999 * DAY : time,
+      index >= 25 && index < 28 ? 0 : rate,
+    ]);
+    const { rejected, last } = observe(rows);
+    expect(rejected).toEqual([
+      ...range(3, (index) => ['bad-print', 25 + index]),
+      ...range(10, (index) => ['future', 40 + index]),
+    ]);
+    expect(last.run).toBe(59);
+  });
+
+  it.each([0.5, -4])('keeps a jump of %d that stays', (jump) => {
+    const rows = minutes(40).map(([time, rate], index) => [time, index < 25 ? rate : rate + jump]);
     expect(observe(rows).kept.map(([time, rate]) => [time, rate])).toEqual(rows);
   });
 

@@ -24,8 +24,8 @@ function newState(): ObserverState {
   return {
     waiting: [],
     clock: null,
-    timeline: { last: null, held: null },
-    prints: { opening: [], previous: null, suspect: null, firstMoves: [], typical: 0 },
+    timeline: { last: null, held: [] },
+    prints: { opening: [], previous: null, suspects: [], firstMoves: [], typical: 0 },
     sampler: { latest: null, slot: 0, run: 0, calendar: newCalendar(), covariateNames: [] },
   };
 }

@@ -10,6 +10,8 @@ const SLOW_STEP = 5 * MINUTE;
 const FAR_AT_FIRST = 0.1;
 /** Its neighbours agree when they are closer to each other than this share of its move. */
 const AGREEMENT = 1 / 3;
+/** A wild print, such as an empty book's zero, is ten times as far and moves a third of the level. It may repeat. */
+const LONGEST_WILD_RUN = 10;
 /** Non-zero moves whose median starts the typical move, and the memory of the average that follows it. */
 const FIRST_MOVES = 5;
 const MEMORY = 50;
@@ -18,8 +20,8 @@ export interface PrintFilterState {
   /** The first prints, until there are three. */
   opening: Tick[];
   previous: number | null;
-  /** A far print, waiting for the next to show whether it stays. */
-  suspect: Tick | null;
+  /** A far print or a run of wild ones, waiting for the next to show whether the move stays. */
+  suspects: Tick[];
   firstMoves: number[];
   /** The mean size of recent non-zero moves; 0 until known. */
   typical: number;
@@ -28,48 +30,57 @@ export interface PrintFilterState {
 /** Rejects a lone intraday print far from two neighbours that agree. Only far prints wait for the next tick. */
 export class PrintFilter {
   readonly #state: PrintFilterState;
-  readonly #far: number;
+  readonly #slow: boolean;
   readonly #next: (tick: Tick, batch: ObservationBatch) => void;
 
   constructor(state: PrintFilterState, step: number, next: (tick: Tick, batch: ObservationBatch) => void) {
     this.#state = state;
-    this.#far = step > SLOW_STEP ? FAR_WHEN_SLOW : FAR;
+    this.#slow = step > SLOW_STEP;
     this.#next = next;
   }
 
   push(tick: Tick, batch: ObservationBatch): void {
-    const state = this.#state;
-    const { suspect, previous } = state;
+    const { opening, suspects, previous } = this.#state;
     if (previous === null) {
-      if (state.opening.push(tick) === 3) this.#open(batch);
+      if (opening.push(tick) === 3) this.#open(batch);
       return;
     }
-    if (suspect) {
-      state.suspect = null;
-      if (Math.abs(tick.rate - previous) < AGREEMENT * Math.abs(suspect.rate - previous)) {
-        reject(
-          batch,
-          suspect,
-          'bad-print',
-          `${suspect.rate} lies alone between ${previous} and ${tick.rate}`,
-        );
-      } else this.#accept(suspect, batch);
+    if (suspects.length) {
+      const [first] = suspects;
+      if (Math.abs(tick.rate - previous) < AGREEMENT * Math.abs(first.rate - previous)) {
+        this.#rejectSuspects(batch, `between ${previous} and ${tick.rate}`);
+      } else if (
+        !this.#slow &&
+        suspects.length < LONGEST_WILD_RUN &&
+        this.#isWild(first) &&
+        this.#isWild(tick)
+      ) {
+        suspects.push(tick);
+        return;
+      } else for (const suspect of suspects.splice(0)) this.#accept(suspect, batch);
     }
-    if (this.#isFar(tick)) state.suspect = tick;
+    if (this.#isFar(tick)) suspects.push(tick);
     else this.#accept(tick, batch);
   }
 
-  /** With no second neighbour, a far print is believed unless it is out of all proportion to the level. */
+  /** With no later neighbour, a far print is believed and a wild one is not. */
   end(batch: ObservationBatch): void {
-    const state = this.#state;
-    for (const tick of state.opening.splice(0)) this.#accept(tick, batch);
-    const { suspect, previous, typical } = state;
-    if (!suspect || previous === null) return;
-    state.suspect = null;
-    const wild =
-      typical > 0 && Math.abs(suspect.rate - previous) > Math.max(Math.abs(previous) / 2, 10 * FAR * typical);
-    if (wild) reject(batch, suspect, 'bad-print', `${suspect.rate} ends the input, far from ${previous}`);
-    else this.#accept(suspect, batch);
+    const { opening, suspects, previous } = this.#state;
+    if (suspects.length === 1 && this.#isWild(suspects[0]))
+      this.#rejectSuspects(batch, `after ${previous}, at the end`);
+    for (const tick of [...opening.splice(0), ...suspects.splice(0)]) this.#accept(tick, batch);
+  }
+
+  #rejectSuspects(batch: ObservationBatch, place: string): void {
+    for (const tick of this.#state.suspects.splice(0)) {
+      reject(batch, tick, 'bad-print', `${tick.rate} stands out ${place}; --keep-prints keeps such spikes`);
+    }
+  }
+
+  #isWild({ rate }: Tick): boolean {
+    const { previous, typical } = this.#state;
+    const level = previous ?? rate;
+    return typical > 0 && Math.abs(rate - level) > Math.max(Math.abs(level) / 3, 10 * FAR * typical);
   }
 
   /** The first print has no earlier neighbour, so the median of the first three stands in for one. */
@@ -81,7 +92,10 @@ export class PrintFilter {
 
   #isFar({ rate }: Tick): boolean {
     const level = this.#state.previous ?? rate;
-    return Math.abs(rate - level) > (this.#far * this.#state.typical || FAR_AT_FIRST * Math.abs(level));
+    return (
+      Math.abs(rate - level) >
+      ((this.#slow ? FAR_WHEN_SLOW : FAR) * this.#state.typical || FAR_AT_FIRST * Math.abs(level))
+    );
   }
 
   #accept(tick: Tick, batch: ObservationBatch): void {

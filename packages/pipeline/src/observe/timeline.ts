@@ -3,11 +3,15 @@ import { formatTime, type Tick } from '@driftline/schema';
 import { type Clock, slotOf } from './clock.ts';
 import { type ObservationBatch, reject, repeats } from './observation.ts';
 
+const YEAR = 365 * DAY;
+/** A publisher with a wrong clock sends more than one tick, and accepting them would make all later ones late. */
+const VAST_LEAP_FOLLOWERS = { intraday: 100, fixings: 5 };
+
 export interface TimelineState {
   /** The latest accepted tick. */
   last: Tick | null;
-  /** A tick past the gap limit, or the very first, waiting for the next to show whether its time is right. */
-  held: Tick | null;
+  /** A tick past the gap limit, or the very first, waiting for later ones to vouch for its time; then those. */
+  held: Tick[];
 }
 
 /** Passes on the ticks whose times make sense, in order; rejects late, repeated and far-future ones. */
@@ -38,31 +42,41 @@ export class Timeline {
     }
 
     const nearLast = last !== null && tick.time - last.time <= maxGap;
-    if (held) {
-      if (tick.time === held.time) {
-        if (repeats(tick, held)) rejectRepeat(batch, tick);
-        else state.held = tick;
-        return;
-      }
-      state.held = null;
-      if (!nearLast && tick.time >= held.time - maxGap) {
-        this.#accept(held, batch);
-        return this.push(tick, batch);
-      }
-      reject(batch, held, 'future', `the next tick went back to ${formatTime(tick.time)}`);
+    const waiting = held.at(-1);
+    if (tick.time === waiting?.time) {
+      if (repeats(tick, waiting)) rejectRepeat(batch, tick);
+      else held[held.length - 1] = tick;
+      return;
     }
+    if (waiting && !nearLast && tick.time >= waiting.time - maxGap) {
+      const vast = last !== null && held[0].time - last.time > Math.max(YEAR, 10 * maxGap);
+      const followers = vast ? VAST_LEAP_FOLLOWERS[intraday ? 'intraday' : 'fixings'] : 1;
+      if (held.push(tick) > followers) this.#release(batch);
+      return;
+    }
+    for (const each of held.splice(0))
+      reject(batch, each, 'future', `the feed went back to ${formatTime(tick.time)}`);
     if (nearLast) this.#accept(tick, batch);
-    else state.held = tick;
+    else held.push(tick);
   }
 
-  /** Nothing will follow a held tick, so its leap decides: a closure's length is believed, years are not. */
+  /** Nothing more will follow a lone held tick, so its leap decides: a closure's length is believed, years are not. */
   end(batch: ObservationBatch): void {
-    const { last, held } = this.#state;
-    if (!held) return;
-    this.#state.held = null;
-    if (!last || held.time - last.time <= Math.max(10 * this.#clock.maxGap, 10 * DAY))
-      this.#accept(held, batch);
-    else reject(batch, held, 'future', `it ends the input, long after ${formatTime(last.time)}`);
+    const { held } = this.#state;
+    while (held.length) {
+      const { last } = this.#state;
+      const believed =
+        !last || held.length > 1 || held[0].time - last.time <= 10 * Math.max(this.#clock.maxGap, DAY);
+      if (believed) this.#release(batch);
+      else
+        reject(batch, held.pop() as Tick, 'future', `it ends the input, long after ${formatTime(last.time)}`);
+    }
+  }
+
+  #release(batch: ObservationBatch): void {
+    const [first, ...followers] = this.#state.held.splice(0);
+    this.#accept(first, batch);
+    for (const tick of followers) this.push(tick, batch);
   }
 
   #accept(tick: Tick, batch: ObservationBatch): void {
