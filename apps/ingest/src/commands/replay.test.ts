@@ -106,7 +106,7 @@ describe('replay', () => {
   });
 
   it('shows a line per estimate and a summary, in which a symbol stays text', async () => {
-    const input = ticks.replaceAll('"SIM"', JSON.stringify('A\x1b[2J\nB'));
+    const input = ticks.replaceAll('"SIM"', JSON.stringify('\x1b[2J\n'));
     const args = [
       'replay',
       '-',
@@ -122,7 +122,7 @@ describe('replay', () => {
       '0',
     ];
     const { stdout, stderr } = await runCommand(args, { input });
-    expect(stdout).toMatch(/^time +symbol.*\n2020-12-31 +A\\u001b\[2J\\u000aB .*\n2021-12-31 /);
+    expect(stdout).toMatch(/^time +symbol.*\n2020-12-31 +\\u001b\[2J\\u000a .*\n2021-12-31 /);
     for (const part of ['●', ' bp [', 'untested', 'yields']) expect(stdout).toContain(part);
     expect(stdout + stderr).not.toMatch(/NaN|undefined|null/);
     expect(stdout + stderr).not.toContain('\x1b');

@@ -1,7 +1,13 @@
 import { type Estimate, printable } from '@driftline/schema';
 import { digits, interval, NONE, shortTime, showIn } from './numbers.ts';
 
-const WIDTHS = [12, 10, 9, 24, 10, 24, 9, 9];
+const SYMBOL_WIDTH = 16;
+const WIDTHS = [12, SYMBOL_WIDTH + 2, 9, 24, 10, 24, 9, 9];
+
+/** Publishers' long names differ at either end, so the middle goes. */
+function shortened(name: string): string {
+  return name.length > SYMBOL_WIDTH ? `${name.slice(0, 7)}…${name.slice(8 - SYMBOL_WIDTH)}` : name;
+}
 
 function row(cells: string[]): string {
   return cells.map((cell, index) => `${cell}  `.padEnd(WIDTHS[index] ?? 0)).join('');
@@ -23,13 +29,13 @@ export function heading({ time, unit }: Estimate): string {
 }
 
 /** One estimate of a rolling run. */
-export function line({ time, symbol, unit, level, vol, current, drift, smile }: Estimate): string {
+export function line({ time, symbol, unit, level, vol, current, drift, smile, notes }: Estimate): string {
   const { level: rate, move } = showIn(unit);
   return row([
     shortTime(time),
-    printable(symbol),
+    shortened(printable(symbol)),
     rate(level.last),
-    interval(vol, move),
+    interval(vol, move) + (notes.some(({ code }) => code === 'year-assumed') ? ' (year assumed)' : ''),
     move(current.vol?.value),
     interval(drift.beta, (value) => digits(value, 2)),
     rate(drift.alpha?.value),

@@ -13,6 +13,19 @@ export function digits(value: number | null | undefined, significant = 3): strin
   );
 }
 
+const SPANS: [name: string, years: number][] = [
+  ['years', 1],
+  ['days', 1 / 365],
+  ['hours', 1 / 8760],
+  ['minutes', 1 / 525_600],
+];
+
+/** A figure in years, in the largest unit of which it holds about one. */
+export function timeSpan(figure: Figure | null): string {
+  const [name, years] = SPANS.find(([, years]) => (figure?.value ?? 1) >= years / 2) ?? SPANS[3];
+  return interval(figure, (value) => digits(value == null ? null : value / years), ` ${name}`);
+}
+
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }

@@ -1,12 +1,12 @@
 import { type Estimate, printable } from '@driftline/schema';
 import { extras, type Part } from './extras.ts';
-import { count, digits, interval, NONE, percent, pValue, shortTime, showIn } from './numbers.ts';
+import { count, digits, interval, NONE, percent, pValue, shortTime, showIn, timeSpan } from './numbers.ts';
 import { smileChart } from './smile-chart.ts';
 
 /** One estimate, in full, for a terminal. */
 export function summary(estimate: Estimate): string {
   const { symbol, window, unit, curve, level, notes } = estimate;
-  const title = `${printable(symbol)}  ${shortTime(window.from)} to ${shortTime(window.to)}, ${count(window.observations)} observations, ${count(window.stepsPerYear)} a year${unit ? `, in ${unit}` : ''}`;
+  const title = `${printable(symbol)}  ${shortTime(window.from)} to ${shortTime(window.to)}, ${count(window.observations)} observation${window.observations === 1 ? '' : 's'}, ${count(window.stepsPerYear)} a year${unit ? `, in ${unit}` : ''}`;
   const chart = curve ? smileChart(curve, level.last, showIn(unit)) : [];
   const parts = (list: Part[]): string[] =>
     list.flatMap(([label, ...lines]) =>
@@ -40,12 +40,15 @@ function dynamics({ unit, level, drift, vol, volWithClosures, current, smile }: 
     ],
     [
       'drift',
-      `β ${interval(drift.beta)} a year: ${drift.meanReverting ? 'mean-reverting' : 'no evidence of mean reversion'}`,
-      `α ${interval(drift.alpha, rate)}, half-life ${interval(drift.halfLife, digits, ' years')}`,
+      `β ${interval(drift.beta, digits, ' a year')}${drift.beta ? `: ${drift.meanReverting ? 'mean-reverting' : 'no evidence of mean reversion'}` : ''}`,
+      `α ${interval(drift.alpha, rate)}, half-life ${timeSpan(drift.halfLife)}`,
       ...(drift.ols ? [`plain AR(1) fit: α ${rate(drift.ols.alpha)}, β ${digits(drift.ols.beta)}`] : []),
     ],
     ['vol', interval(vol, move, moveUnit) + closures],
-    ['now', `vol ${interval(current.vol, move, moveUnit)}, drift ${interval(current.drift, move, moveUnit)}`],
+    [
+      'now',
+      `vol ${interval(current.vol, move, moveUnit)}, drift ${interval(current.drift, move, `${moveUnit} a year`)}`,
+    ],
     ['smile', smile ? `${smile.shape} (${pValue(smile.pValue)})` : NONE],
   ];
 }
@@ -58,7 +61,7 @@ function models(estimate: Estimate): string[] {
   return fits
     .sort(([, a], [, b]) => rank(b) - rank(a))
     .map(([name, fit]) => {
-      if (!fit) return `${printable(name).padEnd(width)}no fit`;
+      if (!fit) return `${printable(name).padEnd(width)}${NONE} (see the notes)`;
       const verdict =
         fit.pValue === null ? 'untested' : `${pValue(fit.pValue)}${fit.rejected ? ' rejected' : ''}`;
       const params = Object.entries(fit.params).map(
