@@ -105,15 +105,17 @@ export async function latency(
   };
   const delays: number[] = [];
   const receive = async (): Promise<void> => {
+    let last = 0;
     const options = parseOptions(estimatesTopicOptions, { brokers, estimatesTopic: output });
     for await (const { records } of readEstimates(options, { fromBeginning: true })) {
       const now = performance.now();
       for (const { json } of records) {
         const [, symbol, time] = /"symbol":"R(\d)","time":"([^"]+)"/.exec(json) ?? [];
         const index = (4 * Date.parse(time)) / 864e5 + Number(symbol);
+        last = Math.max(last, index);
         if (index >= total / 3) delays.push(now - dueAt(index));
       }
-      if (delays.length >= Math.floor((2 * total) / 3)) return;
+      if (last === total - 1) return;
     }
   };
   await Promise.all([send(), receive()]);
