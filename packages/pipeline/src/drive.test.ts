@@ -29,7 +29,10 @@ it('stops the source when the sink or an operator fails', async () => {
   const fail = () => {
     throw new Error('disk full');
   };
-  for (const [operator, sink] of [[map(fail), () => undefined], [map((batch) => batch), fail]]) {
+  for (const [operator, sink] of [
+    [map(fail), () => undefined],
+    [map((batch) => batch), fail],
+  ]) {
     const log = [];
     await expect(drive(endless(log), operator, sink)).rejects.toThrow('disk full');
     expect(log).toEqual(['pull', 'closed']);

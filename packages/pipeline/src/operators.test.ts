@@ -8,19 +8,33 @@ import { resolvePipeline } from './options.ts';
 function walk(length, step, symbol = 'X') {
   const { normal } = seededRandom(length);
   let rate = 5;
-  return Array.from({ length }, (_, index) => ({ symbol, time: Date.UTC(2024, 0) + index * step, rate: (rate += 0.05 * normal()) }));
+  return Array.from({ length }, (_, index) => ({
+    symbol,
+    time: Date.UTC(2024, 0) + index * step,
+    rate: (rate += 0.05 * normal()),
+  }));
 }
 
 const batches = (ticks, size = ticks.length) =>
-  from(Array.from({ length: Math.ceil(ticks.length / size) }, (_, index) => ({ ticks: ticks.slice(index * size, (index + 1) * size), rejects: [] })));
+  from(
+    Array.from({ length: Math.ceil(ticks.length / size) }, (_, index) => ({
+      ticks: ticks.slice(index * size, (index + 1) * size),
+      rejects: [],
+    })),
+  );
 const collect = (observable) => firstValueFrom(observable.pipe(toArray()));
-const run = async (ticks, options, size) => (await collect(batches(ticks, size).pipe(estimate(options)))).flatMap(({ estimates }) => estimates);
+const run = async (ticks, options, size) =>
+  (await collect(batches(ticks, size).pipe(estimate(options)))).flatMap(({ estimates }) => estimates);
 const timesOf = (estimates) => estimates.map(({ time, final }) => (final ? 'final' : time.slice(0, 16)));
 
 describe('when estimates are due', () => {
   it('gives one final estimate of everything by default', async () => {
     const [only, ...rest] = await run(walk(1500, DAY));
-    expect(estimateSchema.parse(only)).toMatchObject({ final: true, sequence: 1, window: { observations: 1500 } });
+    expect(estimateSchema.parse(only)).toMatchObject({
+      final: true,
+      sequence: 1,
+      window: { observations: 1500 },
+    });
     expect(rest).toEqual([]);
   });
 
@@ -37,8 +51,16 @@ describe('when estimates are due', () => {
   });
 
   it('publishes a period when the next one starts', async () => {
-    expect(timesOf(await run(walk(70, DAY), { every: '1mo' }))).toEqual(['2024-01-31T00:00', '2024-02-29T00:00', 'final']);
-    expect(timesOf(await run(walk(121, MINUTE), { every: '1h' }))).toEqual(['2024-01-01T00:59', '2024-01-01T01:59', 'final']);
+    expect(timesOf(await run(walk(70, DAY), { every: '1mo' }))).toEqual([
+      '2024-01-31T00:00',
+      '2024-02-29T00:00',
+      'final',
+    ]);
+    expect(timesOf(await run(walk(121, MINUTE), { every: '1h' }))).toEqual([
+      '2024-01-01T00:59',
+      '2024-01-01T01:59',
+      'final',
+    ]);
   });
 });
 
@@ -48,7 +70,9 @@ it('gives the same bytes however ticks are batched, and whatever other symbols d
   const mixed = [...own, ...walk(300, 40 * MINUTE, 'Y')].sort((a, b) => a.time - b.time);
   const expected = JSON.stringify(await run(own, options));
   for (const size of [1, 17]) {
-    expect(JSON.stringify((await run(mixed, options, size)).filter(({ symbol }) => symbol === 'X'))).toBe(expected);
+    expect(JSON.stringify((await run(mixed, options, size)).filter(({ symbol }) => symbol === 'X'))).toBe(
+      expected,
+    );
   }
 });
 
@@ -61,10 +85,16 @@ it('gives the same from its two halves, and starts afresh on each subscription',
 
 it('ends quietly on an empty source, passes errors on, and lets go when cancelled', async () => {
   expect((await collect(EMPTY.pipe(estimate()))).flatMap(({ estimates }) => estimates)).toEqual([]);
-  const failing = concat(batches(walk(30, DAY)), throwError(() => new Error('feed lost')));
+  const failing = concat(
+    batches(walk(30, DAY)),
+    throwError(() => new Error('feed lost')),
+  );
   await expect(collect(failing.pipe(estimate()))).rejects.toThrow('feed lost');
   let open = true;
-  concat(new Observable(() => () => (open = false)), NEVER).pipe(estimate()).subscribe().unsubscribe();
+  concat(new Observable(() => () => (open = false)), NEVER)
+    .pipe(estimate())
+    .subscribe()
+    .unsubscribe();
   expect(open).toBe(false);
 });
 
@@ -78,7 +108,10 @@ it('rejects symbols past the limit and goes on with the others', async () => {
 describe('options', () => {
   it('apply per symbol, over the common ones', () => {
     const config = resolvePipeline({ halfLife: '1h', symbols: { A: { window: 500 } } });
-    expect(['A', 'B'].map((symbol) => config.forSymbol(symbol).settings.window)).toEqual([{ count: 500 }, { halfLife: HOUR }]);
+    expect(['A', 'B'].map((symbol) => config.forSymbol(symbol).settings.window)).toEqual([
+      { count: 500 },
+      { halfLife: HOUR },
+    ]);
   });
 
   it('are hashed by what shapes the figures, not by how they were spelt', () => {

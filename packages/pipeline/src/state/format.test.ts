@@ -1,20 +1,35 @@
 import { DAY, MINUTE, seededRandom } from '@driftline/core';
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { resolvePipeline } from '../options.ts';
+import * as fixture from './fixture-feed.ts';
 import { StateMismatch } from './format.ts';
 import { PipelineState } from './pipeline-state.ts';
 
 /** Two symbols with gaps, repeats, corrections, spikes and wrong dates. */
 function messyFeed(length) {
   const { normal, uniform } = seededRandom(3);
-  const feeds = [DAY, MINUTE].map((step) => ({ symbol: `every ${step}`, step, time: Date.UTC(2001, 0), rate: 5 }));
-  return Array.from({ length }, () => feeds.map((feed) => {
-    const luck = uniform();
-    feed.time += feed.step * (luck < 0.01 ? 40 : luck < 0.03 ? 3 : luck < 0.05 ? 0 : 1);
-    feed.rate += 0.01 * (5 - feed.rate) + 0.02 * normal();
-    const covariates = { volume: luck > 0.5 ? null : normal() };
-    return { symbol: feed.symbol, time: luck > 0.998 ? Date.UTC(2099, 0) : feed.time, rate: luck > 0.99 ? 50 : feed.rate, covariates };
-  })).flat();
+  const feeds = [DAY, MINUTE].map((step) => ({
+    symbol: `every ${step}`,
+    step,
+    time: Date.UTC(2001, 0),
+    rate: 5,
+  }));
+  return Array.from({ length }, () =>
+    feeds.map((feed) => {
+      const luck = uniform();
+      feed.time += feed.step * (luck < 0.01 ? 40 : luck < 0.03 ? 3 : luck < 0.05 ? 0 : 1);
+      feed.rate += 0.01 * (5 - feed.rate) + 0.02 * normal();
+      const covariates = { volume: luck > 0.5 ? null : normal() };
+      return {
+        symbol: feed.symbol,
+        time: luck > 0.998 ? Date.UTC(2099, 0) : feed.time,
+        rate: luck > 0.99 ? 50 : feed.rate,
+        covariates,
+      };
+    }),
+  ).flat();
 }
 
 /** Keeps the latest value of each part, as a compacted topic does. */
@@ -29,24 +44,52 @@ function keep(store, changes) {
 describe('stored state', () => {
   const ticks = messyFeed(4000);
 
-  it.each([{ window: 50, with: 'covariates' }, { window: 2500 }, { window: '40d' }, { window: 'all' }, { halfLife: '30d' }])(
-    'continues bit for bit after any restart, under %j',
-    (options) => {
-      const config = resolvePipeline({ ...options, every: '1q' });
-      const steady = new PipelineState(config);
-      const store = new Map();
-      const { uniform } = seededRandom(4);
-      let restarted = new PipelineState(config);
-      for (let from = 0; from < ticks.length; ) {
-        const batch = { ticks: ticks.slice(from, (from += Math.ceil(uniform() ** 3 * (from < 60 ? 9 : 300)))), rejects: [] };
-        const [expected, actual] = [steady, restarted].map((state) => JSON.stringify(state.estimate(state.observe(batch))));
-        expect(actual).toBe(expected);
-        keep(store, restarted.changes());
-        if (uniform() < 0.5) (restarted = new PipelineState(config)).load(store.values());
-      }
-      expect(restarted.estimateEnd()).toEqual(steady.estimateEnd());
-    },
-  );
+  it.each([
+    { window: 50, with: 'covariates' },
+    { window: 2500 },
+    { window: '40d' },
+    { window: 'all' },
+    { halfLife: '30d' },
+  ])('continues bit for bit after any restart, under %j', (options) => {
+    const config = resolvePipeline({ ...options, every: '1q' });
+    const steady = new PipelineState(config);
+    const store = new Map();
+    const { uniform } = seededRandom(4);
+    let restarted = new PipelineState(config);
+    for (let from = 0; from < ticks.length;) {
+      const batch = {
+        ticks: ticks.slice(from, (from += Math.ceil(uniform() ** 3 * (from < 60 ? 9 : 300)))),
+        rejects: [],
+      };
+      const [expected, actual] = [steady, restarted].map((state) =>
+        JSON.stringify(state.estimate(state.observe(batch))),
+      );
+      expect(actual).toBe(expected);
+      keep(store, restarted.changes());
+      if (uniform() < 0.5) (restarted = new PipelineState(config)).load(store.values());
+    }
+    expect(restarted.estimateEnd()).toEqual(steady.estimateEnd());
+  });
+
+  it('opens format 1 whole, and goes on as if it had never stopped', () => {
+    const stored = gunzipSync(
+      readFileSync(new URL('fixtures/format-1.ndjson.gz', import.meta.url)),
+    ).toString();
+    const parts = stored
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const [restored, steady] = [0, 1].map(() => new PipelineState(resolvePipeline(fixture.options)));
+    restored.load(parts.map(({ base64, ...key }) => ({ ...key, value: Buffer.from(base64, 'base64') })));
+    restored.estimate(restored.observe({ ticks: fixture.ticks.slice(fixture.STORED), rejects: [] }));
+    steady.estimate(steady.observe({ ticks: fixture.ticks, rejects: [] }));
+    const rounded = (_, value) => (typeof value === 'number' ? Number(value.toPrecision(6)) : value);
+    const [actual, expected] = [restored, steady].map((state) =>
+      JSON.parse(JSON.stringify(state.estimateEnd(), rounded)),
+    );
+    expect(actual).toEqual(expected);
+    expect(actual.estimates.map(({ window }) => window.observations)).toEqual([40, 1200, 1199]);
+  });
 
   it('writes only what changed, and deletes what left the window', () => {
     const state = new PipelineState(resolvePipeline({ window: 1000 }));
