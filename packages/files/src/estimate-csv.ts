@@ -8,7 +8,8 @@ interface Column {
   read: (estimate: Estimate) => unknown;
 }
 
-const HORIZONS = [1, 2, 4, 8, 16, 32, 64, 128];
+/** Those of daily and of intraday symbols, which one run may mix. */
+const HORIZONS = [1, 2, 4, 5, 8, 16, 21, 32, 64, 128];
 const USUAL_PARAMS = ['alpha', 'beta', 'sigma', 'gamma'];
 /** A spreadsheet takes text that starts so for a formula. */
 const FORMULA = /^\s*[=+\-@]/;
@@ -38,7 +39,12 @@ export class EstimateCsv {
     const { shape } = estimateSchema;
     const special: Partial<Record<string, () => Column[]>> = {
       // The grid moves with the window, so a curve's points would mean something else in each row.
-      curve: () => [{ name: 'curve.bandwidth', read: ({ curve }) => curve?.bandwidth }],
+      curve: () =>
+        flatten(
+          shape.curve.unwrap().pick({ bandwidth: true, driftBandwidth: true, densityBandwidth: true }),
+          'curve',
+          ({ curve }) => curve,
+        ),
       volByHorizon: () =>
         HORIZONS.map((horizon) => ({
           name: `volByHorizon.${horizon}`,
@@ -58,12 +64,14 @@ export class EstimateCsv {
           }));
         }),
       regimes: () => {
-        const { name, ...fields } = shape.regimes.unwrap().shape.components.element.shape;
-        return name.options.flatMap((regime) =>
+        const { components, ...whole } = shape.regimes.unwrap().shape;
+        const { name, ...fields } = components.element.shape;
+        const each = name.options.flatMap((regime) =>
           flatten(z.object(fields), `regimes.${regime}`, ({ regimes }) =>
             regimes?.components.find((component) => component.name === regime),
           ),
         );
+        return [...each, ...flatten(z.object(whole), 'regimes', ({ regimes }) => regimes)];
       },
       notes: () => [
         { name: 'notes', read: ({ notes }) => notes.map(({ field, code }) => `${field}:${code}`).join(' ') },

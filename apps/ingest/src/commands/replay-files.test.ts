@@ -122,6 +122,19 @@ describe('the sample history', () => {
     expect(JSON.parse(second.other)).toEqual({ 'models.cir': models.cir });
   });
 
+  test('as CSV loses no figure but the curves, though its first estimate is mostly null', async () => {
+    const args = [sample, ...'--to 1990-06-30 --step 1d --every 1d --with all --unit percent'.split(' ')];
+    const lines = (await runCommand(['replay', ...args, '--format', 'csv'])).stdout.trim().split('\n');
+    const estimates = await replay(args);
+    const numbersIn = (text: string) => text.match(/-?\d+\.\d+/g);
+    expect(estimates[0].regimes).toBeNull();
+    expect(numbersIn(lines[lines.length - 1])).toEqual(
+      expect.arrayContaining(
+        numbersIn(JSON.stringify({ ...estimates.at(-1), curve: null, notes: null })) ?? [NaN],
+      ),
+    );
+  });
+
   test('as CSV has the figures of NDJSON under one header, and a formula stays text', async () => {
     const args = [saved('formula.csv', ['date,=1+1', ...rows].join('\n')), '--window', '2y', '--every', '1y'];
     const { stdout } = await runCommand(['replay', ...args, '--format', 'csv']);
