@@ -17,6 +17,7 @@ import { contradicts } from './table/date-order.ts';
 import type { Layout } from './table/layout.ts';
 import { named, otherEncoding } from './table/names.ts';
 import type { Series } from './table/series.ts';
+import { symbolCell } from './table/symbol-columns.ts';
 
 /** Lines without a date that may still turn out to be a footer. */
 const LONGEST_FOOTER = 100;
@@ -114,13 +115,7 @@ export class RowReader implements BlockReader {
   }
 
   private targetsOf(row: Row): Target[] | undefined {
-    const { symbolColumns } = this.layout;
-    const key =
-      symbolColumns.length > 1
-        ? symbolColumns.map((column) => textOf(row[column])).join(' ')
-        : symbolColumns.length > 0
-          ? (row[symbolColumns[0]] ?? '')
-          : '';
+    const key = symbolCell(row, this.layout.symbolColumns);
     if (key !== this.lastKey) {
       this.lastKey = key;
       this.lastTargets = this.targets.get(key) ?? this.newTargets(key);
@@ -129,9 +124,8 @@ export class RowReader implements BlockReader {
   }
 
   private newTargets(key: Cell): Target[] | undefined {
-    const { symbolColumns, series } = this.layout;
-
-    const label = nameOf(key);
+    const { symbolColumns, series, spellings } = this.layout;
+    const label = spellings.get(nameOf(key)) ?? nameOf(key);
     if (label.includes('\ufffd')) throw otherEncoding(label);
     const symbolOf = (name: string): string =>
       label && series.length > 1 ? `${label} ${name}` : label || name;

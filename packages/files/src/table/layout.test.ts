@@ -347,3 +347,9 @@ describe("vendors' names for columns", () => {
     expect(Object.fromEntries(ticks.map(({ symbol, rate }) => [symbol, rate]))).toEqual(expected);
   });
 });
+
+test('a symbol typed in another case is the same one, unless both are quoted on one day', async () => {
+  const rows = ['11,sofr', '11,1m', '11,1M', '12,SOFR', '13,SOFR'].map((row) => `2024-03-${row},5`);
+  const { ticks } = await readSample(['date,symbol,rate', ...rows].join('\n'));
+  expect(ticks.map(({ symbol }) => symbol)).toEqual(['SOFR', '1m', '1M', 'SOFR', 'SOFR']);
+});

@@ -8,13 +8,15 @@ import { findFrame, type Frame } from './header.ts';
 import { listNames, lookUpColumn, noSuchColumn, otherEncoding, requireColumn } from './names.ts';
 import { mostly, sampleColumn, spread } from './sample.ts';
 import { findSeries, type Series } from './series.ts';
-import { findSymbolColumns, refuseSharedDates } from './symbol-columns.ts';
+import { findSymbolColumns, refuseSharedDates, usualSpellings } from './symbol-columns.ts';
 import { findTimeColumn, type TimeColumn } from './time-column.ts';
 
 /** Everything needed to turn a table's rows into ticks. */
 export interface Layout extends Frame {
   time: TimeColumn;
   symbolColumns: number[];
+  /** Symbols that stand for another spelling. */
+  spellings: Map<string, string>;
   series: Series[];
   covariates: { name: string; column: number }[];
   mark: DecimalMark;
@@ -70,6 +72,7 @@ export async function findLayout(
     ...frame,
     time,
     symbolColumns,
+    spellings: usualSpellings(body, symbolColumns, time),
     series,
     covariates,
     mark,

@@ -1,10 +1,12 @@
 import { quote, UsageError } from '@driftline/schema';
-import { type Row, textOf } from '../cells/cell.ts';
+import { type Cell, nameOf, type Row, textOf } from '../cells/cell.ts';
 import { isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import { named, requireColumn } from './names.ts';
 import { best, mostly, sampleColumn, spread } from './sample.ts';
 import type { TimeColumn } from './time-column.ts';
+
+const DAY = 86_400_000;
 
 /**
  * The columns that name each row's series in a long table; none in a wide one. A column counts if it is called
@@ -50,6 +52,37 @@ export function findSymbolColumns(
     left = repeats(chosen);
   }
   return chosen.sort((a, b) => a - b);
+}
+
+/** A row's symbol as it is written; empty in a wide table. */
+export function symbolCell(row: Row, columns: number[]): Cell {
+  if (columns.length > 1) return columns.map((column) => textOf(row[column])).join(' ');
+  return columns.length > 0 ? (row[columns[0]] ?? '') : '';
+}
+
+/** The usual spelling of each symbol that is also typed otherwise, as sofr or SOFR. Two that share a day are two symbols. */
+export function usualSpellings(body: Row[], columns: number[], time: TimeColumn): Map<string, string> {
+  const groups = new Map<string, Set<string>>();
+  for (const cell of new Set(body.map((row) => symbolCell(row, columns)))) {
+    const folded = nameOf(cell).normalize('NFKC').toLowerCase().replace(/\.$/, '');
+    groups.set(folded, (groups.get(folded) ?? new Set<string>()).add(nameOf(cell)));
+  }
+  const varied = [...groups.values()].filter(({ size }) => size > 1).map((group) => [...group]);
+  const usual = new Map<string, string>();
+  if (varied.length === 0) return usual;
+
+  const days = new Map(varied.flat().map((name) => [name, new Set<number>()]));
+  const read = time.reader();
+  for (const row of body)
+    days.get(nameOf(symbolCell(row, columns)))?.add(Math.floor(read(time.cellOf(row)) / DAY));
+  const daysOf = (name: string): number[] => [...(days.get(name) ?? [])];
+  for (const names of varied) {
+    const all = names.flatMap(daysOf);
+    if (new Set(all).size < all.length) continue;
+    const commonest = best(names, (name) => [daysOf(name).length]) ?? '';
+    for (const name of names) usual.set(name, commonest);
+  }
+  return usual;
 }
 
 /** Many different rows for each date are several series. Read as one, each row would correct the one before. */
