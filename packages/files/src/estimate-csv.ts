@@ -89,7 +89,7 @@ export class EstimateCsv {
 
 /** The sections and models that have no columns, as when a symbol has options of its own. */
 function beyond(first: Estimate, estimate: Estimate): object | undefined {
-  const others = [
+  const others: (readonly [string, unknown])[] = [
     ...Object.entries(estimate).filter(([field]) => !(field in first) && field !== 'volWithClosures'),
     ...Object.entries(estimate.models)
       .filter(([model]) => !(model in first.models))

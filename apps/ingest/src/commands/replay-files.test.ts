@@ -125,7 +125,7 @@ describe('the sample history', () => {
   test('as CSV loses no figure but the curves, though its first estimate is mostly null', async () => {
     const args = [
       sample,
-      ...'--to 1990-06-30 --step 1d --every 1w --with durations --unit percent'.split(' '),
+      ...'--to 1990-06-30 --step 1d --every 1d --with durations --unit percent'.split(' '),
     ];
     const lines = (await runCommand(['replay', ...args, '--format', 'csv'])).stdout.trim().split('\n');
     const estimates = await replay(args);
