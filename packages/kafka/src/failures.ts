@@ -64,6 +64,7 @@ export type TroubleListener = (cause: string | undefined) => void;
 /** Paces the tries at work that keeps failing, and gives up after `timeout` ms without a success. */
 export class Patience {
   private failingSince?: number;
+  private told = false;
 
   constructor(
     private readonly timeout: number,
@@ -72,8 +73,8 @@ export class Patience {
   ) {}
 
   succeeded(): void {
-    if (this.failingSince !== undefined) this.onTrouble?.(undefined);
-    this.failingSince = undefined;
+    if (this.told) this.onTrouble?.(undefined);
+    [this.failingSince, this.told] = [undefined, false];
   }
 
   /** Waits until the next try is due, or throws if there should be none. After an abort it returns at once. */
@@ -82,8 +83,13 @@ export class Patience {
     const cause = rootCause(error);
     if (!mayPass(cause))
       throw cause.name.startsWith('KafkaJS') ? new Error(`Kafka refused: ${cause.message}`) : cause;
-    if (this.failingSince === undefined) this.onTrouble?.(describe(cause));
+
     const elapsed = performance.now() - (this.failingSince ??= performance.now());
+    // Coordinators take a moment to settle on every new broker, which is no news.
+    if (!this.told && (elapsed > 3000 || !/coordinator/i.test(cause.message))) {
+      this.told = true;
+      this.onTrouble?.(describe(cause));
+    }
     if (elapsed > this.timeout)
       throw new Error(
         `gave up on Kafka after ${Math.round(elapsed / 1000)} s (--broker-timeout): ${describe(cause)}`,

@@ -56,11 +56,17 @@ export const publish = defineCommand({
       onUnderstood: (line) => (progress.clear(), console.error(line)),
     });
 
-    for await (const { ticks, rejects } of options.speed ? paced(source, options.speed) : source) {
-      rejectLog.add(rejects);
-      publisher ??= await connect();
-      await publisher.publish(ticks);
-      sent += ticks.length;
+    try {
+      for await (const { ticks, rejects } of options.speed ? paced(source, options.speed) : source) {
+        rejectLog.add(rejects);
+        publisher ??= await connect();
+        await publisher.publish(ticks);
+        sent += ticks.length;
+      }
+    } catch (error) {
+      // A second run would send them again.
+      if (sent > 0) (error as Error).message += `; at least ${count(sent)} ticks were already published`;
+      throw error;
     }
     publisher?.close();
     progress.clear();

@@ -65,6 +65,13 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     const refused = await deployment.run(['ingest', '--window', '50', '--until-end']);
     expect(refused.status).toBe(2);
     expect(refused.stderr).toMatch(/--window was .*40.* and is now .*50.*To rebuild/);
+    for (const [flag, cause] of [
+      ['--group', 'did not make'],
+      ['--estimates-topic', '--estimates-topic was'],
+    ]) {
+      const outcome = await deployment.run(['ingest', '--window', '40', flag, `${deployment.group}-2`]);
+      expect(outcome).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+    }
     await deployment.must(['ingest', '--window', '40', '--until-end']);
     await expectReplayOf(deployment, [...history, ...live], ['--window', '40']);
   });

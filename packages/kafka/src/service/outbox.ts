@@ -27,7 +27,7 @@ export class Outbox {
   /** The offset that the brokers hold. */
   committedOffset: number;
   private pending = nothing();
-  private moved: boolean;
+  private moved = false;
   private sentAt = performance.now();
   private inFlight = Promise.resolve();
 
@@ -39,8 +39,6 @@ export class Outbox {
   ) {
     this.position = resumed.position;
     this.committedOffset = resumed.position.offset;
-    // A first position is stored even without ticks, so that ticks which expire unread are missed.
-    this.moved = !resumed.stored;
   }
 
   /** Takes a slice, and what the processor made of it. */

@@ -3,7 +3,7 @@ import type { Connection } from '../connection.ts';
 import type { ServiceOptions } from '../options.ts';
 import { ensureTopic, topicsOf } from '../topics.ts';
 import type { Processor, ServiceListener } from './processor.ts';
-import { type Position, readState } from './state-topic.ts';
+import { type Position, readState, stateRecords } from './state-topic.ts';
 import { Transactions } from './transactions.ts';
 
 const REBUILD = 'To rebuild from the ticks topic, start with a new --group and a new --estimates-topic';
@@ -20,8 +20,7 @@ export interface Resumed {
   transactions: Transactions;
   symbols: Set<string>;
   position: Position;
-  /** Whether the state topic already holds `position`. */
-  stored: boolean;
+
   /** Where the partition's committed ticks ended. */
   end: number;
 }
@@ -33,7 +32,7 @@ export async function resume(
   processor: Processor,
 ): Promise<Resumed> {
   const { options, partition, listener, signal } = assignment;
-  const { ticksTopic: topic, group } = options;
+  const { ticksTopic: topic, estimatesTopic, group } = options;
   const { estimates, state, rejects } = topicsOf(options);
   for (const plan of [estimates, state, rejects])
     await ensureTopic(connection, plan, { least: partition + 1 });
@@ -41,6 +40,7 @@ export async function resume(
   const transactions = await Transactions.fence(connection, group, partition);
   // Asked before the state is read, so that what a later owner commits meanwhile cannot look like lost state.
   const hasRun = await transactions.hasOffset(topic);
+  const hasOutput = (await connection.offset(estimatesTopic, partition, 'end')) > 0;
   const start = await connection.offset(topic, partition, 'start');
   const { position, parts } = await readState(connection, state.topic, partition, signal);
   const place = `${topic}/${partition}`;
@@ -48,6 +48,14 @@ export async function resume(
   if (!position && hasRun)
     throw new Error(
       `the group ${quote(group)} has read ${place}, but ${state.topic} holds no state for it. ${REBUILD}`,
+    );
+  if (!position && hasOutput)
+    throw new UsageError(
+      `${quote(estimatesTopic)} holds estimates that the group ${quote(group)} did not make; give it a new --estimates-topic`,
+    );
+  if (position && position.estimatesTopic !== estimatesTopic)
+    throw new UsageError(
+      `--estimates-topic was ${quote(position.estimatesTopic)} and is now ${quote(estimatesTopic)}. ${REBUILD}`,
     );
   if (position && position.topic !== topic)
     throw new UsageError(`--ticks-topic was ${quote(position.topic)} and is now ${quote(topic)}. ${REBUILD}`);
@@ -69,12 +77,13 @@ export async function resume(
       throw new Error(`${loss}. Raise the topic's retention; --skip-lost-ticks goes on without them`);
     listener.warn(loss);
   }
-  const stored = position !== undefined && !lost;
+  const next = position && !lost ? position : { topic, estimatesTopic, offset: start, ticksTaken: 0 };
+  // Stored before any work: it shows which ticks expire unread, and that the estimates which follow are ours.
+  if (next !== position) await transactions.commit([[state.topic, stateRecords(next, [])]], next);
   return {
     transactions,
     symbols: new Set(parts.map(({ symbol }) => symbol)),
-    position: stored ? position : { topic, offset: start, ticksTaken: 0 },
-    stored,
+    position: next,
     end: await connection.offset(topic, partition, 'stable'),
   };
 }

@@ -35,11 +35,10 @@ function parse(record: LogRecord, origin: Origin): TickBatch {
 
 /** Parses a fetch from `start` on. A long array is split, so a slice may end inside a record. */
 export function* slicesOf({ partition, records, next }: Fetched, start: Position): Generator<Slice> {
-  const { topic } = start;
-  const source = `${topic}/${partition}`;
+  const source = `${start.topic}/${partition}`;
   let slice: Omit<Slice, 'position'> = { ticks: [], rejects: [], letters: [], records: [] };
   const cut = (offset: number, ticksTaken: number): Slice => {
-    const whole = { ...slice, position: { topic, offset, ticksTaken } };
+    const whole = { ...slice, position: { ...start, offset, ticksTaken } };
     slice = { ticks: [], rejects: [], letters: [], records: [] };
     return whole;
   };

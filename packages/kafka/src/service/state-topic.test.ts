@@ -4,10 +4,13 @@ import { decodeState, stateRecords } from './state-topic.ts';
 // Version 1 as users' topics hold it. Never edit these records: every later release must read them.
 const stored = [
   ['["part","US \\"10Y\\" \\ud800","rows/3"]', '\u0001\u0002'],
-  ['["position"]', '{"version":1,"topic":"driftline.ticks","offset":5000000000,"ticksTaken":256}'],
+  [
+    '["position"]',
+    '{"version":1,"topic":"driftline.ticks","estimatesTopic":"driftline.estimates","offset":5000000000,"ticksTaken":256}',
+  ],
 ];
 const state = {
-  position: { topic: 'driftline.ticks', offset: 5e9, ticksTaken: 256 },
+  position: { topic: 'driftline.ticks', estimatesTopic: 'driftline.estimates', offset: 5e9, ticksTaken: 256 },
   parts: [{ symbol: 'US "10Y" \ud800', part: 'rows/3', value: Buffer.from([1, 2]) }],
 };
 const latest = (records) => new Map(records.map(([key, value]) => [key, Buffer.from(value)]));

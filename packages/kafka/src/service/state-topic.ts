@@ -1,7 +1,7 @@
 /**
  * The state topic's records. Partition N holds all that is known from partition N of the ticks topic:
  *
- *   key ["position"]             {"version":1,"topic":…,"offset":…,"ticksTaken":…}
+ *   key ["position"]             {"version":1,"topic":…,"estimatesTopic":…,"offset":…,"ticksTaken":…}
  *   key ["part",SYMBOL,NAME]     the processor's bytes, which carry their own version
  */
 import type { Connection } from '../connection.ts';
@@ -14,6 +14,8 @@ const VERSION = 1;
 /** Where to go on: at the record `offset` of `topic`, whose first `ticksTaken` ticks are already in the state. */
 export interface Position {
   topic: string;
+  /** Where the estimates so far have gone. */
+  estimatesTopic: string;
   offset: number;
   ticksTaken: number;
 }
