@@ -19,3 +19,10 @@ export const moveLattice: Statistic<Lattice> = {
 export function moveNodes(context: Context): Nodes {
   return context.sums(moveLattice).read();
 }
+
+/** The weight of the moves that are not zero. */
+export function changesOf({ nonZero }: Nodes): number {
+  let total = 0;
+  for (let node = 0; node < nonZero.length; node++) total += nonZero[node];
+  return total;
+}

@@ -13,10 +13,12 @@ interface Design {
   simulation?: SimulationOptions;
   path?: (length: number, seed: number) => Float64Array;
   options?: PipelineOptions;
+  /** Whether the interval is meant to err on the wide side, so that its coverage has no upper target. */
+  cautious?: boolean;
   quickPaths?: number;
 }
 
-function driftCase({ beta, years, variant, simulation, path, options, quickPaths }: Design): Case {
+function driftCase({ beta, years, variant, simulation, path, options, cautious, quickPaths }: Design): Case {
   const length = 252 * years + 1;
   const further: Record<string, Measure> =
     beta === 0
@@ -26,7 +28,7 @@ function driftCase({ beta, years, variant, simulation, path, options, quickPaths
     name: `β = ${beta}, ${years}y${variant ? `, ${variant}` : ''}`,
     quickPaths,
     measures: {
-      'β interval covers': { summary: 'share', atLeast: 0.92, atMost: 0.98 },
+      'β interval covers': { summary: 'share', atLeast: 0.92, atMost: cautious ? undefined : 0.98 },
       'median β': { summary: 'median' },
       ...(variant && beta > 0 ? {} : further),
     },
@@ -49,6 +51,19 @@ const grid = [0, 0.2, 1, 5].flatMap((beta) =>
   [1, 5, 20].map((years) => ({ beta, years, quickPaths: years === 1 && beta !== 1 ? 300 : undefined })),
 );
 
+/** Fixings that are rounded to 1 bp, of a rate whose daily moves have a standard deviation of `basisPoints`. */
+function sticky(beta: number, years: number, basisPoints: number, quickPaths?: number): Design {
+  const params = { beta, sigma: (basisPoints / 100) * Math.sqrt(252) };
+  return {
+    beta,
+    years,
+    variant: `${basisPoints} bp a day, rounded to 1 bp`,
+    path: (length, seed) => simulate({ params, length, seed }).map((rate) => Math.round(100 * rate) / 100),
+    cautious: true,
+    quickPaths,
+  };
+}
+
 const variants: Design[] = [
   { beta: 0.2, years: 20, variant: 'CIR', simulation: { model: 'cir' } },
   { beta: 1, years: 5, variant: 'CIR', simulation: { model: 'cir' } },
@@ -65,6 +80,10 @@ const variants: Design[] = [
   { beta: 0, years: 10, variant: 'half-life 1y', options: { halfLife: '1y' } },
   { beta: 0, years: 3, variant: 'half-life 1y', options: { halfLife: '1y' } },
   { beta: 5, years: 10, variant: 'half-life 1y', options: { halfLife: '1y' } },
+  sticky(0, 1, 0.3, 200),
+  sticky(0, 5, 0.3),
+  sticky(0, 1, 1),
+  sticky(5, 5, 0.3),
 ];
 
 export default [...grid, ...variants].map(driftCase);

@@ -11,7 +11,7 @@ import {
   type Smoothing,
   varianceCurve,
 } from '@driftline/kernel';
-import { moveNodes } from '../move-lattice.ts';
+import { changesOf, moveNodes } from '../move-lattice.ts';
 import type { Context } from '../section.ts';
 import { longRunDispersion } from './long-run.ts';
 import { type CurveMoves, curveMoves } from './moves.ts';
@@ -45,10 +45,9 @@ export interface Obstacle {
 /** Ask through `context.shared`. */
 export function pilotFit(context: Context): Pilot | Obstacle {
   const nodes = context.shared(moveNodes);
-  const changes = nodes.nonZero.reduce((sum, each) => sum + each, 0);
   if (nodes.weight > 1 && meanSquare(nodes) < UNDERFLOW)
     return { code: 'constant', message: 'The rate is constant.' };
-  if (changes < FEWEST_MOVES - 1e-6)
+  if (changesOf(nodes) < FEWEST_MOVES - 1e-6)
     return { code: 'too-few-moves', message: `It takes at least ${FEWEST_MOVES} moves that are not zero.` };
   if (!hasSpread(nodes)) return { code: 'one-level', message: 'All moves start from the same level.' };
   const moves = curveMoves(context);

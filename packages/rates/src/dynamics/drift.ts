@@ -1,5 +1,6 @@
 import { Z95 } from '@driftline/core';
 import type { Estimate, Figure } from '@driftline/schema';
+import { moveLattice } from '../move-lattice.ts';
 import type { Context, Section } from '../section.ts';
 import type { Ar1Fit, Ar1Reading } from './ar1.ts';
 import { gapMoves } from './gaps.ts';
@@ -14,7 +15,7 @@ type Reversion = ReturnType<typeof invertReversion>;
 
 /** `drift`: the fit of dr = β(α − r)dt, with β corrected for the bias of least squares. */
 export const driftSection: Section = {
-  statistics: (setup) => [...sizeStatistics, gapMoves, ...horizonsOf(setup)],
+  statistics: (setup) => [...sizeStatistics, gapMoves, moveLattice, ...horizonsOf(setup)],
   read(context) {
     const regression = context.shared(regressionOf);
     const ols = regression?.fit ? plainFit(regression.fit, context.stepsPerYear) : null;
@@ -103,8 +104,8 @@ function noteShortSpan(context: Context, { high }: Figure, years: number): void 
   context.note(
     'short-span',
     'drift',
-    `A span of ${spanInWords(years)} is too short to tell this rate from one that never reverts, so alpha and ` +
-      `the half-life are unbounded.${ruledOut}`,
+    `The data, which span ${spanInWords(years)}, do not rule out a random walk, so alpha and the half-life are ` +
+      `unbounded.${ruledOut}`,
   );
 }
 

@@ -126,6 +126,22 @@ describe('drift', () => {
     expect(new Set(verdicts).size).toBe(2);
   });
 
+  it('counts only the moves that are not zero', () => {
+    const figures = estimate([...series(51, () => 5), 4.75, 5, 5.5]);
+    expect(figures.drift).toMatchObject({ beta: null, meanReverting: false });
+    expect(codes(figures)).toContain('few-moves');
+  });
+
+  it('does not take the rounding of sticky fixings for reversion, and says that vol holds it', () => {
+    const all = series(100, (seed) => {
+      const walk = simulate({ length: 1260, seed, params: { beta: 0, sigma: 0.003 * Math.sqrt(252) } });
+      return estimate(walk.map((rate) => Math.round(100 * rate) / 100));
+    });
+    expect(all.filter(({ drift }) => drift.meanReverting).length).toBeLessThanOrEqual(11);
+    expect(all.filter((figures) => codes(figures).includes('rounding')).length).toBeGreaterThan(90);
+    for (const { vol, volByHorizon } of all) expect(vol.value).toBe(volByHorizon[0].vol);
+  });
+
   it.each([30, 1440])('does not take noise in %i quotes for reversion', (length) => {
     const drifts = series(100, (seed) => estimate(bouncing(length, seed), MINUTES).drift);
     expect(Math.min(...drifts.map(({ ols }) => ols?.beta ?? Infinity))).toBeGreaterThan(1000);
@@ -217,6 +233,26 @@ describe('vol', () => {
     expect(vol.value).toBeCloseTo(Math.sqrt((MINUTES * sum(whileOpen)) / 495), 10);
     expect(volWithClosures.value).toBeCloseTo(Math.sqrt((MINUTES * sum(squares)) / 495), 10);
     expect(estimate(rates)).not.toHaveProperty('volWithClosures');
+  });
+
+  // Sessions of 100 moves of 0.001, with a move of 0.01 between them: closures double the variance.
+  const sessions = (length) => walk(series(length - 1, (at) => ((at + 1) % 101 ? 0.001 : 0.01)));
+
+  it.each([304, 305, 350, 404])(
+    'gives closures the same share at observation %i under a half-life',
+    (length) => {
+      const market = { intraday: true, opens: (index) => index % 101 === 0, blockSize: 64 };
+      const { vol, volWithClosures } = windowed(sessions(length), { halfLife: 2 * MINUTE }, market);
+      expect(volWithClosures.value / vol.value).toBeCloseTo(Math.sqrt(1 + 300 / (length - 4)), 6);
+      // The latest closure is all that is remembered, and one move says little.
+      expect(volWithClosures.high / volWithClosures.value).toBeGreaterThan(1.5);
+    },
+  );
+
+  it('withholds volWithClosures when few steps are open', () => {
+    const figures = windowed(sessions(300), 'all', { intraday: true, opens: (index) => index > 2 });
+    expect(figures.volWithClosures).toBeNull();
+    expect(codes(figures)).toContain('mostly-gaps');
   });
 });
 

@@ -7,16 +7,41 @@ function forEachGap({ path: { run }, from }: Chunk, visit: (end: number) => void
   for (let end = run.indexOf(0, Math.max(from, 1)); end > 0; end = run.indexOf(0, end + 1)) visit(end);
 }
 
-/** The weight of the moves across gaps, and their weighted second and fourth powers. */
-export const gapMoves: Statistic<Sums<{ weight: number; squares: number; fourths: number }>> = {
+interface GapTotals {
+  /** Σw and Σw² over the moves across gaps, and their weighted second and fourth powers. */
+  weight: number;
+  squaredWeight: number;
+  squares: number;
+  fourths: number;
+  /** How many gaps there were, and their milliseconds. These tell the market's hours, so they are never forgotten. */
+  count: number;
+  duration: number;
+}
+
+class GapSums extends Sums<GapTotals> {
+  override decay(factor: number): void {
+    const { count, duration, squaredWeight } = this.totals;
+    super.decay(factor);
+    Object.assign(this.totals, { count, duration, squaredWeight: squaredWeight * factor * factor });
+  }
+}
+
+export const gapMoves: Statistic<GapSums> = {
   name: 'gaps',
-  create: () => new Sums({ weight: 0, squares: 0, fourths: 0 }),
+  create: () => new GapSums({ weight: 0, squaredWeight: 0, squares: 0, fourths: 0, count: 0, duration: 0 }),
   fold(sums, chunk) {
-    const { rate, weight } = chunk.path;
+    const { time, rate, weight } = chunk.path;
     forEachGap(chunk, (end) => {
       const w = weight?.[end] ?? 1;
       const square = (rate[end] - rate[end - 1]) ** 2;
-      sums.add({ weight: w, squares: w * square, fourths: w * square * square });
+      sums.add({
+        weight: w,
+        squaredWeight: w * w,
+        squares: w * square,
+        fourths: w * square * square,
+        count: 1,
+        duration: time[end] - time[end - 1],
+      });
     });
   },
 };

@@ -1,6 +1,8 @@
+import { changesOf, moveNodes } from '../move-lattice.ts';
 import type { Context } from '../section.ts';
 import { chosenCandidate, noiseCandidates, quoteNoise } from './quote-noise.ts';
 import { regressionOf } from './regression.ts';
+import { rounding } from './rounding.ts';
 import { moveSize } from './squared-moves.ts';
 
 /** How the expected move depends on the level, net of quote noise but not yet corrected for bias. */
@@ -22,13 +24,13 @@ const LEAST_ERROR = 1e-9;
 
 const REASONS = {
   'constant-rate': 'The rate is constant from each step to the next, so it has no drift to measure.',
-  'few-moves': `Drift needs at least ${FEWEST_MOVES} moves.`,
+  'few-moves': `Drift needs at least ${FEWEST_MOVES} moves that are not zero.`,
   'one-level': 'Every move starts from the same level, so the effect of the level cannot be measured.',
   'steady-trend': 'The rate changes by the same amount at every step, whatever its level.',
   'negative-autocorrelation':
     'Levels one step apart have no positive autocorrelation, which no speed of reversion can produce.',
   'maybe-noise': 'There are too few moves to tell reversion from quote noise.',
-  'only-noise': 'The rate cannot be told from quote noise around a fixed level.',
+  'only-noise': 'The rate cannot be told from quote noise or rounding around a fixed level.',
 };
 
 /** Null, with a note that says why, when the window cannot show it. */
@@ -48,7 +50,8 @@ function pullOrReason(context: Context): Pull | keyof typeof REASONS {
   if (!fit) return count < FEWEST_MOVES ? 'few-moves' : 'one-level';
   const noisy = context.shared(quoteNoise) !== null;
   if (fit.slope <= -1 && count > 2 && !noisy) return 'negative-autocorrelation';
-  if (count < FEWEST_MOVES || fit.slopeError === null) return 'few-moves';
+  const changes = (changesOf(context.shared(moveNodes)) * count) / size.weight;
+  if (changes < FEWEST_MOVES - 1e-6 || fit.slopeError === null) return 'few-moves';
   if (fit.slope === 0 && fit.residualVariance === 0) return 'steady-trend';
   const suspect = context.shared(noiseCandidates).some(({ reversal }) => reversal > NOISE_MAY_HIDE.reversal);
   if (suspect && !noisy && count < NOISE_MAY_HIDE.moves) return 'maybe-noise';
@@ -60,7 +63,13 @@ function pullOrReason(context: Context): Pull | keyof typeof REASONS {
     stepVariance: Math.max(fit.residualVariance, LEAST_ERROR ** 2 * size.meanSquare),
     levelVariance: regression.levelVariance,
   };
-  return noisy ? (instrumented(context, plain, size.meanSquare) ?? 'only-noise') : plain;
+  if (noisy) return instrumented(context, plain, size.meanSquare) ?? 'only-noise';
+  const rounded = context.shared(rounding);
+  if (!rounded) return plain;
+  const { stepVariance, variance, error } = rounded;
+  const levelVariance = plain.levelVariance - Math.min(variance, plain.levelVariance / 2);
+  if (stepVariance === 0) return 'only-noise';
+  return lessNoise(plain, size.meanSquare, { steps: 1, stepVariance, levelVariance, error });
 }
 
 /**
@@ -73,16 +82,22 @@ function instrumented(context: Context, plain: Pull, meanSquare: number): Pull |
   const chosen = context.shared(chosenCandidate);
   if (!noise?.lastingVariance || !chosen || noise.stepVariance === 0) return null;
   const { steps, stepVariance, lastingVariance } = noise;
-  const { levelVariance } = plain;
-  const covariance = plain.slope * levelVariance + (meanSquare - stepVariance) / 2;
+  const error = chosen.error(stepVariance);
+  return lessNoise(plain, meanSquare, { steps, stepVariance, levelVariance: lastingVariance, error });
+}
+
+/** The true rate's variances, and the standard error of `stepVariance`. */
+type Signal = Omit<Pull, 'slope' | 'slopeError'> & { error: number };
+
+/** Noise lowers the covariance of level and move by half of what it adds to the mean squared move. */
+function lessNoise(plain: Pull, meanSquare: number, { error, ...signal }: Signal): Pull {
+  const { stepVariance, levelVariance } = signal;
+  const covariance = plain.slope * plain.levelVariance + (meanSquare - stepVariance) / 2;
   // Noise cancels from one move to the next, so only the true shocks add up in the error.
-  const fromShocks = plain.slopeError * levelVariance * Math.sqrt(stepVariance / plain.stepVariance);
-  const error = Math.hypot(fromShocks, chosen.error(stepVariance) / 2);
+  const fromShocks = plain.slopeError * plain.levelVariance * Math.sqrt(stepVariance / plain.stepVariance);
   return {
-    steps,
-    slope: covariance / lastingVariance,
-    slopeError: error / lastingVariance,
-    stepVariance,
-    levelVariance: lastingVariance,
+    ...signal,
+    slope: covariance / levelVariance,
+    slopeError: Math.hypot(fromShocks, error / 2) / levelVariance,
   };
 }

@@ -1,9 +1,11 @@
-import { Z95 } from '@driftline/core';
+import { DAY, Z95 } from '@driftline/core';
 import type { Estimate, Figure } from '@driftline/schema';
 import type { Context, Section } from '../section.ts';
+import { moveLattice } from '../move-lattice.ts';
 import { gapMoves } from './gaps.ts';
 import { horizonsOf } from './horizons.ts';
 import { type Candidate, chosenCandidate, noiseCandidates, quoteNoise } from './quote-noise.ts';
+import { rounding } from './rounding.ts';
 import { moveSize, type MoveSize, sizeStatistics } from './squared-moves.ts';
 
 /** The variance of one step, with its 95% interval. */
@@ -13,18 +15,23 @@ interface StepVariance {
   high: number;
 }
 
+/** The least share of the open steps that its span should hold, for a window to give `volWithClosures`. */
+const LEAST_OPEN = 0.4;
+/** The share of the variance from which rounding is worth a note. */
+const NOTABLE_ROUNDING = 0.2;
+
 /** `vol`, `volWithClosures` and `volByHorizon`. */
 export const volSection: Section = {
-  statistics: (setup) => [...sizeStatistics, gapMoves, ...horizonsOf(setup)],
+  statistics: (setup) => [...sizeStatistics, gapMoves, moveLattice, ...horizonsOf(setup)],
   read(context) {
     const size = context.shared(moveSize);
     if (!size) context.note('no-moves', 'vol', 'The window has no two observations one step apart.');
     const variance = size && (lessNoise(context) ?? plainVariance(context, size));
+    const total = variance && context.intraday ? withClosures(variance, context) : null;
+    if (size) noteRounding(context, size);
     return {
       vol: variance && annualised(variance, context),
-      ...(context.intraday && {
-        volWithClosures: variance && annualised(withClosures(variance, context, size), context),
-      }),
+      ...(context.intraday && { volWithClosures: total && annualised(total, context) }),
       volByHorizon: volByHorizon(context, size),
     };
   },
@@ -49,9 +56,9 @@ function lessNoise(context: Context): StepVariance | null {
   context.note(
     'quote-noise',
     'vol',
-    `Quote noise, such as bid-ask bounce or rounding, makes up ${Math.round(100 * noise.share)}% of the ` +
-      `variance of one-step moves. It is left out, by comparing moves over ${noise.steps} and ` +
-      `${2 * noise.steps} steps.`,
+    `Moves that soon undo themselves (bid-ask bounce, rounding or brief spikes) make up ` +
+      `${Math.round(100 * noise.share)}% of the variance of one-step moves. They are left out, by comparing moves ` +
+      `over ${noise.steps} and ${2 * noise.steps} steps.`,
   );
   const value = noise.stepVariance;
   const kept = (end: keyof StepVariance): number => keptOverHorizon(context, noise.steps, end);
@@ -87,21 +94,49 @@ function keptOverHorizon(
   return x > 0 ? (-Math.exp(-x) * Math.expm1(-x)) / x : 1;
 }
 
-/** Spreads the moves across closures over the open steps. The two parts' errors are independent. */
-function withClosures(open: StepVariance, context: Context, size: MoveSize): StepVariance {
-  const { weight, squares, fourths } = context.sums(gapMoves).totals;
-  if (!(squares > 0)) return open;
-  const noise = 2 * (context.shared(quoteNoise)?.variance ?? 0) * weight;
-  const value = open.value + Math.max(squares - noise, 0) / size.weight;
+/**
+ * Adds to each open step its share of a typical move across a closure. The two parts' errors are independent.
+ * The share comes from plain counts: weights would make a closure all of the window at an open, and none by the close.
+ */
+function withClosures(open: StepVariance, context: Context): StepVariance | null {
+  const { weight, squaredWeight, squares, fourths, count, duration } = context.sums(gapMoves).totals;
+  if (count === 0) return open;
+  const openSteps = context.observations - 1 - count;
+  const years = (openSteps * context.step + duration) / (365 * DAY);
+  if (openSteps < LEAST_OPEN * years * context.stepsPerYear) {
+    context.note(
+      'mostly-gaps',
+      'volWithClosures',
+      'Too little of the window is open time to spread the moves across its gaps over. ' +
+        'A longer window helps, or a longer --step if ticks are sparse.',
+    );
+    return null;
+  }
+  const meanSquare = squares / weight;
+  if (!(meanSquare > 0 && squaredWeight > 0)) return open;
+  const perStep = count / openSteps;
+  const noise = 2 * (context.shared(quoteNoise)?.variance ?? 0);
+  const value = open.value + perStep * Math.max(meanSquare - noise, 0);
   // A Gaussian move's square has a variance of 2/3 of its fourth moment; fatter tails have more.
-  const scatter = Math.max(fourths - squares ** 2 / weight, (2 / 3) * fourths);
-  const error = Math.sqrt(scatter / (size.weight * size.count));
-  const skew = 1 + (Z95 * error * size.weight) / squares;
+  const scatter = Math.max(fourths / weight - meanSquare ** 2, ((2 / 3) * fourths) / weight);
+  const reach = (Z95 * Math.sqrt(scatter) * Math.sqrt(squaredWeight)) / weight;
+  const skew = 1 + reach / meanSquare;
   return {
     value,
-    low: Math.max(value - Math.hypot(open.value - open.low, (Z95 * error) / Math.sqrt(skew)), open.low),
-    high: value + Math.hypot(open.high - open.value, Z95 * error * skew),
+    low: Math.max(value - Math.hypot(open.value - open.low, (perStep * reach) / Math.sqrt(skew)), open.low),
+    high: value + Math.hypot(open.high - open.value, perStep * reach * skew),
   };
+}
+
+function noteRounding(context: Context, { meanSquare }: MoveSize): void {
+  const share = 1 - (context.shared(rounding)?.stepVariance ?? meanSquare) / meanSquare;
+  if (share > NOTABLE_ROUNDING)
+    context.note(
+      'rounding',
+      'vol',
+      `The rate moves by about a tick or not at all, and rounding may make up ${Math.round(100 * share)}% of the ` +
+        'variance of its moves. Vol counts that in full; drift leaves it out.',
+    );
 }
 
 function annualised({ value, low, high }: StepVariance, { stepsPerYear }: Context): Figure {
