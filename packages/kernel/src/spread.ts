@@ -64,9 +64,8 @@ export function bulkOf(nodes: Nodes): [from: number, to: number] {
   return [Math.max(nodes.min, low - margin), Math.min(nodes.max, high + margin)];
 }
 
-/** `count` evenly spaced points over the bulk of the levels. */
-export function evenGrid(nodes: Nodes, count = 41): number[] {
-  const [from, to] = bulkOf(nodes);
+/** `count` evenly spaced points over a range, by default the bulk of the levels. */
+export function evenGrid(nodes: Nodes, [from, to] = bulkOf(nodes), count = 41): number[] {
   const grid: number[] = [];
   for (let point = 0; point < count - 1; point++) grid.push(from + ((to - from) * point) / (count - 1));
   return [...grid, to];

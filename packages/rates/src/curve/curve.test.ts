@@ -29,6 +29,7 @@ describe('hard cases', () => {
     const { curve } = estimate(series(1000, () => (rate += uniform() < 0.5 ? 0.05 : -0.05)));
     const vols = curve.vol.filter((vol) => vol !== null);
     expect(vols.length).toBeGreaterThan(35);
+    expect(curve.volHigh[20] / curve.volLow[20]).toBeGreaterThan(1.1);
     expectFigures(
       vols,
       vols.map(() => 0.05 * Math.sqrt(252)),
@@ -56,6 +57,14 @@ describe('hard cases', () => {
     );
     expect(Math.min(curve.bandwidth, curve.driftBandwidth, curve.densityBandwidth)).toBeCloseTo(0.01, 9);
     expect(curve.density.reduce((mass, height) => mass + height / 1000, 0)).toBeCloseTo(1, 6);
+  });
+
+  it('widens the default grid when the density would spill over its ends', () => {
+    const rates = series(500, (day) => (day % 10 === 9 ? 5.34 : 5.33));
+    const { rate, density } = estimate(rates).curve;
+    expect(density.reduce((mass, height) => mass + height * (rate[1] - rate[0]), 0)).toBeCloseTo(1, 2);
+    expect(estimate(rates, { lowerEdge: 5.32 }).curve.rate[0]).toBe(5.32);
+    expect(estimate(ckls).curve.rate[0]).toBeGreaterThanOrEqual(Math.min(...ckls));
   });
 
   it.each([200, 2000, 100_000])(
@@ -105,6 +114,29 @@ describe('the default curves', () => {
     const at = curve.rate.indexOf(last);
     expect(current.vol).toEqual({ value: curve.vol[at], low: curve.volLow[at], high: curve.volHigh[at] });
     expect(smile.shape).toBe('rising');
+  });
+
+  it('borrow the vol at a new high from the nearest level, less surely the further it is', () => {
+    const calm = simulate({ params: { beta: 5, sigma: 1 }, length: 1260 });
+    const [near, far, beyond] = [0.2, 0.5, 5].map((rise) => estimate([...calm, Math.max(...calm) + rise]));
+    expect(noted(near, 'current')).toEqual(['borrowed-vol']);
+    expect(near.current.drift).toBeNull();
+    expect(near.current.vol.low).toBeLessThan(1);
+    expect(near.current.vol.high).toBeGreaterThan(1);
+    expect(far.current.vol.low).toBeLessThan(near.current.vol.low);
+    expect([beyond.current.vol, noted(beyond, 'current')]).toEqual([null, ['sparse-level']]);
+  });
+
+  it('keep vol strictly inside its band when a rate is cut to a quiet floor', () => {
+    const { normal } = seededRandom(4);
+    const high = simulate({ params: { beta: 2, sigma: 1 }, length: 1000 });
+    const { curve, current } = estimate([...high, 3, 1.5, ...series(250, () => 0.1 + 0.001 * normal())]);
+    expect(current.vol.value).toBeLessThan(0.25);
+    curve.vol.forEach((vol, point) => {
+      if (vol === null) return;
+      expect(vol).toBeGreaterThan(curve.volLow[point]);
+      expect(vol).toBeLessThan(curve.volHigh[point] ?? Infinity);
+    });
   });
 
   it.each(['epanechnikov', 'paper', 'flat'])('are much the same under the %s kernel', (kernel) => {

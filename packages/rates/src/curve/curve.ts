@@ -1,5 +1,5 @@
 import { coarsen, density } from '@driftline/kernel';
-import type { Figure } from '@driftline/schema';
+import type { Estimate, Figure } from '@driftline/schema';
 import { moveNodes } from '../move-lattice.ts';
 import type { Context, Section } from '../section.ts';
 import { defaultFit } from './default-fit.ts';
@@ -23,7 +23,7 @@ export const curveSection: Section = {
       return { current: { vol: null, drift: null }, curve: null };
     }
     const { smoothing, grid } = layout;
-    const current = { vol: fit.vol[grid.length], drift: fit.drift[grid.length] };
+    const current = currentOf(context, fit);
     const part = (figures: (Figure | null)[], name: keyof Figure): (number | null)[] =>
       grid.map((_, point) => figures[point]?.[name] ?? null);
     const nodes = context.shared(moveNodes);
@@ -45,7 +45,7 @@ export const curveSection: Section = {
       volLow: part(fit.vol, 'low'),
       volHigh: part(fit.vol, 'high'),
     };
-    addNotes(context, curve.vol, current.vol);
+    addNotes(context, curve.vol);
     return { current, curve };
   },
 };
@@ -65,12 +65,28 @@ function fitCurves(context: Context, layout: CurveLayout): CurveFit | Obstacle {
   return 'code' in pilot ? pilot : defaultFit(pilot, { layout, points, stepsPerYear });
 }
 
-function addNotes(context: Context, vols: (number | null)[], current: Figure | null): void {
+/** A new high or low has no moves around it yet, and is just when a desk wants its vol. */
+function currentOf(context: Context, fit: CurveFit): Estimate['current'] {
+  const [vol, drift] = [fit.vol.at(-1) ?? null, fit.drift.at(-1) ?? null];
+  if (vol) return { vol, drift };
+  const { rate } = context.recent;
+  const borrowed = drift ? null : (fit.borrowedAt?.(rate[rate.length - 1]) ?? null);
+  if (borrowed)
+    context.note(
+      'borrowed-vol',
+      'current',
+      'Few moves start near the latest level, so it has no drift, and its vol is that of the nearest level with ' +
+        'enough moves, with a wider band.',
+    );
+  else
+    context.note('sparse-level', 'current', 'The moves near the latest level are too few to tell its vol.');
+  return { vol: borrowed, drift };
+}
+
+function addNotes(context: Context, vols: (number | null)[]): void {
   const { lowerEdge = -Infinity, upperEdge = Infinity } = context.settings;
   const { min, max } = context.shared(moveNodes);
   const pilot = context.shared(pilotFit);
-  if (!current)
-    context.note('sparse-level', 'current', 'The moves near the latest level are too few to tell its vol.');
   if (vols.includes(null))
     context.note('sparse-level', 'curve', 'The curves are null at levels with too few moves nearby.');
   if (min < lowerEdge || max > upperEdge)

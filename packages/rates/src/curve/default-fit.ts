@@ -24,6 +24,10 @@ const LOCAL = 0.4;
 const FEWEST_NEARBY = 10;
 /** A band that reaches past this multiple of the vol is given as unbounded. */
 const WIDEST_BAND = 10;
+/** The variance of a squared Gaussian move over its mean squared. Bands never assume less. */
+const GAUSSIAN_DISPERSION = 2;
+/** Vol is borrowed from up to this many standard deviations away, and its band widens by this factor for each. */
+const [FARTHEST_BORROWED, DOUBT_PER_SD] = [3, 2];
 
 export interface FitRequest {
   layout: CurveLayout;
@@ -33,8 +37,8 @@ export interface FitRequest {
 
 /**
  * The default curves. Drift is local-linear. Vol is the guarded log-linear fit at the bandwidth of best penalised
- * likelihood, shrunk towards constant vol as far as chance could explain it. Its band comes from a narrower fit,
- * whose bias is small beside its error.
+ * likelihood, shrunk towards constant vol as far as chance could explain it. It is kept within a standard error of a
+ * narrower fit, whose bias is small beside its error. The band is that fit's, and reaches at least to the smooth one.
  */
 export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRequest): CurveFit {
   const { moves, sd, tick, dispersion } = pilot;
@@ -65,19 +69,28 @@ export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRe
     return driftFigure(mean * perYear, standardError(forDrift, design, 1, mean) * Math.sqrt(steps) * perYear);
   };
   const volAt = (point: number): Figure | null => {
-    const variance =
-      pooled * (localVariance(forVol.centreOn(point), pooled).variance / pooled) ** credibility;
-    const band = localVariance(forBand.centreOn(point), pooled);
-    const factor = Math.exp(Z95 * Math.sqrt(dispersion * squaredFit(forBand, band.design, 0)));
+    const smooth = pooled * (localVariance(forVol.centreOn(point), pooled).variance / pooled) ** credibility;
+    const near = localVariance(forBand.centreOn(point), pooled);
+    const error = Math.sqrt(Math.max(dispersion, GAUSSIAN_DISPERSION) * squaredFit(forBand, near.design, 0));
+    if (!(near.design.rows > 1))
+      return smooth > noise ? { value: annualised(smooth), low: 0, high: null } : null;
+    const away = (errors: number): number => near.variance * Math.exp(errors * error);
+    // The smooth fit borrows from other levels. Where the nearby moves disagree with it, they prevail.
+    const variance = Math.min(Math.max(smooth, away(-1)), away(1));
     if (!(variance > noise)) return null;
-    const value = annualised(variance);
-    if (!(band.design.rows > 1)) return { value, low: 0, high: null };
-    const [low, high] = [annualised(band.variance / factor), annualised(band.variance * factor)];
-    return {
-      value,
-      low: Math.min(low, value),
-      high: high < WIDEST_BAND * value ? Math.max(high, value) : null,
-    };
+    const [low, high] = [Math.min(away(-Z95), smooth), Math.max(away(Z95), smooth)];
+    return bounded(annualised(variance), annualised(low), annualised(high));
+  };
+  const borrowedAt = (point: number): Figure | null => {
+    const distance = (level: number): number => Math.abs(level - point) / sd;
+    const nearest = Array.from(nodes.levels)
+      .filter((level) => distance(level) <= FARTHEST_BORROWED)
+      .sort((a, b) => distance(a) - distance(b))
+      .find(driftAt);
+    if (nearest === undefined) return null;
+    const vol = volAt(nearest);
+    const doubt = DOUBT_PER_SD ** distance(nearest);
+    return vol && bounded(vol.value, (vol.low ?? 0) / doubt, (vol.high ?? Infinity) * doubt);
   };
   const drift = points.map(driftAt);
   return {
@@ -85,5 +98,10 @@ export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRe
     driftBandwidth,
     drift,
     vol: points.map((point, index) => drift[index] && volAt(point)),
+    borrowedAt,
   };
+}
+
+function bounded(value: number, low: number, high: number): Figure {
+  return { value, low, high: high < WIDEST_BAND * value ? high : null };
 }

@@ -7,6 +7,8 @@ export interface CurveFit {
   driftBandwidth: number;
   drift: (Figure | null)[];
   vol: (Figure | null)[];
+  /** For a level that has no vol: that of the nearest level that has, with a wider band. */
+  borrowedAt?: (level: number) => Figure | null;
 }
 
 export function driftFigure(value: number, se: number): Figure {

@@ -1,5 +1,7 @@
 import {
+  bulkOf,
   kernels,
+  POWERS,
   evenGrid,
   hasSpread,
   type Nodes,
@@ -19,6 +21,9 @@ export interface CurveLayout {
   grid: number[];
 }
 
+/** The share of the density that the default grid may leave out. */
+const MOST_SPILT = 0.1;
+
 /** The layout of the curves; null when all moves start from one level. Ask through `context.shared`. */
 export function curveLayout(context: Context): CurveLayout | null {
   const nodes = context.shared(moveNodes);
@@ -30,7 +35,26 @@ export function curveLayout(context: Context): CurveLayout | null {
     edges: { lower, upper },
   };
   const pinned = typeof bandwidth === 'number' || (bandwidth?.rule ?? 'likelihood') !== 'likelihood';
-  return { smoothing, pinned, grid: grid ?? evenGrid(nodes) };
+  return { smoothing, pinned, grid: grid ?? (pinned ? evenGrid(nodes) : gridHolding(nodes, smoothing)) };
+}
+
+/** Even steps over the levels; and past them if the levels crowd at an end, or the density would lose its mass. */
+function gridHolding(nodes: Nodes, { kernel, bandwidth, edges }: Smoothing): number[] {
+  const { levels, sums, weight } = nodes;
+  const [from, to] = bulkOf(nodes);
+  const width = bandwidth * kernel.sd;
+  let spilt = 0;
+  for (let node = 0; node < levels.length; node++) {
+    // A straight line stands in for the kernel's tail.
+    const beyond = (end: number): number => Math.max(0.5 - Math.abs(levels[node] - end) / (3 * width), 0);
+    spilt += sums[POWERS * node] * (beyond(from) + beyond(to));
+  }
+  if (spilt <= MOST_SPILT * weight) return evenGrid(nodes, [from, to]);
+  const { lower = -Infinity, upper = Infinity } = edges ?? {};
+  return evenGrid(nodes, [
+    Math.max(from - 3 * width, Math.min(lower, from)),
+    Math.min(to + 3 * width, Math.max(upper, to)),
+  ]);
 }
 
 function bandwidthOf({ settings, observations }: Context, nodes: Nodes): number {
