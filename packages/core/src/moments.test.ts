@@ -1,3 +1,4 @@
+import { expect, it } from 'vitest';
 import { describeContract } from './contract-suite.ts';
 import { Moments } from './moments.ts';
 
@@ -21,10 +22,21 @@ describeContract('Moments', {
     return [
       mean,
       n > 1 ? variance : null,
-      n > 2 ? (n * power(3)) / ((n - 1) * (n - 2)) : null,
-      n > 3 ? kurtosis : null,
+      n >= 3 ? (n * power(3)) / ((n - 1) * (n - 2)) : null,
+      n >= 4 ? kurtosis : null,
       Math.min(...values),
       Math.max(...values),
     ];
   },
+});
+
+it('gives no shape from an effective count that is barely above 2 or 3', () => {
+  const read = (...weights) => {
+    const moments = new Moments();
+    moments.updateBatch([Float64Array.of(1, 2, 4, 8)], Float64Array.from(weights));
+    return moments.read();
+  };
+  expect(read(0.001, 0.001, 1, 1).skewness).toBeNull();
+  expect(read(0.001, 1, 1, 1)).toMatchObject({ skewness: expect.any(Number), excessKurtosis: null });
+  expect(read(0.1, 0.1, 0.1, 0.1).excessKurtosis).not.toBeNull();
 });

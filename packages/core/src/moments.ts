@@ -24,6 +24,9 @@ export interface MomentsSnapshot {
   max: number;
 }
 
+/** The adjustments divide by n − 2 and n − 3, so an effective count must reach the next whole number, within this. */
+const WHOLE = 1e-9;
+
 /**
  * Mean, variance, skewness, kurtosis and range, from sums of powers. They are taken about the first value, and about
  * the mean after a merge, so a large offset costs no digits. O(1) a row; `update` allocates nothing.
@@ -87,8 +90,9 @@ export class Moments implements MergeableEstimator<[value: number], MomentsReadi
       min,
       max,
       variance: n > 1 ? (spread * n) / (n - 1) : null,
-      skewness: shaped && n > 2 ? (skew * Math.sqrt(n * (n - 1))) / (n - 2) : null,
-      excessKurtosis: shaped && n > 3 ? (((n + 1) * excess + 6) * (n - 1)) / ((n - 2) * (n - 3)) : null,
+      skewness: shaped && n > 3 - WHOLE ? (skew * Math.sqrt(n * (n - 1))) / (n - 2) : null,
+      excessKurtosis:
+        shaped && n > 4 - WHOLE ? (((n + 1) * excess + 6) * (n - 1)) / ((n - 2) * (n - 3)) : null,
     };
   }
 

@@ -266,3 +266,8 @@ describe('all four', () => {
     fc.assert(valid, { seed: 1, numRuns: 300 });
   });
 });
+
+it("calls a policy rate's rare steps jumps, not calm", () => {
+  const steps = Array.from({ length: 2000 }, (_, day) => (day % 50 ? 0 : day % 150 ? 0.25 : -0.25));
+  expect(read(walk(steps)).regimes.components.map(({ name }) => name)).toEqual(['jump']);
+});

@@ -13,6 +13,6 @@ export function noiseShare(context: Context): number {
 /** Says why `field`, which is read from single moves, is withheld. */
 export function noteNoise(context: Context, field: string): void {
   const percent = Math.round(100 * noiseShare(context));
-  const message = `Quote noise is ${percent}% of the squared moves, and would pass for vol; try a longer --step.`;
+  const message = `Quote noise or brief spikes are ${percent}% of the squared moves, and would pass for vol; try a longer --step.`;
   context.note('quote-noise', field, message);
 }

@@ -72,7 +72,7 @@ function readRegimes(context: Context): Regimes | null {
   const probabilities = latestMove === null ? null : responsibilities(components, latestMove);
   return {
     components: components.map(({ weight, weightSe, sd, sdSe }, j) => ({
-      name: nameOf(components, j),
+      name: nameOf(components, j, count / (unchanged + count)),
       weight,
       weightSe,
       mean: means[j] * stepsPerYear,
@@ -93,7 +93,13 @@ function isSpikes(components: Component[], noise: number): boolean {
   return noise * variance(components) > 2 * variance(components.slice(0, rare));
 }
 
-function nameOf(components: Component[], index: number): Regimes['components'][number]['name'] {
+function nameOf(
+  components: Component[],
+  index: number,
+  changedShare: number,
+): Regimes['components'][number]['name'] {
+  // A policy rate's calm is no move at all.
+  if (components.length === 1 && changedShare < JUMP_WEIGHT) return 'jump';
   if (index === 0) return 'calm';
   if (index < components.length - 1) return 'stressed';
   return index === 2 || components[index].weight < JUMP_WEIGHT ? 'jump' : 'stressed';

@@ -27,15 +27,14 @@ export function positiveNodes(nodes: Nodes, shift: number, observed?: Observed):
   if (typical !== 1 && outside < FORGOTTEN * typical && latestInside)
     return shifted(from(nodes, inside), shift);
 
-  const counted = observed?.latest.filter((rate) => rate + shift <= 0).length ?? 0;
-  const isExact = observed && observed.latest.length === observed.count;
-  const count = isExact ? counted : Math.max(counted, Math.round(outside), 1);
-  const rates = `${isExact ? '' : 'about '}${count} ${count === 1 ? 'is' : 'are'} at or below zero`;
-  const enough = sufficientShift(min, nodes.max);
-  const advice = `A shift of ${enough} would serve: --shift ${enough}.`;
+  const count = observed?.latest.filter((rate) => rate + shift <= 0).length;
+  const known = observed?.latest.length === observed?.count && count;
+  const rates = known ? `${count} ${count === 1 ? 'is' : 'are'}` : 'some are';
   return refusal(
     'needs-positive',
-    `The model needs positive rates, and ${rates}${shift ? ' after the shift' : ''}. ${advice}`,
+    `The model needs positive rates, and ${rates} at or below zero${shift ? ' after the shift' : ''}. ` +
+      `The lowest rate is ${Number(min.toPrecision(6))}. Try --shift ${sufficientShift(min, nodes.max)}: a shift ` +
+      'that barely clears zero lets a few rates rule the fit. The parameters, gamma above all, depend on the shift.',
   );
 }
 

@@ -59,6 +59,10 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
   if (!(residual > (1e-6 * dd) / weight)) {
     return refusal('singular', 'Each move follows from the level before it, so there is no vol to model.');
   }
+  // Each change spans the whole range. Its square then follows from the move and its level, and the search has no end.
+  if (Math.abs(dd / changes / (nodes.max - nodes.min) ** 2 - 1) < 1e-6) {
+    return refusal('two-levels', 'The rate only flips between two levels, which no diffusion describes.');
+  }
   const spread = Math.sqrt(uu / weight);
   const tilt = (udd * weight) / (2 * dd * uu);
   return {

@@ -70,6 +70,13 @@ export function cautionsOf(
   const cautions: Caution[] = Object.keys(figures)
     .filter((param) => !figures[param])
     .map((param) => ({ reason: 'unbounded', param, message: `The data put no bound on ${param}.` }));
+  if (model.levelParam && figures[model.levelParam] && params.beta < 0) {
+    cautions.push({
+      reason: 'no-reversion',
+      param: model.levelParam,
+      message: `Beta is negative, so ${model.levelParam} is a level that the fit moves away from, not a long-run mean.`,
+    });
+  }
   if (instrumentsOf(model, sample).variance < 2) {
     cautions.push({
       reason: 'singular',

@@ -60,6 +60,14 @@ it('loses no digits on a rate of 5.3300 ± 0.0001', () => {
   expect(codes).toEqual({ 'models.ckls': 'narrow-range' });
 });
 
+it('says that α is no long-run mean when β is negative', () => {
+  const { normal } = seededRandom(1);
+  let rate = 5;
+  const { models, codes } = estimate(series(1000, () => (rate += (rate - 4) / 252 + 0.01 * normal())));
+  expect(models.vasicek.params.beta.high).toBeLessThan(0);
+  expect(codes['models.vasicek.params.alpha']).toBe('no-reversion');
+});
+
 describe('negative rates', () => {
   const short = path.subarray(0, 2000);
   const rates = short.map((rate) => rate - 4);
@@ -69,7 +77,7 @@ describe('negative rates', () => {
     expect(models).toMatchObject({ cir: null, ckls: null });
     expect(models.vasicek.j).toBeCloseTo(estimate(short).models.vasicek.j, 4);
     expect(notes[0].message).toContain(`${rates.filter((rate) => rate <= 0).length} are at or below zero`);
-    const [, shift] = /--shift ([\d.]+)\./.exec(notes[0].message);
+    const [, shift] = /--shift ([\d.]+):/.exec(notes[0].message);
     expect(estimate(rates, { shift }).models.ckls).not.toBeNull();
   });
 
@@ -105,6 +113,7 @@ it.each([
   ['a constant rate', series(500, () => 5), 'constant'],
   ['a rate that rises 0.01 a day', series(500, (day) => 1 + day / 100), 'singular'],
   ['a rate that flips between two values', series(500, (day) => (day % 2 ? 5.02 : 5)), 'singular'],
+  ['a rate of 5.33, and now and then 5.34', series(500, (day) => (day % 20 < 2 ? 5.34 : 5.33)), 'two-levels'],
 ])('%s has no models, and one note', (_, rates, code) => {
   expect(estimate(rates)).toMatchObject({
     models: { vasicek: null, cir: null, ckls: null },

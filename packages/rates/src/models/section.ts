@@ -10,7 +10,8 @@ function fitterFor(context: Context): Fitter | Refusal {
   if (context.shared(quoteNoise)) {
     return refusal(
       'quote-noise',
-      "Quote noise would inflate a model's reversion and vol. A longer --step lessens it.",
+      "Moves that undo themselves at once, as quote noise and spikes do, would inflate a model's reversion and " +
+        'vol. A longer --step lessens them.',
     );
   }
   const { recent, estimate, settings, stepsPerYear } = context;
