@@ -83,7 +83,7 @@ export class RowReader implements BlockReader {
     for (const target of targets) {
       const bid = this.valueOf(row[target.column]);
       const ask = target.ask === undefined ? bid : this.valueOf(row[target.ask]);
-      if (bid <= ask) {
+      if (!Number.isNaN(bid + ask)) {
         ticks.push({
           symbol: target.symbol,
           time,
@@ -110,8 +110,7 @@ export class RowReader implements BlockReader {
     const bad = cells.find((cell) => !isMissing(cell) && Number.isNaN(this.valueOf(cell)));
     if (bad !== undefined)
       return this.reject('bad-rate', `${quote(textOf(bad))} is not a rate for ${quote(symbol)}`, line);
-    if (cells.some(isMissing)) return this.reject('missing', `no rate for ${symbol}`, line);
-    return this.reject('bad-rate', `the quote ${textOf(cells[0])} / ${textOf(cells[1])} is crossed`, line);
+    return this.reject('missing', `no rate for ${symbol}`, line);
   }
 
   private targetsOf(row: Row): Target[] | undefined {

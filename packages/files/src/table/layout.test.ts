@@ -274,11 +274,6 @@ describe('bad rows', () => {
     const { ticks } = await readSample('date,A,note\n2024-03-13,5,"one\ntwo"\n2024-03-14,4,\n');
     expect(ticks.map(({ origin }) => origin?.position)).toEqual([2, 4]);
   });
-
-  test('a crossed quote is rejected', async () => {
-    const { rejects } = await readSample('date,bid,ask\n2024-03-13,4,5\n2024-03-14,5,4\n');
-    expect(rejects).toMatchObject([{ reason: 'bad-rate', message: 'the quote 5 / 4 is crossed' }]);
-  });
 });
 
 describe('refusals name the cause', () => {

@@ -2,9 +2,9 @@ import { type Row, textOf } from '../cells/cell.ts';
 import { anyNumber, isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import { named, wordsOf } from './names.ts';
-import { mostly, sampleColumn, spread } from './sample.ts';
+import { mostly, sampleColumn } from './sample.ts';
 
-/** One rate in each row: a column, or the mid of the lower side of a quote and its `ask`, the higher. */
+/** One rate in each row: a column, or the mid of a bid and an ask column. */
 export interface Series {
   name: string;
   column: number;
@@ -42,7 +42,7 @@ export function findSeries(search: SeriesSearch): { series: Series[]; leftOut: s
   let series = plausible.map(({ name, column }): Series => ({ name, column }));
   if (series.some(({ name }) => /(?:^| )(?:bid|close|mid|last) yield$/.test(wordsOf(name))))
     series = series.filter(({ name }) => !wordsOf(name).endsWith(' price'));
-  series = oneFromEachQuote(series).map((one) => lowerSideFirst(one, body));
+  series = oneFromEachQuote(series);
   series = preferring(series, ({ name }) => !/^(?:open|high|low)$/.test(wordsOf(name)));
   series = preferring(series, ({ column }) => !countsRows(body, column));
   series = preferring(series, ({ name, column }) => names[column] !== '' && !named('doubtful', name));
@@ -66,14 +66,6 @@ function looksLikePrices(body: Row[], column: number): boolean {
   const values = sampleColumn(body, column).map(anyNumber);
   const turns = new Set(values.slice(1).map((value, index) => Math.sign(value - values[index])));
   return mostly(values, (value) => value >= 50) || turns.size === 1;
-}
-
-/** Quoted as yields, the bid is the higher side. A row is crossed if it departs from its column. */
-function lowerSideFirst(one: Series, body: Row[]): Series {
-  const { column, ask } = one;
-  if (ask === undefined) return one;
-  const sides = spread(body, 60).map((row) => Math.sign(anyNumber(row[column]) - anyNumber(row[ask])));
-  return mostly(sides.filter(Boolean), (side) => side > 0) ? { ...one, column: ask, ask: column } : one;
 }
 
 /** Whether a column numbers the rows: 1, 2, 3, … */
