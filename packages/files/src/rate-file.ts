@@ -9,6 +9,7 @@ import { putInOrder } from './order.ts';
 import { type BlockReader, RecordReader } from './record-reader.ts';
 import { RowReader } from './row-reader.ts';
 import { Selection } from './selection.ts';
+import { Spacing } from './spacing.ts';
 import type { Survey } from './survey.ts';
 import { findLayout, type Layout } from './table/layout.ts';
 import { listNames } from './table/names.ts';
@@ -23,6 +24,7 @@ export class RateFile {
   readonly head: TickBatch[] = [];
   readonly survey: Survey;
   private readonly reader: BlockReader;
+  private readonly spacing = new Spacing();
   private ticks = 0;
   private earliest = Infinity;
   private latest = -Infinity;
@@ -78,7 +80,7 @@ export class RateFile {
     return [
       `${symbols.length} series (${listNames(symbols, 5)})`,
       `${day(this.earliest)} to ${day(this.latest)}`,
-      survey.spacing,
+      !survey.isShuffled && this.spacing.describe(),
       `${rows(survey.rows, table.tickRecords ? 'tick' : 'row')} of ${table.format}`,
       survey.newestFirst
         ? 'newest first'
@@ -86,7 +88,7 @@ export class RateFile {
       order && `dates ${ORDER_NAMES[order]}`,
       layout?.mark === ',' && 'decimal commas',
       survey.skipped > 0 && `${rows(survey.skipped, 'title or note row')} skipped`,
-      survey.unreadable > 0 && `${survey.unreadable} unreadable`,
+      survey.unreadable > 0 && `${survey.unreadable} with errors`,
       layout?.leftOut.length && `not taken for rates: ${listNames(layout.leftOut, 3)}`,
     ]
       .filter(Boolean)
@@ -102,6 +104,7 @@ export class RateFile {
 
   private read(block: RowBlock): TickBatch {
     const batch = this.reader.read(block);
+    this.spacing.add(batch.ticks);
     this.ticks += batch.ticks.length;
     for (const { time } of batch.ticks) {
       if (time < this.earliest) this.earliest = time;

@@ -101,7 +101,7 @@ test('one line says what was understood', async () => {
     'Yields\nDatum;2Y;10Y;Volume\n15/03/2024;1,5;2,5;9\nx;1;1;1\n14/03/2024;1,4;2,4;8\n',
   );
   expect(understood).toBe(
-    'rates.csv: 2 series ("2Y", "10Y"); 2024-03-14 to 2024-03-15; daily; 3 rows of CSV; newest first; dates day first; decimal commas; 1 title or note row skipped; 1 unreadable; not taken for rates: "Volume"',
+    'rates.csv: 2 series ("2Y", "10Y"); 2024-03-14 to 2024-03-15; daily; 3 rows of CSV; newest first; dates day first; decimal commas; 1 title or note row skipped; 1 with errors; not taken for rates: "Volume"',
   );
 });
 
@@ -202,4 +202,12 @@ test('any jumble gives finite ticks or a one-line refusal', async () => {
     { seed: 1, numRuns: 800 },
   );
   expect(read).toBeGreaterThan(80);
+});
+
+test('the spacing that is told is that of the symbols read', async () => {
+  const rows = [1, 2, 3].flatMap((step) => [`2024-03-1${step},D,5`, `2024-03-14T0${step}:00Z,H,5`]).sort();
+  const file = ['time,symbol,rate', ...rows].join('\n');
+  expect((await readSample(file, { symbol: 'H' })).understood).toContain('; every 1h;');
+  expect((await readSample(file, { symbol: 'D' })).understood).toContain('; daily;');
+  expect((await readSample(file)).understood).not.toMatch(/daily|every/);
 });
