@@ -9,10 +9,10 @@ process.chdir(join(import.meta.dirname, '..'));
 
 /**
  * Runs `command` unless `stamp` shows that it already ran on the same `files`.
- * @param {{ stamp: string, files: string[], message: string, command: string, before?: () => void }} step
+ * @param {{ stamp: string, files: string[], variant?: string, message: string, command: string, before?: () => void }} step
  */
-function refresh({ stamp, files, message, command, before }) {
-  const hash = createHash('sha256');
+function refresh({ stamp, files, variant = '', message, command, before }) {
+  const hash = createHash('sha256').update(variant);
   for (const file of files) hash.update(file).update(readFileSync(file));
   const digest = hash.digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
@@ -43,6 +43,7 @@ const sources = ['packages', 'apps']
 refresh({
   stamp: buildStamp,
   files: ['package.json', 'tsdown.config.ts', ...sources.sort()],
+  variant: process.env.DRIFTLINE_SKIP_TYPES,
   message: 'Building…',
   command: 'node node_modules/tsdown/dist/run.mjs --log-level warn',
   before: () => rmSync('dist', { recursive: true, force: true }),
