@@ -22,7 +22,8 @@ class Pairs {
   }
 }
 
-const pairsOf = (values, from = 0) => values.slice(from).map((value, index) => [value, values[from + index - 2]]);
+const pairsOf = (values, from = 0) =>
+  values.slice(from).map((value, index) => [value, values[from + index - 2]]);
 const fold = {
   create: () => new Pairs(),
   add: (pairs, [, values], from) => pairs.seen.push(...pairsOf([...values], from)),
@@ -51,7 +52,9 @@ describe('Window', () => {
           if (read) window.summary();
           if (correct) window.replaceLast((rows[index] = [time, -index]));
           if (!read) return;
-          const inside = spec.span ? rows.filter(([at]) => at > time - spec.span.milliseconds) : rows.slice(-spec.count);
+          const inside = spec.span
+            ? rows.filter(([at]) => at > time - spec.span.milliseconds)
+            : rows.slice(-spec.count);
           expect(String(window.summary().seen)).toBe(String(pairsOf(inside.map(([, value]) => value))));
           expect([window.count, window.firstTime]).toEqual([inside.length, inside[0][0]]);
         });
@@ -63,7 +66,11 @@ describe('Window', () => {
   it('folds a bounded number of rows per step, however long the window', () => {
     let folded = 0;
     const add = (moments, [, values]) => ((folded += values.length), moments.updateBatch([values]));
-    const window = new Window({ count: 8000 }, { create: () => new Moments(), add, lookback: 0 }, { width: 2, blockSize: 16 });
+    const window = new Window(
+      { count: 8000 },
+      { create: () => new Moments(), add, lookback: 0 },
+      { width: 2, blockSize: 16 },
+    );
     for (let time = 0; time < 30_000; time++) {
       window.append([time, time]);
       window.summary();
@@ -111,7 +118,9 @@ describe('Rolling', () => {
   it('refuses a time that goes backwards, and stays as it was', () => {
     const window = rolling('all');
     window.update(5, 1);
-    expect(() => window.updateBatch([Float64Array.of(6, 4), Float64Array.of(1, 1)])).toThrow('time 4 at row 1 is before 6');
+    expect(() => window.updateBatch([Float64Array.of(6, 4), Float64Array.of(1, 1)])).toThrow(
+      'time 4 at row 1 is before 6',
+    );
     expect(window.read().weight).toBe(1);
   });
 });

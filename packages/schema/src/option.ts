@@ -95,6 +95,14 @@ export function parseDuration(text: string): Duration | undefined {
   return size >= 1 ? { milliseconds: Math.round(size) } : undefined;
 }
 
+/** A duration as `parseDuration` reads it, in its largest whole unit. */
+export function formatDuration(span: Duration): string {
+  const [size, units] =
+    'months' in span ? [span.months, { mo: 1, y: 12 }] : [span.milliseconds, MILLISECONDS];
+  const [unit, length] = Object.entries(units).findLast(([, length]) => size % length === 0) ?? ['ms', 1];
+  return `${size / length}${unit}`;
+}
+
 /** Text that `parse` turns into a value; `expected` is the message when it gives undefined. */
 export function parsedBy<Value>(
   parse: (text: string) => Value | undefined,

@@ -8,7 +8,6 @@ import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { checkDestination } from '../output/destination.ts';
 import { estimateWriter, outputOptions } from '../output/estimate-writer.ts';
-import { count } from '../output/numbers.ts';
 import { Progress } from '../output/progress.ts';
 import { RejectLog, rejectOptions } from '../output/reject-log.ts';
 
@@ -66,13 +65,7 @@ export const replay = defineCommand({
     });
 
     progress.clear();
-    const { total } = rejectLog;
-    console.error(
-      [
-        `${count(read)} ticks read, ${count(read - total)} used, ${count(total)} rejected`,
-        ...rejectLog.lines(),
-      ].join('\n'),
-    );
+    console.error(rejectLog.summary(read));
     if (options.report) await report?.write(options.report);
     if (server) console.error(`Serving the estimates at ${server.url} until you press Ctrl-C.`);
   },

@@ -41,6 +41,15 @@ export class RejectLog {
     return [...this.#byReason.values()].reduce((sum, { total }) => sum + total, 0);
   }
 
+  /** The closing count, for `read` ticks and rejected inputs in all. */
+  summary(read: number): string {
+    const { total } = this;
+    return [
+      `${count(read)} ticks read, ${count(read - total)} used, ${count(total)} rejected`,
+      ...this.lines(),
+    ].join('\n');
+  }
+
   /** A line per reason: how many, where the first few are, and what was wrong with the first. */
   lines(): string[] {
     return [...this.#byReason].map(([reason, { total, first }]) => {

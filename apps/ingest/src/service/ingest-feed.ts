@@ -5,7 +5,6 @@ import { pipe, Subject, takeUntil, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
 import { checkDestination } from '../output/destination.ts';
 import { estimateWriter, type Format } from '../output/estimate-writer.ts';
-import { count } from '../output/numbers.ts';
 import { RejectLog } from '../output/reject-log.ts';
 import type { FeedOptions } from './feed-options.ts';
 import { readSources } from './sources.ts';
@@ -61,11 +60,5 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
   });
 
   await server?.close();
-  const { total } = rejectLog;
-  console.error(
-    [
-      `${count(read)} ticks read, ${count(read - total)} used, ${count(total)} rejected`,
-      ...rejectLog.lines(),
-    ].join('\n'),
-  );
+  console.error(rejectLog.summary(read));
 }

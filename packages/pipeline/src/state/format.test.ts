@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { resolvePipeline } from '../options.ts';
 import * as fixture from './fixture-feed.ts';
-import { StateMismatch } from './format.ts';
+import { StateMismatch } from './mismatch.ts';
 import { PipelineState } from './pipeline-state.ts';
 
 /** Two symbols with gaps, repeats, corrections, spikes and wrong dates. */
@@ -111,7 +111,9 @@ describe('stored state', () => {
     const parts = state.changes();
     const load = (options) => () => new PipelineState(resolvePipeline(options)).load(parts);
     expect(load({ window: 600 })).toThrow(StateMismatch);
-    expect(load({ window: 600 })).toThrow(/--window was .*500.* and is now .*600/);
+    expect(load({ window: '5y', step: '90m' })).toThrow(
+      '--step was unset and is now 90m; --window was 500 and is now 5y',
+    );
     expect(load({ window: 500, every: '1d' })).not.toThrow();
   });
 });

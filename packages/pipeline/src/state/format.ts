@@ -7,10 +7,11 @@
  *   sealed/N  unbounded windows: the JSON of the sums so far, in pieces
  */
 import type { WindowMarks } from '@driftline/core';
-import { flagOf, quote, UsageError } from '@driftline/schema';
+import { quote } from '@driftline/schema';
 import { Observer, type ObserverState } from '../observe/observer.ts';
 import type { SymbolConfig } from '../options.ts';
 import { Series, type SeriesState } from '../series.ts';
+import { checkOptions } from './mismatch.ts';
 import type { Track } from './track.ts';
 
 const FORMAT = 1;
@@ -24,9 +25,6 @@ export interface StatePart {
   part: string;
   value: Uint8Array | null;
 }
-
-/** Stored state was built under other options than those now given. */
-export class StateMismatch extends UsageError {}
 
 interface Head {
   format: number;
@@ -134,17 +132,5 @@ function* unpackRows(
         fields[field] = view.getFloat64(((row % ROWS_PER_PART) * width + field) * 8, true);
       yield fields;
     } while (++row < end && row % ROWS_PER_PART !== 0);
-  }
-}
-
-function checkOptions(symbol: string, stored: Record<string, unknown>, given: Record<string, unknown>): void {
-  const shown = (value: unknown): string => (value === null ? 'unset' : JSON.stringify(value));
-  const differences = Object.keys(stored)
-    .filter((name) => shown(stored[name]) !== shown(given[name]))
-    .map((name) => `${flagOf(name)} was ${shown(stored[name])} and is now ${shown(given[name])}`);
-  if (differences.length) {
-    throw new StateMismatch(
-      `the options do not fit the stored state of ${quote(symbol)}: ${differences.join('; ')}`,
-    );
   }
 }
