@@ -18,7 +18,7 @@ export type Result = [ours: number | boolean, textbook?: number | boolean];
 /** A file in `cases/` has an array of these as its default export. */
 export interface Case<Name extends string = string> {
   name: string;
-  /** Default 1,000. At least 500, unless a path is a week or a year of ticks. */
+  /** Default 1,000. At least 500. */
   paths?: number;
   /** Paths in the subset that runs with the tests. Without it the case is left out there. */
   quickPaths?: number;

@@ -53,7 +53,7 @@ function daily(truth: Truth, quickPaths?: number): Case {
 function bouncing(basisPoints: number, rough: boolean): Case {
   return defineCase({
     name: `a week of one-second quotes on a ${basisPoints} bp grid${rough ? ', irregular, 1 in 1,000 wrong' : ''}`,
-    paths: 30,
+    paths: 500,
     measures: {
       'mean of the vol curve': { summary: 'mean', atLeast: 0.9, atMost: 1.1 },
       'vol band covers': COVERS,

@@ -13,7 +13,7 @@ function weekOfTicks(name: string, more: Partial<Market>, quickPaths?: number): 
   const truth = Math.sqrt(1 + ((market.jump ?? 0) ** 2 * 365) / market.days);
   return defineCase({
     name: `a week of one-second quotes, ${name}`,
-    paths: 100,
+    paths: 500,
     quickPaths,
     measures: {
       'median vol ÷ true': { summary: 'median', atLeast: 0.9, atMost: 1.1 },
@@ -68,7 +68,7 @@ function minuteQuotes(
 /** The textbook joins the sessions end to end. */
 const closingMarket = defineCase({
   name: 'a year of eight-hour weekdays, 0.5 bp grid, overnight vol 60 bp',
-  paths: 100,
+  paths: 500,
   measures: {
     '`vol` within 10% of open vol': MOSTLY,
     '`volWithClosures` within 10% of daily closes': MOSTLY,
