@@ -157,6 +157,15 @@ describe('intraday ticks', () => {
     expect(observe(rows, { keepPrints: true }).kept[position][1]).toBe(50.1);
   });
 
+  it('rejects two different wrong prints running, and a wrong print right after a jump', () => {
+    const changes = { 15: 5.4, 16: 4.7, 26: 4.5 };
+    const rows = minutes(40).map(([time, rate], index) => [
+      time,
+      changes[index] ?? (index < 25 ? rate : rate + 0.5),
+    ]);
+    expect(observe(rows).rejected).toEqual([15, 16, 26].map((position) => ['bad-print', position]));
+  });
+
   it('rejects a run of zeros, and a run of ticks from a wrong clock', () => {
     const rows = minutes(60).map(([time, rate], index) => [
       index >= 40 && index < 50 ? time + 9999 * DAY : time,

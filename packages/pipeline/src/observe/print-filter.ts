@@ -10,6 +10,8 @@ const SLOW_STEP = 5 * MINUTE;
 const FAR_AT_FIRST = 0.1;
 /** Its neighbours agree when they are closer to each other than this share of its move. */
 const AGREEMENT = 1 / 3;
+/** Milliseconds too few to show that a move stays. */
+const MOMENT = 10_000;
 /** A wild print, such as an empty book's zero, is ten times as far and moves a third of the level. It may repeat. */
 const LONGEST_WILD_RUN = 10;
 /** Non-zero moves whose median starts the typical move, and the memory of the average that follows it. */
@@ -45,22 +47,18 @@ export class PrintFilter {
       if (opening.push(tick) === 3) this.#open(batch);
       return;
     }
-    if (suspects.length) {
-      const [first] = suspects;
-      if (Math.abs(tick.rate - previous) < AGREEMENT * Math.abs(first.rate - previous)) {
-        this.#rejectSuspects(batch, `between ${previous} and ${tick.rate}`);
-      } else if (
-        !this.#slow &&
-        suspects.length < LONGEST_WILD_RUN &&
-        this.#isWild(first) &&
-        this.#isWild(tick)
-      ) {
-        suspects.push(tick);
-        return;
-      } else for (const suspect of suspects.splice(0)) this.#accept(suspect, batch);
+    if (suspects.length === 0) {
+      if (this.#isFar(tick, previous)) suspects.push(tick);
+      else this.#accept(tick, batch);
+    } else if (Math.abs(tick.rate - previous) < AGREEMENT * Math.abs(suspects[0].rate - previous)) {
+      this.#rejectSuspects(batch, `between ${previous} and ${tick.rate}`);
+      this.push(tick, batch);
+    } else if (this.#settlesNothing(tick)) suspects.push(tick);
+    else {
+      const [jump, ...later] = suspects.splice(0);
+      this.#accept(jump, batch);
+      for (const each of [...later, tick]) this.push(each, batch);
     }
-    if (this.#isFar(tick)) suspects.push(tick);
-    else this.#accept(tick, batch);
   }
 
   /** With no later neighbour, a far print is believed and a wild one is not. */
@@ -77,6 +75,15 @@ export class PrintFilter {
     }
   }
 
+  /** A second print may be wrong too if it comes at once or agrees with neither side, and a wild one may be sent again. */
+  #settlesNothing(tick: Tick): boolean {
+    const { suspects } = this.#state;
+    if (this.#slow || suspects.length === LONGEST_WILD_RUN) return false;
+    const [first] = suspects;
+    if (this.#isWild(first) && this.#isWild(tick)) return true;
+    return suspects.length === 1 && (tick.time - first.time < MOMENT || this.#isFar(tick, first.rate));
+  }
+
   #isWild({ rate }: Tick): boolean {
     const { previous, typical } = this.#state;
     const level = previous ?? rate;
@@ -90,8 +97,7 @@ export class PrintFilter {
     for (const tick of opening) this.push(tick, batch);
   }
 
-  #isFar({ rate }: Tick): boolean {
-    const level = this.#state.previous ?? rate;
+  #isFar({ rate }: Tick, level: number): boolean {
     return (
       Math.abs(rate - level) >
       ((this.#slow ? FAR_WHEN_SLOW : FAR) * this.#state.typical || FAR_AT_FIRST * Math.abs(level))
