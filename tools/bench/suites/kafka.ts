@@ -147,15 +147,20 @@ async function* estimating(brokers: string): AsyncGenerator<Race> {
   };
 
   const half = Math.round(1e6 / Math.max(...ours) / 2);
-  const p99 = (program: Program): Promise<number[]> => repeated(2, () => latency(program, brokers, half));
+  const echo = wired(process.execPath, peer('kafkajs-echo.js'));
+  // The two take turns, and the first round only warms the broker up for small transactions.
+  const [, ...rounds] = await repeated(4, async () => [
+    await latency(ingest, brokers, half),
+    await latency(echo, brokers, half),
+  ]);
   yield {
     work: `tick to committed estimate at half that load, ${half} a second`,
     unit: 'ms, p99',
-    ours: await p99(ingest),
+    ours: rounds.map(([own]) => own),
     peers: [
       {
         name: 'kafkajs transactional echo',
-        samples: await p99(wired(process.execPath, peer('kafkajs-echo.js'))),
+        samples: rounds.map(([, theirs]) => theirs),
       },
     ],
     target: 0.5,
