@@ -58,8 +58,8 @@ export function learnSilence(clock: Clock, silence: number): void {
   clock.maxGap = usualGap(clock.step, clock.usualSilence);
 }
 
-export function slotOf(time: number, { slot, shift }: Clock): number {
-  return periodOf(time + shift, slot);
+export function slotOf(time: number, { intraday, step, slot, shift }: Clock): number {
+  return intraday ? Math.floor(time / step) : periodOf(time + shift, slot);
 }
 
 /** The typical spacing, by the median, so that holidays, closures and a wrong date do not move it. */

@@ -184,6 +184,15 @@ describe('intraday ticks', () => {
     expect(observe(rows).kept.map(([time, rate]) => [time, rate])).toEqual(rows);
   });
 
+  it('seldom rejects a good print while it learns the size of moves', () => {
+    const { normal } = seededRandom(2);
+    const opening = (rate = 5) =>
+      range(60, (second) => [MONDAY + second * 1000, (rate += 0.0002 * normal())]);
+    expect(
+      range(2000, () => observe(opening())).filter(({ rejected }) => rejected.length).length,
+    ).toBeLessThan(4);
+  });
+
   it('rejects nothing from a clean walk, or from quotes that flip', () => {
     const { normal, uniform } = seededRandom(1);
     let rate = 5;

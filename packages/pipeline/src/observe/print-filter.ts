@@ -14,8 +14,8 @@ const AGREEMENT = 1 / 3;
 const MOMENT = 10_000;
 /** A wild print, such as an empty book's zero, is ten times as far and moves a third of the level. It may repeat. */
 const LONGEST_WILD_RUN = 10;
-/** Non-zero moves whose median starts the typical move, and the memory of the average that follows it. */
-const FIRST_MOVES = 5;
+/** The third largest of the first non-zero moves starts the typical move; an average with this memory follows it. */
+const FIRST_MOVES = 9;
 const MEMORY = 50;
 
 export interface PrintFilterState {
@@ -113,7 +113,7 @@ export class PrintFilter {
       // A jump is clipped, so that it does not hide the bad prints after it.
       if (state.typical > 0) state.typical += (Math.min(move, FAR * state.typical) - state.typical) / MEMORY;
       else if (state.firstMoves.push(move) === FIRST_MOVES) {
-        state.typical = state.firstMoves.splice(0).sort((a, b) => a - b)[FIRST_MOVES >> 1];
+        state.typical = state.firstMoves.splice(0).sort((a, b) => a - b)[FIRST_MOVES - 3];
       }
     }
     this.#next(tick, batch);
