@@ -1,4 +1,5 @@
 // `npm run bench -- [SUITE…]`: every suite, or those named, as one Markdown table.
+// built.tsconfig.json points the suites' imports at dist/, so that they time what users run.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import type { Race, Suite } from './harness.ts';

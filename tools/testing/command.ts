@@ -39,9 +39,13 @@ export function parseLines<Line>(ndjson: string): Line[] {
     .map((line) => JSON.parse(line) as Line);
 }
 
+let scratchRoot: string | undefined;
+
 /** A new folder that is removed when this process exits. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'driftline-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  if (scratchRoot === undefined) {
+    const folder = (scratchRoot = mkdtempSync(join(tmpdir(), 'driftline-')));
+    process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  }
+  return mkdtempSync(join(scratchRoot, 'scratch-'));
 }

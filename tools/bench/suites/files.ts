@@ -18,8 +18,11 @@ function node(...args: string[]): { stdout: string; stderr: string } {
 const replay = (...args: string[]): Estimate[] => parseLines(node(command, 'replay', ...args).stdout);
 
 function peakMegabytes(file: string): number {
-  const report = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  return Number(node('--import', report, command, 'replay', file).stderr.trim().split('\n').at(-1)) / 1024;
+  // Sampled, because a child's maxRSS starts at its parent's.
+  const report = `data:text/javascript,let peak = 0;
+    setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20).unref();
+    process.on('exit', () => console.error(peak));`;
+  return Number(node('--import', report, command, 'replay', file).stderr.trim().split('\n').at(-1)) / 2 ** 20;
 }
 
 async function againstPolars(ticks: string): Promise<Race> {

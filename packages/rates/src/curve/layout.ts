@@ -44,10 +44,10 @@ function gridHolding(nodes: Nodes, { kernel, bandwidth, edges }: Smoothing): num
   const [from, to] = bulkOf(nodes);
   const width = bandwidth * kernel.sd;
   let spilt = 0;
+  // A straight line stands in for the kernel's tail.
+  const beyond = (distance: number): number => Math.max(0.5 - Math.abs(distance) / (3 * width), 0);
   for (let node = 0; node < levels.length; node++) {
-    // A straight line stands in for the kernel's tail.
-    const beyond = (end: number): number => Math.max(0.5 - Math.abs(levels[node] - end) / (3 * width), 0);
-    spilt += sums[POWERS * node] * (beyond(from) + beyond(to));
+    spilt += sums[POWERS * node] * (beyond(levels[node] - from) + beyond(levels[node] - to));
   }
   if (spilt <= MOST_SPILT * weight) return evenGrid(nodes, [from, to]);
   const { lower = -Infinity, upper = Infinity } = edges ?? {};
