@@ -4,7 +4,11 @@ import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import type { Race, Suite } from './harness.ts';
 
-const median = (samples: number[]): number => samples.toSorted((a, b) => a - b)[samples.length >> 1];
+function median(samples: number[]): number {
+  const sorted = samples.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
 const rounded = (value: number): string =>
   Number(value.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 6 });
 
