@@ -30,11 +30,24 @@ async function commitAndRestore(
   return `${symbols} symbols restored in ${seconds} s; ${actual.length} estimates equal replay's, the last on ${window.observations} observations`;
 }
 
-/** Sends ten million ticks while the broker freezes and dies, and compares the peak memory of the first and last parts. */
+/** The median megabytes that a probed process held in each third of its run. */
+function heldByThird(running: Running): number[] {
+  const held = running.logged<{ held: number }>('memory').map((sample) => sample.held);
+  return [0, 1, 2].map((third) => {
+    const part = held.slice((third * held.length) / 3, ((third + 1) * held.length) / 3).sort((a, b) => a - b);
+    return Math.round(part[part.length >> 1]);
+  });
+}
+
+/**
+ * Sends ten million ticks while the broker freezes and dies, and compares the memory held early and late. Resident
+ * peaks are only reported: each restore raises them for a while with fetched buffers that await collection.
+ */
 async function flatMemory(broker: LocalBroker): Promise<string> {
   const deployment = new Deployment(broker.brokers, 4);
   const next = market({ symbols: symbolNames(100), spacing: 100 });
-  const [publish, ingest] = [deployment.start(['publish', '-']), deployment.start(['ingest'])];
+  const env = { NODE_OPTIONS: `--import ${import.meta.resolve('./memory-probe.js')}` };
+  const [publish, ingest] = [deployment.start(['publish', '-'], env), deployment.start(['ingest'], env)];
   const peaks = Array.from({ length: 5 }, () => [0, 0]);
   let sent = 0;
   const sampling = setInterval(() => {
@@ -70,9 +83,9 @@ async function flatMemory(broker: LocalBroker): Promise<string> {
 
   const [{ ticks, rejects }] = ingest.logged<{ ticks: number; rejects: number }>('stopped');
   const [publishing, ingesting] = [0, 1].map((index) => peaks.map((peak) => peak[index]));
-  const report = `${ticks} ticks counted, ${rejects} rejected; peak MB per two million: publish ${publishing.join(' ')}, ingest ${ingesting.join(' ')}`;
-  if ([publishing, ingesting].some((peak) => peak[4] > 1.25 * Math.max(peak[0], peak[1], peak[2])))
-    throw new Error(`memory grew: ${report}`);
+  const held = [publish, ingest].map(heldByThird);
+  const report = `${ticks} ticks counted, ${rejects} rejected; peak MB per two million: publish ${publishing.join(' ')}, ingest ${ingesting.join(' ')}; MB held by third: publish ${held[0].join(' ')}, ingest ${held[1].join(' ')}`;
+  if (!held.every(([first, , last]) => last <= 1.25 * first)) throw new Error(`memory grew: ${report}`);
   return report;
 }
 
