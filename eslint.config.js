@@ -20,10 +20,10 @@ const depConstraints = [
     onlyDependOnLibsWithTags: ['core', 'rates', 'schema'],
     bannedExternalImports: ['kafkajs'],
   },
-  { sourceTag: 'transport', onlyDependOnLibsWithTags: ['schema', 'transport'] },
+  { sourceTag: 'transport', onlyDependOnLibsWithTags: ['schema', 'rates', 'transport'] },
   {
     sourceTag: 'page',
-    onlyDependOnLibsWithTags: ['schema', 'transport'],
+    onlyDependOnLibsWithTags: ['schema', 'rates', 'transport'],
     bannedExternalImports: ['kafkajs'],
   },
   {

@@ -8,6 +8,9 @@ const subpaths = Object.keys(manifest.exports)
   .filter((subpath) => subpath !== './package.json')
   .map((subpath) => subpath.slice(2));
 
+/** The estimate's schema is made of the sections' declarations, so its public entry lives with them. */
+const entries: Partial<Record<string, string>> = { schema: 'packages/rates/src/record/schema.ts' };
+
 const shared = {
   fixedExtension: false,
   clean: false,
@@ -21,10 +24,15 @@ const shared = {
 export default defineConfig([
   {
     ...shared,
-    entry: Object.fromEntries(subpaths.map((name) => [name, `packages/${name}/src/index.ts`])),
+    entry: Object.fromEntries(
+      subpaths.map((name) => [name, entries[name] ?? `packages/${name}/src/index.ts`]),
+    ),
     outDir: 'dist/lib',
+    // Most of the libraries run in browsers too, so the chunks that they share must not load Node's modules.
+    platform: 'neutral',
+    inputOptions: { resolve: { mainFields: ['module', 'main'] } },
     dts: process.env.DRIFTLINE_SKIP_TYPES ? false : { eager: true },
-    deps: { onlyBundle: false },
+    deps: { onlyBundle: false, neverBundle: [/^node:/] },
   },
   {
     ...shared,

@@ -1,5 +1,5 @@
 import { normalQuantile } from '@driftline/core';
-import { dynamicsSections, estimateRates, latentSections, simulate } from '@driftline/rates';
+import { estimateRates, simulate } from '@driftline/rates';
 import type { Figure } from '@driftline/schema';
 import { given, seeds, shareOf, summarise, type Summary } from './summary.ts';
 
@@ -23,9 +23,9 @@ export function floorStudy({ beta, years, stepsPerYear }: FloorCase, paths: numb
   const runs = seeds(paths).map((seed) => {
     const shadow = simulate({ length: years * stepsPerYear, params, start: alpha, stepsPerYear, seed });
     const floored = shadow.map((rate) => Math.max(rate, 0));
-    const seen = estimateRates(floored, { stepsPerYear, floor: 0 }, [...dynamicsSections, ...latentSections]);
+    const seen = estimateRates(floored, { stepsPerYear, floor: 0, only: ['drift', 'vol', 'floor'] });
     return {
-      shadow: estimateRates(shadow, { stepsPerYear }, dynamicsSections),
+      shadow: estimateRates(shadow, { stepsPerYear, only: ['drift', 'vol'] }),
       seen,
       floor: given(seen.floor),
     };

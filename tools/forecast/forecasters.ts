@@ -1,11 +1,9 @@
-import { curveSections, dynamicsSections, estimateRates, modelSections } from '@driftline/rates';
-import type { Estimate } from '@driftline/schema';
+import { estimateRates } from '@driftline/rates';
+import type { Estimate } from '@driftline/rates/record';
 
 /** Vol per root year at a level, or null where the method gives none. */
 export type VolCurve = (level: number) => number | null;
 export type Forecaster = (history: number[]) => VolCurve;
-
-const withCurves = [...dynamicsSections, ...curveSections];
 
 /** A published curve as a user would read it: straight between its points, and flat beyond them. */
 function interpolated(curve: Estimate['curve']): VolCurve {
@@ -20,18 +18,18 @@ function interpolated(curve: Estimate['curve']): VolCurve {
 }
 
 export function constantVol(history: number[]): number | null {
-  return estimateRates(history, {}, dynamicsSections).vol?.value ?? null;
+  return estimateRates(history, { only: 'vol' }).vol?.value ?? null;
 }
 
 export const forecasters: Record<string, Forecaster> = {
-  Driftline: (history) => interpolated(estimateRates(history, {}, withCurves).curve),
+  Driftline: (history) => interpolated(estimateRates(history, { only: 'curve' }).curve),
   CKLS(history) {
-    const { models } = estimateRates(history, {}, [...dynamicsSections, ...modelSections]);
+    const { models } = estimateRates(history, { only: 'models' });
     const { sigma, gamma } = models.ckls?.params ?? {};
     return (level) => (sigma && gamma && level > 0 ? sigma.value * level ** gamma.value : null);
   },
   textbook: (history) =>
     interpolated(
-      estimateRates(history, { smoother: 'local-constant', bandwidth: 'silverman' }, withCurves).curve,
+      estimateRates(history, { smoother: 'local-constant', bandwidth: 'silverman', only: 'curve' }).curve,
     ),
 };

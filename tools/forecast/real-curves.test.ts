@@ -1,5 +1,5 @@
 import { expectFigures } from '@driftline/core/contract-suite';
-import { curveSections, dynamicsSections, estimateRates } from '@driftline/rates';
+import { estimateRates } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
 import { dataFile, hasData, referenceValues } from '../testing/data.ts';
 import { runCommand } from '../testing/command.ts';
@@ -43,7 +43,7 @@ describe.skipIf(!hasData)('the curves of real rates', () => {
       for (const length of [252, 1260]) {
         for (let end = length; end <= rates.length; end += 126) {
           const window = rates.slice(end - length, end);
-          const { curve, vol } = estimateRates(window, {}, [...dynamicsSections, ...curveSections]);
+          const { curve, vol } = estimateRates(window, { only: ['vol', 'curve'] });
           const vols = curve?.vol.filter((each) => each !== null) ?? [];
           expect(Math.max(...vols) / vol.value).toBeLessThan(8);
           expect(Math.max(...(curve?.volHigh ?? [])) / vol.value).toBeLessThan(50);

@@ -1,6 +1,6 @@
 import { expectFigures } from '@driftline/core/contract-suite';
 import { simulate } from '@driftline/rates';
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { describe, expect, it } from 'vitest';
 import { parseLines, runCommand } from '../testing/command.ts';
 import { dataFile, hasData } from '../testing/data.ts';

@@ -1,6 +1,7 @@
 import { DAY } from '@driftline/core';
 import { type PipelineOptions, PipelineState, resolvePipeline } from '@driftline/pipeline';
-import type { Estimate, Figure, Tick } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import type { Figure, Tick } from '@driftline/schema';
 
 /** Where every simulated feed starts. */
 export const MONDAY = Date.UTC(2001, 0, 1);

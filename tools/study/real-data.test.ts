@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { dynamicsSections, estimateRates } from '@driftline/rates';
+import { estimateRates } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
 import { parseLines, runCommand } from '../testing/command.ts';
 import { dataFile, fredSeries, hasData, referenceValues } from '../testing/data.ts';
@@ -47,7 +47,7 @@ describe.skipIf(!hasData)('drift and vol on real rates', () => {
   it("give R's least squares on Aït-Sahalia's Eurodollar rates", () => {
     const lines = readFileSync(dataFile('ait-sahalia-eurodollar-7day.dat'), 'utf8').trim().split('\n');
     const rates = lines.map((line) => Number(line.trim().split(/\s+/)[3]));
-    const { level, drift } = estimateRates(rates, {}, dynamicsSections);
+    const { level, drift } = estimateRates(rates, { only: ['drift', 'vol'] });
     const reference = referenceValues().eurodollar;
     expectClose(level, reference, ['mean', 'sd']);
     expectClose(drift.ols, reference.ols, ['alpha', 'beta']);
@@ -67,7 +67,7 @@ describe.skipIf(!hasData)('drift and vol on real rates', () => {
       const year = file === 'fred-dff.csv' ? 365 : 252;
       for (let start = 0; start + 5 * year <= rates.length; start += 63) {
         const window = rates.slice(start, start + 5 * year);
-        const { level, drift, vol } = estimateRates(window, { stepsPerYear: year }, dynamicsSections);
+        const { level, drift, vol } = estimateRates(window, { stepsPerYear: year, only: ['drift', 'vol'] });
         const { alpha, beta, ols } = drift;
         expect(beta.low).toBeGreaterThanOrEqual(0);
         expect(beta.value).toBeLessThanOrEqual(Math.max(ols.beta, 0));

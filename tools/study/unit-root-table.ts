@@ -1,8 +1,8 @@
 // `npx tsx tools/study/unit-root-table.ts` simulates the quantiles of the AR(1) t statistic near a unit root, and
-// writes packages/rates/src/dynamics/unit-root-table.ts. It is seeded, and takes about half a minute.
+// writes packages/rates/src/sections/drift/unit-root-table.ts. It is seeded, and takes about half a minute.
 import { writeFileSync } from 'node:fs';
 import { normalCdf, seededRandom } from '@driftline/core';
-import { normalPoints, offsetUnit } from '@driftline/rates/dynamics/unit-root';
+import { normalPoints, offsetUnit } from '@driftline/rates/sections/drift/unit-root';
 
 const REVERSIONS = [0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128];
 const OFFSETS = [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20];
@@ -80,7 +80,7 @@ const block = (which: number): string =>
     .join('');
 
 writeFileSync(
-  new URL('../../packages/rates/src/dynamics/unit-root-table.ts', import.meta.url),
+  new URL('../../packages/rates/src/sections/drift/unit-root-table.ts', import.meta.url),
   `// Written by tools/study/unit-root-table.ts, from ${PATHS.toLocaleString('en')} paths a cell. Do not edit.
 
 export const REVERSIONS: readonly number[] = ${list(REVERSIONS)};

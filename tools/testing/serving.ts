@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { PipelineState, resolvePipeline } from '@driftline/pipeline';
 import { seededRandom } from '@driftline/core';
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { startCommand } from './command.ts';
 
 export interface Serving {

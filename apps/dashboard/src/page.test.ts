@@ -161,7 +161,7 @@ describe.skipIf(!hasBrowser)('the report', () => {
     const { page, faults } = await open(
       (await report([ticksFile('flat.ndjson', symbols, 40, () => 5), '--every', '1w'])).url,
     );
-    expect(await card(page, 'Smile').textContent()).toContain('constant');
+    expect(await card(page, 'Smile').textContent()).toContain('constant-rate');
     expect(await page.innerText('main')).toContain('leaves out 3');
     expect(await page.innerText('main')).not.toMatch(/NaN|undefined|null/);
     await page.fill('#filter', 's42');

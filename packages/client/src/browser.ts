@@ -1,5 +1,6 @@
 // All of the client that runs in a browser.
-export type { Estimate, Figure, Note } from '@driftline/schema';
+export type { Estimate, Note } from '@driftline/rates/record';
+export type { Figure } from '@driftline/schema';
 export { type Connection, type FollowOptions } from './follow.ts';
 export { type Gap, GapError } from './gap.ts';
 export { estimatesOverHttp, type HttpSource } from './http.ts';

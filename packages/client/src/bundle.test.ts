@@ -9,7 +9,9 @@ const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 /** The packages that a built file imports at load, and the workspaces whose code it holds, through all its chunks. */
 function loadedBy(path) {
   const code = readFileSync(path, 'utf8');
-  const workspaces = [...code.matchAll(/^\/\/#region packages\/(\w+)/gm)].map(([, name]) => name);
+  const workspaces = [...code.matchAll(/^\/\/#region packages\/(\w+)(.*)/gm)].map(([, name, file]) =>
+    name === 'rates' && /\/record\/|\/(declarations?|view)\.ts$/.test(file) ? 'rates/record' : name,
+  );
   const imports = [...code.matchAll(/^import (?:.* from )?"(.+)";$/gm)].flatMap(([, name]) =>
     name.startsWith('.') ? loadedBy(join(path, '..', name)) : name,
   );
@@ -22,6 +24,7 @@ describe('driftline/client', () => {
       'client',
       'eventsource-parser',
       'kafka',
+      'rates/record',
       'rxjs',
       'schema',
       'zod',
@@ -32,6 +35,7 @@ describe('driftline/client', () => {
     expect(loadedBy(join(root, exports['./client'].browser))).toEqual([
       'client',
       'eventsource-parser',
+      'rates/record',
       'rxjs',
       'schema',
       'zod',

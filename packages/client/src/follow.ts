@@ -1,4 +1,5 @@
-import { type Estimate, printable } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import { defer, filter, map, type Observable } from 'rxjs';
 import { type Gap, GapError, Sequences } from './gap.ts';
 import { parseEstimate } from './parse-estimate.ts';

@@ -1,4 +1,5 @@
-import { type Estimate, quote } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { quote } from '@driftline/schema';
 
 /** A break in what a subscriber gets. `after` and `next` are the sequence numbers on either side of it. */
 export type Gap = { message: string } & (

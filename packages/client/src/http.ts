@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { createParser } from 'eventsource-parser';
 import { defer, filter, map, Observable, retry, throwError, timeout, timer } from 'rxjs';
 import { type Delivery, follow, type FollowOptions } from './follow.ts';

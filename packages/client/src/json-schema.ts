@@ -1,4 +1,5 @@
-import { estimateSchema, tickSchema } from '@driftline/schema';
+import { estimateSchema } from '@driftline/rates/record';
+import { tickSchema } from '@driftline/schema';
 import * as z from 'zod';
 
 export type JsonSchema = Record<string, unknown>;

@@ -1,6 +1,7 @@
 import type { EstimateRecords } from '@driftline/kafka';
 import { estimatesTopicOptions } from '@driftline/kafka/options';
-import { type Estimate, type OptionsIn, parseOptions } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { type OptionsIn, parseOptions } from '@driftline/schema';
 import { from as observe, Observable } from 'rxjs';
 import { type Delivery, follow, type FollowOptions } from './follow.ts';
 

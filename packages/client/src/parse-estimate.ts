@@ -1,4 +1,5 @@
-import { type Estimate, estimateSchema, printable } from '@driftline/schema';
+import { type Estimate, estimateSchema } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 
 /** Validates an estimate's JSON, or throws an error that names the bad field. A later release's fields pass. */
 export function parseEstimate(json: string): Estimate {

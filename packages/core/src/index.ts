@@ -1,8 +1,17 @@
-export * from './distributions.ts';
-export * from './estimator.ts';
-export * from './moments.ts';
-export * from './random.ts';
-export * from './rolling.ts';
-export * from './rows.ts';
-export * from './span.ts';
-export * from './window.ts';
+export { chiSquareTail, normalCdf, normalDensity, normalQuantile, Z95 } from './distributions.ts';
+export {
+  asColumns,
+  checkBatch,
+  type Columns,
+  type Estimator,
+  type MergeableEstimator,
+  type Restorable,
+  type Summary,
+} from './estimator.ts';
+export { type Failure, failure, isFailure } from './failure.ts';
+export { Moments, type MomentsReading, type MomentsSnapshot } from './moments.ts';
+export { type Random, seededRandom } from './random.ts';
+export { Rolling, type RollingSnapshot } from './rolling.ts';
+export { DAY, HOUR, lengthOf, MINUTE, periodOf, type Span, subtractSpan } from './span.ts';
+export { type Fold, WindowSums } from './window-sums.ts';
+export { Window, type WindowMarks, type WindowSpec } from './window.ts';

@@ -1,4 +1,5 @@
 import { checkBatch, type Columns, type Estimator, type MergeableEstimator } from './estimator.ts';
+import { WindowSums } from './window-sums.ts';
 import { Window, type WindowMarks, type WindowSpec } from './window.ts';
 
 export interface RollingSnapshot {
@@ -14,7 +15,7 @@ type AnyMergeable = MergeableEstimator<any, unknown>;
 /**
  * Any mergeable estimator over a window. Rows gain a leading time, in milliseconds, that must not go backwards:
  * `new Rolling(() => new Moments(), { count: 500 }).update(time, value)`.
- * An update is O(1); a read folds at most `2 · blockSize` rows and merges once, whatever the window's length.
+ * An update is O(1); a read folds about `blockSize` rows and merges twice, whatever the window's length.
  */
 export class Rolling<Inner extends AnyMergeable> implements Estimator<
   [time: number, ...RowOf<Inner>],
@@ -22,21 +23,22 @@ export class Rolling<Inner extends AnyMergeable> implements Estimator<
   RollingSnapshot | null
 > {
   readonly #create: () => Inner;
-  readonly #open: (width: number) => Window<Inner>;
+  readonly #spec: WindowSpec;
+  readonly #blockSize: number;
   /** Opened by the first row, which tells how wide rows are. */
-  #window?: Window<Inner>;
+  #window?: Window;
+  #sums?: WindowSums<Inner>;
 
   constructor(create: () => Inner, spec: WindowSpec, { blockSize = 128 } = {}) {
-    const add = (inner: Inner, columns: Float64Array[], _from: number, weights?: Float64Array): void =>
-      inner.updateBatch(columns.slice(1), weights);
     this.#create = create;
-    this.#open = (width) => new Window(spec, { create, add, lookback: 0 }, { width, blockSize });
+    this.#spec = spec;
+    this.#blockSize = blockSize;
   }
 
   update(...row: [time: number, ...RowOf<Inner>]): void {
     if (!row.every(Number.isFinite)) throw new RangeError(`the row ${row.join(', ')} is not finite`);
     this.#checkOrder([row[0]]);
-    (this.#window ??= this.#open(row.length)).append(row);
+    (this.#window ?? this.#open(row.length)).append(row);
   }
 
   /** The window decides the weights, so there are none to give. */
@@ -44,7 +46,7 @@ export class Rolling<Inner extends AnyMergeable> implements Estimator<
     const fields: Float64Array[] = columns;
     checkBatch(fields);
     this.#checkOrder(fields[0]);
-    const window = (this.#window ??= this.#open(fields.length));
+    const window = this.#window ?? this.#open(fields.length);
     const row = new Float64Array(fields.length);
     for (let index = 0; index < fields[0].length; index++) {
       for (let field = 0; field < row.length; field++) row[field] = fields[field][index];
@@ -54,7 +56,7 @@ export class Rolling<Inner extends AnyMergeable> implements Estimator<
 
   /** A fresh estimator that has seen just the window. */
   current(): Inner {
-    return this.#window?.summary() ?? this.#create();
+    return this.#sums?.read() ?? this.#create();
   }
 
   read(): ReturnType<Inner['read']> {
@@ -66,12 +68,24 @@ export class Rolling<Inner extends AnyMergeable> implements Estimator<
     const marks = this.#window.marks();
     const columns = this.#window.rows.slice(marks.start, marks.end);
     const rows = Array.from(columns[0], (_, row) => columns.map((column) => column[row]));
-    return { marks, rows, sealed: this.#window.sealedSnapshot() };
+    return { marks, rows, sealed: this.#sums?.snapshot() };
   }
 
   restore(snapshot: RollingSnapshot | null): void {
-    this.#window = snapshot ? this.#open(snapshot.rows[0].length) : undefined;
-    if (snapshot) this.#window?.restore(snapshot.marks, snapshot.rows, snapshot.sealed);
+    this.#window = this.#sums = undefined;
+    if (snapshot) this.#open(snapshot.rows[0].length, snapshot);
+  }
+
+  #open(width: number, snapshot?: RollingSnapshot): Window {
+    const window = (this.#window = new Window(this.#spec, { width, sealEvery: this.#blockSize }));
+    const add = (inner: Inner, from: number, to: number): void => {
+      const { columns, weights } = window.slice(from, to);
+      inner.updateBatch(columns.slice(1), weights);
+    };
+    this.#sums = new WindowSums(window, { create: this.#create, add, lookback: 0 }, this.#blockSize);
+    if (snapshot) window.restore(snapshot.marks, snapshot.rows);
+    this.#sums.restore(snapshot?.sealed);
+    return window;
   }
 
   #checkOrder(times: ArrayLike<number>): void {

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { Moments } from './moments.ts';
 import { Rolling } from './rolling.ts';
 import { DAY, HOUR } from './span.ts';
+import { WindowSums } from './window-sums.ts';
 import { Window } from './window.ts';
 
 /** A summary that remembers which pairs (row, the row two before it) were folded, in order. */
@@ -24,13 +25,16 @@ class Pairs {
 
 const pairsOf = (values, from = 0) =>
   values.slice(from).map((value, index) => [value, values[from + index - 2]]);
-const fold = {
-  create: () => new Pairs(),
-  add: (pairs, [, values], from) => pairs.seen.push(...pairsOf([...values], from)),
-  lookback: 2,
-};
 
-describe('Window', () => {
+function pairsOver(window, blockSize) {
+  const add = (pairs, from, to) => {
+    const first = Math.max(window.rows.start, from - 2);
+    pairs.seen.push(...pairsOf([...window.slice(first, to).columns[1]], from - first));
+  };
+  return new WindowSums(window, { create: () => new Pairs(), add, lookback: 2 }, blockSize);
+}
+
+describe('WindowSums', () => {
   it('folds each row of the window once, in order, and never looks outside it', () => {
     const spec = fc.oneof(
       fc.constant('all'),
@@ -43,19 +47,20 @@ describe('Window', () => {
     });
     fc.assert(
       fc.property(spec, fc.integer({ min: 1, max: 9 }), steps, (spec, blockSize, steps) => {
-        const window = new Window(spec, fold, { width: 2, blockSize });
+        const window = new Window(spec, { width: 2, sealEvery: 16 * blockSize, lookback: 2 });
+        const sums = pairsOver(window, blockSize);
         const rows = [];
         let time = 0;
         steps.forEach(({ wait, read, correct }, index) => {
           rows.push([(time += wait), index]);
           window.append(rows.at(-1));
-          if (read) window.summary();
+          if (read) sums.read();
           if (correct) window.replaceLast((rows[index] = [time, -index]));
           if (!read) return;
           const inside = spec.span
             ? rows.filter(([at]) => at > time - spec.span.milliseconds)
             : rows.slice(-spec.count);
-          expect(String(window.summary().seen)).toBe(String(pairsOf(inside.map(([, value]) => value))));
+          expect(String(sums.read().seen)).toBe(String(pairsOf(inside.map(([, value]) => value))));
           expect([window.count, window.firstTime]).toEqual([inside.length, inside[0][0]]);
         });
       }),
@@ -65,17 +70,29 @@ describe('Window', () => {
 
   it('folds a bounded number of rows per step, however long the window', () => {
     let folded = 0;
-    const add = (moments, [, values]) => ((folded += values.length), moments.updateBatch([values]));
-    const window = new Window(
-      { count: 8000 },
-      { create: () => new Moments(), add, lookback: 0 },
-      { width: 2, blockSize: 16 },
-    );
+    const window = new Window({ count: 8000 }, { width: 2, sealEvery: 16 });
+    const add = (_, from, to) => (folded += to - from);
+    const sums = new WindowSums(window, { create: () => new Moments(), add, lookback: 0 }, 16);
     for (let time = 0; time < 30_000; time++) {
       window.append([time, time]);
-      window.summary();
+      sums.read();
     }
     expect(folded / 30_000).toBeLessThan(2 * 16);
+  });
+
+  it('weighs every row by its age, across blocks and seals', () => {
+    const window = new Window({ halfLife: 40 }, { width: 2, sealEvery: 64 });
+    const add = (moments, from, to) => {
+      const { columns, weights } = window.slice(from, to);
+      moments.updateBatch([columns[1]], weights);
+    };
+    const sums = new WindowSums(window, { create: () => new Moments(), add, lookback: 0 }, 4);
+    let [weight, total] = [0, 0];
+    for (let time = 0; time < 900; time += 3) {
+      window.append([time, Math.sin(time)]);
+      [weight, total] = [weight * 2 ** (-3 / 40) + 1, total * 2 ** (-3 / 40) + Math.sin(time)];
+      expect(sums.read().read().mean).toBeCloseTo(total / weight, 12);
+    }
   });
 });
 

@@ -1,4 +1,5 @@
-import { type Estimate, estimateSchema, printable } from '@driftline/schema';
+import { type Estimate, estimateSchema } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import Papa from 'papaparse';
 import * as z from 'zod';
 

@@ -1,5 +1,6 @@
 import type { TickBatch } from '@driftline/schema';
 import { type OperatorFunction, Subject } from 'rxjs';
+import { batchOf, type TickInput } from './tick-input.ts';
 
 /** Ticks pushed at a time. Each can make an estimate due, so this bounds what waits for the sink. */
 const SLICE = 512;
@@ -9,7 +10,7 @@ const SLICE = 512;
  * `sink` has taken what the last ones gave. An error anywhere stops the source and rejects the promise.
  */
 export async function drive<Out>(
-  source: AsyncIterable<TickBatch> | Iterable<TickBatch>,
+  source: AsyncIterable<TickInput> | Iterable<TickInput>,
   operator: OperatorFunction<TickBatch, Out>,
   sink: (output: Out) => void | Promise<void>,
 ): Promise<void> {
@@ -28,7 +29,8 @@ export async function drive<Out>(
   };
 
   try {
-    for await (const { ticks, rejects } of source) {
+    for await (const given of source) {
+      const { ticks, rejects } = batchOf(given);
       for (let from = 0; (from === 0 || from < ticks.length) && !subscription.closed; from += SLICE) {
         input.next({ ticks: ticks.slice(from, from + SLICE), rejects: from === 0 ? rejects : [] });
         await drain();

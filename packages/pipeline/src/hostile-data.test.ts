@@ -1,6 +1,5 @@
 import { DAY, MINUTE, seededRandom } from '@driftline/core';
-import { estimateRates, sections } from '@driftline/rates';
-import { estimateSchema } from '@driftline/schema';
+import { estimateSchema } from '@driftline/rates/record';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { resolvePipeline } from './options.ts';
@@ -70,12 +69,4 @@ it.each([
     ).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns });
-});
-
-it('leaves out a section that throws, and keeps the others', () => {
-  const broken = { statistics: () => [], read: () => JSON.parse('{') };
-  const rates = [5, 5.1, 5.3, 5.2];
-  const { notes, ...figures } = estimateRates(rates, {}, sections.toSpliced(1, 0, broken));
-  expect(estimateRates(rates)).toMatchObject(figures);
-  expect(notes).toContainEqual(expect.objectContaining({ code: 'internal-error' }));
 });

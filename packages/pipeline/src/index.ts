@@ -1,8 +1,8 @@
-export * from './drive.ts';
-export type { Clock } from './observe/clock.ts';
+export { drive } from './drive.ts';
 export type { Observation, ObservationBatch } from './observe/observation.ts';
-export * from './operators.ts';
-export * from './options.ts';
+export { estimate, type PipelineSource, toEstimates, toObservations } from './operators.ts';
+export { type PipelineConfig, type PipelineOptions, pipelineOptions, resolvePipeline } from './options.ts';
 export type { StatePart } from './state/format.ts';
 export { StateMismatch } from './state/mismatch.ts';
-export * from './state/pipeline-state.ts';
+export { type EstimateBatch, PipelineState } from './state/pipeline-state.ts';
+export type { TickInput } from './tick-input.ts';

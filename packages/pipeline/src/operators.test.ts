@@ -1,5 +1,6 @@
 import { DAY, HOUR, MINUTE, seededRandom } from '@driftline/core';
-import { estimateSchema, UsageError } from '@driftline/schema';
+import { estimateSchema } from '@driftline/rates/record';
+import { UsageError } from '@driftline/schema';
 import { concat, EMPTY, firstValueFrom, from, NEVER, Observable, of, throwError, toArray } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import { estimate, toEstimates, toObservations } from './operators.ts';

@@ -1,8 +1,8 @@
-import type { TickBatch } from '@driftline/schema';
 import { concatWith, defer, map, of, type OperatorFunction } from 'rxjs';
 import type { ObservationBatch } from './observe/observation.ts';
 import { type PipelineOptions, resolvePipeline } from './options.ts';
 import { type EstimateBatch, PipelineState } from './state/pipeline-state.ts';
+import { batchOf, type TickInput } from './tick-input.ts';
 
 /** Options, for state made anew on each subscription, or a state of your own. */
 export type PipelineSource = PipelineOptions | PipelineState;
@@ -23,10 +23,10 @@ function mapAndFlush<In, Out>(each: (batch: In) => Out, end: () => Out): Operato
 }
 
 /** Ticks to one observation per symbol and step. Every tick is used or appears in `rejects`. */
-export function toObservations(given: PipelineSource = {}): OperatorFunction<TickBatch, ObservationBatch> {
+export function toObservations(given: PipelineSource = {}): OperatorFunction<TickInput, ObservationBatch> {
   return withState(given, (state) =>
     mapAndFlush(
-      (batch) => state.observe(batch),
+      (input: TickInput) => state.observe(batchOf(input)),
       () => state.observeEnd(),
     ),
   );
@@ -46,6 +46,6 @@ export function toEstimates(given: PipelineSource = {}): OperatorFunction<Observ
  * The whole pipeline. It is synchronous and runs on event time alone, so the same ticks and options give the same
  * estimates however they are batched.
  */
-export function estimate(given: PipelineSource = {}): OperatorFunction<TickBatch, EstimateBatch> {
+export function estimate(given: PipelineSource = {}): OperatorFunction<TickInput, EstimateBatch> {
   return withState(given, (state) => (source) => source.pipe(toObservations(state), toEstimates(state)));
 }

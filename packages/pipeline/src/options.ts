@@ -1,5 +1,5 @@
 import { lengthOf, type WindowSpec } from '@driftline/core';
-import { checkSettings, rateOptions } from '@driftline/rates';
+import { type Plan, planOf, rateOptions, ROLLING_WINDOW, windowOf } from '@driftline/rates';
 import {
   duration,
   numeric,
@@ -16,38 +16,8 @@ import {
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 
-const ROLLING_WINDOW = 1440;
-
-function parseWindow(text: string): WindowSpec | undefined {
-  if (text === 'all') return text;
-  if (/^\d{1,9}$/.test(text)) return Number(text) >= 2 ? { count: Number(text) } : undefined;
-  const span = parseDuration(text);
-  return span && { span };
-}
-
-/** Options that a config file may also set per symbol. */
-const symbolOptions = {
-  window: option(
-    parsedBy(parseWindow, 'expected a span such as 5y or 6h, a count of 2 or more, or all').optional(),
-    {
-      value: '5y|6h|500|all',
-      help: `a calendar span, a count of observations, or everything (default: ${ROLLING_WINDOW} when rolling, else all)`,
-    },
-  ),
-  halfLife: option(duration.optional(), {
-    value: 'SPAN',
-    help: 'forget exponentially, in place of a window',
-  }),
-  every: option(
-    parsedBy(
-      (text) => (text === 'step' ? text : parseDuration(text)),
-      'expected step, or a span such as 5m, 1d or 1mo',
-    ).optional(),
-    {
-      value: '1d|1mo|5m|step',
-      help: 'how often to publish, on UTC calendar boundaries (live default: step)',
-    },
-  ),
+/** The options that turn ticks into observations. Stored rows cannot be made again under others. */
+const samplingOptions = {
   step: option(duration.optional(), {
     value: 'SPAN',
     help: 'the time between observations (default: from the first 20 times)',
@@ -63,9 +33,25 @@ const symbolOptions = {
   keepPrints: option(toggle, {
     help: 'keep lone intraday spikes, which are otherwise rejected as bad prints',
   }),
+};
+
+/** Options that a config file may also set per symbol. */
+const symbolOptions = {
+  every: option(
+    parsedBy(
+      (text) => (text === 'step' ? text : parseDuration(text)),
+      'expected step, or a span such as 5m, 1d or 1mo',
+    ).optional(),
+    {
+      value: '1d|1mo|5m|step',
+      help: 'how often to publish, on UTC calendar boundaries (live default: step)',
+    },
+  ),
+  ...samplingOptions,
   ...rateOptions,
 };
 
+/** The declarations of the pipeline's options, for `parseOptions`. */
 export const pipelineOptions = {
   ...symbolOptions,
   maxSymbols: option(numeric(z.int().positive()).default(50_000), {
@@ -74,6 +60,7 @@ export const pipelineOptions = {
   }),
 };
 
+/** The command's estimation options, by their camelCase names. */
 export type PipelineOptions = OptionsIn<typeof pipelineOptions> & {
   /** Options for single symbols, over the rest. */
   symbols?: Record<string, OptionsIn<typeof symbolOptions>>;
@@ -83,13 +70,14 @@ export type SymbolSettings = Omit<OptionsOut<typeof symbolOptions>, 'window'> & 
 
 export interface SymbolConfig {
   settings: SymbolSettings;
-  /** The settings that shape the figures, with null for those not set. */
-  shaping: Record<string, unknown>;
+  plan: Plan;
+  /** The window and the sampling options, with null for those not set. Stored state opens only under the same. */
+  fixed: Record<string, unknown>;
   /** The estimate's `config`. */
   hash: string;
 }
 
-/** Validated options. */
+/** Validated options, from `resolvePipeline`. */
 export interface PipelineConfig {
   maxSymbols: number;
   /** The covariates that any symbol names, for a file reader to attach. */
@@ -128,26 +116,22 @@ export function resolvePipeline(
 
 function resolveSymbol(given: object, live: boolean): SymbolConfig {
   const parsed = parseOptions(symbolOptions, given);
-  const { halfLife, step, maxGap } = parsed;
-  if (parsed.window && halfLife) throw new UsageError('--window and --half-life cannot both be given');
+  const { step, maxGap } = parsed;
   if (step && maxGap && lengthOf(maxGap) < lengthOf(step))
     throw new UsageError('--max-gap is shorter than --step');
 
-  checkSettings(parsed);
-
   const every = parsed.every ?? (live ? 'step' : undefined);
-  const window = halfLife
-    ? { halfLife: lengthOf(halfLife) }
-    : (parsed.window ?? (every ? { count: ROLLING_WINDOW } : 'all'));
+  const window = windowOf(parsed) ?? (every ? { count: ROLLING_WINDOW } : 'all');
   const settings: SymbolSettings = { ...parsed, every, window };
-
-  const names = Object.keys(symbolOptions).filter((name) => !['every', 'unit', 'halfLife'].includes(name));
-  const shaping = Object.fromEntries(
-    names.sort().map((name) => [name, settings[name as keyof SymbolSettings] ?? null]),
-  );
+  const plan = planOf(parsed);
+  const names = [...Object.keys(samplingOptions), 'window'] as (keyof SymbolSettings)[];
+  const fixed = Object.fromEntries(names.map((name) => [name, settings[name] ?? null]));
+  // An option that is not set plays no part, so declaring another changes no hash.
+  const shaping = [Object.entries(fixed).filter(([, value]) => value), plan.fields, plan.shaping];
   return {
     settings,
-    shaping,
+    plan,
+    fixed,
     hash: createHash('sha256').update(JSON.stringify(shaping)).digest('hex').slice(0, 12),
   };
 }

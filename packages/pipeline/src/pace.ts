@@ -1,5 +1,5 @@
 import { lengthOf, Moments } from '@driftline/core';
-import type { Section, Statistic } from '@driftline/rates';
+import type { Statistic } from '@driftline/rates';
 
 const YEAR = lengthOf({ months: 12 });
 /** Holidays never take a series this far from its calendar's steps in a year, over this many moves. */
@@ -18,9 +18,6 @@ export const elapsed: Statistic<Moments> = {
     moments.updateBatch([lengths], moves.weights);
   },
 };
-
-/** Adds `elapsed` to a window's sums, and nothing to its estimate. */
-export const paceSection: Section = { statistics: () => [elapsed], read: () => ({}) };
 
 /**
  * A window's own fixings a year, if that is far from the `expected` of its clock: a series that changed frequency,

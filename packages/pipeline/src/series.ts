@@ -1,14 +1,12 @@
-import { DAY, lengthOf, periodOf, Window } from '@driftline/core';
-import { sections, Summariser, type SummarySet } from '@driftline/rates';
-import { type Estimate, formatTime } from '@driftline/schema';
+import { DAY, lengthOf, periodOf } from '@driftline/core';
+import { RateWindow, readFigures } from '@driftline/rates';
+import type { Estimate } from '@driftline/rates/record';
+import { formatTime } from '@driftline/schema';
 import type { Clock } from './observe/clock.ts';
 import type { Observation } from './observe/observation.ts';
 import type { SymbolConfig } from './options.ts';
-import { elapsed, paceSection, unusualPace } from './pace.ts';
+import { elapsed, unusualPace } from './pace.ts';
 import { windowNotes } from './window-notes.ts';
-
-/** Windows of up to twice this many observations are refolded at each estimate, and store no sums at all. */
-const BLOCK_SIZE = 1024;
 
 /** Plain JSON: all of a series but its window. */
 export interface SeriesState {
@@ -23,11 +21,9 @@ export interface SeriesState {
 /** One symbol's observations to estimates: its window, and when an estimate is due. */
 export class Series {
   readonly state: SeriesState;
-  /** Rows of time, rate, run and the covariates. */
-  readonly window: Window<SummarySet>;
+  readonly rates: RateWindow;
   readonly #symbol: string;
   readonly #config: SymbolConfig;
-  readonly #summariser: Summariser;
   readonly #row: Float64Array;
   /** Whether the window's own pace may overrule the clock's year. */
   readonly #paced: boolean;
@@ -35,26 +31,18 @@ export class Series {
   constructor(symbol: string, config: SymbolConfig, state: SeriesState) {
     const { settings } = config;
     const { step, intraday } = state.clock;
-    const halfLife = settings.halfLife && lengthOf(settings.halfLife);
     this.state = state;
     this.#symbol = symbol;
     this.#config = config;
     this.#paced = !intraday && settings.stepsPerYear === undefined;
-    this.#summariser = new Summariser(
-      { settings, step, intraday, halfLife },
-      state.covariates,
-      this.#paced ? [...sections, paceSection] : sections,
-    );
     this.#row = new Float64Array(3 + state.covariates.length);
-    this.window = new Window(settings.window, this.#summariser, {
-      width: this.#row.length,
-      blockSize: BLOCK_SIZE,
-      keep: this.#summariser.keeps,
+    this.rates = new RateWindow(config.plan, {
+      spec: settings.window,
+      step,
+      intraday,
+      covariates: state.covariates,
+      statistics: this.#paced ? [elapsed] : [],
     });
-  }
-
-  get width(): number {
-    return this.#row.length;
   }
 
   /** Adds an observation, and to `estimates` any that it makes due. */
@@ -71,7 +59,7 @@ export class Series {
       if (periodOf(next, every) > periodOf(time, every)) estimates.push(this.estimate());
     } else {
       // Only the next fixing shows that a period is over.
-      const { rows } = this.window;
+      const { rows } = this.rates.window;
       const over =
         rows.end > 0 &&
         periodOf(time + clock.shift, every) > periodOf(rows.at(rows.end - 1, 0) + clock.shift, every);
@@ -82,14 +70,11 @@ export class Series {
 
   /** The next estimate in sequence. */
   estimate(final = false): Estimate {
-    const { window, state } = this;
-    const { rows, count: observations } = window;
-    const sums = window.summary();
-    const pace = this.#paced ? unusualPace(sums.get(elapsed), state.stepsPerYear) : undefined;
+    const { rates, state } = this;
+    const { rows, count: observations, firstTime } = rates.window;
+    const pace = this.#paced ? unusualPace(rates.sums(elapsed), state.stepsPerYear) : undefined;
     const stepsPerYear = pace ?? state.stepsPerYear;
-    const columns = rows.slice(Math.max(rows.start, rows.end - this.#summariser.keeps), rows.end);
-    const recent = this.#summariser.pathOf(columns, window.weights(columns[0]));
-    const figures = this.#summariser.read(sums, { stepsPerYear, observations, recent });
+    const figures = readFigures(rates, { stepsPerYear, containErrors: true });
     figures.notes.push(...windowNotes(this.#config.settings.window, state, pace));
     const time = formatTime(rows.at(rows.end - 1, 0));
     return {
@@ -100,7 +85,7 @@ export class Series {
       config: this.#config.hash,
       final,
       unit: this.#config.settings.unit ?? null,
-      window: { from: formatTime(window.firstTime as number), to: time, observations, stepsPerYear },
+      window: { from: formatTime(firstTime as number), to: time, observations, stepsPerYear },
       ...figures,
     };
   }
@@ -113,17 +98,21 @@ export class Series {
     row[2] = run;
     for (let field = 3; field < row.length; field++)
       row[field] = covariates?.[state.covariates[field - 3]] ?? NaN;
-    if (corrects) this.window.replaceLast(row);
-    else this.window.append(row);
+    if (corrects) this.rates.replaceLast(row);
+    else this.rates.append(row);
     state.stepsPerYear = stepsPerYear;
     state.yearAssumed = yearAssumed;
   }
 }
 
+/** The covariates that a symbol's rows hold, given those that its first ticks `carried`. */
+export function covariatesOf({ plan, settings }: SymbolConfig, carried: string[]): string[] {
+  return plan.fields.includes('covariates') ? (settings.covariate ?? carried) : [];
+}
+
 /** The series that a symbol's first observation opens. */
 export function openSeries(first: Observation, config: SymbolConfig): Series {
   const { symbol, clock, stepsPerYear, yearAssumed } = first;
-  const { settings } = config;
-  const covariates = settings.with.includes('covariates') ? (settings.covariate ?? first.covariateNames) : [];
+  const covariates = covariatesOf(config, first.covariateNames);
   return new Series(symbol, config, { clock, covariates, sequence: 0, stepsPerYear, yearAssumed });
 }

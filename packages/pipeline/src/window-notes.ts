@@ -1,5 +1,5 @@
 import { lengthOf, type WindowSpec } from '@driftline/core';
-import type { Note } from '@driftline/schema';
+import type { Note, NoteCode } from '@driftline/rates/record';
 import type { Observation } from './observe/observation.ts';
 
 /** What to bear in mind about an estimate's `window`. `pace` is its own fixings a year, if that overrules the clock. */
@@ -9,7 +9,7 @@ export function windowNotes(
   pace?: number,
 ): Note[] {
   const notes: Note[] = [];
-  const note = (code: string, message: string): number => notes.push({ code, field: 'window', message });
+  const note = (code: NoteCode, message: string): number => notes.push({ code, field: 'window', message });
   if (pace) {
     note(
       'uneven-steps',

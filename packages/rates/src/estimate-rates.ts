@@ -1,20 +1,26 @@
 import { checkBatch, DAY } from '@driftline/core';
 import { type OptionsIn, parseOptions } from '@driftline/schema';
-import { checkSettings } from './check-settings.ts';
+import { planOf } from './plan.ts';
+import { RateWindow } from './rate-window.ts';
+import { readFigures } from './read-figures.ts';
+import type { Figures } from './record/estimate.ts';
 import type { Section } from './section.ts';
-import { rateOptions } from './settings.ts';
-import { type Figures, Summariser } from './summariser.ts';
+import { rateOptions, windowOf } from './settings.ts';
 
+/** The command's options that shape an estimate, and the spacing of the rates. */
 export interface SeriesOptions extends OptionsIn<typeof rateOptions> {
   /** Observations in a year. Default 252. More than 366 is intraday, and is treated for quote noise. */
   stepsPerYear?: number;
 }
 
-/** Every section's figures for one array of evenly spaced rates, with no ticks, clock or window in between. */
+/**
+ * An estimate's figures for one array of evenly spaced rates, as of the last. The window is all of them unless
+ * `window` or `halfLife` is given. `sections` takes the place of the built-in ones.
+ */
 export function estimateRates(
   rates: ArrayLike<number>,
   { stepsPerYear = 252, ...options }: SeriesOptions = {},
-  sections?: Section[],
+  sections?: readonly Section[],
 ): Figures {
   const rate = Float64Array.from(rates);
   checkBatch([rate]);
@@ -22,11 +28,12 @@ export function estimateRates(
   if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new RangeError(`stepsPerYear is ${stepsPerYear}`);
   const step = (365 * DAY) / stepsPerYear;
   const settings = parseOptions(rateOptions, options);
-  checkSettings(settings);
-  const summariser = new Summariser({ settings, step, intraday: stepsPerYear > 366 }, [], sections);
-  const columns = [rate.map((_, index) => index * step), rate, rate.map((_, index) => index)];
-  const sums = summariser.create();
-  summariser.add(sums, columns, 0);
-  const recent = summariser.pathOf(columns.map((column) => column.subarray(-summariser.keeps)));
-  return summariser.read(sums, { stepsPerYear, observations: rate.length, recent });
+  const window = new RateWindow(planOf(settings, sections), {
+    spec: windowOf(settings) ?? 'all',
+    step,
+    intraday: stepsPerYear > 366,
+    blockSize: Infinity,
+  });
+  rate.forEach((level, index) => window.append([index * step, level, index]));
+  return readFigures(window, { stepsPerYear });
 }

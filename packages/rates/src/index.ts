@@ -1,14 +1,36 @@
-export * from './check-settings.ts';
-export * from './curve/index.ts';
-export * from './dynamics/index.ts';
-export * from './estimate-rates.ts';
-export * from './latent/index.ts';
-export * from './models/index.ts';
-export * from './path.ts';
-export * from './pricing/index.ts';
-export * from './registry.ts';
-export * from './section.ts';
-export * from './settings.ts';
-export * from './simulation/index.ts';
-export * from './summariser.ts';
-export * from './textbook/index.ts';
+export { estimateRates, type SeriesOptions } from './estimate-rates.ts';
+export { Ar1, type Ar1Fit, type Ar1Reading, type Ar1Snapshot } from './features/ar1.ts';
+export { type ModelName, modelNames, models } from './models/catalogue.ts';
+export type { FitSettings, ModelFit } from './models/fit-sample.ts';
+export { fitModel, ModelGmm, type ModelGmmOptions } from './models/model-gmm.ts';
+export { defineModel, type ModelDeclaration, type Params, type ShortRateModel } from './models/model.ts';
+export type { Refusal } from './models/refusal.ts';
+export type { Moves, Path } from './path.ts';
+export { type Plan, planOf } from './plan.ts';
+export { type DistributionOptions, RateDistribution } from './pricing/rate-distribution.ts';
+export type { ShortRate } from './pricing/short-rate.ts';
+export { type YieldOptions, zeroYields } from './pricing/zero-yields.ts';
+export { RateWindow, type RateWindowHead } from './rate-window.ts';
+export { readFigures } from './read-figures.ts';
+export type { Figures } from './record/estimate.ts';
+export {
+  type Chunk,
+  type Context,
+  type Feature,
+  feature,
+  type Filter,
+  type Section,
+  type Setup,
+  type Statistic,
+  type Step,
+} from './section.ts';
+export { rateOptions, type RateSettings, ROLLING_WINDOW, sections, windowOf } from './settings.ts';
+export {
+  createStepper,
+  type Dynamics,
+  simulate,
+  type SimulationOptions,
+  type Stepper,
+} from './simulation/simulate.ts';
+export { DensityMatching, FglsDrift, KernelGmm, Stanton } from './textbook/estimators.ts';
+export { laggedColumns, moveColumns } from './textbook/rows.ts';

@@ -1,6 +1,9 @@
-import type { Summary } from '@driftline/core';
-import type { Estimate } from '@driftline/schema';
+import type { Restorable, Summary } from '@driftline/core';
+import type { OptionGroup } from '@driftline/schema';
 import type { Moves, Path } from './path.ts';
+import type { CommonCode } from './record/common-notes.ts';
+import type { Declaration } from './record/declaration.ts';
+import type { Estimate } from './record/estimate.ts';
 import type { RateSettings } from './settings.ts';
 
 /** What is fixed for a symbol before its first observation. */
@@ -21,41 +24,94 @@ export interface Chunk {
   moves: Moves;
 }
 
-/** Running sums that sections read. Sections that list the same statistic share one copy. */
-export interface Statistic<S extends Summary = Summary> {
-  /** Its key in stored state. */
+/** State that is stored with a symbol. What is stored under another name or version is rebuilt from the rows held. */
+export interface Stored<State> {
+  /** It must name any option that shapes the state, as in `floor:0.25`. Sections that give one name share one copy. */
   name: string;
+  /** Raise it when the state changes its form or its meaning. Default 1. */
+  version?: number;
+  create(setup: Setup): State;
+}
+
+/** Running sums over the window, which sections read. */
+export interface Statistic<S extends Summary = Summary> extends Stored<S> {
   /** The longest lag that `fold` reads, in steps. Default 1. */
   lookback?: number;
-  create(setup: Setup): S;
   fold(summary: S, chunk: Chunk, setup: Setup): void;
 }
 
+/** One observation, as a filter sees it. `run` is as in `Path`. */
+export interface Step {
+  time: number;
+  rate: number;
+  run: number;
+}
+
+/** Recursive state, which forgets at its own pace whatever the window. */
+export interface Filter<State extends Restorable = Restorable> extends Stored<State> {
+  /**
+   * Takes in the next observation, in constant time. One that is corrected is undone first. Without `update`, the
+   * section's `read` moves the state on, as a fit does that starts from the last one.
+   */
+  update?(state: State, step: Step): void;
+}
+
+/** What a section or a feature reads. What is not listed here, or by something that it needs, may not be there. */
+export interface Inputs {
+  /** The features that it asks for, and the sections whose fields it reads. */
+  needs?(settings: RateSettings): (Feature | Section)[];
+  statistics?(setup: Setup): Statistic[];
+  filters?(setup: Setup): Filter[];
+  /** How many single observations it wants in `recent`, if more than 2,048. */
+  keeps?: number | ((settings: RateSettings) => number);
+  /** The settings that can change its figures, given the others. They make `config`. Default: a section's `options`. */
+  shapedBy?(settings: RateSettings): Record<string, unknown>;
+}
+
+/** A quantity that several sections read, such as the quote noise. `context.shared` works it out once per estimate. */
+export interface Feature<Value = unknown> extends Inputs {
+  (context: Context): Value;
+}
+
+/** Declares a `Feature`. */
+export function feature<Value>(inputs: Inputs, derive: (context: Context) => Value): Feature<Value> {
+  return Object.assign(derive, inputs);
+}
+
 /** What a section may read when an estimate is due. */
-export interface Context extends Setup {
+export interface Context<Code extends string = never> extends Setup {
   stepsPerYear: number;
   /** Observations in the window. */
   observations: number;
-  /** The window's latest observations: all of them, up to 2,048 or the most that any section `keeps`. */
+  /** The window's latest observations: all of them, up to 2,048 or as many as the section `keeps`. */
   recent: Path;
   /** The fields that earlier sections gave. */
   estimate: Partial<Estimate>;
-  /** The window's summary for a statistic that an active section listed. Read it; do not change it. */
+  /** The window's summary for a statistic. Read it; do not change it. */
   sums<S extends Summary>(statistic: Statistic<S>): S;
-  /** `derive(context)`, computed once per estimate however many sections ask. */
-  shared<Value>(derive: (context: Context) => Value): Value;
-  note(code: string, field: string, message: string): void;
+  /** A filter's state, as of the latest observation. */
+  state<State extends Restorable>(filter: Filter<State>): State;
+  shared<Value>(feature: Feature<Value>): Value;
+  note: (code: Code | CommonCode, field: string, message: string) => void;
 }
 
-/**
- * One part of the estimate. `read` is a pure function of its context, with no warm start and no clock: that is
- * why a sliding window equals a fresh run, and why a restart gives the same bytes.
- */
-export interface Section {
+/** The context of the section that a declaration describes: its notes may carry the declared codes. */
+export type ContextOf<Declared extends Declaration> = Context<keyof Declared['notes'] & string>;
+
+/** What computes one part of the estimate. It reads no clock, so the same ticks and options give the same bytes. */
+export interface Section<
+  Declared extends Declaration = Declaration,
+  Options extends OptionGroup = OptionGroup,
+> extends Inputs {
+  /** Its fields and note codes. A section of your own, for `estimateRates`, can do without. */
+  declaration?: Declared;
+  /** The options that it adds to the command. */
+  options?: Options;
+  /** The name by which `--with` turns it on, if it is off by default. */
+  onRequest?: string;
   /** Default: always. */
-  active?(setup: Setup): boolean;
-  statistics(setup: Setup): Statistic[];
-  /** How many single observations it wants in `recent`, if more than 2,048. */
-  keeps?: number;
-  read(context: Context): Partial<Estimate>;
+  active?(setup: Pick<Setup, 'settings'>): boolean;
+  /** Throws a UsageError if it is on, and options that are valid alone do not go together. */
+  check?(settings: RateSettings): void;
+  read(context: ContextOf<Declared>): Partial<Estimate>;
 }

@@ -1,6 +1,37 @@
-export * from './errors.ts';
-export * from './estimate/estimate.ts';
-export { type Figure, figureSchema } from './estimate/figure.ts';
-export * from './option.ts';
-export * from './tick.ts';
-export * from './time.ts';
+export { printable, quote, UsageError } from './errors.ts';
+export { type Figure, figureSchema, type Unit, unitSchema } from './figure.ts';
+export {
+  type Duration,
+  duration,
+  flagOf,
+  formatDuration,
+  instant,
+  listOf,
+  names,
+  numeric,
+  option,
+  type OptionGroup,
+  type OptionHelp,
+  optionHelp,
+  type OptionsIn,
+  type OptionsOut,
+  parsedBy,
+  parseDuration,
+  parseOptions,
+  toggle,
+} from './option.ts';
+export {
+  addTickRecord,
+  formatTick,
+  type Origin,
+  parseTick,
+  type Reject,
+  type RejectReason,
+  rejectReasons,
+  type Tick,
+  type TickBatch,
+  tickLimits,
+  type TickRecord,
+  tickSchema,
+} from './tick.ts';
+export { epochProblem, formatTime, parseIsoTime } from './time.ts';

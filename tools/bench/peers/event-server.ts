@@ -4,7 +4,8 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { serveEstimates } from '@driftline/ingest/http/estimate-server';
 import { httpOptions } from '@driftline/ingest/http/options';
-import { type Estimate, parseOptions } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { parseOptions } from '@driftline/schema';
 import { sampleEstimate } from '../../testing/serving.ts';
 
 export type Order = { symbol: string; count: number } | 'weigh';

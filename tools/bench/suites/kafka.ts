@@ -3,7 +3,8 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
-import { type Estimate, parseOptions } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { parseOptions } from '@driftline/schema';
 import { hasJava, javaArguments } from '../../kafka/java.ts';
 import { hasKcat, kcat } from '../../kafka/kcat.ts';
 import { LocalBroker } from '../../kafka/local-broker.ts';

@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { covers, estimateDaily, estimateTicks } from '../feed.ts';
 import { type Case, defineCase } from '../harness.ts';
 import { nameOf, pathOf, type Truth, trueVols } from '../level-vols.ts';

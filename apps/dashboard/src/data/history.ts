@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { MAX_POINTS, type Point, pointOf } from './point.ts';
 
 /** One symbol's whole past, thinned evenly: it keeps every estimate, then every second, every fourth, and so on. */

@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import type { Overview } from './overview.ts';
 import type { Point } from './point.ts';
 

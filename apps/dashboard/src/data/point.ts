@@ -1,4 +1,5 @@
-import type { Estimate, Figure } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import type { Figure } from '@driftline/schema';
 
 export type Interval = [value: number, low: number | null, high: number | null];
 

@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { element } from './dom.ts';
 import { capitalised } from './format.ts';
 

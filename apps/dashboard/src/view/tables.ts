@@ -1,4 +1,5 @@
-import type { Estimate, Figure } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import type { Figure } from '@driftline/schema';
 import { element } from './dom.ts';
 import { capitalised, formatInterval, formatNumber, formatP, formatShare, measuresOf } from './format.ts';
 import { whyAbsent } from './notes.ts';

@@ -1,4 +1,4 @@
-import { estimateSchema } from '@driftline/schema';
+import { estimateSchema } from '@driftline/rates/record';
 import { startCommand } from '@driftline/tools/testing/command';
 import { createInterface } from 'node:readline';
 import { expect, it, onTestFinished } from 'vitest';

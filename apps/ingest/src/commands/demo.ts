@@ -1,5 +1,6 @@
 import { drive, estimate, PipelineState, resolvePipeline } from '@driftline/pipeline';
-import { type Estimate, numeric, option, type TickBatch } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { numeric, option, type TickBatch } from '@driftline/schema';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';

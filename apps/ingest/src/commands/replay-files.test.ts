@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { parseLines, root, runCommand, scratchFolder, startCommand } from '@driftline/tools/testing/command';
 import { dataFile, hasData } from '@driftline/tools/testing/data';
 import Papa from 'papaparse';

@@ -1,4 +1,4 @@
-import { estimateSchema } from '@driftline/schema';
+import { estimateSchema } from '@driftline/rates/record';
 import { parseLines, runCommand, scratchFolder, startCommand } from '@driftline/tools/testing/command';
 import { dataFile, hasData } from '@driftline/tools/testing/data';
 import { once } from 'node:events';

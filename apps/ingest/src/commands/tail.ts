@@ -1,5 +1,6 @@
 import { estimatesTopicOptions } from '@driftline/kafka/options';
-import { type Estimate, names, option, printable, toggle } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { names, option, printable, toggle } from '@driftline/schema';
 import { parseEstimate } from '@driftline/client/parse-estimate';
 import { defineCommand } from '../command.ts';
 import { estimateWriter, outputOptions } from '../output/estimate-writer.ts';

@@ -1,4 +1,5 @@
-import { type Estimate, printable } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import { formatCursor, type Position } from './cursor.ts';
 
 /** An estimate as it goes out, encoded once for all readers. */

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { Archive, type Presentation } from '@driftline/dashboard';
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import { Counter, Gauge, Registry } from 'prom-client';
 import type { Position } from './cursor.ts';
 import { EstimateLog } from './estimate-log.ts';

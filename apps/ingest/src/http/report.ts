@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { Archive, type Presentation, type Report } from '@driftline/dashboard';
-import { type Estimate, quote, UsageError } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { quote, UsageError } from '@driftline/schema';
 import { renderPage } from './page.ts';
 
 /** With these, a report stays small enough to mail however long or wide the replay. */

@@ -1,6 +1,7 @@
 import { parseEstimate } from '@driftline/client/parse-estimate';
 import { type EstimateRecord, type EstimatesTopicOptions, readEstimates } from '@driftline/kafka';
-import { type Estimate, printable } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import { Counter, Registry } from 'prom-client';
 import { tellTrouble } from '../service/trouble.ts';
 import { serveEstimates } from './estimate-server.ts';

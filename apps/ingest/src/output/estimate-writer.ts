@@ -1,6 +1,7 @@
 import { EstimateCsv } from '@driftline/files';
 import { type ModelName, models } from '@driftline/rates';
-import { type Estimate, option } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { option } from '@driftline/schema';
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import * as z from 'zod';

@@ -1,4 +1,5 @@
-import { type Estimate, printable } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import { count, digits, interval, NONE, percent, showIn } from './numbers.ts';
 
 /** A label, and the lines beside it. A part with no lines is left out. */

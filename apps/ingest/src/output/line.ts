@@ -1,4 +1,5 @@
-import { type Estimate, printable } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import { digits, interval, NONE, shortTime, showIn } from './numbers.ts';
 
 const SYMBOL_WIDTH = 16;

@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
 import type { Show } from './numbers.ts';
 
 const ROWS = 9;

@@ -1,4 +1,5 @@
-import { type Estimate, printable } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import { extras, type Part } from './extras.ts';
 import { count, digits, interval, NONE, percent, pValue, shortTime, showIn, timeSpan } from './numbers.ts';
 import { smileChart } from './smile-chart.ts';

@@ -1,6 +1,7 @@
 import type { ReadSettings } from '@driftline/files';
 import { drive, estimate, type PipelineConfig, PipelineState } from '@driftline/pipeline';
-import type { Estimate, TickBatch } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import type { TickBatch } from '@driftline/schema';
 import { pipe, Subject, takeUntil, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
 import { checkDestination } from '../output/destination.ts';

@@ -1,4 +1,5 @@
-import type { Estimate, Reject } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import type { Reject } from '@driftline/schema';
 import { topicsOf } from '../topics.ts';
 import type { OutputRecord } from '../writer.ts';
 import type { Commit, Processor } from './processor.ts';

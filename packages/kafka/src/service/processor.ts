@@ -1,4 +1,5 @@
-import type { Estimate, Reject, TickBatch } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import type { Reject, TickBatch } from '@driftline/schema';
 
 /** One part of one symbol's state, small enough for a record. A null value deletes it. */
 export interface StatePart {

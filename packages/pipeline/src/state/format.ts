@@ -1,21 +1,24 @@
 /**
- * The stored form of a symbol, as named parts that are each small and change rarely:
+ * The stored form of a symbol, as named parts that are each small:
  *
- *   head      JSON: the format version, the observer, the series' counters and the window's marks
- *   options   JSON: the options that shaped the sums
+ *   head      JSON: the format version, the observer, the series' counters, the window's marks and the filters
+ *   options   JSON: the window and the sampling options, and the keys of the sums that are kept
  *   rows/N    the window's rows from N × 32 on, as little-endian doubles, row by row
  *   sealed/N  unbounded windows: the JSON of the sums so far, in pieces
+ *
+ * Sums and filters are stored by name and version, so a section can come, go or change without a new format.
  */
-import type { WindowMarks } from '@driftline/core';
+import type { RateWindowHead } from '@driftline/rates';
 import { quote } from '@driftline/schema';
 import { Observer, type ObserverState } from '../observe/observer.ts';
 import type { SymbolConfig } from '../options.ts';
-import { Series, type SeriesState } from '../series.ts';
+import { covariatesOf, Series, type SeriesState } from '../series.ts';
+import { fromFormat1, type Parsed } from './migrate.ts';
 import { checkOptions } from './mismatch.ts';
+import { packRows, partOfRow, ROWS_PER_PART, unpackRows } from './row-parts.ts';
 import type { Track } from './track.ts';
 
-const FORMAT = 1;
-const ROWS_PER_PART = 32;
+const FORMAT = 2;
 /** Well under Kafka's 1 MiB limit on a batch. */
 const SEALED_PART_BYTES = 256 * 1024;
 
@@ -26,13 +29,12 @@ export interface StatePart {
   value: Uint8Array | null;
 }
 
-interface Head {
+export interface Head {
   format: number;
   observer: ObserverState;
-  series: { state: SeriesState; marks: WindowMarks; sealedParts: number } | null;
+  series: { state: SeriesState; window: RateWindowHead; sealedParts: number } | null;
 }
 
-const partOfRow = (row: number): number => Math.floor(row / ROWS_PER_PART);
 const toJson = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
 const fromJson = (...pieces: Uint8Array[]): unknown => JSON.parse(Buffer.concat(pieces).toString());
 
@@ -40,15 +42,17 @@ const fromJson = (...pieces: Uint8Array[]): unknown => JSON.parse(Buffer.concat(
 export function writeChanges(track: Track, changes: StatePart[]): void {
   const put = (part: string, value: Uint8Array | null): number =>
     changes.push({ symbol: track.symbol, part, value });
-  if (!track.stored) put('options', toJson(track.config.shaping));
-  const stored = (track.stored ??= { start: 0, sealedEnd: 0, sealedParts: 0 });
+  const stored = (track.stored ??= { start: 0, end: 0, sealedEnd: 0, sealedParts: 0 });
+  const options = JSON.stringify({ ...track.config.fixed, sums: track.series?.rates.keys });
+  const replanned = options !== stored.options;
+  if (replanned) put('options', Buffer.from((stored.options = options)));
   const head: Head = { format: FORMAT, observer: track.observer.state, series: null };
 
   if (track.series) {
-    const { window, state } = track.series;
-    const marks = window.marks();
-    const { start, end, sealedEnd } = marks;
-    const neverWritten = partOfRow(Math.min(track.changedFrom, end)) + 1;
+    const { rates, state } = track.series;
+    const window = rates.head();
+    const { start, end, sealedEnd } = window.marks;
+    const neverWritten = partOfRow(stored.end) + 1;
     for (let part = partOfRow(stored.start); part < Math.min(partOfRow(start), neverWritten); part++)
       put(`rows/${part}`, null);
     for (let part = partOfRow(Math.max(track.changedFrom, start)); part <= partOfRow(end - 1); part++) {
@@ -56,11 +60,11 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
       const from = Math.max(first, start);
       put(
         `rows/${part}`,
-        packRows(window.rows.slice(from, Math.min(first + ROWS_PER_PART, end)), from - first),
+        packRows(rates.window.rows.slice(from, Math.min(first + ROWS_PER_PART, end)), from - first),
       );
     }
-    if (sealedEnd !== stored.sealedEnd) {
-      const bytes = toJson(window.sealedSnapshot());
+    if (sealedEnd !== stored.sealedEnd || (replanned && sealedEnd > 0)) {
+      const bytes = toJson(rates.sealed());
       const count = Math.ceil(bytes.length / SEALED_PART_BYTES);
       for (let part = 0; part < Math.max(count, stored.sealedParts); part++) {
         put(
@@ -70,8 +74,8 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
       }
       stored.sealedParts = count;
     }
-    Object.assign(stored, { start, sealedEnd });
-    head.series = { state, marks, sealedParts: stored.sealedParts };
+    Object.assign(stored, { start, end, sealedEnd });
+    head.series = { state, window, sealedParts: stored.sealedParts };
   }
   put('head', toJson(head));
   track.changedFrom = Infinity;
@@ -85,52 +89,43 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
     if (!value) throw new Error(`the stored state of ${quote(symbol)} lacks its part ${part}`);
     return value;
   };
-  const head = fromJson(get('head')) as Head;
-  if (head.format !== FORMAT) {
-    throw new Error(
-      `the stored state of ${quote(symbol)} has format ${head.format}; this release reads ${FORMAT}`,
-    );
-  }
-  checkOptions(symbol, fromJson(get('options')) as Record<string, unknown>, config.shaping);
-
-  const stored = { start: 0, sealedEnd: 0, sealedParts: 0 };
+  const { head, options, sealed } = parse(symbol, get);
+  checkOptions(symbol, options, config.fixed);
   const observer = new Observer(config.settings, head.observer);
-  const track: Track = { symbol, config, observer, dirty: false, changedFrom: Infinity, stored };
+  const track: Track = { symbol, config, observer, dirty: false, changedFrom: Infinity };
   if (!head.series) return track;
 
-  const { state, marks, sealedParts } = head.series;
-  const sealed = Array.from({ length: sealedParts }, (_, part) => get(`sealed/${part}`));
-  track.series = new Series(symbol, config, state);
-  const rows = unpackRows(marks, track.series.width, (part) => get(`rows/${part}`));
-  track.series.window.restore(marks, rows, sealedParts ? fromJson(...sealed) : null);
-  Object.assign(stored, { start: marks.start, sealedEnd: marks.sealedEnd, sealedParts });
+  const { state, window, sealedParts } = head.series;
+  const covariates = covariatesOf(config, head.observer.sampler.covariateNames);
+  const places = [
+    0,
+    1,
+    2,
+    ...covariates.map((name) => (state.covariates.includes(name) ? 3 + state.covariates.indexOf(name) : -1)),
+  ];
+  const rows = unpackRows(window.marks, { width: 3 + state.covariates.length, places }, (part) =>
+    get(`rows/${part}`),
+  );
+  track.series = new Series(symbol, config, { ...state, covariates });
+  track.series.rates.restore(window, rows, sealed);
+  track.stored = { ...window.marks, sealedParts, options: JSON.stringify(options) };
+  // Rows of another width must all be written again.
+  if (JSON.stringify(covariates) !== JSON.stringify(state.covariates)) track.changedFrom = 0;
   return track;
 }
 
-/** Rows that left the window before they were written are zeros, so that a row's place in its part is fixed. */
-function packRows(columns: Float64Array[], skipped: number): Uint8Array {
-  const view = new DataView(new ArrayBuffer((skipped + columns[0].length) * columns.length * 8));
-  columns.forEach((column, field) =>
-    column.forEach((value, row) =>
-      view.setFloat64(((skipped + row) * columns.length + field) * 8, value, true),
-    ),
-  );
-  return new Uint8Array(view.buffer);
-}
-
-function* unpackRows(
-  { start, end }: WindowMarks,
-  width: number,
-  get: (part: number) => Uint8Array,
-): Generator<Float64Array> {
-  const fields = new Float64Array(width);
-  for (let row = start; row < end;) {
-    const { buffer, byteOffset, byteLength } = get(partOfRow(row));
-    const view = new DataView(buffer, byteOffset, byteLength);
-    do {
-      for (let field = 0; field < width; field++)
-        fields[field] = view.getFloat64(((row % ROWS_PER_PART) * width + field) * 8, true);
-      yield fields;
-    } while (++row < end && row % ROWS_PER_PART !== 0);
+function parse(symbol: string, get: (part: string) => Uint8Array): Parsed {
+  const head = fromJson(get('head')) as Head;
+  if (head.format !== FORMAT && head.format !== 1) {
+    throw new Error(
+      `the stored state of ${quote(symbol)} has format ${head.format}; this release reads 1 to ${FORMAT}`,
+    );
   }
+  const pieces = Array.from({ length: head.series?.sealedParts ?? 0 }, (_, part) => get(`sealed/${part}`));
+  const parsed = {
+    head,
+    options: fromJson(get('options')),
+    sealed: pieces.length ? fromJson(...pieces) : {},
+  } as Parsed;
+  return head.format === 1 ? fromFormat1(parsed) : parsed;
 }

@@ -1,6 +1,6 @@
 import { type Duration, flagOf, formatDuration, quote, UsageError } from '@driftline/schema';
 
-/** Stored state was built under other options than those now given. */
+/** Stored state was built with another window or sampling than is now asked for. */
 export class StateMismatch extends UsageError {}
 
 /** A validated setting, about as it was typed. */
@@ -13,14 +13,15 @@ function shown(value: unknown): string {
   return Object.values(value).map(shown).join(':');
 }
 
-/** Options added since the state was stored are not compared. */
+/** An option that only one side knows is not compared. */
 export function checkOptions(
   symbol: string,
   stored: Record<string, unknown>,
   given: Record<string, unknown>,
 ): void {
-  const differences = Object.keys(stored)
-    .filter((name) => JSON.stringify(stored[name]) !== JSON.stringify(given[name]))
+  const differences = Object.keys(given)
+    .sort()
+    .filter((name) => name in stored && JSON.stringify(stored[name]) !== JSON.stringify(given[name]))
     .map((name) => `${flagOf(name)} was ${shown(stored[name])} and is now ${shown(given[name])}`);
   if (differences.length) {
     throw new StateMismatch(

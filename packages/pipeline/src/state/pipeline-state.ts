@@ -1,4 +1,5 @@
-import type { Estimate, Reject, TickBatch } from '@driftline/schema';
+import type { Estimate } from '@driftline/rates/record';
+import type { Reject, TickBatch } from '@driftline/schema';
 import { type ObservationBatch, reject } from '../observe/observation.ts';
 import { Observer } from '../observe/observer.ts';
 import type { PipelineConfig } from '../options.ts';
@@ -6,6 +7,7 @@ import { openSeries } from '../series.ts';
 import { readTrack, type StatePart, writeChanges } from './format.ts';
 import type { Track } from './track.ts';
 
+/** What the pipeline gives for one input: the estimates that fell due, and the ticks that were not used. */
 export interface EstimateBatch {
   estimates: Estimate[];
   rejects: Reject[];
@@ -70,7 +72,7 @@ export class PipelineState {
       if (track?.symbol !== observation.symbol) track = this.#touch(observation.symbol);
       const series = (track.series ??= openSeries(observation, track.config));
       series.push(observation, estimates);
-      track.changedFrom = Math.min(track.changedFrom, series.window.rows.end - 1);
+      track.changedFrom = Math.min(track.changedFrom, series.rates.window.rows.end - 1);
     }
     return { estimates, rejects };
   }
@@ -91,7 +93,10 @@ export class PipelineState {
     return changes;
   }
 
-  /** Takes over stored symbols, bit for bit, from parts in the order written. Throws StateMismatch on other options. */
+  /**
+   * Takes over stored symbols, bit for bit, from parts in the order written. Sections that were added or changed are
+   * rebuilt from the rows held. Throws StateMismatch if the window or the sampling differs.
+   */
   load(parts: Iterable<StatePart>): void {
     const bySymbol = new Map<string, Map<string, Uint8Array>>();
     for (const { symbol, part, value } of parts) {

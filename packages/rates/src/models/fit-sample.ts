@@ -54,7 +54,11 @@ export function fitSample(model: ShortRateModel, sample: Sample, settings: FitSe
     tolerance: 1e-4,
     maxIterations: 60,
   });
-  if (!fit.ok) return refusal(fit.reason, `There is no fit: ${fit.message}.`);
+  if (!fit.ok)
+    return refusal(
+      fit.reason === 'too-few-rows' || fit.reason === 'infeasible' ? 'no-fit' : fit.reason,
+      `There is no fit: ${fit.message}.`,
+    );
 
   const values = coordinates(fit.params);
   const absurd = screenFit(model, sample, values, conditions.meanVariance(fit.params));

@@ -1,8 +1,8 @@
 import { describeContract } from '@driftline/core/contract-suite';
 import { fitGmm } from '@driftline/gmm';
 import { describe, expect, it } from 'vitest';
-import { simulate } from '../simulation/index.ts';
-import { defineModel, fitModel, ModelGmm, modelNames, models } from './index.ts';
+import { simulate } from '../simulation/simulate.ts';
+import { defineModel, fitModel, ModelGmm, modelNames, models } from '../index.ts';
 
 const rowsOf = (rates) => Array.from(rates.slice(1), (rate, index) => [rates[index], rate - rates[index]]);
 const figuresOf = (fit) => Object.values(fit.params);

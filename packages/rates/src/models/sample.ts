@@ -35,9 +35,9 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
     changes += nonZero[node];
     total += sums[node * POWERS] * levels[node];
   }
-  if (count > 1 && changes === 0) return refusal('constant', 'The rate is constant.');
+  if (count > 1 && changes === 0) return refusal('constant-rate', 'The rate is constant.');
   if (!((changes / weight) * count > LEAST_CHANGES - 1e-6)) {
-    return refusal('too-few-moves', `A model needs at least ${LEAST_CHANGES} changes of the rate.`);
+    return refusal('few-moves', `A model needs at least ${LEAST_CHANGES} changes of the rate.`);
   }
 
   const level = total / weight;

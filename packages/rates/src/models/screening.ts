@@ -2,11 +2,11 @@
 import type { Figure } from '@driftline/schema';
 import type { Params, ShortRateModel } from './model.ts';
 import { instrumentsOf } from './move-conditions.ts';
-import { type Refusal, refusal } from './refusal.ts';
+import { type ModelCode, type Refusal, refusal } from './refusal.ts';
 import type { Sample } from './sample.ts';
 
 export interface Caution {
-  reason: string;
+  reason: ModelCode;
   message: string;
   param?: string;
 }

@@ -1,11 +1,19 @@
-import { Z95 } from '@driftline/core';
-import type { Estimate, Figure } from '@driftline/schema';
-import type { Ar1Reading } from '../dynamics/ar1.ts';
-import { regressionOf } from '../dynamics/regression.ts';
+import { type Failure, failure, isFailure, Z95 } from '@driftline/core';
+import { type Figure, UsageError } from '@driftline/schema';
+import type { Estimate } from '../record/estimate.ts';
+import type { Ar1Reading } from '../features/ar1.ts';
+import { regressionOf } from '../features/move-line.ts';
 import { type ModelName, models } from '../models/catalogue.ts';
 import type { Params } from '../models/model.ts';
-import type { Context } from '../section.ts';
+import { type Context, type Inputs, feature } from '../section.ts';
 import { interpolate, type ShortRate } from './short-rate.ts';
+import { curveSection } from '../sections/curve/section.ts';
+import { driftSection } from '../sections/drift/section.ts';
+import { levelSection } from '../sections/level/section.ts';
+import { modelsSection } from '../sections/models/section.ts';
+import { volSection } from '../sections/vol/section.ts';
+import type { RateSettings } from '../settings.ts';
+import type { pricingNotes } from '../record/pricing-basis.ts';
 
 const LEAST_MOVES = 20;
 
@@ -20,33 +28,85 @@ export interface Scenarios {
   otherVols: ShortRate[];
 }
 
+export type NotPriced = Failure<'not-priced'>;
 type Curve = ShortRate['vol'];
 
-/** The scenarios that the estimate so far supports, or the reason why there are none. */
-export function scenariosOf(context: Context): Scenarios | string {
+function dynamicsOf({ priceOn, drift }: RateSettings): NonNullable<RateSettings['priceOn']> {
+  return priceOn ?? (drift ? 'curves' : 'stationary');
+}
+
+function isModel(name: ReturnType<typeof dynamicsOf>): name is ModelName {
+  return name !== 'stationary' && name !== 'curves';
+}
+
+/** Prices the scenarios, and notes on `field` what the figures are, or why there are none. */
+export function priced<Figures>(
+  context: Context<keyof typeof pricingNotes>,
+  field: string,
+  price: (scenarios: Scenarios) => Figures | NotPriced,
+): Figures | null {
+  const scenarios = context.shared(scenariosOf);
+  const figures = isFailure(scenarios) ? scenarios : price(scenarios);
+  if (isFailure(figures)) {
+    context.note('not-priced', field, figures.message);
+    return null;
+  }
+  context.note(
+    'short-rate',
+    field,
+    'These are model figures that treat the symbol as the short rate, not market quotes.',
+  );
+  return figures;
+}
+
+export function notPriced(cause: string): NotPriced {
+  return failure('not-priced', `Nothing is priced: ${cause}.`);
+}
+
+/** Throws a UsageError if the settings lack what prices need. `wanted` is the section's name for `--with`. */
+export function checkPricing(settings: RateSettings, wanted: string): void {
+  if (!settings.unit)
+    throw new UsageError(`--with ${wanted} needs --unit percent, decimal or bp: units are never guessed`);
+  const name = dynamicsOf(settings);
+  if (isModel(name) && !settings.models.includes(name))
+    throw new UsageError(`--price-on ${name} needs that model among --models`);
+}
+
+const inputs: Inputs = {
+  needs: (settings) => [
+    levelSection,
+    driftSection,
+    volSection,
+    isModel(dynamicsOf(settings)) ? modelsSection : curveSection,
+  ],
+  shapedBy: (settings) => ({ priceOn: dynamicsOf(settings), riskPrice: settings.riskPrice }),
+};
+
+/** The scenarios that the estimate so far supports, or why there are none. */
+export const scenariosOf = feature(inputs, (context): Scenarios | NotPriced => {
   const { estimate, settings } = context;
   const { level } = estimate;
   const vol = estimate.volWithClosures ?? estimate.vol;
   const moves = context.shared(regressionOf);
-  if (!moves || moves.effectiveCount < LEAST_MOVES) return `it needs at least ${LEAST_MOVES} moves`;
-  if (!level?.sd || !vol?.value || !estimate.vol?.value) return 'the rate shows no vol';
+  if (!moves || moves.effectiveCount < LEAST_MOVES)
+    return notPriced(`it needs at least ${LEAST_MOVES} moves`);
+  if (!level?.sd || !vol?.value || !estimate.vol?.value) return notPriced('the rate shows no vol');
 
   // Under a linear drift the long-run variance is E σ²/2β, whatever the shape of σ.
   const stationary = { alpha: level.mean, beta: (vol.value / level.sd) ** 2 / 2 };
-  const name = settings.priceOn ?? (settings.drift ? 'curves' : 'stationary');
+  const name = dynamicsOf(settings);
   const closures = vol.value / estimate.vol.value;
-  const dynamics =
-    name === 'stationary' || name === 'curves'
-      ? onCurves(context, name, stationary, estimate.vol)
-      : onModel(context, name, estimate.vol);
-  if (typeof dynamics === 'string') return dynamics;
+  const dynamics = isModel(name)
+    ? onModel(context, name, estimate.vol)
+    : onCurves(context, name, stationary, estimate.vol);
+  if (isFailure(dynamics)) return dynamics;
 
   const [central, ...otherVols] = dynamics.vols.map((curve): ShortRate => ({
     drift: dynamics.drift,
     vol: (rate) => closures * curve(rate),
   }));
   if (!(central.vol(level.last) >= 0 && Number.isFinite(central.drift(level.last) + central.vol(level.last))))
-    return `the ${name} model is not defined at the latest level`;
+    return notPriced(`the ${name} model is not defined at the latest level`);
   return {
     rate: level.last,
     basis: { dynamics: name, ...(name === 'stationary' && stationary), riskPrice: settings.riskPrice },
@@ -54,10 +114,10 @@ export function scenariosOf(context: Context): Scenarios | string {
     otherDrifts: plausibleDrifts(context, moves, vol.value).map((drift) => ({ ...central, drift })),
     otherVols,
   };
-}
+});
 
 /** A drift, with the central vol and then the two ends of its band. */
-type Candidates = { drift: Curve; vols: Curve[] } | string;
+type Candidates = { drift: Curve; vols: Curve[] } | NotPriced;
 
 function onCurves(
   { estimate: { curve } }: Context,
@@ -73,7 +133,7 @@ function onCurves(
   if (name === 'stationary') return { drift: reverting, vols };
 
   const drift = along('drift');
-  if (!curve || !drift) return 'there is no drift curve';
+  if (!curve || !drift) return notPriced('there is no drift curve');
   // An end of the curve may point outwards by chance. Continued, that would carry the rate far beyond the data.
   const known = curve.rate.filter((_, point) => curve.drift[point] !== null);
   const [first, last] = [known[0], known[known.length - 1]];
@@ -92,7 +152,7 @@ function onModel({ estimate, settings }: Context, name: ModelName, whole: Figure
   const params: Params = {};
   for (const param of Object.keys(model.defaults)) {
     const figure = estimate.models?.[name]?.params[param];
-    if (!figure) return `the ${name} model has no ${estimate.models?.[name] ? param : 'fit'}`;
+    if (!figure) return notPriced(`the ${name} model has no ${estimate.models?.[name] ? param : 'fit'}`);
     // A level is published without the shift that the model was fitted under.
     params[param] = figure.value + (param === model.levelParam ? shift : 0);
   }

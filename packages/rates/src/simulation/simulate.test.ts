@@ -1,7 +1,7 @@
 import { Moments } from '@driftline/core';
 import { UsageError } from '@driftline/schema';
 import { describe, expect, it } from 'vitest';
-import { defineModel, modelNames } from '../models/index.ts';
+import { defineModel, modelNames } from '../index.ts';
 import { createStepper, simulate } from './simulate.ts';
 
 const DRAWS = 20_000;

@@ -1,7 +1,7 @@
 import { Z95 } from '@driftline/core';
 import type { Nodes, Smoothing } from '@driftline/kernel';
 import type { Figure } from '@driftline/schema';
-import { driftFigure } from '../curve/fit.ts';
+import { driftFigure } from '../sections/curve/fit.ts';
 import { LocalMean, type Point, type PointCurve } from './local-mean.ts';
 
 /** The same curve, but null at levels with too few moves nearby. */

@@ -1,0 +1,51 @@
+import { levelTick } from '@driftline/kernel';
+import { changesOf, moveNodes } from './move-lattice.ts';
+import { feature } from '../section.ts';
+import { horizonsOf } from './horizons.ts';
+import { moveSize } from './squared-moves.ts';
+
+/** What rounding to a tick does to daily and slower fixings. Variances are in the rate's unit squared. */
+export interface Rounding {
+  /** The variance of a fixing around the unrounded rate. */
+  variance: number;
+  /** The unrounded rate's variance over one step, zero or more, and its standard error. */
+  stepVariance: number;
+  error: number;
+}
+
+/** Rounding is ignored if it can be no more than this share of the squared moves, or fewer fixings are unchanged. */
+const NEGLIGIBLE = 0.05;
+
+/**
+ * A rate that lingers near the middle of two ticks flips between them, which looks like reversion. Rounding adds at
+ * most tick²/6 to a squared move, and about the same over a week as over a month, so the difference of those two is
+ * free of it. Steps of a policy rate are not undone, and keep their variance.
+ */
+export const rounding = feature(
+  { needs: () => [moveSize, moveNodes], statistics: horizonsOf },
+  (context): Rounding | null => {
+    const size = context.shared(moveSize);
+    if (context.intraday || !size?.meanSquare) return null;
+    const { meanSquare, count } = size;
+    const nodes = context.shared(moveNodes);
+    if (changesOf(nodes) > (1 - NEGLIGIBLE) * nodes.weight) return null;
+    const variance = levelTick(nodes) ** 2 / 12;
+    if (2 * variance < NEGLIGIBLE * meanSquare) return null;
+
+    const [short, long] = horizonsOf(context)
+      .slice(-2)
+      .map((horizon) => {
+        const { squares, weight } = context.sums(horizon).totals;
+        return { steps: horizon.steps, meanSquare: squares / weight };
+      });
+    // A window too short to hold the longer move shows none that lasts.
+    const lasting = (long.meanSquare - short.meanSquare) / (long.steps - short.steps) || 0;
+    const stepVariance = Math.max(Math.min(lasting, meanSquare), meanSquare - 2 * variance, 0);
+    // That of a variance ratio, but no more than the correction itself.
+    const error = Math.min(
+      stepVariance * Math.sqrt((4 * long.steps) / (3 * count)),
+      meanSquare - stepVariance,
+    );
+    return stepVariance < meanSquare ? { variance, stepVariance, error } : null;
+  },
+);

@@ -1,0 +1,42 @@
+import type { Restorable } from '@driftline/core';
+import type { Filter, Setup, Step } from './section.ts';
+
+/** A filter's state, held one observation behind the window, because the latest may yet be corrected. */
+export class FilterRun<State extends Restorable = Restorable> {
+  /** As of the observation before the latest. This is what is stored. */
+  settled: State;
+  /** A copy that has taken the latest too, once an estimate has asked for it. */
+  #ahead?: State;
+  #latest?: Step;
+  readonly #filter: Filter<State>;
+  readonly #setup: Setup;
+
+  constructor(filter: Filter<State>, setup: Setup) {
+    this.#filter = filter;
+    this.#setup = setup;
+    this.settled = filter.create(setup);
+  }
+
+  append(step: Step): void {
+    if (this.#ahead) this.settled = this.#ahead;
+    else if (this.#latest) this.#filter.update?.(this.settled, this.#latest);
+    this.replaceLast(step);
+  }
+
+  replaceLast(step: Step): void {
+    this.#latest = step;
+    this.#ahead = undefined;
+  }
+
+  /** As of the latest observation. */
+  current(): State {
+    if (!this.#filter.update || !this.#latest) return this.settled;
+    if (!this.#ahead) {
+      const ahead = this.#filter.create(this.#setup);
+      ahead.restore(this.settled.snapshot());
+      this.#filter.update(ahead, this.#latest);
+      this.#ahead = ahead;
+    }
+    return this.#ahead;
+  }
+}

@@ -1,0 +1,198 @@
+import {
+  type Restorable,
+  type Summary,
+  Window,
+  type WindowMarks,
+  type WindowSpec,
+  WindowSums,
+} from '@driftline/core';
+import { FilterRun } from './filter-run.ts';
+import { movesOf, type Path } from './path.ts';
+import { keepsOf, type Plan } from './plan.ts';
+import type { Chunk, Filter, Setup, Statistic, Step, Stored } from './section.ts';
+
+/** An unbounded window's stored sums are rewritten once in this many observations. */
+const SEAL_EVERY = 1024;
+
+export interface RateWindowOptions extends Pick<Setup, 'step' | 'intraday'> {
+  spec: WindowSpec;
+  /** The names of the numbers in a row after its time, rate and run. */
+  covariates?: string[];
+  /** Statistics to keep besides the plan's. */
+  statistics?: Statistic[];
+  /** Observations summarised together. Infinity suits a window that is read once. */
+  blockSize?: number;
+}
+
+/** An observation's number and time. */
+export interface Place {
+  row: number;
+  time: number;
+}
+
+/** The part of the state that changes with every observation, as plain JSON. Keys are `name@version`. */
+export interface RateWindowHead {
+  marks: WindowMarks;
+  filters: Record<string, unknown>;
+  /** Where each statistic starts that was added after an unbounded window had let rows go. */
+  starts: Record<string, Place>;
+}
+
+function keyOf({ name, version = 1 }: Stored<unknown>): string {
+  return `${name}@${version}`;
+}
+
+/** One symbol's observations, with the statistics and filters that a plan needs kept up to date. */
+export class RateWindow {
+  readonly plan: Plan;
+  readonly setup: Setup;
+  /** Rows of time, rate, run and the covariates. Add to it through this class. */
+  readonly window: Window;
+  readonly #covariates: string[];
+  readonly #lookback: number;
+  readonly #sums = new Map<string, WindowSums<Summary>>();
+  readonly #filters = new Map<string, FilterRun>();
+  #starts: RateWindowHead['starts'] = {};
+  /** Statistics fold the same few runs of rows, so each is prepared once. */
+  readonly #chunks: (Chunk & { first: number; to: number })[] = [];
+
+  constructor(plan: Plan, options: RateWindowOptions) {
+    const { spec, step, intraday, covariates = [], blockSize = 32 } = options;
+    const halfLife = spec !== 'all' && 'halfLife' in spec ? spec.halfLife : undefined;
+    const setup = { settings: plan.settings, step, intraday, halfLife };
+    const inputs = [...new Set([...plan.inputs.values()].flat())];
+    const statistics = [
+      ...plan.summed.flatMap((input) => input.statistics?.(setup) ?? []),
+      ...(options.statistics ?? []),
+    ];
+    this.plan = plan;
+    this.setup = setup;
+    this.#covariates = covariates;
+    this.#lookback = Math.max(1, ...statistics.map(({ lookback = 1 }) => lookback));
+    this.window = new Window(spec, {
+      width: 3 + covariates.length,
+      sealEvery: blockSize * Math.max(1, Math.round(SEAL_EVERY / blockSize)),
+      lookback: this.#lookback,
+      keep: Math.max(...[{}, ...inputs].map((input) => keepsOf(input, plan.settings))),
+    });
+    for (const statistic of statistics) {
+      if (this.#sums.has(keyOf(statistic))) continue;
+      const fold = {
+        create: () => statistic.create(setup),
+        add: (summary: Summary, from: number, to: number) =>
+          statistic.fold(summary, this.#chunk(from, to), setup),
+        lookback: statistic.lookback ?? 1,
+      };
+      this.#sums.set(keyOf(statistic), new WindowSums(this.window, fold, blockSize));
+    }
+    for (const filter of inputs.flatMap((input) => input.filters?.(setup) ?? []))
+      this.#filters.set(keyOf(filter), new FilterRun(filter, setup));
+  }
+
+  /** The keys of the statistics that are kept. */
+  get keys(): string[] {
+    return [...this.#sums.keys()];
+  }
+
+  append(row: ArrayLike<number>): void {
+    this.window.append(row);
+    this.release();
+    for (const run of this.#filters.values()) run.append(stepOf(row));
+  }
+
+  replaceLast(row: ArrayLike<number>): void {
+    this.window.replaceLast(row);
+    this.release();
+    for (const run of this.#filters.values()) run.replaceLast(stepOf(row));
+  }
+
+  /** A fresh summary of the window. */
+  sums<S extends Summary>(statistic: Statistic<S>): S {
+    return declared(this.#sums, statistic).read() as S;
+  }
+
+  state<State extends Restorable>(filter: Filter<State>): State {
+    return declared(this.#filters, filter).current() as State;
+  }
+
+  /** The first observation that a statistic has seen, if that is not the window's own first. */
+  startOf(statistic: Statistic): Place | undefined {
+    return this.#starts[keyOf(statistic)];
+  }
+
+  /** The latest `count` observations, or as many as are held. */
+  recent(count: number): Path {
+    const { start, end } = this.window.rows;
+    return this.#path(Math.max(start, end - count), end);
+  }
+
+  /** Lets go of what was prepared for the reads so far. */
+  release(): void {
+    if (this.#chunks.length) this.#chunks.length = 0;
+  }
+
+  head(): RateWindowHead {
+    const filters = [...this.#filters].map(([key, run]) => [key, run.settled.snapshot()] as const);
+    return { marks: this.window.marks(), filters: Object.fromEntries(filters), starts: this.#starts };
+  }
+
+  /** The sums of an unbounded window's sealed rows. They change only when its `sealedEnd` does. */
+  sealed(): Record<string, unknown> {
+    return Object.fromEntries([...this.#sums].map(([key, sums]) => [key, sums.snapshot()]));
+  }
+
+  /**
+   * Takes over stored state, into a window that has seen nothing. It may have been stored under another plan: a
+   * statistic or filter that it lacks is rebuilt from the rows, and one that this plan lacks is dropped.
+   */
+  restore(
+    { marks, filters, starts }: RateWindowHead,
+    stored: Iterable<ArrayLike<number>>,
+    sealed: Record<string, unknown>,
+  ): void {
+    this.window.restore(marks, stored);
+    const { rows, sealedEnd } = this.window;
+    const first = { row: rows.start, time: rows.at(rows.start, 0) };
+    for (const [key, sums] of this.#sums) {
+      sums.restore(sealed[key]);
+      const start = sealed[key] ? starts[key] : sealedEnd > 0 && first.row > 0 && first;
+      if (start) this.#starts[key] = start;
+    }
+    this.release();
+    for (const [key, run] of this.#filters) {
+      const isStored = key in filters;
+      if (isStored) run.settled.restore(filters[key]);
+      for (let row = isStored ? rows.end - 1 : rows.start; row < rows.end; row++)
+        run.append(stepOf([0, 1, 2].map((field) => rows.at(row, field))));
+    }
+  }
+
+  #chunk(from: number, to: number): Chunk {
+    const first = Math.max(this.window.rows.start, from - this.#lookback);
+    let chunk = this.#chunks.find((each) => each.to === to && each.first + each.from === from);
+    if (!chunk) {
+      const path = this.#path(first, to);
+      chunk = { path, from: from - first, moves: movesOf(path, from - first), first, to };
+      this.#chunks.push(chunk);
+    }
+    return chunk;
+  }
+
+  #path(from: number, to: number): Path {
+    const { columns, weights } = this.window.slice(from, to);
+    const covariates: Path['covariates'] = Object.fromEntries(
+      this.#covariates.map((name, index) => [name, columns[3 + index]]),
+    );
+    return { time: columns[0], rate: columns[1], run: columns[2], weight: weights, covariates };
+  }
+}
+
+function stepOf(row: ArrayLike<number>): Step {
+  return { time: row[0], rate: row[1], run: row[2] };
+}
+
+function declared<Kept>(kept: Map<string, Kept>, stored: Stored<unknown>): Kept {
+  const found = kept.get(keyOf(stored));
+  if (!found) throw new Error(`${stored.name} is read, but no section or feature that is on declares it`);
+  return found;
+}

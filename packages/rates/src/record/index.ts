@@ -1,0 +1,11 @@
+// The estimate as its readers know it. Nothing here loads an estimator.
+export { commonNotes, windowNotes } from './common-notes.ts';
+export type { Declaration } from './declaration.ts';
+export {
+  declarations,
+  type Estimate,
+  estimateSchema,
+  type Note,
+  type NoteCode,
+  noteSchema,
+} from './estimate.ts';

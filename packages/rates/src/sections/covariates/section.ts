@@ -1,0 +1,108 @@
+import { fitHotDeck, fitMeanScore } from '@driftline/em';
+import { names, option, quote } from '@driftline/schema';
+import type { Estimate } from '../../record/estimate.ts';
+import * as z from 'zod';
+import { plainFigure } from '../../models/figures.ts';
+import type { ContextOf, Section } from '../../section.ts';
+import { historyOf, KEEPS, NEGLIGIBLE_WEIGHT } from '../../features/history.ts';
+import { trueMove } from '../../features/true-move.ts';
+import { covariates as declaration } from './declaration.ts';
+
+type Covariates = NonNullable<Estimate['covariates']>;
+
+const options = {
+  covariate: option(names.optional(), {
+    value: 'NAME',
+    help: "a tick covariate or file column, for --with covariates; the first ticks' own if not given",
+    repeatable: true,
+  }),
+  outcome: option(z.enum(['move', 'size', 'rise', 'change']).default('move'), {
+    value: 'move|size|rise|change',
+    help: 'what covariates explain: the move, its size, or the odds of a rise or of any change',
+  }),
+  impute: option(z.enum(['mean-score', 'hot-deck']).default('mean-score'), {
+    value: 'mean-score|hot-deck',
+    help: 'how missing covariates are made up for',
+  }),
+};
+
+const OUTCOMES = {
+  move: { family: 'linear', of: (move: number): number => move },
+  size: { family: 'linear', of: Math.abs },
+  rise: { family: 'logistic', of: (move: number): number => Number(move > 0) },
+  change: { family: 'logistic', of: (move: number): number => Number(move !== 0) },
+} as const;
+
+const FEWEST_COMPLETE = 20;
+
+/**
+ * Each move regressed on the covariates of the observation that ends it. Moves that lack a covariate are made up for
+ * by complete ones like them, so whether it is missing may depend on the move.
+ */
+export const covariatesSection: Section<typeof declaration, typeof options> = {
+  declaration,
+  options,
+  onRequest: 'covariates',
+  keeps: KEEPS,
+  read: (context) => ({ covariates: readCovariates(context) }),
+};
+
+function readCovariates(context: ContextOf<typeof declaration>): Covariates | null {
+  const decline = (code: Parameters<typeof context.note>[0], message: string): null => {
+    context.note(code, 'covariates', message);
+    return null;
+  };
+  const { rate, run, weight, covariates } = historyOf(context, 'covariates');
+  const ends = [...rate.keys()].filter(
+    (end) => end > 0 && run[end] > 0 && (weight?.[end] ?? 1) >= NEGLIGIBLE_WEIGHT,
+  );
+  const given = Object.entries(covariates).map(([name, all]) => ({
+    name,
+    values: ends.map((end) => all[end]),
+  }));
+  if (given.length === 0)
+    return decline('no-covariates', 'The ticks carry no covariates: name one with --covariate.');
+  const used = given.filter(({ name, values }) => {
+    const first = values.find((value) => !Number.isNaN(value));
+    if (values.some((value) => !Number.isNaN(value) && value !== first)) return true;
+    const reason = first === undefined ? 'is never present' : 'never varies';
+    return decline('unused-covariate', `The covariate ${quote(name)} ${reason}, so it is left out.`);
+  });
+  if (used.length === 0) return null;
+  const complete = ends.filter((_, row) => used.every(({ values }) => !Number.isNaN(values[row]))).length;
+  if (complete < FEWEST_COMPLETE) {
+    return decline(
+      'few-moves',
+      `The fit needs ${FEWEST_COMPLETE} moves with every covariate; there are ${complete}.`,
+    );
+  }
+
+  // Single precision makes equal quoted moves equal numbers, so that they share a stratum in any unit.
+  const moves = ends.map((end) => Math.fround(trueMove(rate[end - 1], rate[end])));
+  if (moves.every((move) => move === 0)) return decline('constant-rate', 'The rate has no moves to explain.');
+  const { outcome, impute } = context.settings;
+  const { family, of } = OUTCOMES[outcome];
+  const data = {
+    outcome: moves.map(of),
+    covariates: used.map(({ values }) => values),
+    auxiliary: outcome === 'move' ? [] : [moves],
+    weights: weight && ends.map((end) => weight[end]),
+  };
+  const fit = (impute === 'hot-deck' ? fitHotDeck : fitMeanScore)(data, { family });
+  if (!fit.coefficients) return decline('no-fit', fit.note ?? '');
+  if (fit.biased) context.note('e-step-bias', 'covariates', fit.note ?? '');
+  const [intercept, ...slopes] = fit.coefficients;
+  return {
+    outcome,
+    method: impute,
+    moves: ends.length,
+    missingShare: 1 - complete / ends.length,
+    intercept: plainFigure(intercept.value, intercept.se),
+    effects: slopes.map((slope, index) => ({
+      name: used[index].name,
+      slope: plainFigure(slope.value, slope.se),
+      completeCases: slope.completeCases,
+      bias: slope.bias,
+    })),
+  };
+}

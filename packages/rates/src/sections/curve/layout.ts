@@ -1,0 +1,78 @@
+import {
+  bulkOf,
+  kernels,
+  POWERS,
+  evenGrid,
+  hasSpread,
+  type Nodes,
+  paperBandwidth,
+  defaultBandwidth,
+  type Smoothing,
+} from '@driftline/kernel';
+import { moveNodes } from '../../features/move-lattice.ts';
+import { type Context, feature } from '../../section.ts';
+
+/** Where the curves are given, and how the density and the textbook estimators are smoothed. */
+export interface CurveLayout {
+  /** The bandwidth is the user's, or else Silverman's. The default drift and vol curves choose their own. */
+  smoothing: Smoothing;
+  /** Whether the user's bandwidth holds for every curve. */
+  pinned: boolean;
+  grid: number[];
+}
+
+/** The share of the density that the default grid may leave out. */
+const MOST_SPILT = 0.1;
+
+/** The layout of the curves; null when all moves start from one level. */
+export const curveLayout = feature(
+  {
+    needs: () => [moveNodes],
+    shapedBy: ({ kernel, bandwidth, grid, lowerEdge, upperEdge }) => ({
+      kernel,
+      bandwidth,
+      grid,
+      lowerEdge,
+      upperEdge,
+    }),
+  },
+  (context): CurveLayout | null => {
+    const nodes = context.shared(moveNodes);
+    if (!hasSpread(nodes)) return null;
+    const { kernel, bandwidth, grid, lowerEdge: lower, upperEdge: upper } = context.settings;
+    const smoothing = {
+      kernel: kernels[kernel],
+      bandwidth: bandwidthOf(context, nodes),
+      edges: { lower, upper },
+    };
+    const pinned = typeof bandwidth === 'number' || (bandwidth?.rule ?? 'likelihood') !== 'likelihood';
+    return { smoothing, pinned, grid: grid ?? (pinned ? evenGrid(nodes) : gridHolding(nodes, smoothing)) };
+  },
+);
+
+/** Even steps over the levels; and past them if the levels crowd at an end, or the density would lose its mass. */
+function gridHolding(nodes: Nodes, { kernel, bandwidth, edges }: Smoothing): number[] {
+  const { levels, sums, weight } = nodes;
+  const [from, to] = bulkOf(nodes);
+  const width = bandwidth * kernel.sd;
+  let spilt = 0;
+  // A straight line stands in for the kernel's tail.
+  const beyond = (distance: number): number => Math.max(0.5 - Math.abs(distance) / (3 * width), 0);
+  for (let node = 0; node < levels.length; node++) {
+    spilt += sums[POWERS * node] * (beyond(levels[node] - from) + beyond(levels[node] - to));
+  }
+  if (spilt <= MOST_SPILT * weight) return evenGrid(nodes, [from, to]);
+  const { lower = -Infinity, upper = Infinity } = edges ?? {};
+  return evenGrid(nodes, [
+    Math.max(from - 3 * width, Math.min(lower, from)),
+    Math.min(to + 3 * width, Math.max(upper, to)),
+  ]);
+}
+
+function bandwidthOf({ settings, observations }: Context, nodes: Nodes): number {
+  const { bandwidth } = settings;
+  const kernel = kernels[settings.kernel];
+  if (typeof bandwidth === 'number') return bandwidth;
+  if (bandwidth?.rule === 'paper') return paperBandwidth(observations, bandwidth.constant);
+  return defaultBandwidth(nodes, kernel);
+}

@@ -1,0 +1,115 @@
+import type { Summary } from '@driftline/core';
+import type { Path } from '../../path.ts';
+
+/** The moves that end within one stretch of time. */
+export interface Block {
+  /** The stretch is [key, key + 1) × the block length. */
+  key: number;
+  moves: number;
+  /** The mean of the moves' starting levels, and their squared distances from it, summed. */
+  level: number;
+  levelSquares: number;
+  /** Σ move². */
+  squares: number;
+}
+
+export interface TimeBlocksSnapshot {
+  length: number;
+  blocks: Block[];
+}
+
+const MOST_BLOCKS = 128;
+
+/**
+ * Realised variance and mean level by stretch of time: what a lattice forgets, namely the order of the moves.
+ *
+ * The blocks' length doubles whenever there are too many, so the cost is bounded, and the blocks depend on the
+ * window's rows alone. Under exponential forgetting they are unweighted, and cover the latest `horizon`.
+ */
+export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
+  blocks: Block[] = [];
+  #length: number;
+  readonly #horizon: number;
+
+  /** Both in milliseconds. */
+  constructor(shortest: number, horizon = Infinity) {
+    this.#length = shortest;
+    this.#horizon = horizon;
+  }
+
+  /** Adds the `steps`-step moves that end at `from` or later. Allocates one object a block. */
+  add({ time, rate, run }: Path, from: number, steps: number): void {
+    for (let row = Math.max(from, steps); row < rate.length;) {
+      const key = Math.floor(time[row] / this.#length);
+      const closes = (key + 1) * this.#length;
+      const origin = rate[row];
+      let moves = 0;
+      let gaps = 0;
+      let squaredGaps = 0;
+      let squares = 0;
+      do {
+        if (run[row] < steps) continue;
+        const gap = rate[row - steps] - origin;
+        const move = rate[row] - rate[row - steps];
+        moves++;
+        gaps += gap;
+        squaredGaps += gap * gap;
+        squares += move * move;
+      } while (++row < rate.length && time[row] < closes);
+      if (moves === 0) continue;
+      const levelSquares = squaredGaps - (gaps * gaps) / moves;
+      this.#append({ key, moves, level: origin + gaps / moves, levelSquares, squares });
+      this.#keepBudget();
+    }
+  }
+
+  merge(later: TimeBlocks): void {
+    while (this.#length < later.#length) this.#coarsen();
+    const ratio = this.#length / later.#length;
+    for (const block of later.blocks) this.#append({ ...block, key: Math.floor(block.key / ratio) });
+    this.#keepBudget();
+  }
+
+  decay(): void {
+    // Old blocks leave by the horizon.
+  }
+
+  snapshot(): TimeBlocksSnapshot {
+    return { length: this.#length, blocks: this.blocks.map((block) => ({ ...block })) };
+  }
+
+  restore({ length, blocks }: TimeBlocksSnapshot): void {
+    this.#length = length;
+    this.blocks = blocks.map((block) => ({ ...block }));
+  }
+
+  #append(block: Block): void {
+    const last = this.blocks.at(-1);
+    if (last?.key !== block.key) {
+      this.blocks.push(block);
+      return;
+    }
+    const gap = block.level - last.level;
+    const share = block.moves / (last.moves + block.moves);
+    last.level += gap * share;
+    last.levelSquares += block.levelSquares + gap * gap * share * last.moves;
+    last.moves += block.moves;
+    last.squares += block.squares;
+  }
+
+  #keepBudget(): void {
+    const oldest = (this.blocks.at(-1)?.key ?? 0) - this.#horizon / this.#length;
+    while (this.blocks[0]?.key < oldest) this.blocks.shift();
+    while (this.blocks.length > MOST_BLOCKS) this.#coarsen();
+  }
+
+  #coarsen(): void {
+    const finer = this.blocks;
+    this.blocks = [];
+    this.#length *= 2;
+    for (const block of finer) {
+      block.key = Math.floor(block.key / 2);
+      this.#append(block);
+    }
+  }
+}

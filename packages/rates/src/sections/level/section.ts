@@ -1,0 +1,37 @@
+import { Moments, type MomentsReading } from '@driftline/core';
+import { moveNodes } from '../../features/move-lattice.ts';
+import type { ContextOf, Section, Statistic } from '../../section.ts';
+import { closingLevels } from '../../features/gaps.ts';
+import { medianOf, medianOfNodes } from './median.ts';
+import { level as declaration } from './declaration.ts';
+
+const levelMoments: Statistic<Moments> = {
+  name: 'level',
+  create: () => new Moments(),
+  fold: (moments, { path, from }) =>
+    moments.updateBatch([path.rate.subarray(from)], path.weight?.subarray(from)),
+};
+
+/** `level`: the rate's distribution over the window. */
+export const levelSection: Section<typeof declaration> = {
+  declaration,
+  needs: () => [moveNodes],
+  statistics: () => [levelMoments, closingLevels],
+  read(context) {
+    // A window is never empty, and its latest observation has weight 1.
+    const moments = context.sums(levelMoments).read() as MomentsReading;
+    const { mean, min, max, variance, skewness, excessKurtosis } = moments;
+    const last = context.recent.rate[context.recent.rate.length - 1];
+    const median = Math.min(Math.max(medianLevel(context, last), min), max);
+    const sd = variance === null ? null : Math.sqrt(variance);
+    return { level: { last, mean, median, min, max, sd, skewness, excessKurtosis } };
+  },
+};
+
+function medianLevel(context: ContextOf<typeof declaration>, last: number): number {
+  const { recent, observations, halfLife } = context;
+  if (halfLife === undefined && recent.rate.length === observations) return medianOf(recent.rate);
+  // Every observation starts a move, or comes before a gap, or is the last.
+  const latest = { levels: Float64Array.of(last), sums: Float64Array.of(1), weight: 1 };
+  return medianOfNodes([context.shared(moveNodes), context.sums(closingLevels).read(), latest]);
+}

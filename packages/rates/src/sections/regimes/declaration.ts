@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { declareSection, maybeNumber } from '../../record/declaration.ts';
+
+const regime = z.strictObject({
+  name: z.enum(['calm', 'stressed', 'jump']),
+  weight: z.number().describe('Its share of the steps on which the rate changed'),
+  weightSe: maybeNumber,
+  mean: z.number().describe('Its mean move, per year'),
+  vol: z.number().describe('Its root mean squared move, per root year'),
+  volSe: maybeNumber,
+  probability: z.number().describe('That the latest move came from it'),
+});
+
+export const regimes = declareSection({
+  order: 80,
+  fields: {
+    regimes: z
+      .strictObject({
+        components: z.array(regime).describe('Calmest first'),
+        unchangedShare: z.number().describe('The share of steps on which the rate did not change'),
+        latestMove: maybeNumber,
+      })
+      .nullable()
+      .describe('The moves as a mixture of calm, stressed and jump components'),
+  },
+  notes: {
+    spikes: 'Large moves often undo themselves at once. Regimes count them in full; `vol` does not.',
+  },
+});

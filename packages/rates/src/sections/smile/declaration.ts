@@ -1,0 +1,17 @@
+import * as z from 'zod';
+import { declareSection } from '../../record/declaration.ts';
+
+export const smile = declareSection({
+  order: 50,
+  fields: {
+    smile: z
+      .strictObject({ shape: z.enum(['smile', 'frown', 'rising', 'falling', 'flat']), pValue: z.number() })
+      .nullable()
+      .describe('The shape of historical vol against the level; flat means that flatness is not rejected'),
+  },
+  notes: {
+    'too-few-blocks': 'The window is too short: the test needs 12 blocks of time.',
+    'too-few-levels': 'The rate visits too few levels.',
+    'rarely-moves': 'The rate is unchanged in most blocks of time.',
+  },
+});

@@ -1,0 +1,79 @@
+import { numeric, option, type Unit } from '@driftline/schema';
+import type { Estimate } from '../../record/estimate.ts';
+import * as z from 'zod';
+import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
+import { ascending, pricingOptions, spans } from '../../pricing/options.ts';
+import { RateDistribution } from '../../pricing/rate-distribution.ts';
+import {
+  checkPricing,
+  type NotPriced,
+  notPriced,
+  priced,
+  type Scenarios,
+  scenariosOf,
+} from '../../pricing/scenarios.ts';
+import { zeroYields } from '../../pricing/zero-yields.ts';
+import type { ContextOf, Section } from '../../section.ts';
+import { yields as declaration } from './declaration.ts';
+
+const options = {
+  ...pricingOptions,
+  maturities: option(spans.prefault('1mo,3mo,6mo,1y,2y,3y,5y,7y,10y,20y,30y'), {
+    value: 'LIST',
+    help: 'the maturities of the zero-coupon curve',
+  }),
+  horizons: option(spans.prefault('1mo,3mo,1y'), {
+    value: 'LIST',
+    help: "the horizons of the rate's quantiles",
+  }),
+  quantiles: option(
+    ascending(numeric(z.number().min(1e-4).max(0.9999))).prefault('0.05,0.25,0.5,0.75,0.95'),
+    {
+      value: 'LIST',
+      help: 'their probabilities, between 0 and 1',
+    },
+  ),
+};
+
+/** `yields`: zero-coupon yields and the rate's quantiles, from the fitted dynamics. */
+export const yieldsSection: Section<typeof declaration, typeof options> = {
+  declaration,
+  options,
+  onRequest: 'yields',
+  needs: () => [scenariosOf],
+  check: (settings) => checkPricing(settings, 'yields'),
+  // Discounting needs the unit.
+  shapedBy: ({ unit, maturities, horizons, quantiles }) => ({ unit, maturities, horizons, quantiles }),
+  read: (context) => ({ yields: priced(context, 'yields', (scenarios) => readYields(scenarios, context)) }),
+};
+
+function readYields(
+  scenarios: Scenarios,
+  context: ContextOf<typeof declaration>,
+): NonNullable<Estimate['yields']> | NotPriced {
+  const { rate, basis, central } = scenarios;
+  const { maturities, horizons, quantiles: probability, riskPrice, unit } = context.settings;
+  const solve = { rate, unit: unit as Unit, maturities, riskPrice };
+  const yields = zeroYields(central, solve);
+  if (!yields.every((value) => value !== null))
+    return notPriced('the solver cannot settle these prices, as happens when --unit is wrong');
+  const [yieldLow, yieldHigh] = bandsOf(scenarios, yields, (dynamics) =>
+    zeroYields(dynamics, { ...solve, resolution: BAND_RESOLUTION }),
+  );
+  if (!context.estimate.drift?.meanReverting) {
+    const message =
+      'The window shows no clear mean reversion, so long yields rest on an assumption: read the bands.';
+    context.note('reversion-assumed', 'yields', message);
+  }
+
+  const quantiles = horizons.map((horizon) => {
+    const quantilesOf = (distribution: RateDistribution): number[] =>
+      probability.map((share) => distribution.quantile(share));
+    const levels = quantilesOf(new RateDistribution(central, { rate, horizon }));
+    const [rateLow, rateHigh] = bandsOf(scenarios, levels, (dynamics) =>
+      quantilesOf(new RateDistribution(dynamics, { rate, horizon, resolution: BAND_RESOLUTION })),
+    );
+    return { horizon, probability, rate: levels, rateLow, rateHigh };
+  });
+  return { basis, maturity: maturities, yield: yields, yieldLow, yieldHigh, quantiles };
+}
