@@ -60,5 +60,5 @@ it('has no broken link between pages', () => {
 });
 
 it('lists the options as they are declared (`npm run docs` rewrites the page)', () => {
-  expect(readFileSync(join(root, 'docs/options.md'), 'utf8')).toBe(optionsPage());
+  expect(readFileSync(join(root, 'docs/reference/options.md'), 'utf8')).toBe(optionsPage());
 });

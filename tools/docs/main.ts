@@ -2,4 +2,4 @@
 import { writeFileSync } from 'node:fs';
 import { optionsPage } from './reference.ts';
 
-writeFileSync(new URL('../../docs/options.md', import.meta.url), optionsPage());
+writeFileSync(new URL('../../docs/reference/options.md', import.meta.url), optionsPage());

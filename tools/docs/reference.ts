@@ -12,7 +12,7 @@ function table(group: OptionGroup): string {
   return ['| option | meaning |', '| --- | --- |', ...rows].join('\n');
 }
 
-/** docs/options.md, from the declarations. Options that several commands share are listed once. */
+/** docs/reference/options.md, from the declarations. Options that several commands share are listed once. */
 export function optionsPage(): string {
   const groups = new Map<string, OptionGroup>();
   for (const { options } of commands) {

@@ -74,7 +74,7 @@ it.for(['replay', 'live-feed', 'downstream'])(
   'the tutorial %s works',
   { timeout: 300_000 },
   async (name, { skip }) => {
-    const page = readFileSync(join(root, `docs/tutorials/${name}.md`), 'utf8');
+    const page = readFileSync(join(root, `docs/guides/${name}.md`), 'utf8');
     skip(page.includes('npm run kafka') && !broker);
     const place = await workplace();
     const blocks = [...page.matchAll(/^```\w+(?: (\w+)="?(.*?)"?)?\n([^]*?)^```/gm)];

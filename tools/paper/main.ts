@@ -15,9 +15,9 @@ if (hasData) {
   const rates = fedFunds(TRUE_START);
   table4(rates);
   table5();
-  mkdirSync(join(root, 'docs/paper'), { recursive: true });
+  mkdirSync(join(root, 'docs/evidence/paper'), { recursive: true });
   figuresOf(rates).forEach((chart, index) => {
-    const file = `docs/paper/figure-${index + 1}.svg`;
+    const file = `docs/evidence/paper/figure-${index + 1}.svg`;
     writeFileSync(join(root, file), drawChart(chart));
     console.log(`Wrote ${file}`);
   });
