@@ -53,8 +53,6 @@ export default defineConfig(
         {
           depConstraints,
           checkDynamicDependenciesExceptions: ['@driftline/**'],
-          // Tests import tools/testing, and tools import everything. The tags keep sources from doing so.
-          ignoredCircularDependencies: [['*', 'tools']],
         },
       ],
     },

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { root, scratchFolder } from './testing/command.ts';
+import { root, scratchFolder } from '@driftline/testing/command';
 
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 

@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { estimatesTopicOptions, publisherOptions, readEstimates, TickPublisher } from '@driftline/kafka';
 import { parseOptions } from '@driftline/schema';
-import { Running } from '../kafka/deployment.ts';
-import { uniqueName } from '../kafka/test-broker.ts';
-import { createTopic, withAdmin } from '../kafka/topics.ts';
+import { Running } from '@driftline/broker/deployment';
+import { uniqueName } from '@driftline/broker/test-broker';
+import { createTopic, withAdmin } from '@driftline/broker/topics';
 
 export interface Wiring {
   brokers: string;

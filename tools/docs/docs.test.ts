@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { root, scratchFolder } from '../testing/command.ts';
+import { root, scratchFolder } from '@driftline/testing/command';
 import { optionsPage } from './reference.ts';
 
 const run = promisify(execFile);

@@ -7,8 +7,8 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
-import { testBroker, uniqueName } from '../kafka/test-broker.ts';
-import { command, root, scratchFolder } from '../testing/command.ts';
+import { testBroker, uniqueName } from '@driftline/broker/test-broker';
+import { command, root, scratchFolder } from '@driftline/testing/command';
 
 const broker = await testBroker('the tutorials that use Kafka');
 afterAll(() => broker?.stop());

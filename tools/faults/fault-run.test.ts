@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { hasJava } from '../kafka/java.ts';
-import { reportSkip } from '../kafka/test-broker.ts';
+import { hasJava } from '@driftline/broker/java';
+import { reportSkip } from '@driftline/broker/test-broker';
 import { faultRun } from './fault-run.ts';
 
 const canRun = hasJava();

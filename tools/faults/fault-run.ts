@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomLcg } from 'd3-random';
-import { Deployment, firstDifference } from '../kafka/deployment.ts';
-import { readWithJava } from '../kafka/java.ts';
-import { LocalBroker } from '../kafka/local-broker.ts';
-import { market, ndjson, symbolNames } from '../kafka/market.ts';
-import { createTopic, eventually } from '../kafka/topics.ts';
+import { Deployment, firstDifference } from '@driftline/broker/deployment';
+import { readWithJava } from '@driftline/broker/java';
+import { LocalBroker } from '@driftline/broker/local-broker';
+import { market, ndjson, symbolNames } from '@driftline/broker/market';
+import { createTopic, eventually } from '@driftline/broker/topics';
 import { type FaultKind, Fleet } from './fleet.ts';
 
 const PARTITIONS = 4;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
 import { parseOptions } from '@driftline/schema';
-import type { Deployment, Running } from '../kafka/deployment.ts';
-import type { LocalBroker } from '../kafka/local-broker.ts';
-import { eventually } from '../kafka/topics.ts';
+import type { Deployment, Running } from '@driftline/broker/deployment';
+import type { LocalBroker } from '@driftline/broker/local-broker';
+import { eventually } from '@driftline/broker/topics';
 
 const SESSION_SECONDS = 3;
 const MOST_PROCESSES = 3;

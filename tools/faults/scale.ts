@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Deployment, firstDifference, type Running } from '../kafka/deployment.ts';
-import { LocalBroker } from '../kafka/local-broker.ts';
-import { market, ndjson, symbolNames } from '../kafka/market.ts';
+import { Deployment, firstDifference, type Running } from '@driftline/broker/deployment';
+import { LocalBroker } from '@driftline/broker/local-broker';
+import { market, ndjson, symbolNames } from '@driftline/broker/market';
 
 const megabytes = ({ child }: Running): number =>
   Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024);

@@ -1,8 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { PipelineState, resolvePipeline } from '@driftline/pipeline';
-import { seededRandom } from '@driftline/core';
-import type { Estimate } from '@driftline/rates/record';
 import { startCommand } from './command.ts';
 
 export interface Serving {
@@ -31,29 +28,6 @@ export async function startServing(args: string[], env?: NodeJS.ProcessEnv): Pro
     return child.exitCode;
   }
   return { url, process: child, stop };
-}
-
-const DAY = 864e5;
-const START = Date.UTC(2020, 0, 1);
-let template: Estimate | undefined;
-
-function realEstimate(): Estimate {
-  const state = new PipelineState(resolvePipeline({ unit: 'percent' }));
-  const random = seededRandom(1);
-  let rate = 4;
-  const ticks = Array.from({ length: 1440 }, (_, day) => {
-    rate += 0.01 * (4 - rate) + 0.05 * random.normal();
-    return { symbol: 'A', time: START + (day - 1439) * DAY, rate };
-  });
-  state.estimate(state.observe({ ticks, rejects: [] }));
-  state.estimate(state.observeEnd());
-  return { ...state.estimateEnd().estimates[0], final: false };
-}
-
-/** A real estimate's figures under any symbol and sequence number, dated `sequence` days into 2020. */
-export function sampleEstimate(symbol: string, sequence: number): Estimate {
-  template ??= realEstimate();
-  return { ...template, symbol, sequence, time: new Date(START + sequence * DAY).toISOString() };
 }
 
 /** Markup, quotes, line breaks, a forged event and terminal escapes. */

@@ -2,10 +2,10 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { hasBrowser, launchBrowser } from '@driftline/tools/testing/browser';
-import { parseLines, runCommand, scratchFolder } from '@driftline/tools/testing/command';
-import { dataFile, hasData } from '@driftline/tools/testing/data';
-import { hostileSymbol, startServing } from '@driftline/tools/testing/serving';
+import { hasBrowser, launchBrowser } from '@driftline/testing/browser';
+import { parseLines, runCommand, scratchFolder } from '@driftline/testing/command';
+import { dataFile, hasData } from '@driftline/testing/data';
+import { hostileSymbol, startServing } from '@driftline/testing/serving';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 
 const browser = hasBrowser ? await launchBrowser() : undefined;

@@ -1,7 +1,7 @@
 // What importing the built client loads.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '@driftline/tools/testing/command';
+import { root } from '@driftline/testing/command';
 import { describe, expect, it } from 'vitest';
 
 const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));

@@ -1,4 +1,4 @@
-import { sampleEstimate } from '@driftline/tools/testing/serving';
+import { sampleEstimate } from '@driftline/samples';
 import { from, lastValueFrom, toArray } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';

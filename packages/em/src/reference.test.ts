@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { dataFile, hasData, referenceValues } from '../../../tools/testing/data.ts';
+import { dataFile, hasData, referenceValues } from '@driftline/testing/data';
 import * as em from './index.ts';
 
 function columns(file: string, ...names: string[]) {

@@ -6,7 +6,7 @@ import { serveEstimates } from '@driftline/ingest/http/estimate-server';
 import { httpOptions } from '@driftline/ingest/http/options';
 import type { Estimate } from '@driftline/rates/record';
 import { parseOptions } from '@driftline/schema';
-import { sampleEstimate } from '../../testing/serving.ts';
+import { sampleEstimate } from '@driftline/samples';
 
 export type Order = { symbol: string; count: number } | 'weigh';
 

@@ -6,7 +6,7 @@ import { density, KernelMoments, kernels, Lattice, type MomentCurves, regress } 
 import { simulate } from '@driftline/rates';
 // @ts-expect-error fast-kde ships no types
 import { density1d } from 'fast-kde';
-import { scratchFolder } from '../../testing/command.ts';
+import { scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, type Entry, type Race, runPeer, time } from '../harness.ts';
 
 /** What every program is asked: the curves of the last `refits` windows of `window` moves, one after another. */

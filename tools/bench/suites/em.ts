@@ -4,8 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { normalDensity, Rolling } from '@driftline/core';
 import { GaussianMixture, type MixtureFit } from '@driftline/em';
-import { drawMixture, truths } from '../../em-study/online.ts';
-import { scratchFolder } from '../../testing/command.ts';
+import { drawMixture, truths } from '@driftline/studies/em/online';
+import { scratchFolder } from '@driftline/testing/command';
 import { type Entry, type Race, runPeer, time } from '../harness.ts';
 
 const PEERS = { 'scikit-learn': 'em.py', mclust: 'em.R' };

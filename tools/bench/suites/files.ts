@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Estimate } from '@driftline/rates/record';
-import { command, parseLines, scratchFolder } from '../../testing/command.ts';
+import { command, parseLines, scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, type Race, runPeer, time } from '../harness.ts';
 import { ratePath, writeLines, writeTicks } from '../rate-files.ts';
 

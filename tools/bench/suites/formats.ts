@@ -10,7 +10,7 @@ import Papa from 'papaparse';
 import { readSheet } from 'read-excel-file/universal';
 import { inferSchema, initParser } from 'udsv';
 import writeWorkbook from 'write-excel-file/node';
-import { scratchFolder } from '../../testing/command.ts';
+import { scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, type Race, time } from '../harness.ts';
 import { ratePath, START } from '../rate-files.ts';
 

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Rolling } from '@driftline/core';
 import { type ModelFit, ModelGmm, simulate } from '@driftline/rates';
-import { scratchFolder } from '../../testing/command.ts';
+import { scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, type Entry, type Race, runPeer, time } from '../harness.ts';
 
 const PEER_REFITS = 20;

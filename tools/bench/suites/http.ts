@@ -5,8 +5,8 @@ import { statSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { hasBrowser, launchBrowser } from '../../testing/browser.ts';
-import { runCommand, scratchFolder } from '../../testing/command.ts';
+import { hasBrowser, launchBrowser } from '@driftline/testing/browser';
+import { runCommand, scratchFolder } from '@driftline/testing/command';
 import { type Race, time } from '../harness.ts';
 import type { Order } from '../peers/event-server.ts';
 

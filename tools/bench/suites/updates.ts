@@ -7,7 +7,7 @@ import { Ar1, simulate } from '@driftline/rates';
 import incrcovariance from '@stdlib/stats-incr-covariance';
 import incrkurtosis from '@stdlib/stats-incr-kurtosis';
 import incrmeanvar from '@stdlib/stats-incr-meanvar';
-import { scratchFolder } from '../../testing/command.ts';
+import { scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, type Race, runPeer, time } from '../harness.ts';
 
 type Work = (rates: Float64Array) => number;

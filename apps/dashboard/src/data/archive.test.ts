@@ -1,4 +1,4 @@
-import { sampleEstimate } from '@driftline/tools/testing/serving';
+import { sampleEstimate } from '@driftline/samples';
 import { describe, expect, it } from 'vitest';
 import { Archive } from './archive.ts';
 import { interpolate, MAX_POINTS } from './point.ts';

@@ -1,5 +1,5 @@
 import { estimateSchema } from '@driftline/rates/record';
-import { startCommand } from '@driftline/tools/testing/command';
+import { startCommand } from '@driftline/testing/command';
 import { createInterface } from 'node:readline';
 import { expect, it, onTestFinished } from 'vitest';
 

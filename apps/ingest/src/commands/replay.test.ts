@@ -1,6 +1,6 @@
 import { estimateSchema } from '@driftline/rates/record';
-import { parseLines, runCommand, scratchFolder, startCommand } from '@driftline/tools/testing/command';
-import { dataFile, hasData } from '@driftline/tools/testing/data';
+import { parseLines, runCommand, scratchFolder, startCommand } from '@driftline/testing/command';
+import { dataFile, hasData } from '@driftline/testing/data';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

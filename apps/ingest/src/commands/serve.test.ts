@@ -1,8 +1,9 @@
 import { estimatesFromKafka, estimatesOverHttp } from '@driftline/client';
-import { testBroker, uniqueName } from '@driftline/tools/kafka/test-broker';
-import { createTopic, eventually, produce } from '@driftline/tools/kafka/topics';
-import { runCommand } from '@driftline/tools/testing/command';
-import { sampleEstimate, startServing } from '@driftline/tools/testing/serving';
+import { testBroker, uniqueName } from '@driftline/broker/test-broker';
+import { createTopic, eventually, produce } from '@driftline/broker/topics';
+import { runCommand } from '@driftline/testing/command';
+import { sampleEstimate } from '@driftline/samples';
+import { startServing } from '@driftline/testing/serving';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 
 const broker = await testBroker('the tests of serve');

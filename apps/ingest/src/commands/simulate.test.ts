@@ -1,4 +1,4 @@
-import { parseLines, runCommand } from '@driftline/tools/testing/command';
+import { parseLines, runCommand } from '@driftline/testing/command';
 import { expect, it } from 'vitest';
 
 const simulate = async (args) => parseLines((await runCommand(['simulate', ...args.split(' ')])).stdout);

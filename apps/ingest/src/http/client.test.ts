@@ -1,7 +1,7 @@
 // The client against the real server.
 import { estimatesOverHttp } from '@driftline/client';
 import { parseOptions } from '@driftline/schema';
-import { sampleEstimate } from '@driftline/tools/testing/serving';
+import { sampleEstimate } from '@driftline/samples';
 import { firstValueFrom } from 'rxjs';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serveEstimates } from './estimate-server.ts';

@@ -1,5 +1,6 @@
 import { parseOptions } from '@driftline/schema';
-import { hostileSymbol, sampleEstimate } from '@driftline/tools/testing/serving';
+import { sampleEstimate } from '@driftline/samples';
+import { hostileSymbol } from '@driftline/testing/serving';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import * as z from 'zod';
 import { serveEstimates } from './estimate-server.ts';

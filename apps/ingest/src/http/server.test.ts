@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { parseOptions } from '@driftline/schema';
-import { scratchFolder } from '@driftline/tools/testing/command';
+import { scratchFolder } from '@driftline/testing/command';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readToken } from './access.ts';
 import { httpOptions } from './options.ts';

@@ -2,13 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Deployment } from '../../../../tools/kafka/deployment.ts';
-import { hasJava } from '../../../../tools/kafka/java.ts';
-import { freePort, LocalBroker } from '../../../../tools/kafka/local-broker.ts';
-import { market, ndjson } from '../../../../tools/kafka/market.ts';
-import { eventually } from '../../../../tools/kafka/topics.ts';
-import { reportSkip } from '../../../../tools/kafka/test-broker.ts';
-import { scratchFolder } from '../../../../tools/testing/command.ts';
+import { Deployment } from '@driftline/broker/deployment';
+import { hasJava } from '@driftline/broker/java';
+import { freePort, LocalBroker } from '@driftline/broker/local-broker';
+import { market, ndjson } from '@driftline/broker/market';
+import { eventually } from '@driftline/broker/topics';
+import { reportSkip } from '@driftline/broker/test-broker';
+import { scratchFolder } from '@driftline/testing/command';
 
 const canRun = hasJava();
 if (!canRun)

@@ -1,4 +1,4 @@
-// Written by tools/study/unit-root-table.ts, from 40,000 paths a cell. Do not edit.
+// Written by tools/studies/accuracy/unit-root-table.ts, from 40,000 paths a cell. Do not edit.
 
 export const REVERSIONS: readonly number[] = [0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128];
 export const OFFSETS: readonly number[] = [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20];

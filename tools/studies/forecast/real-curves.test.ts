@@ -1,8 +1,8 @@
 import { expectFigures } from '@driftline/core/contract-suite';
 import { estimateRates } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
-import { dataFile, hasData, referenceValues } from '../testing/data.ts';
-import { runCommand } from '../testing/command.ts';
+import { dataFile, hasData, referenceValues } from '@driftline/testing/data';
+import { runCommand } from '@driftline/testing/command';
 import { seriesIn } from './series.ts';
 
 describe.skipIf(!hasData)('the curves of real rates', () => {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { root } from '../testing/command.ts';
+import { root } from '@driftline/testing/command';
 
 const run = promisify(execFile);
 const pom = join(import.meta.dirname, 'pom.xml');

@@ -2,8 +2,8 @@ import { expectFigures } from '@driftline/core/contract-suite';
 import { simulate } from '@driftline/rates';
 import type { Estimate } from '@driftline/rates/record';
 import { describe, expect, it } from 'vitest';
-import { parseLines, runCommand } from '../testing/command.ts';
-import { dataFile, hasData } from '../testing/data.ts';
+import { parseLines, runCommand } from '@driftline/testing/command';
+import { dataFile, hasData } from '@driftline/testing/data';
 
 async function replay(flags: string, ticks?: object[], file = '-') {
   const input = ticks?.map((tick) => JSON.stringify(tick)).join('\n');

@@ -1,5 +1,5 @@
 import { type Edges, paperBandwidth } from '@driftline/kernel';
-import { fredSeries } from '../testing/data.ts';
+import { fredSeries } from '@driftline/testing/data';
 
 /** The effective Fed funds rate, in percent, on the weekdays from a date to the paper's last. */
 export function fedFunds(from: string): number[] {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { estimateRates } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
-import { parseLines, runCommand } from '../testing/command.ts';
-import { dataFile, fredSeries, hasData, referenceValues } from '../testing/data.ts';
+import { parseLines, runCommand } from '@driftline/testing/command';
+import { dataFile, fredSeries, hasData, referenceValues } from '@driftline/testing/data';
 
 async function replay(file, options = '') {
   const { status, stdout } = await runCommand([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hasData } from '../testing/data.ts';
+import { hasData } from '@driftline/testing/data';
 import { TRUE_START } from './sample.ts';
 import { describeSample, PRINTED } from './table-5.ts';
 

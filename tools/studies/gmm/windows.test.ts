@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fitGmm } from '@driftline/gmm';
 import { simulate } from '@driftline/rates';
 import { expect, it } from 'vitest';
-import { parseLines, runCommand, scratchFolder } from '../testing/command.ts';
+import { parseLines, runCommand, scratchFolder } from '@driftline/testing/command';
 
 // Every calendar day, with one wild level that the sliding windows hold for a while and then lose.
 const rates = simulate({

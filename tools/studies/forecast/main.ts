@@ -1,5 +1,5 @@
 // `npm run study:forecast`: how well each vol curve predicts the next day's move, out of sample, on real rates.
-import { hasData } from '../testing/data.ts';
+import { hasData } from '@driftline/testing/data';
 import { forecasters } from './forecasters.ts';
 import { yearlyGains } from './score.ts';
 import { seriesIn } from './series.ts';

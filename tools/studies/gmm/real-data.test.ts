@@ -1,7 +1,7 @@
 import { fitModel, modelNames, models } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
-import { parseLines, runCommand } from '../testing/command.ts';
-import { dataFile, fredSeries, hasData, referenceValues } from '../testing/data.ts';
+import { parseLines, runCommand } from '@driftline/testing/command';
+import { dataFile, fredSeries, hasData, referenceValues } from '@driftline/testing/data';
 
 describe.skipIf(!hasData)('on real data', () => {
   it("the command matches R's gmm on T-bills from 1965 to 1995", async () => {

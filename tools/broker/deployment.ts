@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { type Outcome, runCommand, startCommand } from '../testing/command.ts';
+import { type Outcome, runCommand, startCommand } from '@driftline/testing/command';
 import { uniqueName } from './test-broker.ts';
 import { eventually, withAdmin } from './topics.ts';
 

@@ -1,8 +1,8 @@
 // Reruns Chen, Hung and Shiau (2001): prints Tables 3 to 5 beside the printed values, and redraws the three figures.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../testing/command.ts';
-import { hasData } from '../testing/data.ts';
+import { root } from '@driftline/testing/command';
+import { hasData } from '@driftline/testing/data';
 import { drawChart } from './chart.ts';
 import { figuresOf } from './figures.ts';
 import { fedFunds, TRUE_START } from './sample.ts';

@@ -1,6 +1,6 @@
 import { readTicks } from '@driftline/files';
 import type { Tick } from '@driftline/schema';
-import { dataFile } from '../testing/data.ts';
+import { dataFile } from '@driftline/testing/data';
 
 export interface Series {
   name: string;

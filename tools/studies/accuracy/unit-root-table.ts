@@ -1,4 +1,4 @@
-// `npx tsx tools/study/unit-root-table.ts` simulates the quantiles of the AR(1) t statistic near a unit root, and
+// `npx tsx tools/studies/accuracy/unit-root-table.ts` simulates the quantiles of the AR(1) t statistic near a unit root, and
 // writes packages/rates/src/sections/drift/unit-root-table.ts. It is seeded, and takes about half a minute.
 import { writeFileSync } from 'node:fs';
 import { normalCdf, seededRandom } from '@driftline/core';
@@ -80,8 +80,8 @@ const block = (which: number): string =>
     .join('');
 
 writeFileSync(
-  new URL('../../packages/rates/src/sections/drift/unit-root-table.ts', import.meta.url),
-  `// Written by tools/study/unit-root-table.ts, from ${PATHS.toLocaleString('en')} paths a cell. Do not edit.
+  new URL('../../../packages/rates/src/sections/drift/unit-root-table.ts', import.meta.url),
+  `// Written by tools/studies/accuracy/unit-root-table.ts, from ${PATHS.toLocaleString('en')} paths a cell. Do not edit.
 
 export const REVERSIONS: readonly number[] = ${list(REVERSIONS)};
 export const OFFSETS: readonly number[] = ${list(OFFSETS)};
