@@ -1,7 +1,7 @@
 import { boundaryKernel } from './boundary-kernel.ts';
 import type { Smoothing } from './kernels.ts';
 import { Neighbourhood } from './neighbourhood.ts';
-import { type Nodes, POWERS } from './nodes.ts';
+import type { Nodes } from './nodes.ts';
 
 /**
  * The kernel density Σw·K((point − x)/h)/(h·Σw) at each point. Within reach of a declared edge K is the boundary
@@ -23,7 +23,7 @@ export function density(nodes: Nodes, smoothing: Smoothing, points: readonly num
         weights[node] = corrected((point - Math.min(Math.max(levels[node], lower), upper)) / bandwidth);
     }
     let mass = 0;
-    for (let node = first; node < end; node++) mass += weights[node] * sums[POWERS * node];
+    for (let node = first; node < end; node++) mass += weights[node] * sums[0][node];
     return mass === 0 ? 0 : mass / (bandwidth * nodes.weight);
   });
 }

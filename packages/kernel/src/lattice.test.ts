@@ -1,7 +1,6 @@
 import { describeContract } from '@driftline/core/contract-suite';
 import { expect, it } from 'vitest';
 import { Lattice } from './lattice.ts';
-import { POWERS } from './nodes.ts';
 
 const powers = [0, 1, 2, 3, 4];
 
@@ -11,7 +10,7 @@ describeContract('Lattice', {
   sample: (random) => Array.from({ length: 300 }, () => [random.normal(), random.normal()]),
   figures: ({ levels, sums }) =>
     powers.flatMap((p) =>
-      [0, 1].map((q) => levels.reduce((all, x, node) => all + x ** q * sums[POWERS * node + p], 0)),
+      [0, 1].map((q) => levels.reduce((all, x, node) => all + x ** q * sums[p][node], 0)),
     ),
   batch: (rows, weights) =>
     powers.flatMap((p) =>

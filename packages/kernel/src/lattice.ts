@@ -1,6 +1,6 @@
 import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core';
 import { foldRows, SNAP } from './fold-rows.ts';
-import { type Nodes, POWERS, roomForNodes } from './nodes.ts';
+import { type Nodes, roomForNodes } from './nodes.ts';
 import { CELLS, CHANNELS, PAGE_SIZE, Pages } from './pages.ts';
 import { rungBelow, spacingAt } from './spacing.ts';
 
@@ -98,19 +98,18 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
         const node = page * CELLS + cell;
         if (node !== lastNode) levels[size++] = node * spacing;
         lastNode = node;
-        const to = (size - 1) * POWERS;
-        sums[to] += source[from];
-        sums[to + 1] += source[from + 1];
-        sums[to + 2] += source[from + 2];
-        sums[to + 3] += source[from + 3];
-        sums[to + 4] += source[from + 4];
-        nonZero[size - 1] += Math.max(source[from] - source[from + POWERS], 0);
+        sums[0][size - 1] += source[from];
+        sums[1][size - 1] += source[from + 1];
+        sums[2][size - 1] += source[from + 2];
+        sums[3][size - 1] += source[from + 3];
+        sums[4][size - 1] += source[from + 4];
+        nonZero[size - 1] += Math.max(source[from] - source[from + 5], 0);
       }
     }
     return {
       spacing,
       levels: levels.subarray(0, size),
-      sums: sums.subarray(0, size * POWERS),
+      sums: sums.map((byNode) => byNode.subarray(0, size)),
       nonZero: nonZero.subarray(0, size),
       weight: this.#weight,
       squaredWeight: this.#squaredWeight,

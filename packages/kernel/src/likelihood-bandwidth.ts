@@ -1,6 +1,6 @@
 import type { Kernel, Smoothing } from './kernels.ts';
 import { Neighbourhood } from './neighbourhood.ts';
-import { type Nodes, POWERS } from './nodes.ts';
+import type { Nodes } from './nodes.ts';
 import { localVariance, meanSquare } from './variance-fit.ts';
 
 /** The guarded fit of y² at every node, and how well it does. */
@@ -20,17 +20,17 @@ export function varianceCurve(nodes: Nodes, smoothing: Smoothing): VarianceCurve
   const near = new Neighbourhood(nodes, smoothing);
   const pooled = meanSquare(nodes);
   const curve: VarianceCurve = { variances: [], deviance: 0, degreesOfFreedom: 0, dispersion: 0 };
-  for (let node = 0, at = 0; node < levels.length; node++, at += POWERS) {
-    if (sums[at] === 0) {
+  for (let node = 0; node < levels.length; node++) {
+    if (sums[0][node] === 0) {
       curve.variances.push(pooled);
       continue;
     }
     const { variance, design } = localVariance(near.centreOn(levels[node]), pooled);
-    const standardised = sums[at + 2] / variance;
+    const standardised = sums[2][node] / variance;
     curve.variances.push(variance);
-    curve.deviance += sums[at] * Math.log(variance / pooled) + standardised - sums[at];
-    curve.degreesOfFreedom += sums[at] * near.weights[node] * design.height;
-    curve.dispersion += (sums[at + 4] / variance / variance - 2 * standardised + sums[at]) / weight;
+    curve.deviance += sums[0][node] * Math.log(variance / pooled) + standardised - sums[0][node];
+    curve.degreesOfFreedom += sums[0][node] * near.weights[node] * design.height;
+    curve.dispersion += (sums[4][node] / variance / variance - 2 * standardised + sums[0][node]) / weight;
   }
   return curve;
 }

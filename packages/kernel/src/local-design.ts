@@ -1,5 +1,4 @@
 import type { Neighbourhood } from './neighbourhood.ts';
-import { POWERS } from './nodes.ts';
 
 /**
  * Where the rows of a neighbourhood lie. A local fit is the sum of its rows' values, each times the equivalent
@@ -34,7 +33,7 @@ export function localDesign(near: Neighbourhood, ridge = 0): LocalDesign {
   let counted = 0;
   for (let node = first; node < end; node++) {
     const gap = levels[node] - centre;
-    const weight = weights[node] * sums[POWERS * node];
+    const weight = weights[node] * sums[0][node];
     mass += weight;
     gaps += weight * gap;
     squares += weight * gap * gap;
@@ -63,7 +62,7 @@ export function localFit(near: Neighbourhood, { height, tilt }: LocalDesign, pow
   const { levels, sums } = near.nodes;
   let total = 0;
   for (let node = first; node < end; node++)
-    total += weights[node] * (height + tilt * (levels[node] - centre)) * sums[POWERS * node + power];
+    total += weights[node] * (height + tilt * (levels[node] - centre)) * sums[power][node];
   return total;
 }
 
@@ -77,7 +76,7 @@ export function squaredFit(near: Neighbourhood, { height, tilt }: LocalDesign, p
   let total = 0;
   for (let node = first; node < end; node++) {
     const equivalent = weights[node] * (height + tilt * (levels[node] - centre));
-    total += equivalent * equivalent * sums[POWERS * node + power];
+    total += equivalent * equivalent * sums[power][node];
   }
   return (total * squaredWeight) / weight;
 }

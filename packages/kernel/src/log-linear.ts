@@ -1,6 +1,5 @@
 import type { LocalDesign } from './local-design.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
-import { POWERS } from './nodes.ts';
 
 const MOST_STEPS = 60;
 /** Newton's error squares at each step, so after a step this small about 1e-4 is left. */
@@ -39,7 +38,7 @@ export function logLinear(
       if (level - previous < 1.5 * spacing) tilt *= ratio;
       else if (slope !== 0) tilt = Math.exp(-slope * u);
       previous = level;
-      const term = weights[node] * sums[POWERS * node + power] * tilt;
+      const term = weights[node] * sums[power][node] * tilt;
       total += term;
       mean += term * u;
       square += term * u * u;

@@ -1,12 +1,9 @@
-/** A lattice holds Σw·yᵖ for p = 0 … 4. */
-export const POWERS = 5;
-
 /** A lattice's occupied nodes, lowest first: weighted pseudo-observations that stand in for the rows. */
 export interface Nodes {
   spacing: number;
   levels: Float64Array;
-  /** `sums[POWERS * node + p]` is Σw·yᵖ at `levels[node]`. */
-  sums: Float64Array;
+  /** One array for each power p from 0 to 4: `sums[p][node]` is Σw·yᵖ at `levels[node]`. */
+  sums: readonly Float64Array[];
   /** Σw at each node over the rows whose y is not zero. Unchanged quotes say little about a variance. */
   nonZero: Float64Array;
   /** Σw and Σw² over all rows. */
@@ -19,12 +16,19 @@ export interface Nodes {
 
 /** Zeroed arrays for up to `count` nodes, cut from one buffer because allocating is slow. */
 export function roomForNodes(count: number): Pick<Nodes, 'levels' | 'sums' | 'nonZero'> {
-  const store = new Float64Array((POWERS + 2) * count);
-  return {
-    levels: store.subarray(0, count),
-    nonZero: store.subarray(count, 2 * count),
-    sums: store.subarray(2 * count),
-  };
+  const store = new Float64Array(7 * count);
+  const [levels, nonZero, ...sums] = [0, 1, 2, 3, 4, 5, 6].map((at) =>
+    store.subarray(at * count, (at + 1) * count),
+  );
+  return { levels, sums, nonZero };
+}
+
+/** Σw·yᵖ over all rows. O(nodes). */
+export function totalOf({ sums }: Pick<Nodes, 'sums'>, power: number): number {
+  const byNode = sums[power];
+  let total = 0;
+  for (let node = 0; node < byNode.length; node++) total += byNode[node];
+  return total;
 }
 
 /** The same sums, binned linearly onto `origin + k·spacing`: fewer nodes for a fit to loop over. O(nodes). */
@@ -43,10 +47,10 @@ export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes 
       levels[size++] = origin + (cell + 1) * spacing;
       lastCell = cell;
     }
-    for (let power = 0, at = (size - 2) * POWERS; power < POWERS; power++, at++) {
-      const sum = nodes.sums[node * POWERS + power];
-      sums[at] += sum * (1 - upper);
-      sums[at + POWERS] += sum * upper;
+    for (let power = 0; power < sums.length; power++) {
+      const sum = nodes.sums[power][node];
+      sums[power][size - 2] += sum * (1 - upper);
+      sums[power][size - 1] += sum * upper;
     }
     nonZero[size - 2] += nodes.nonZero[node] * (1 - upper);
     nonZero[size - 1] += nodes.nonZero[node] * upper;
@@ -55,7 +59,7 @@ export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes 
     ...nodes,
     spacing,
     levels: levels.subarray(0, size),
-    sums: sums.subarray(0, size * POWERS),
+    sums: sums.map((byNode) => byNode.subarray(0, size)),
     nonZero: nonZero.subarray(0, size),
   };
 }

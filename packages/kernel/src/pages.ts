@@ -1,7 +1,5 @@
-import { POWERS } from './nodes.ts';
-
 /** A node's sums: the powers of y, then the weight of the rows whose y is zero. */
-export const CHANNELS = POWERS + 1;
+export const CHANNELS = 6;
 
 /** Cells in a page: a power of two. A page also holds the node that closes its last cell, so a cell never spans two pages. */
 export const CELLS = 32;

@@ -1,4 +1,4 @@
-import { countBelow, type Nodes, POWERS, rebin } from './nodes.ts';
+import { countBelow, type Nodes, rebin } from './nodes.ts';
 
 /** Kish's (Σw)²/Σw²: the number of rows, when weights are equal. */
 export function effectiveCount({ weight, squaredWeight }: Nodes): number {
@@ -10,7 +10,7 @@ export function levelQuantile({ levels, sums, weight, min, max }: Nodes, share: 
   // Whole counts often meet the target exactly; the margin keeps rounding from deciding.
   let left = share * weight * (1 - 1e-9);
   let node = 0;
-  while (node < levels.length - 1 && (left -= sums[POWERS * node]) > 0) node++;
+  while (node < levels.length - 1 && (left -= sums[0][node]) > 0) node++;
   return Math.min(Math.max(levels[node], min), max);
 }
 
@@ -35,9 +35,9 @@ export function levelSd({ levels, sums, spacing }: Nodes, from = -Infinity, to =
     // A row at either end may be shared with the node beyond it.
     if (levels[node] < from - 1.1 * spacing || levels[node] > to + 1.1 * spacing) continue;
     const gap = levels[node] - origin;
-    weight += sums[POWERS * node];
-    total += sums[POWERS * node] * gap;
-    squares += sums[POWERS * node] * gap * gap;
+    weight += sums[0][node];
+    total += sums[0][node] * gap;
+    squares += sums[0][node] * gap * gap;
   }
   return weight > 0 ? Math.sqrt(Math.max(squares / weight - (total / weight) ** 2, 0)) : 0;
 }

@@ -1,17 +1,15 @@
 import { type LocalDesign, localDesign } from './local-design.ts';
 import { logLinear } from './log-linear.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
-import { type Nodes, POWERS } from './nodes.ts';
+import { type Nodes, totalOf } from './nodes.ts';
 
 const RIDGE_ROWS = 10;
 const WITHIN = 4;
 const PRIOR_ROWS = 0.25;
 
 /** Σw·y²/Σw over all rows. */
-export function meanSquare({ levels, sums, weight }: Nodes): number {
-  let total = 0;
-  for (let node = 0; node < levels.length; node++) total += sums[POWERS * node + 2];
-  return total / weight;
+export function meanSquare(nodes: Nodes): number {
+  return totalOf(nodes, 2) / nodes.weight;
 }
 
 /**

@@ -1,10 +1,9 @@
-import { POWERS } from '@driftline/kernel';
 import { inverse, Matrix } from 'ml-matrix';
 
-/** Levels, lowest first, with the sums Σw·dᵖ of their moves at `sums[POWERS * index + p]`. */
+/** Levels, lowest first, with the sums Σw·dᵖ of their moves at `sums[p][index]`. */
 export interface Points {
   levels: ArrayLike<number>;
-  sums: ArrayLike<number>;
+  sums: readonly ArrayLike<number>[];
 }
 
 /** Chebyshev points on [−1, 1]. Seven are exact to degree 6, which v²x² has under a linear drift. */
@@ -18,7 +17,7 @@ let lagrange: number[][] | undefined;
  * within a factor of two in level, since powers bend near zero, and within a few `spread`s where most of the rows are.
  */
 export function condense({ levels, sums }: Points, centre: number, spread: number): Points {
-  const points = { levels: [] as number[], sums: [] as number[] };
+  const points = { levels: [] as number[], sums: sums.map((): number[] => []) };
   for (let from = 0, to = 1; from < levels.length; from = to++) {
     const first = levels[from];
     const width = Math.min(
@@ -30,25 +29,31 @@ export function condense({ levels, sums }: Points, centre: number, spread: numbe
       addRun(points, { levels, sums }, from, to);
       continue;
     }
-    for (let index = from; index < to; index++) points.levels.push(levels[index]);
-    for (let index = from * POWERS; index < to * POWERS; index++) points.sums.push(sums[index]);
+    for (let index = from; index < to; index++) {
+      points.levels.push(levels[index]);
+      sums.forEach((byPoint, power) => points.sums[power].push(byPoint[index]));
+    }
   }
   return points;
 }
 
-function addRun(into: { levels: number[]; sums: number[] }, source: Points, from: number, to: number): void {
+function addRun(
+  into: { levels: number[]; sums: number[][] },
+  source: Points,
+  from: number,
+  to: number,
+): void {
   const half = (source.levels[to - 1] - source.levels[from]) / 2;
   const middle = source.levels[from] + half;
-  const byPower = Array.from({ length: POWERS }, (_, power) =>
-    momentsOf(source, power, { from, to, middle, half }),
-  );
+  const byPower = source.sums.map((_, power) => momentsOf(source, power, { from, to, middle, half }));
   lagrange ??= inverse(
     new Matrix(ABSCISSAE.map((_, degree) => ABSCISSAE.map((t) => t ** degree))),
   ).to2DArray();
   lagrange.forEach((coefficients, point) => {
     into.levels.push(source.levels[from] + half * (1 + ABSCISSAE[point]));
-    for (const moments of byPower) {
-      into.sums.push(
+    for (let power = 0; power < byPower.length; power++) {
+      const moments = byPower[power];
+      into.sums[power].push(
         coefficients.reduce((sum, coefficient, degree) => sum + coefficient * moments[degree], 0),
       );
     }
@@ -61,12 +66,13 @@ function momentsOf(
   power: number,
   { from, to, middle, half }: { from: number; to: number; middle: number; half: number },
 ): number[] {
+  const byPoint = sums[power];
   const scale = 1 / half;
   // prettier-ignore
   let m0 = 0, m1 = 0, m2 = 0, m3 = 0, m4 = 0, m5 = 0, m6 = 0;
   for (let index = from; index < to; index++) {
     const t = (levels[index] - middle) * scale;
-    let term = sums[index * POWERS + power];
+    let term = byPoint[index];
     m0 += term;
     m1 += term *= t;
     m2 += term *= t;

@@ -1,5 +1,4 @@
 import type { Vector } from '@driftline/gmm';
-import { POWERS } from '@driftline/kernel';
 import { decayedTime } from './decayed-time.ts';
 import type { Coordinate, Local, Params, ShortRateModel } from './model.ts';
 import type { Sample } from './sample.ts';
@@ -75,7 +74,7 @@ function element(theta: Vector, index: number): number {
 function meanVariance(model: ShortRateModel, params: Params, { points, weight }: Sample): number {
   let total = 0;
   for (let index = 0; index < points.levels.length; index++) {
-    total += points.sums[index * POWERS] * model.variance(points.levels[index], params);
+    total += points.sums[0][index] * model.variance(points.levels[index], params);
   }
   return total / weight;
 }

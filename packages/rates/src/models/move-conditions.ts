@@ -1,5 +1,4 @@
 import type { MomentConditions, Vector } from '@driftline/gmm';
-import { POWERS } from '@driftline/kernel';
 import type { Coordinates } from './coordinates.ts';
 import { decayedTime } from './decayed-time.ts';
 import type { ShortRateModel } from './model.ts';
@@ -58,11 +57,11 @@ export class MoveConditions implements MomentConditions {
     const { drift, variance } = this.#instruments;
     const [first, second] = [1 / (weight * Math.sqrt(residual)), 1 / (weight * residual)];
     const mean = zeros(drift + variance);
-    for (let index = 0, at = 0; index < levels.length; index++, at += POWERS) {
+    for (let index = 0; index < levels.length; index++) {
       const m = this.#means[index];
       const u = (levels[index] - level) / spread;
-      const e = sums[at + 1] - m * sums[at];
-      const v = sums[at + 2] - m * (sums[at + 1] + e) - this.#variances[index] * sums[at];
+      const e = sums[1][index] - m * sums[0][index];
+      const v = sums[2][index] - m * (sums[1][index] + e) - this.#variances[index] * sums[0][index];
       addPowers(mean, 0, drift, e * first, u);
       addPowers(mean, drift, variance, v * second, u);
     }
@@ -79,16 +78,17 @@ export class MoveConditions implements MomentConditions {
     const totals = zeros(3 * orders);
     const unit = 1 / Math.sqrt(residual);
     const second = 1 / (weight * residual);
-    for (let index = 0, at = 0; index < levels.length; index++, at += POWERS) {
+    for (let index = 0; index < levels.length; index++) {
       const m = this.#means[index];
       const q = this.#variances[index];
       const u = (levels[index] - level) / spread;
-      const s0 = sums[at];
-      const e1 = sums[at + 1] - m * s0;
-      const e2 = sums[at + 2] - m * (2 * sums[at + 1] - m * s0);
-      const e3 = sums[at + 3] - m * (3 * sums[at + 2] - m * (3 * sums[at + 1] - m * s0));
+      const s0 = sums[0][index];
+      const e1 = sums[1][index] - m * s0;
+      const e2 = sums[2][index] - m * (2 * sums[1][index] - m * s0);
+      const e3 = sums[3][index] - m * (3 * sums[2][index] - m * (3 * sums[1][index] - m * s0));
       const e4 =
-        sums[at + 4] - m * (4 * sums[at + 3] - m * (6 * sums[at + 2] - m * (4 * sums[at + 1] - m * s0)));
+        sums[4][index] -
+        m * (4 * sums[3][index] - m * (6 * sums[2][index] - m * (4 * sums[1][index] - m * s0)));
       addPowers(totals, 0, orders, e2 * second, u);
       addPowers(totals, orders, orders, (e3 - q * e1) * second * unit, u);
       addPowers(totals, 2 * orders, orders, (e4 - q * (2 * e2 - q * s0)) * second * unit * unit, u);
@@ -104,8 +104,7 @@ export class MoveConditions implements MomentConditions {
     this.#predict(theta);
     const { points, weight } = this.#sample;
     return (
-      this.#variances.reduce((sum, variance, index) => sum + variance * points.sums[index * POWERS], 0) /
-      weight
+      this.#variances.reduce((sum, variance, index) => sum + variance * points.sums[0][index], 0) / weight
     );
   }
 

@@ -1,4 +1,4 @@
-import { type Nodes, POWERS } from '@driftline/kernel';
+import type { Nodes } from '@driftline/kernel';
 import { type Refusal, refusal } from './refusal.ts';
 
 /** Under exponential forgetting, levels that together weigh less than this share of a typical row are forgotten. */
@@ -21,7 +21,7 @@ export function positiveNodes(nodes: Nodes, shift: number, observed?: Observed):
   const inside = nodes.levels.findIndex((level) => level + shift > 1e-6 * nodes.spacing);
   let outside = 0;
   for (let node = 0; node < (inside < 0 ? nodes.levels.length : inside); node++)
-    outside += nodes.sums[node * POWERS];
+    outside += nodes.sums[0][node];
   const typical = nodes.squaredWeight / nodes.weight;
   const latestInside = (observed?.latest.at(-1) ?? Infinity) + shift > 0;
   if (typical !== 1 && outside < FORGOTTEN * typical && latestInside)
@@ -50,7 +50,7 @@ function from(nodes: Nodes, first: number): Nodes {
   return {
     ...nodes,
     levels: levels.subarray(first),
-    sums: sums.subarray(first * POWERS),
+    sums: sums.map((byNode) => byNode.subarray(first)),
     nonZero: nonZero.subarray(first),
   };
 }
@@ -64,13 +64,13 @@ function shifted(nodes: Nodes, shift: number): Nodes {
  * the lowest rate and the next node, which keeps their weight and their mean level.
  */
 function startAtMinimum(nodes: Nodes): Nodes {
-  const [levels, sums] = [nodes.levels.slice(), nodes.sums.slice()];
+  const [levels, sums] = [nodes.levels.slice(), nodes.sums.map((byNode) => byNode.slice())];
   const stretch = nodes.spacing / (levels[0] + nodes.spacing - nodes.min);
   levels[0] = nodes.min;
-  for (let power = 0; power < POWERS && levels.length > 1; power++) {
-    const moved = sums[power] * (stretch - 1);
-    sums[power] += moved;
-    sums[POWERS + power] -= moved;
+  for (const byNode of levels.length > 1 ? sums : []) {
+    const moved = byNode[0] * (stretch - 1);
+    byNode[0] += moved;
+    byNode[1] -= moved;
   }
   return { ...nodes, levels, sums };
 }

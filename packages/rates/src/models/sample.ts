@@ -1,4 +1,6 @@
-import { type Nodes, POWERS } from '@driftline/kernel';
+import { effectiveCount, type Nodes, totalOf } from '@driftline/kernel';
+import { fitLine } from '../features/least-squares.ts';
+import { changesOf } from '../features/move-lattice.ts';
 import type { Points } from './condense.ts';
 import { type Refusal, refusal } from './refusal.ts';
 
@@ -27,44 +29,28 @@ export interface Sample {
 }
 
 export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
-  const { levels, sums, nonZero, weight, squaredWeight } = nodes;
-  const count = squaredWeight > 0 ? (weight * weight) / squaredWeight : 0;
-  let changes = 0;
-  let total = 0;
-  for (let node = 0; node < levels.length; node++) {
-    changes += nonZero[node];
-    total += sums[node * POWERS] * levels[node];
-  }
+  const { levels, sums, weight } = nodes;
+  const count = effectiveCount(nodes);
+  const changes = changesOf(nodes);
   if (count > 1 && changes === 0) return refusal('constant-rate', 'The rate is constant.');
   if (!((changes / weight) * count > LEAST_CHANGES - 1e-6)) {
     return refusal('few-moves', `A model needs at least ${LEAST_CHANGES} changes of the rate.`);
   }
 
-  const level = total / weight;
-  // With u the level less its mean: Σuu, Σd, Σud, Σdd, Σudd, Σd³ and Σd⁴.
-  // prettier-ignore
-  let uu = 0, d = 0, ud = 0, dd = 0, udd = 0, d3 = 0, d4 = 0;
-  for (let node = 0, at = 0; node < levels.length; node++, at += POWERS) {
-    const u = levels[node] - level;
-    uu += sums[at] * u * u;
-    d += sums[at + 1];
-    ud += sums[at + 1] * u;
-    dd += sums[at + 2];
-    udd += sums[at + 2] * u;
-    d3 += sums[at + 3];
-    d4 += sums[at + 4];
-  }
-  const [meanMove, slope] = [d / weight, ud / uu];
-  const residual = (dd - meanMove * d - slope * ud) / weight;
-  if (!(residual > (1e-6 * dd) / weight)) {
+  const line = fitLine(nodes);
+  const dd = totalOf(nodes, 2);
+  if (!line || !(line.residualVariance > (1e-6 * dd) / weight)) {
     return refusal('singular', 'Each move follows from the level before it, so there is no vol to model.');
   }
   // Each change spans the whole range. Its square then follows from the move and its level, and the search has no end.
   if (Math.abs(dd / changes / (nodes.max - nodes.min) ** 2 - 1) < 1e-6) {
     return refusal('two-levels', 'The rate only flips between two levels, which no diffusion describes.');
   }
-  const spread = Math.sqrt(uu / weight);
-  const tilt = (udd * weight) / (2 * dd * uu);
+  const { centre: level, intercept: meanMove, slope, levelVariance, residualVariance: residual } = line;
+  const spread = Math.sqrt(levelVariance);
+  let udd = 0;
+  for (let node = 0; node < levels.length; node++) udd += sums[2][node] * (levels[node] - level);
+  const tilt = udd / (2 * dd * levelVariance);
   return {
     points: nodes,
     weight,
@@ -76,7 +62,7 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
     slope,
     residual,
     tilt,
-    twoValued: isTwoValued(meanMove, dd / weight, d3 / weight, d4 / weight),
+    twoValued: isTwoValued(meanMove, dd / weight, totalOf(nodes, 3) / weight, totalOf(nodes, 4) / weight),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { MomentConditions } from '@driftline/gmm';
-import { effectiveCount, type Nodes, POWERS } from '@driftline/kernel';
-import { expectedMove, residualSquares } from './line.ts';
+import { effectiveCount, type Nodes, totalOf } from '@driftline/kernel';
+import { expectedMove } from '../features/least-squares.ts';
+import { residualSquares } from './line.ts';
 
 /** With d a move and l the move `lag` steps before it (0 if there was none), nodes of d, d·l, d²·l and d³·l. */
 export type LaggedNodes = Nodes[];
@@ -15,15 +16,15 @@ export function lagProducts(moves: Float64Array, earlier: Float64Array): Float64
 }
 
 /** The correlation of two moves `lag` steps apart under a linear drift: −½e^(−β(τ−1)Δ)(1 − e^(−βΔ)). */
-export function moveCorrelation(pull: number, lag: number): number {
-  return -0.5 * (1 - pull) ** (lag - 1) * pull;
+export function moveCorrelation(slope: number, lag: number): number {
+  return 0.5 * (1 + slope) ** (lag - 1) * slope;
 }
 
 export interface ConditionOptions {
   /** One condition C1 for each: the weight of a row at every node. */
   instruments: Float64Array[];
   lag: number;
-  /** The parameters are a `Line`'s `move` and `pull` about this level. */
+  /** The parameters are a `Line`'s intercept and slope about this level. */
   centre: number;
 }
 
@@ -36,8 +37,7 @@ export function driftConditions(
   { instruments, lag, centre }: ConditionOptions,
 ): MomentConditions {
   const { levels, sums, weight } = moves;
-  const total = (nodes: Nodes, power: number): number =>
-    levels.reduce((sum, _, node) => sum + nodes.sums[POWERS * node + power], 0) / weight;
+  const total = (nodes: Nodes, power: number): number => totalOf(nodes, power) / weight;
   // Of d·l and d², then of their squares and their product.
   const [product, square] = [total(products, 1), total(moves, 2)];
   const [productSquared, mixed, squareSquared] = [
@@ -48,31 +48,31 @@ export function driftConditions(
   const terms = instruments.map((instrument) => {
     let [moved, rows, gaps] = [0, 0, 0];
     for (let node = 0; node < levels.length; node++) {
-      moved += instrument[node] * sums[POWERS * node + 1];
-      rows += instrument[node] * sums[POWERS * node];
-      gaps += instrument[node] * sums[POWERS * node] * (levels[node] - centre);
+      moved += instrument[node] * sums[1][node];
+      rows += instrument[node] * sums[0][node];
+      gaps += instrument[node] * sums[0][node] * (levels[node] - centre);
     }
     return { moved, rows, gaps };
   });
 
   return {
     count: effectiveCount(moves),
-    mean: ([move, pull]) => [
-      ...terms.map(({ moved, rows, gaps }) => (moved - move * rows + pull * gaps) / weight),
-      product - moveCorrelation(pull, lag) * square,
+    mean: ([intercept, slope]) => [
+      ...terms.map(({ moved, rows, gaps }) => (moved - intercept * rows - slope * gaps) / weight),
+      product - moveCorrelation(slope, lag) * square,
     ],
-    covariance([move, pull]) {
-      const rho = moveCorrelation(pull, lag);
-      const line = { centre, move, pull };
+    covariance([intercept, slope]) {
+      const rho = moveCorrelation(slope, lag);
+      const line = { centre, intercept, slope };
       // By node, with e the residual of C1: Σe², and Σe·(d·l − ρ·d²).
       const [squares, crosses] = [new Float64Array(levels.length), new Float64Array(levels.length)];
-      for (let node = 0, at = 0; node < levels.length; node++, at += POWERS) {
+      for (let node = 0; node < levels.length; node++) {
         const expected = expectedMove(line, levels[node]);
         squares[node] = residualSquares(moves, node, expected);
         crosses[node] =
-          squareProducts.sums[at + 1] -
-          rho * sums[at + 3] -
-          expected * (products.sums[at + 1] - rho * sums[at + 2]);
+          squareProducts.sums[1][node] -
+          rho * sums[3][node] -
+          expected * (products.sums[1][node] - rho * sums[2][node]);
       }
       const flat = new Float64Array(levels.length).fill(1);
       const lower = instruments.map((instrument, row) =>

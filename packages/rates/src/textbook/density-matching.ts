@@ -1,5 +1,6 @@
-import { coarsen, density, levelSd, type Nodes, POWERS, type Smoothing } from '@driftline/kernel';
-import { expectedMove, fitLine, type Line, residualSquares } from './line.ts';
+import { coarsen, density, levelSd, type Nodes, type Smoothing } from '@driftline/kernel';
+import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
+import { residualSquares } from './line.ts';
 import { LocalMean, type PointCurve } from './local-mean.ts';
 
 /** Cells to a kernel standard deviation. Fewer, down to one, are laid where that would take over `MOST_CELLS`. */
@@ -78,7 +79,7 @@ function cellsOf(
 function flowError(nodes: Nodes, plain: Line, level: number): number {
   const { levels, sums, weight, squaredWeight } = nodes;
   const meanOf = (term: (x: number) => number): number =>
-    levels.reduce((sum, x, node) => sum + sums[POWERS * node] * term(x), 0) / weight;
+    levels.reduce((sum, x, node) => sum + sums[0][node] * term(x), 0) / weight;
   const below = (x: number): number => (x < level ? 1 : 0);
   const share = meanOf(below);
   const slope = meanOf((x) => below(x) * (x - plain.centre)) / meanOf((x) => (x - plain.centre) ** 2);

@@ -5,7 +5,8 @@ import { matchedVariance } from './density-matching.ts';
 import { fglsLine } from './fgls.ts';
 import { asDrift, asVol, whereSupported } from './figures.ts';
 import { blendedDrift, fitKernelGmm, type KernelGmmFit } from './kernel-gmm.ts';
-import { driftAt, fitLine, type LinearDrift, parametersOf } from './line.ts';
+import { fitLine } from '../features/least-squares.ts';
+import { driftAt, type LinearDrift, parametersOf } from './line.ts';
 import type { Point, PointCurve } from './local-mean.ts';
 import { type Binned, checkOptions, MovesEstimator, type MovesOptions } from './moves-estimator.ts';
 import type { LaggedColumns } from './rows.ts';
@@ -36,7 +37,7 @@ export class FglsDrift extends MovesEstimator<MoveRow, LinearDrift & { drift: Cu
     stepsPerYear,
   }: Binned): (LinearDrift & { drift: Curve }) | null {
     const line = fglsLine(nodes, smoothing);
-    if (!line || line.pull >= 1) return null;
+    if (!line || line.slope <= -1) return null;
     const drift = points.map((level) => asDrift(driftAt(line, level, stepsPerYear)));
     return { ...parametersOf(line, nodes, stepsPerYear), drift };
   }
@@ -104,7 +105,7 @@ export class DensityMatching extends MovesEstimator<MoveRow, Matched> {
     if (typeof drift === 'function') return matchedTo((level) => ({ value: drift(level), se: 0 }), binned);
     const { channels, smoothing, stepsPerYear } = binned;
     const line = drift === 'ols' ? fitLine(channels[0]) : fglsLine(channels[0], smoothing);
-    return line && line.pull < 1 ? matchedTo((level) => driftAt(line, level, stepsPerYear), binned) : null;
+    return line && line.slope > -1 ? matchedTo((level) => driftAt(line, level, stepsPerYear), binned) : null;
   }
 }
 

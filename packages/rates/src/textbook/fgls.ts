@@ -1,5 +1,6 @@
-import { coarsen, levelSd, Neighbourhood, type Nodes, POWERS, type Smoothing } from '@driftline/kernel';
-import { expectedMove, fitLine, type Line, residualSquares } from './line.ts';
+import { coarsen, levelSd, Neighbourhood, type Nodes, type Smoothing } from '@driftline/kernel';
+import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
+import { residualSquares } from './line.ts';
 
 /** Aït-Sahalia's two steps: least squares, then again with each move weighed by 1/σ̂² at its level. */
 export function fglsLine(fine: Nodes, smoothing: Smoothing): Line | null {
@@ -10,7 +11,7 @@ export function fglsLine(fine: Nodes, smoothing: Smoothing): Line | null {
   if (!plain) return null;
   const squares = nodes.levels.map((level, node) => residualSquares(nodes, node, expectedMove(plain, level)));
   const pooled = squares.reduce((sum, square) => sum + square) / nodes.weight;
-  if (!(pooled > 1e-12 * plain.move ** 2)) return plain;
+  if (!(pooled > 1e-12 * plain.intercept ** 2)) return plain;
 
   // One more row, of the pooled variance, keeps a lone move or a run of unchanged quotes from taking all the weight.
   const extraRow = (smoothing.kernel.at(0) * nodes.squaredWeight) / nodes.weight;
@@ -19,10 +20,10 @@ export function fglsLine(fine: Nodes, smoothing: Smoothing): Line | null {
     const { first, end, weights } = near.centreOn(level);
     let [mass, total] = [extraRow, extraRow * pooled];
     for (let node = first; node < end; node++) {
-      mass += weights[node] * nodes.sums[POWERS * node];
+      mass += weights[node] * nodes.sums[0][node];
       total += weights[node] * squares[node];
     }
     return (pooled * mass) / total;
   });
-  return fitLine(nodes, (node) => precisions[node]);
+  return fitLine(nodes, precisions);
 }

@@ -1,7 +1,8 @@
 import { type Failure, type GmmFit, solveGmm } from '@driftline/gmm';
 import { boundaryKernel, effectiveCount, levelQuantile, type Nodes } from '@driftline/kernel';
 import { driftConditions, type LaggedNodes } from './conditions.ts';
-import { compounding, errorAlong, expectedMove, fitLine, type Line, TOO_FAST } from './line.ts';
+import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
+import { compounding, errorAlong, TOO_FAST } from './line.ts';
 import { LocalMean, type LocalSmoothing, type PointCurve } from './local-mean.ts';
 import { stantonCurve } from './stanton.ts';
 
@@ -37,19 +38,23 @@ export function fitKernelGmm(
     levels === 0 ? [nodes.levels.map(() => 1)] : kernelWeights(nodes, smoothing, Math.min(levels, most));
   const { centre } = plain;
   const sizes = [errorAlong(plain, 1, 0), errorAlong(plain, 0, 1)];
-  const fit = solveGmm(driftConditions(lagged, { instruments, lag, centre }), [plain.move, plain.pull], {
-    sizes,
-  });
+  const fit = solveGmm(
+    driftConditions(lagged, { instruments, lag, centre }),
+    [plain.intercept, plain.slope],
+    {
+      sizes,
+    },
+  );
   if (!fit.ok) return fit;
   const {
-    params: [move, pull],
+    params: [intercept, slope],
     covariance,
     j,
     df,
     pValue,
   } = fit;
-  if (pull >= 1) return { ok: false, reason: 'unidentified', message: TOO_FAST };
-  return { ok: true, line: { centre, move, pull, covariance }, j, df, pValue };
+  if (slope <= -1) return { ok: false, reason: 'unidentified', message: TOO_FAST };
+  return { ok: true, line: { centre, intercept, slope, covariance }, j, df, pValue };
 }
 
 /** Every node's weight around each of `count` levels: the boundary kernel's near a declared edge. */
@@ -87,17 +92,17 @@ export function blendedDrift(nodes: Nodes, { smoothing, line, blend, stepsPerYea
   if (blend === 0) return stantonCurve([nodes], smoothing, 1, stepsPerYear);
   if (!line) return () => null;
   const local = new LocalMean(nodes, smoothing);
-  const { factor, slope } = compounding(line.pull);
+  const { factor, derivative } = compounding(line.slope);
   return (level) => {
     if (!local.centreOn(level)) return null;
     const moves = local.ofMoves(1);
     const nearby = level + local.meanGap();
     const added = factor * expectedMove(line, level) - expectedMove(line, nearby);
-    const byPull =
-      slope * expectedMove(line, level) - factor * (level - line.centre) + (nearby - line.centre);
+    const bySlope =
+      derivative * expectedMove(line, level) + factor * (level - line.centre) - (nearby - line.centre);
     return {
       value: (moves.value + blend * added) * stepsPerYear,
-      se: Math.hypot(moves.se, blend * errorAlong(line, factor - 1, byPull)) * stepsPerYear,
+      se: Math.hypot(moves.se, blend * errorAlong(line, factor - 1, bySlope)) * stepsPerYear,
     };
   };
 }

@@ -3,7 +3,6 @@ import {
   localDesign,
   Neighbourhood,
   type Nodes,
-  POWERS,
   type Smoothing,
 } from '@driftline/kernel';
 
@@ -57,8 +56,7 @@ export class LocalMean {
       // The intervals of the nodes just out of reach still overlap the kernel.
       [this.first, this.end] = [Math.max(first - 1, 0), Math.min(end + 1, levels.length)];
       const byNode = gasserMullerWeights(nodes, smoothing, level);
-      for (let node = this.first; node < this.end; node++)
-        this.shares[node] = byNode[node] / sums[POWERS * node];
+      for (let node = this.first; node < this.end; node++) this.shares[node] = byNode[node] / sums[0][node];
     } else {
       for (let node = first; node < end; node++)
         this.shares[node] = weights[node] * (height + tilt * (levels[node] - level));
@@ -71,7 +69,7 @@ export class LocalMean {
     const { nodes, centre } = this.#near;
     let gap = 0;
     for (let node = this.first; node < this.end; node++)
-      gap += this.shares[node] * nodes.sums[POWERS * node] * (nodes.levels[node] - centre);
+      gap += this.shares[node] * nodes.sums[0][node] * (nodes.levels[node] - centre);
     return gap;
   }
 
@@ -80,10 +78,11 @@ export class LocalMean {
     const { sums, weight, squaredWeight } = this.#near.nodes;
     const { shares, first, end } = this;
     let [value, variance] = [0, 0];
-    for (let node = first; node < end; node++) value += shares[node] * sums[POWERS * node + power];
-    for (let node = first, at = POWERS * first; node < end; node++, at += POWERS)
+    for (let node = first; node < end; node++) value += shares[node] * sums[power][node];
+    for (let node = first; node < end; node++)
       variance +=
-        shares[node] ** 2 * (sums[at + 2 * power] - 2 * value * sums[at + power] + value ** 2 * sums[at]);
+        shares[node] ** 2 *
+        (sums[2 * power][node] - 2 * value * sums[power][node] + value ** 2 * sums[0][node]);
     return { value, se: Math.sqrt((Math.max(variance, 0) * squaredWeight) / weight) };
   }
 }

@@ -1,4 +1,4 @@
-import { Lattice, type Nodes, POWERS } from '@driftline/kernel';
+import { Lattice, type Nodes } from '@driftline/kernel';
 import { lagProducts } from './conditions.ts';
 import { fitKernelGmm, type KernelMoments } from './kernel-gmm.ts';
 import { LocalMean } from './local-mean.ts';
@@ -38,9 +38,9 @@ export function validateBlend(
     const next = fold(new Lattice({ pages: 4 }), 0, cuts[index], cuts[index + 1]);
     next.levels.forEach((level, node) => {
       if (!local.centreOn(level) || !local.isSupported) return;
-      // What the whole line adds to Stanton's prediction: its pull across the gap to the moves that were averaged.
-      const gain = fit.line.pull * local.meanGap();
-      const [rows, moved] = [next.sums[POWERS * node], next.sums[POWERS * node + 1]];
+      // What the whole line adds to Stanton's prediction: its change across the gap to the moves that were averaged.
+      const gain = -fit.line.slope * local.meanGap();
+      const [rows, moved] = [next.sums[0][node], next.sums[1][node]];
       agreement += gain * (moved - rows * local.ofMoves(1).value);
       size += gain * gain * rows;
     });

@@ -1,7 +1,6 @@
 import {
   bulkOf,
   kernels,
-  POWERS,
   evenGrid,
   hasSpread,
   type Nodes,
@@ -59,7 +58,7 @@ function gridHolding(nodes: Nodes, { kernel, bandwidth, edges }: Smoothing): num
   // A straight line stands in for the kernel's tail.
   const beyond = (distance: number): number => Math.max(0.5 - Math.abs(distance) / (3 * width), 0);
   for (let node = 0; node < levels.length; node++) {
-    spilt += sums[POWERS * node] * (beyond(levels[node] - from) + beyond(levels[node] - to));
+    spilt += sums[0][node] * (beyond(levels[node] - from) + beyond(levels[node] - to));
   }
   if (spilt <= MOST_SPILT * weight) return evenGrid(nodes, [from, to]);
   const { lower = -Infinity, upper = Infinity } = edges ?? {};

@@ -1,6 +1,7 @@
 import { censoredNormalModel, fitEm, meanBeyond } from '@driftline/em';
 import { addOuter, sandwich } from '@driftline/em/linear-algebra';
-import { type Nodes, POWERS } from '@driftline/kernel';
+import { meanSquare, type Nodes } from '@driftline/kernel';
+import { fitLine } from '../../features/least-squares.ts';
 
 /** The Tobit fit `move = intercept + slope · (level − centre) + sigma · Z`, for one step. */
 export interface FloorFit {
@@ -14,29 +15,23 @@ const MODEL = censoredNormalModel(['level']);
 
 /** Fits the moves that stay above a floor together with those that it cut short. Or says why it cannot. */
 export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | string {
-  if (free.min === free.max) return 'Every move that stays above the floor starts from the same level.';
-  const mean = (term: (level: number) => number, power: number): number =>
-    free.levels.reduce((sum, level, node) => sum + term(level) * free.sums[POWERS * node + power], 0) /
-    free.weight;
-  const centre = free.min + mean((level) => level - free.min, 0);
-  const spread = Math.sqrt(mean((level) => (level - centre) ** 2, 0));
-  const [drift, square] = [mean(() => 1, 1), mean(() => 1, 2)];
-  const tilt = mean((level) => level - centre, 1) / spread;
-  const unexplained = square - drift ** 2 - tilt ** 2;
-  if (!(unexplained > 1e-10 * square)) return 'The moves above the floor have no scatter about their drift.';
+  const plain = fitLine(free);
+  if (!plain) return 'Every move that stays above the floor starts from the same level.';
+  const { centre, intercept, slope, residualVariance } = plain;
+  const spread = Math.sqrt(plain.levelVariance);
+  if (!(residualVariance > 1e-10 * meanSquare(free)))
+    return 'The moves above the floor have no scatter about their drift.';
 
   // Exact rows enter a normal likelihood through their first two moments, which four rows can match.
   const rows = [-1, 1].flatMap((side) =>
     [-1, 1].map((sign) => [
-      drift + side * tilt + sign * Math.sqrt(unexplained),
+      intercept + slope * side * spread + sign * Math.sqrt(residualVariance),
       0,
       side * spread,
       free.weight / 4,
     ]),
   );
-  hits.levels.forEach((level, node) =>
-    rows.push([floor - level, -1, level - centre, hits.sums[POWERS * node]]),
-  );
+  hits.levels.forEach((level, node) => rows.push([floor - level, -1, level - centre, hits.sums[0][node]]));
   // Weights that sum to Kish's count make the information that of so many equal rows.
   const scale = (free.weight + hits.weight) / (free.squaredWeight + hits.squaredWeight);
   const columns = [0, 1, 2].map((field) => rows.map((row) => row[field]));
@@ -59,14 +54,7 @@ function scoreProducts(
   free.levels.forEach((level, node) => {
     const u = level - centre;
     const m = intercept + slope * u;
-    const at = POWERS * node;
-    const [s0, s1, s2, s3, s4] = [
-      free.sums[at],
-      free.sums[at + 1],
-      free.sums[at + 2],
-      free.sums[at + 3],
-      free.sums[at + 4],
-    ];
+    const [s0, s1, s2, s3, s4] = free.sums.map((byNode) => byNode[node]);
     const z1 = (s1 - m * s0) / sigma;
     const z2 = (s2 - m * (2 * s1 - m * s0)) / sigma ** 2;
     const z3 = (s3 - m * (3 * s2 - m * (3 * s1 - m * s0))) / sigma ** 3;
@@ -86,7 +74,7 @@ function scoreProducts(
   hits.levels.forEach((level, node) => {
     const u = level - centre;
     const z = (floor - level - intercept - slope * u) / sigma;
-    addOuter(products, [1, u, z], hits.sums[POWERS * node] * meanBeyond(-z) ** 2);
+    addOuter(products, [1, u, z], hits.sums[0][node] * meanBeyond(-z) ** 2);
   });
   return products.map((row) => row.map((entry) => entry / sigma ** 2));
 }

@@ -1,4 +1,4 @@
-import { type Nodes, POWERS } from '@driftline/kernel';
+import type { Nodes } from '@driftline/kernel';
 
 /** The exact median, by Hoare's selection on a copy. O(n) on average. */
 export function medianOf(values: Float64Array): number {
@@ -42,7 +42,7 @@ export function medianOfNodes(parts: Masses[]): number {
     let part = 0;
     for (let other = 1; other < parts.length; other++) if (levelOf(other) < levelOf(part)) part = other;
     const level = levelOf(part);
-    passed += parts[part].sums[POWERS * next[part]++];
+    passed += parts[part].sums[0][next[part]++];
     // With half the weight on each side, the median lies midway between two nodes.
     if (passed >= total * (0.5 - 1e-12)) below ??= level;
     // A node's level is a product, which turns 5.34 into 5.340000000000001.

@@ -32,6 +32,6 @@ function medianLevel(context: ContextOf<typeof declaration>, last: number): numb
   const { recent, observations, halfLife } = context;
   if (halfLife === undefined && recent.rate.length === observations) return medianOf(recent.rate);
   // Every observation starts a move, or comes before a gap, or is the last.
-  const latest = { levels: Float64Array.of(last), sums: Float64Array.of(1), weight: 1 };
+  const latest = { levels: Float64Array.of(last), sums: [Float64Array.of(1)], weight: 1 };
   return medianOfNodes([context.shared(moveNodes), context.sums(closingLevels).read(), latest]);
 }

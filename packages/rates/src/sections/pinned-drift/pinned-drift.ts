@@ -7,7 +7,8 @@ import type { Context } from '../../section.ts';
 import { driftMethodOf } from './options.ts';
 import { fglsLine } from '../../textbook/fgls.ts';
 import { blendedDrift, fitKernelGmm } from '../../textbook/kernel-gmm.ts';
-import { driftAt, fitLine, type Line, parametersOf, TOO_FAST } from '../../textbook/line.ts';
+import { fitLine, type Line } from '../../features/least-squares.ts';
+import { driftAt, parametersOf, TOO_FAST } from '../../textbook/line.ts';
 import type { LocalSmoothing, PointCurve } from '../../textbook/local-mean.ts';
 import { earlierMoves } from '../../textbook/rows.ts';
 import { stantonCurve } from '../../textbook/stanton.ts';
@@ -32,7 +33,7 @@ export function pinnedDrift(context: Context, smoothing: LocalSmoothing): Pinned
   }
   const nodes = context.shared(moveNodes);
   const line = method === 'ols' ? plainLine(context) : fglsLine(nodes, smoothing);
-  if (!line || line.pull >= 1) {
+  if (!line || line.slope <= -1) {
     return {
       curve: () => null,
       isLine: true,
@@ -48,7 +49,7 @@ function plainLine(context: Context): Line | null {
   const exact = context.shared(regressionOf);
   const binned = fitLine(context.shared(moveNodes));
   if (!exact?.fit || !binned) return null;
-  return { ...binned, centre: exact.meanLevel, move: exact.meanMove, pull: -exact.fit.slope };
+  return { ...binned, centre: exact.meanLevel, intercept: exact.meanMove, slope: exact.fit.slope };
 }
 
 function kernelGmmDrift(context: Context, smoothing: LocalSmoothing): PinnedDrift {

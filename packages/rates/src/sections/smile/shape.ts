@@ -1,11 +1,4 @@
-import {
-  levelQuantile,
-  localVariance,
-  meanSquare,
-  Neighbourhood,
-  POWERS,
-  squaredFit,
-} from '@driftline/kernel';
+import { levelQuantile, localVariance, meanSquare, Neighbourhood, squaredFit } from '@driftline/kernel';
 import type { Estimate } from '../../record/estimate.ts';
 import type { Pilot } from '../curve/pilot.ts';
 
@@ -22,7 +15,7 @@ export function shapeOf({ nodes, smoothing, variances, dispersion }: Pilot): Sha
   const { levels, sums, spacing } = nodes;
   const [from, to] = [TAIL, 1 - TAIL].map((share) => levelQuantile(nodes, share));
   const inside = [...levels.keys()].filter(
-    (node) => sums[POWERS * node] > 0 && levels[node] > from - spacing / 2 && levels[node] < to + spacing / 2,
+    (node) => sums[0][node] > 0 && levels[node] > from - spacing / 2 && levels[node] < to + spacing / 2,
   );
   const ends = [inside[0], inside[inside.length - 1]];
   const near = new Neighbourhood(nodes, smoothing);
