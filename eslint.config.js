@@ -7,12 +7,13 @@ const portable = ['rxjs', 'rxjs/*', 'kafkajs'];
 
 /** Which layers each layer may import. docs/architecture.md draws the same picture. */
 const depConstraints = [
-  { sourceTag: 'core', onlyDependOnLibsWithTags: [], bannedExternalImports: portable },
+  { sourceTag: 'numerics', onlyDependOnLibsWithTags: [], bannedExternalImports: portable },
+  { sourceTag: 'core', onlyDependOnLibsWithTags: ['numerics'], bannedExternalImports: portable },
   { sourceTag: 'schema', onlyDependOnLibsWithTags: [], bannedExternalImports: portable },
-  { sourceTag: 'estimator', onlyDependOnLibsWithTags: ['core'], bannedExternalImports: portable },
+  { sourceTag: 'estimator', onlyDependOnLibsWithTags: ['numerics', 'core'], bannedExternalImports: portable },
   {
     sourceTag: 'rates',
-    onlyDependOnLibsWithTags: ['core', 'estimator', 'schema'],
+    onlyDependOnLibsWithTags: ['numerics', 'core', 'estimator', 'schema'],
     bannedExternalImports: portable,
   },
   {
@@ -58,7 +59,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['packages/{core,kernel,gmm,em,rates,schema}/**/*.ts'],
+    files: ['packages/{numerics,core,kernel,gmm,em,rates,schema}/**/*.ts'],
     ignores: ['**/*.test.ts'],
     rules: {
       'no-restricted-imports': ['error', { patterns: [{ group: ['node:*'], message: 'Runs in browsers.' }] }],

@@ -1,5 +1,6 @@
+import { Z95 } from '@driftline/numerics';
 import { expect, it } from 'vitest';
-import { chiSquareTail, normalCdf, normalDensity, normalQuantile, Z95 } from './distributions.ts';
+import { chiSquareTail, normalCdf, normalDensity, normalQuantile } from './distributions.ts';
 import { seededRandom } from './random.ts';
 
 it('gives chi-square tails that match the closed forms, far out too', () => {

@@ -2,9 +2,6 @@ import incompleteGamma from '@stdlib/math-base-special-gammainc';
 import cdf from '@stdlib/stats-base-dists-normal-cdf';
 import quantile from '@stdlib/stats-base-dists-normal-quantile';
 
-/** The half-width of a 95% normal interval, in standard errors. */
-export const Z95 = 1.959963984540054;
-
 export function normalDensity(z: number): number {
   return Math.exp(-0.5 * z * z) / Math.sqrt(2 * Math.PI);
 }

@@ -1,4 +1,5 @@
-export { chiSquareTail, normalCdf, normalDensity, normalQuantile, Z95 } from './distributions.ts';
+export { Z95 } from '@driftline/numerics';
+export { chiSquareTail, normalCdf, normalDensity, normalQuantile } from './distributions.ts';
 export {
   asColumns,
   checkBatch,

@@ -1,3 +1,4 @@
+import { effectiveCount } from '@driftline/numerics';
 import { checkBatch, type MergeableEstimator } from './estimator.ts';
 import { meanOf, shiftPowerSums } from './power-sums.ts';
 
@@ -78,7 +79,7 @@ export class Moments implements MergeableEstimator<[value: number], MomentsReadi
     const { origin, sums, squaredWeight, min, max } = this.#state;
     if (!(squaredWeight > 0)) return null;
     const [weight, , m2, m3, m4] = shiftPowerSums([...sums], sums[1] / sums[0]);
-    const n = (weight * weight) / squaredWeight;
+    const n = effectiveCount({ weight, squaredWeight });
     const spread = Math.max(m2 / weight, 0);
     const skew = m3 / weight / spread ** 1.5;
     const excess = m4 / weight / spread ** 2 - 3;

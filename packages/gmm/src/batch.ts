@@ -1,4 +1,4 @@
-import type { Vector } from './algebra.ts';
+import { dot, effectiveCount, type Vector } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
 import { type Failure, failure } from './failure.ts';
 import { FeatureSums } from './feature-sums.ts';
@@ -27,7 +27,7 @@ export function rowConditions<Row>(
 ): MomentConditions {
   const shares = sharesOf(rows.length, weights);
   return {
-    count: weights ? 1 / shares.reduce((sum, share) => sum + share * share, 0) : rows.length,
+    count: weights ? effectiveCount({ weight: 1, squaredWeight: dot(shares, shares) }) : rows.length,
     mean: (params) => {
       const mean: number[] = [];
       rows.forEach((row, index) => {

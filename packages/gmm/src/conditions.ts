@@ -1,4 +1,4 @@
-import type { Grid, Vector } from './algebra.ts';
+import type { Grid, Vector } from '@driftline/numerics';
 
 /**
  * Moment conditions E[ψ(row, θ)] = 0, as all that GMM needs of the data: their mean and covariance at any θ.

@@ -1,4 +1,4 @@
-import type { Vector } from './algebra.ts';
+import type { Vector } from '@driftline/numerics';
 
 /** Each parameter's typical size: 1, or that of its starting value if that is smaller and not zero. */
 export function sizesOf(start: Vector): number[] {

@@ -1,4 +1,4 @@
-import type { Vector } from './algebra.ts';
+import type { Vector } from '@driftline/numerics';
 import { type Dependence, fitGmm, type MomentModel } from './batch.ts';
 import { empiricalRatio } from './empirical-ratio.ts';
 import { type Failure, failure } from './failure.ts';

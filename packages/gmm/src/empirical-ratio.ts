@@ -1,7 +1,6 @@
-import { allFinite, dot, type Grid, plus, times, type Vector } from './algebra.ts';
+import { allFinite, dot, type Grid, invertCovariance, plus, times, type Vector } from '@driftline/numerics';
 import { sharesOf } from './batch.ts';
 import { FeatureSums } from './feature-sums.ts';
-import { invertCovariance } from './weight-matrix.ts';
 
 export type EmpiricalRatio =
   | {

@@ -1,5 +1,5 @@
 import type { Summary } from '@driftline/core';
-import type { Vector } from './algebra.ts';
+import { effectiveCount, type Vector } from '@driftline/numerics';
 
 export interface FeatureSumsSnapshot {
   weight: number;
@@ -33,8 +33,7 @@ export class FeatureSums implements Summary<FeatureSumsSnapshot> {
 
   /** Kish's effective number of rows. */
   get count(): number {
-    const { weight, squaredWeight } = this.#sums;
-    return squaredWeight > 0 ? (weight * weight) / squaredWeight : 0;
+    return effectiveCount(this.#sums);
   }
 
   add(features: Vector, weight = 1): void {

@@ -1,8 +1,18 @@
-import { allFinite, dot, type Grid, plus, quadraticForm, sandwich, times, type Vector } from './algebra.ts';
+import {
+  allFinite,
+  dot,
+  type Grid,
+  type Inverse,
+  invertCovariance,
+  plus,
+  quadraticForm,
+  sandwich,
+  times,
+  type Vector,
+} from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
 import { slopesOf } from './differences.ts';
 import { type Failure, failure } from './failure.ts';
-import { type Inverse, invertCovariance } from './weight-matrix.ts';
 
 /** A fixed weight matrix; the inverse covariance, renewed after every step; or that inverse as part of the criterion. */
 export type Weighting = Grid | 'iterated' | 'cue';

@@ -1,4 +1,4 @@
-export type { Grid, Vector } from './algebra.ts';
+export type { Grid, Vector } from '@driftline/numerics';
 export {
   type Dependence,
   fitGee,
@@ -21,4 +21,4 @@ export * from './one-pass-gmm.ts';
 export * from './profile.ts';
 export * from './refit.ts';
 export * from './solve.ts';
-export { type Inverse, invertCovariance } from './weight-matrix.ts';
+export { type Inverse, invertCovariance } from '@driftline/numerics';

@@ -1,18 +1,20 @@
-import { Matrix } from 'ml-matrix';
 import {
   allFinite,
+  diagonal,
   dot,
   type Grid,
   identity,
+  invertCovariance,
   plus,
   sandwich,
+  spectrumOf,
+  standardErrors,
   times,
   transpose,
   type Vector,
-} from './algebra.ts';
+} from '@driftline/numerics';
 import { sizesOf } from './differences.ts';
 import { type Failure, failure } from './failure.ts';
-import { invertCovariance, spectrumOf } from './weight-matrix.ts';
 
 /** A whole sample's log-likelihood; −Infinity or NaN outside θ's domain. */
 export type LogLikelihood = (params: Vector) => number;
@@ -50,7 +52,7 @@ export function maximiseLikelihood(
   if (!Number.isFinite(value)) return failure('not-finite');
   if (start.length === 0) return { ok: true, params, se: [], covariance: [], logLikelihood: value };
 
-  let axes: Grid = identity(start.length).map((axis, index) => axis.with(index, widths[index]));
+  let axes: Grid = diagonal(widths);
   for (let iteration = 0, stalls = 0; iteration < MAX_ITERATIONS; iteration++) {
     const { gradient, curvature } = shapeAt(logLikelihood, params, value, axes);
     if (!allFinite([gradient, ...curvature])) {
@@ -67,7 +69,7 @@ export function maximiseLikelihood(
       const covariance = sandwich(transpose(axes), identity(axes.length));
       if (++stalls > MAX_STALLS || invertCovariance(covariance).rank < axes.length)
         return failure('unidentified');
-      const se = covariance.map((row, index) => Math.sqrt(row[index]));
+      const se = standardErrors(covariance);
       if (settled)
         return { ok: true, params: plus(params, step), se, covariance, logLikelihood: value + gain };
       continue;
@@ -94,7 +96,7 @@ function shapeAt(
   const fallOf = ([up, down]: number[]): number => (2 * value - up - down) / SPAN ** 2;
   const sides = axes.map(around);
   const falls = sides.map(fallOf);
-  const curvature = identity(axes.length).map((row, index) => row.with(index, falls[index]));
+  const curvature = diagonal(falls);
   for (let i = 0; i < axes.length; i++) {
     for (let j = 0; j < i; j++) {
       curvature[i][j] = curvature[j][i] = (fallOf(around(plus(axes[i], axes[j]))) - falls[i] - falls[j]) / 2;
@@ -105,10 +107,10 @@ function shapeAt(
 
 /** The mixes of the axes along which the curvature is ±1, and whether it was near +1 along the axes as they were. */
 function straighten(curvature: Grid): { turn: Grid; settled: boolean } {
-  const { values, vectors } = spectrumOf(new Matrix(curvature));
+  const { values, vectors } = spectrumOf(curvature);
   return {
     turn: values.map((value, index) =>
-      vectors.getColumn(index).map((entry) => entry * Math.min(Math.abs(value) ** -0.5, GROWTH)),
+      vectors[index].map((entry) => entry * Math.min(Math.abs(value) ** -0.5, GROWTH)),
     ),
     settled: values.every((value) => value > 0.5 && value < 2),
   };

@@ -1,5 +1,5 @@
 import type { Columns, MergeableEstimator } from '@driftline/core';
-import { type Grid, sandwich, times, type Vector } from './algebra.ts';
+import { type Grid, sandwich, times, type Vector } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
 import { sizesOf } from './differences.ts';
 import { type Failure, failure } from './failure.ts';

@@ -1,4 +1,4 @@
-import { allFinite, type Grid, plus, type Vector } from './algebra.ts';
+import { allFinite, type Grid, plus, type Vector } from '@driftline/numerics';
 import type { Failure } from './failure.ts';
 import { type GmmFit, solveGmm } from './solve.ts';
 

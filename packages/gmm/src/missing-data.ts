@@ -1,4 +1,4 @@
-import type { Vector } from './algebra.ts';
+import type { Vector } from '@driftline/numerics';
 import { type EmpiricalFit, empiricalLikelihood, fitEmpiricalLikelihood } from './empirical-likelihood.ts';
 import { type Failure, failure } from './failure.ts';
 import { type LikelihoodFit, type LogLikelihood, maximiseLikelihood } from './likelihood.ts';

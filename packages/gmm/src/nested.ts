@@ -1,9 +1,8 @@
 import { chiSquareTail } from '@driftline/core';
-import { quadraticForm, type Vector } from './algebra.ts';
+import { invertCovariance, quadraticForm, type Vector } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
 import type { Failure } from './failure.ts';
 import { derivedCovariance, type GmmFit, solveGmm } from './solve.ts';
-import { invertCovariance } from './weight-matrix.ts';
 
 export interface ChiSquareTest {
   statistic: number;

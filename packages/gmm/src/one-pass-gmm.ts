@@ -1,5 +1,5 @@
 import type { Columns, Estimator } from '@driftline/core';
-import { allFinite, type Grid, identity, plus, type Vector } from './algebra.ts';
+import { allFinite, type Grid, identity, plus, type Vector } from '@driftline/numerics';
 import { fitGmm, type MomentModel } from './batch.ts';
 import { sizesOf, slopesOf } from './differences.ts';
 import { type Failure, failure } from './failure.ts';

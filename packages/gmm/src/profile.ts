@@ -1,5 +1,5 @@
 import { normalQuantile } from '@driftline/core';
-import type { Vector } from './algebra.ts';
+import { firstRoot, type Vector } from '@driftline/numerics';
 import { type LikelihoodFit, type LogLikelihood, maximiseLikelihood } from './likelihood.ts';
 
 /**
@@ -44,28 +44,10 @@ export function ratioInterval(
   const critical = normalQuantile((1 + confidence) / 2);
   const [low, high] = [-1, 1].map((side) => {
     const valueAt = (errors: number): number => fit.params[index] + side * errors * fit.se[index];
-    const root = (errors: number): number =>
-      Math.sqrt(2 * Math.max(fit.logLikelihood - profile(valueAt(errors)), 0));
-    const errors = crossing(root, critical);
+    const excess = (errors: number): number =>
+      Math.sqrt(2 * Math.max(fit.logLikelihood - profile(valueAt(errors)), 0)) - critical;
+    const errors = firstRoot(excess, { from: 0, stride: critical, growth: 2, steps: 18, tolerance: 1e-7 });
     return errors === null ? null : valueAt(errors);
   });
   return { low, high };
-}
-
-/** Where `rising`, which starts out like the identity, reaches `target`: by secants, kept inside a bracket. */
-function crossing(rising: (x: number) => number, target: number): number | null {
-  let [inside, outside] = [0, Infinity];
-  let [last, lastValue, x] = [0, 0, target];
-  for (let trial = 0; trial < 100 && x < 1e6; trial++) {
-    const value = rising(x);
-    if (Number.isNaN(value)) return null;
-    if (value < target) inside = x;
-    else outside = x;
-    if (Math.abs(value - target) < 1e-7 || outside - inside < 1e-9) return x;
-    const secant = x + ((target - value) * (x - last)) / (value - lastValue);
-    [last, lastValue] = [x, value];
-    if (secant > inside && secant < Math.min(outside, 4 * x)) x = secant;
-    else x = outside < Infinity ? (inside + outside) / 2 : 4 * x;
-  }
-  return null;
 }

@@ -1,10 +1,19 @@
 import { chiSquareTail } from '@driftline/core';
-import { type Grid, identity, quadraticForm, sandwich, times, transpose, type Vector } from './algebra.ts';
+import {
+  conditionNumberOf,
+  type Grid,
+  identity,
+  invertCovariance,
+  quadraticForm,
+  sandwich,
+  times,
+  transpose,
+  type Vector,
+} from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
 import { sizesOf, slopesOf } from './differences.ts';
 import { type Failure, failure } from './failure.ts';
 import { search, type SearchOptions, type Solution, type Weighting } from './gauss-newton.ts';
-import { conditionNumberOf, invertCovariance } from './weight-matrix.ts';
 
 /**
  * - `one-step`: minimise g′Wg with the given `weight`.

@@ -1,7 +1,7 @@
 import { normalCdf } from '@driftline/core';
+import { dot, solve, zeros } from '@driftline/numerics';
 import erfcx from '@stdlib/math-base-special-erfcx';
 import { type EmModel, type Sample, weightedSum } from '../engine/model.ts';
-import { dot, solve, zeros } from '../linear-algebra.ts';
 import { LOG_ROOT_TWO_PI } from '../mixtures/likelihood.ts';
 
 /** E[Z | Z > z] for a standard normal Z: the inverse Mills ratio. Accurate far into both tails. */

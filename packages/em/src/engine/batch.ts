@@ -1,4 +1,4 @@
-import { dot, invert, zeros } from '../linear-algebra.ts';
+import { dot, invert, zeros } from '@driftline/numerics';
 import { hasScore, observedInformation } from './information.ts';
 import {
   checkCount,

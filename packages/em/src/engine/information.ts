@@ -1,4 +1,4 @@
-import { addOuter, squareOfZeros, zeros } from '../linear-algebra.ts';
+import { addOuter, diagonal, zeros } from '@driftline/numerics';
 import type { EmModel, Run, Sample } from './model.ts';
 
 export type ScoredModel = EmModel & Required<Pick<EmModel, 'score'>>;
@@ -41,7 +41,7 @@ export function observedInformation(
 export function meanScoreProduct(model: ScoredModel, params: number[], sample: Sample, run: Run): number[][] {
   const { columns, weights } = sample;
   const total = weights?.reduce((sum, weight) => sum + weight, 0) ?? columns[0].length;
-  const products = squareOfZeros(params.length);
+  const products = diagonal(zeros(params.length));
   for (let row = 0; row < columns[0].length; row++) {
     const single = { columns: columns.map((column) => column.subarray(row, row + 1)) };
     const score = observedScore(model, params, single, { ...run, block: row });

@@ -1,5 +1,5 @@
 import { checkBatch } from '@driftline/core';
-import { standardErrors } from '../linear-algebra.ts';
+import { standardErrors } from '@driftline/numerics';
 
 /** Rows by column, each of weight 1 unless `weights` says otherwise. */
 export interface Sample {

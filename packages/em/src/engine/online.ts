@@ -1,5 +1,5 @@
 import { asColumns, type Estimator } from '@driftline/core';
-import { zeros } from '../linear-algebra.ts';
+import { zeros } from '@driftline/numerics';
 import { bestAscent } from './batch.ts';
 import { checkCount, checkSample, type EmModel, type Sample } from './model.ts';
 import { addTally, emptyTally, type OnlineFit, readTally, readUnstarted, type Tally } from './tally.ts';

@@ -1,4 +1,4 @@
-import { dot, invert, zeros } from '../linear-algebra.ts';
+import { dot, invert, zeros } from '@driftline/numerics';
 import { bestAscent } from './batch.ts';
 import { hasScore, meanScoreProduct, type ScoredModel } from './information.ts';
 import {

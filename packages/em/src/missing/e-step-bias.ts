@@ -1,4 +1,4 @@
-import { dot, solve } from '../linear-algebra.ts';
+import { dot, solve } from '@driftline/numerics';
 import { type Design, scaleOf } from './design.ts';
 import { type Case, derivatives, regress, type Regression } from './regression.ts';
 

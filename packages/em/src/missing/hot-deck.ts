@@ -1,6 +1,6 @@
 import { type Random, seededRandom } from '@driftline/core';
+import { addOuter } from '@driftline/numerics';
 import { checkCount } from '../engine/model.ts';
-import { addOuter } from '../linear-algebra.ts';
 import { completed, type Design, designOf, type IncompleteData, type IncompleteOptions } from './design.ts';
 import type { Completion } from './e-step-bias.ts';
 import { type IncompleteFit, report, type Solution, solveMeanScore } from './mean-score.ts';

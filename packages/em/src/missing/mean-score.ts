@@ -1,4 +1,4 @@
-import { addOuter, dot, sandwich, squareOfZeros, standardErrors, zeros } from '../linear-algebra.ts';
+import { addOuter, diagonal, dot, sandwich, standardErrors, zeros } from '@driftline/numerics';
 import { type Design, designOf, type IncompleteData, type IncompleteOptions, weightOf } from './design.ts';
 import { type Completion, eStepBias } from './e-step-bias.ts';
 import { type Case, regress, type Regression, residual } from './regression.ts';
@@ -60,7 +60,7 @@ export function solveMeanScore(design: Design): Solution | string {
  * complete, N/n times its own score's distance from that mean. It does not assume that the model's variance is right.
  */
 function scoreVariance({ family, cases, strata }: Design, { coefficients }: Regression): number[][] {
-  const variance = squareOfZeros(coefficients.length);
+  const variance = diagonal(zeros(coefficients.length));
   const donorCount = strata.reduce((sum, { donors }) => sum + donors.length, 0);
   const forFitting = donorCount / (donorCount - coefficients.length);
   const scoreOf = (each: Case): number[] => {

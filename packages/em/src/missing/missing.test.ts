@@ -56,7 +56,7 @@ it('ignores rows of weight zero', () => {
 
 it.each([
   [table([0, 0, 9], [0, 1, 9], [1, null, 5]), 'No complete row matches 5'],
-  [table([0, 1, 9], [1, 1, 9], [1, null, 5]), 'constant-rate'],
+  [table([0, 1, 9], [1, 1, 9], [1, null, 5]), 'constant'],
   [table([0, 0, 9], [1, 1, 9], [1, null, 5]), 'unbounded'],
   [table(), 'too few'],
 ])('gives null and the reason where there is no fit (%#)', (data, reason) => {

@@ -1,4 +1,4 @@
-import { addOuter, dot, invert, squareOfZeros, zeros } from '../linear-algebra.ts';
+import { addOuter, diagonal, dot, invert, zeros } from '@driftline/numerics';
 
 export type Family = 'linear' | 'logistic';
 
@@ -30,7 +30,7 @@ export function derivatives(
   cases: Case[],
 ): { score: number[]; information: number[][] } {
   const score = zeros(coefficients.length);
-  const information = squareOfZeros(coefficients.length);
+  const information = diagonal(zeros(coefficients.length));
   for (const each of cases) {
     const error = residual(family, coefficients, each);
     const slope = family === 'linear' ? 1 : Math.abs(error) * (1 - Math.abs(error));

@@ -1,4 +1,4 @@
-import { dot, invert, solve } from '../linear-algebra.ts';
+import { dot, invert, solve } from '@driftline/numerics';
 import type { Points } from './log-bins.ts';
 import { type Component, differentiate, evaluate, type Evaluation, maximise, moved } from './likelihood.ts';
 

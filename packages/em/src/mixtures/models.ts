@@ -1,5 +1,5 @@
+import { zeros } from '@driftline/numerics';
 import { checkCount, type EmModel, type Sample } from '../engine/model.ts';
-import { zeros } from '../linear-algebra.ts';
 import { type Component, evaluate, POWERS } from './likelihood.ts';
 import type { Points } from './log-bins.ts';
 import { COLLAPSED, mixtureStarts, TOO_FEW_VALUES } from './starts.ts';

@@ -1,5 +1,5 @@
-import { Z95 } from '@driftline/core';
 import { derivedCovariance, type GmmFit } from '@driftline/gmm';
+import { fiellerInterval, logNormalInterval, normalInterval } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
 import { type Coordinates, logScaleOf } from './coordinates.ts';
 import type { ShortRateModel } from './model.ts';
@@ -38,38 +38,18 @@ export function figuresOf(
     const [value, variance] = [values[at], Math.max(covariance[at][at], 0)];
     figures[name] = ratios?.names.includes(name)
       ? ratioFigure(value, values[last], [variance, covariance[at][last], covariance[last][last]])
-      : (logs.includes(name) ? logFigure : plainFigure)(value, Math.sqrt(variance));
+      : (logs.includes(name) ? logNormalInterval : normalInterval)(value, Math.sqrt(variance));
   });
   return figures;
 }
 
-export function plainFigure(value: number, se: number): Figure {
-  return { value, low: value - Z95 * se, high: value + Z95 * se, se };
-}
-
-export function logFigure(log: number, error: number): Figure {
-  const high = Math.exp(log + Z95 * error);
-  const value = Math.exp(log);
-  return { value, low: Math.exp(log - Z95 * error), high: high < Infinity ? high : null, se: value * error };
-}
-
-/** Fieller's interval for top/bottom: the values r at which top − r·bottom is within chance of zero. */
-export function ratioFigure(
-  top: number,
-  bottom: number,
-  [topVariance, shared, bottomVariance]: number[],
-): Figure | null {
-  const value = top / bottom;
+/** Fieller's interval for a long-run level, or null if it is unbounded and the estimate is far from the data. */
+export function ratioFigure(top: number, bottom: number, covariance: number[]): Figure | null {
+  const figure = fiellerInterval(top, bottom, covariance);
+  if (figure.low !== null) return figure;
   // About the ratio that the errors alone would give, which for α is near the mean level, the two are uncorrelated.
+  const [topVariance, shared, bottomVariance] = covariance;
   const centre = shared / bottomVariance;
   const own = Math.max(topVariance - centre * shared, 0);
-  const gap = value - centre;
-  const se = Math.sqrt(own + gap * gap * bottomVariance) / Math.abs(bottom);
-  const doubt = (Z95 ** 2 * bottomVariance) / bottom ** 2;
-  if (!(doubt < 1)) {
-    return gap * gap * bottomVariance <= FARTHEST ** 2 * own ? { value, low: null, high: null, se } : null;
-  }
-  const middle = centre + gap / (1 - doubt);
-  const half = Math.sqrt(doubt * (gap * gap + ((1 - doubt) * own) / bottomVariance)) / (1 - doubt);
-  return { value, low: middle - half, high: middle + half, se };
+  return (figure.value - centre) ** 2 * bottomVariance <= FARTHEST ** 2 * own ? figure : null;
 }

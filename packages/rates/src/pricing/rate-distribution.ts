@@ -1,5 +1,5 @@
 import { normalCdf, normalDensity } from '@driftline/core';
-import { bisect } from './bisect.ts';
+import { firstRoot } from '@driftline/numerics';
 import { checkYears, ForwardEquation } from './forward-equation.ts';
 import { rateGrid } from './rate-grid.ts';
 import { riskNeutral, type ShortRate } from './short-rate.ts';
@@ -69,7 +69,9 @@ export class RateDistribution {
     if (!(value > LEAST_VALUE * this.sd)) return null;
     const gap = Math.abs(strike - this.mean);
     const bachelier = (sd: number): number => sd * normalDensity(gap / sd) - gap * normalCdf(-gap / sd);
-    // An option is worth at least 0.39·sd − gap/2, which bounds the search.
-    return bisect((sd) => bachelier(sd) < value, 0, 3 * (value + gap)) / Math.sqrt(this.#horizon);
+    // An option is worth between 0.39·sd − gap/2 and 0.4·sd, which brackets the search.
+    const search = { from: value, stride: 3 * (value + gap), tolerance: 1e-13 * this.sd };
+    const sd = firstRoot((trial) => bachelier(trial) - value, search);
+    return sd && sd / Math.sqrt(this.#horizon);
   }
 }

@@ -1,4 +1,4 @@
-import { bisect } from './bisect.ts';
+import { firstRoot } from '@driftline/numerics';
 import type { ShortRate } from './short-rate.ts';
 
 export interface GridOptions {
@@ -53,11 +53,15 @@ function farthest(
   way: number,
   { rate, years, reach }: GridOptions,
 ): { level: number; length: number } {
-  const exists = (level: number): boolean => vol(level) >= 0 && Number.isFinite(drift(level));
+  const outside = (level: number): number =>
+    vol(level) >= 0 && Number.isFinite(drift(level)) ? -1 : Infinity;
   let [level, length, time, climb] = [rate, 0, 0, 0];
   for (let distance = 1e-6; distance < 1e3 && time < years && climb < reach ** 2 / 2; distance *= 1.1) {
     const wanted = rate + distance * way;
-    const next = exists(wanted) ? wanted : bisect(exists, level, wanted);
+    const stride = wanted - level;
+    const tolerance = 2 ** -48 * Math.abs(stride);
+    const next =
+      outside(wanted) < 0 ? wanted : (firstRoot(outside, { from: level, stride, tolerance }) ?? level);
     const middle = (level + next) / 2;
     const stretch = Math.abs(next - level) / scale(middle);
     const push = (Math.sign(way) * drift(middle)) / scale(middle);

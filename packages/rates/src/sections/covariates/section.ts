@@ -1,8 +1,8 @@
 import { fitHotDeck, fitMeanScore } from '@driftline/em';
+import { normalInterval } from '@driftline/numerics';
 import { names, option, quote } from '@driftline/schema';
 import type { Estimate } from '../../record/estimate.ts';
 import * as z from 'zod';
-import { plainFigure } from '../../models/figures.ts';
 import type { ContextOf, Section } from '../../section.ts';
 import { historyOf, KEEPS, NEGLIGIBLE_WEIGHT } from '../../features/history.ts';
 import { trueMove } from '../../features/true-move.ts';
@@ -97,10 +97,10 @@ function readCovariates(context: ContextOf<typeof declaration>): Covariates | nu
     method: impute,
     moves: ends.length,
     missingShare: 1 - complete / ends.length,
-    intercept: plainFigure(intercept.value, intercept.se),
+    intercept: normalInterval(intercept.value, intercept.se),
     effects: slopes.map((slope, index) => ({
       name: used[index].name,
-      slope: plainFigure(slope.value, slope.se),
+      slope: normalInterval(slope.value, slope.se),
       completeCases: slope.completeCases,
       bias: slope.bias,
     })),

@@ -1,4 +1,5 @@
 import { Z95 } from '@driftline/core';
+import { firstRoot } from '@driftline/numerics';
 import { FORGETTING, FROM_START, OFFSETS, REVERSIONS } from './unit-root-table.ts';
 
 /**
@@ -74,14 +75,8 @@ export function offsetUnit(reversion: number): number {
 function crossing(quantile: number, evidence: ReversionEvidence, start: number): number {
   const { reversion, error } = evidence;
   const gap = (c: number): number => (c - reversion) / error - quantileOfT(quantile, c, evidence);
-  const stride = T_STRIDE * error;
-  let before = gap(start);
-  for (let step = 1; before < 0; step++) {
-    const after = gap(start + step * stride);
-    if (after >= 0) return start + (step - after / (after - before)) * stride;
-    before = after;
-  }
-  return start;
+  // The quantiles are interpolated from a table, so a straight line across one stride is as good as they are.
+  return firstRoot(gap, { from: start, stride: T_STRIDE * error, tolerance: Infinity }) ?? start;
 }
 
 function quantileOfT(quantile: number, reversion: number, evidence: ReversionEvidence): number {

@@ -1,8 +1,8 @@
 import { Z95 } from '@driftline/core';
-import { dot } from '@driftline/em/linear-algebra';
+import { dot, logNormalInterval } from '@driftline/numerics';
 import { type Figure, numeric, option } from '@driftline/schema';
+import { ratioFigure } from '../../models/figures.ts';
 import type { Estimate } from '../../record/estimate.ts';
-import { logFigure, ratioFigure } from '../../models/figures.ts';
 import type { ContextOf, Section } from '../../section.ts';
 import { fitFloor, type FloorFit } from './tobit.ts';
 import { floorSums } from './sums.ts';
@@ -102,7 +102,7 @@ function annualised(context: ContextOf<typeof declaration>, fit: FloorFit): Part
   return {
     alpha: alphaOf(fit),
     beta,
-    vol: logFigure(Math.log(vol), relative),
+    vol: logNormalInterval(Math.log(vol), relative),
   };
 }
 

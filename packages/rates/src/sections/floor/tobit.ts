@@ -1,5 +1,5 @@
 import { censoredNormalModel, fitEm, meanBeyond } from '@driftline/em';
-import { addOuter, sandwich } from '@driftline/em/linear-algebra';
+import { addOuter, sandwich } from '@driftline/numerics';
 import { meanSquare, type Nodes } from '@driftline/kernel';
 import { fitLine } from '../../features/least-squares.ts';
 

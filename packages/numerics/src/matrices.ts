@@ -1,11 +1,13 @@
-// Products of small dense arrays. Factorisations are ml-matrix's: see weight-matrix.ts.
+// Products of small dense arrays. Factorisations are ml-matrix's: see factorisations.ts.
 // The hot ones are loops, because `map` boxes each number that its callback returns.
 
+/** A vector that is only read. */
 export type Vector = readonly number[];
 /** A matrix, by rows. */
 export type Grid = readonly Vector[];
 
-export function dot(left: Vector, right: Vector): number {
+/** The inner product, over the length of `left`. */
+export function dot(left: ArrayLike<number>, right: ArrayLike<number>): number {
   let sum = 0;
   for (let index = 0; index < left.length; index++) sum += left[index] * right[index];
   return sum;
@@ -37,15 +39,41 @@ export function sandwich(outer: Grid, inner: Grid): number[][] {
   return outer.map((row) => times(outer, times(inner, row)));
 }
 
+/** A′. */
 export function transpose(matrix: Grid): number[][] {
   return (matrix[0] ?? []).map((_, column) => matrix.map((row) => row[column]));
 }
 
-export function identity(size: number): number[][] {
-  const zeros = new Array<number>(size).fill(0);
-  return zeros.map((_, index) => zeros.with(index, 1));
+/** Adds `weight · v·v′` to `matrix`, in place. */
+export function addOuter(matrix: number[][], vector: ArrayLike<number>, weight = 1): void {
+  for (let row = 0; row < matrix.length; row++) {
+    for (let column = 0; column < matrix.length; column++) {
+      matrix[row][column] += weight * (vector[row] * vector[column]);
+    }
+  }
 }
 
+/** A vector of zeros. */
+export function zeros(size: number): number[] {
+  return new Array<number>(size).fill(0);
+}
+
+/** The square matrix with `entries` on its diagonal and zeros elsewhere. */
+export function diagonal(entries: Vector): number[][] {
+  return entries.map((entry, index) => zeros(entries.length).fill(entry, index, index + 1));
+}
+
+/** The identity matrix. */
+export function identity(size: number): number[][] {
+  return diagonal(zeros(size).fill(1));
+}
+
+/** The roots of a covariance matrix's diagonal. A variance that rounding made negative gives 0. */
+export function standardErrors(covariance: Grid): number[] {
+  return covariance.map((row, index) => Math.sqrt(Math.max(row[index], 0)));
+}
+
+/** Whether no entry is NaN or infinite. */
 export function allFinite(matrix: Grid): boolean {
   for (const row of matrix) {
     for (let index = 0; index < row.length; index++) if (!Number.isFinite(row[index])) return false;

@@ -1,0 +1,27 @@
+export { effectiveCount } from './effective-count.ts';
+export {
+  conditionNumberOf,
+  type Inverse,
+  invert,
+  invertCovariance,
+  solve,
+  spectrumOf,
+} from './factorisations.ts';
+export { fiellerInterval, type Interval, logNormalInterval, normalInterval, Z95 } from './intervals.ts';
+export {
+  addOuter,
+  allFinite,
+  diagonal,
+  dot,
+  type Grid,
+  identity,
+  plus,
+  quadraticForm,
+  sandwich,
+  standardErrors,
+  times,
+  transpose,
+  type Vector,
+  zeros,
+} from './matrices.ts';
+export { firstRoot } from './roots.ts';
