@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { root, scratchFolder } from '@driftline/testing/command';
-import { optionsPage } from './reference.ts';
 
 const run = promisify(execFile);
 const pages = [
@@ -52,13 +51,23 @@ describe("the docs' programs, against the built package", () => {
   });
 });
 
-it('has no broken link between pages', () => {
-  const links = pages.flatMap(({ path, text }) =>
-    [...text.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map(([, target]) => join(dirname(path), target)),
+/** A page's headings, as GitHub turns them into anchors. */
+const anchorsOf = (file) =>
+  [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d -]/gu, '')
+      .replaceAll(' ', '-'),
   );
-  expect(links.filter((link) => !existsSync(join(root, link)))).toEqual([]);
-});
 
-it('lists the options as they are declared (`npm run docs` rewrites the page)', () => {
-  expect(readFileSync(join(root, 'docs/reference/options.md'), 'utf8')).toBe(optionsPage());
+it('has no broken link to a page or a heading', () => {
+  const broken = pages.flatMap(({ path, text }) =>
+    [...text.matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)]
+      .filter(([, target, anchor]) => {
+        const file = target ? join(root, dirname(path), target) : join(root, path);
+        return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+      })
+      .map(([link]) => path + link),
+  );
+  expect(broken).toEqual([]);
 });

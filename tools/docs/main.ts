@@ -1,5 +1,5 @@
 // `npm run docs`: rewrites the pages that are made from the code.
 import { writeFileSync } from 'node:fs';
-import { optionsPage } from './reference.ts';
+import { referencePages } from './reference.ts';
 
-writeFileSync(new URL('../../docs/reference/options.md', import.meta.url), optionsPage());
+for (const { file, text } of referencePages) writeFileSync(file, text);

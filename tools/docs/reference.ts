@@ -1,36 +1,20 @@
-import { flagsOf } from '@driftline/ingest/cli/flags';
-import { commands } from '@driftline/ingest/commands/index';
-import { pipelineOptions } from '@driftline/pipeline';
-import type { OptionGroup } from '@driftline/schema';
+import { readFileSync } from 'node:fs';
+import { exportTables, publishedExports } from './exports.ts';
+import { optionTables } from './options.ts';
+import { fieldTables, noteTables } from './record.ts';
 
-const cell = (text: string): string => text.replaceAll('|', '\\|');
+const MARK = '<!-- `npm run docs` writes the rest of this page from the code. -->';
 
-function table(group: OptionGroup): string {
-  const rows = flagsOf(group).map(
-    ({ usage, help }) => `| \`${cell(usage.replace(/[<>]/g, ''))}\` | ${cell(help)} |`,
-  );
-  return ['| option | meaning |', '| --- | --- |', ...rows].join('\n');
-}
+export const subpaths = await publishedExports();
 
-/** docs/reference/options.md, from the declarations. Options that several commands share are listed once. */
-export function optionsPage(): string {
-  const groups = new Map<string, OptionGroup>();
-  for (const { options } of commands) {
-    for (const [name, type] of Object.entries(options)) {
-      const users = commands
-        .filter((command) => command.options[name] === type)
-        .map((command) => `\`${command.name}\``);
-      groups.set(users.join(', '), { ...groups.get(users.join(', ')), [name]: type });
-    }
-  }
-  const estimating = commands.filter(({ estimates }) => estimates).map(({ name }) => `\`${name}\``);
-  const parts = [
-    '# Options',
-    '<!-- Made from the declarations by `npm run docs`. -->',
-    '[Commands](commands.md) tells how to give these as flags, as variables or in a file.',
-    `## Estimation: ${estimating.join(', ')}`,
-    table(pipelineOptions),
-    ...[...groups].flatMap(([users, group]) => [`## ${users}`, table(group)]),
-  ];
-  return `${parts.join('\n\n')}\n`;
-}
+/** The pages of docs/reference that are made from the code, as they should stand. Each keeps its text above the mark. */
+export const referencePages = Object.entries({
+  options: optionTables(),
+  estimates: fieldTables(),
+  notes: noteTables(),
+  exports: exportTables(subpaths),
+}).map(([name, parts]) => {
+  const file = new URL(`../../docs/reference/${name}.md`, import.meta.url);
+  const [introduction] = readFileSync(file, 'utf8').split(MARK);
+  return { name, file, text: `${[introduction.trimEnd(), MARK, ...parts].join('\n\n')}\n` };
+});

@@ -1,20 +1,21 @@
 /** The codes that any section's notes may carry, so that one cause has one name. */
 export const commonNotes = {
   'constant-rate': 'The rate never changes in the window.',
-  'few-moves': 'There are too few moves, or too few that are not zero. The message says how many it takes.',
+  'few-moves':
+    'There are too few moves, or too few that are not zero. `drift` takes 10; the curves and models take 20.',
   'no-moves': 'No two observations are one step apart, or the rate has not moved.',
   'one-level': 'Every move starts from the same level.',
   'quote-noise':
-    'Intraday quotes bounce or spike. `vol` leaves that out; a field that cannot is null. Try a longer `--step`.',
-  'negative-autocorrelation':
-    'Successive levels are not positively correlated, which no speed of reversion can produce.',
-  'fast-reversion': 'The rate reverts within one step, too fast to measure.',
-  'short-span': 'A random walk is not ruled out, so the long-run level is unbounded.',
-  'no-reversion': 'The fitted drift does not pull towards a level near those seen.',
+    'Intraday quotes bounce or spike. `vol` is corrected for that; a field that cannot be is null. Try a longer `--step`.',
+  'negative-autocorrelation': 'The autocorrelation of the level is not positive, so no β fits.',
+  'fast-reversion': 'Reversion is complete within one step, so β cannot be measured. Sample more often.',
+  'short-span':
+    'A unit root is not rejected, so α is unbounded. The message gives the half-lives that are ruled out.',
+  'no-reversion': 'The fitted β is negative, or α lies far from the levels seen, so α is no long-run mean.',
   'not-converged': 'An iterative fit did not settle.',
   'no-fit': 'The data do not determine the fit. The message says why.',
   'window-cut':
-    'The field rests on the latest observations only: older ones were no longer held. The message says how many.',
+    'The field rests on fewer observations than the window, as older ones are not held. The message says how many.',
   'internal-error': 'A section failed, and its fields are empty. Please report it.',
 };
 

@@ -25,11 +25,13 @@ export const curve = declareSection({
       .describe('Density, drift and vol at each `rate`, with pointwise 95% bands'),
   },
   notes: {
-    'sparse-level': 'Too few moves start near a level, so the curves are null there.',
+    'sparse-level':
+      'The curves are null at a level that lies in a gap, or has under 10 kernel-weighted moves (5 if pinned).',
     'borrowed-vol':
       "Few moves start near the latest level, so its vol is the nearest level's, with a wider band.",
     'beyond-edge': 'The rate passes `--lower-edge` or `--upper-edge`.',
-    'level-tracks-time': 'The level is nearly a straight line in time, so the curves may show the calendar.',
+    'level-tracks-time':
+      'Level and time correlate beyond 0.9, so the curves may show a change over time, not by level.',
     'not-estimable': 'A textbook vol curve is null at some levels.',
   },
 });

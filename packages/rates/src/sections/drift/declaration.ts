@@ -21,7 +21,7 @@ export const drift = declareSection({
   },
   notes: {
     'steady-trend': 'The rate changes by the same amount at every step.',
-    'only-noise': 'The quotes could be noise or rounding around a fixed level.',
+    'only-noise': 'The quotes could be noise or rounding around a fixed level; `vol.low` may be 0.',
     'maybe-noise': 'Under 150 intraday moves show signs of noise too weak to measure.',
   },
 });

@@ -18,7 +18,7 @@ export const regimes = declareSection({
       .strictObject({
         components: z.array(regime).describe('Calmest first'),
         unchangedShare: z.number().describe('The share of steps on which the rate did not change'),
-        latestMove: maybeNumber,
+        latestMove: maybeNumber.describe('The change over the latest step'),
       })
       .nullable()
       .describe('The moves as a mixture of calm, stressed and jump components'),

@@ -11,7 +11,7 @@ export const smile = declareSection({
   },
   notes: {
     'too-few-blocks': 'The window is too short: the test needs 12 blocks of time.',
-    'too-few-levels': 'The rate visits too few levels.',
+    'too-few-levels': 'The levels vary too little between blocks of time.',
     'rarely-moves': 'The rate is unchanged in most blocks of time.',
   },
 });

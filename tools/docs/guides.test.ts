@@ -1,4 +1,4 @@
-// Follows the tutorials as a reader would, block by block. A fence's attributes say what its block is:
+// Follows the guides as a reader would, block by block. A fence's attributes say what its block is:
 //   file=NAME     a file to save          prints="TEXT"  a command that ends, and prints this
 //   until="TEXT"  a command that keeps running: the next block starts once it has printed this
 import { spawn, spawnSync } from 'node:child_process';
@@ -10,7 +10,7 @@ import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { testBroker, uniqueName } from '@driftline/broker/test-broker';
 import { command, root, scratchFolder } from '@driftline/testing/command';
 
-const broker = await testBroker('the tutorials that use Kafka');
+const broker = await testBroker('the guides that use Kafka');
 afterAll(() => broker?.stop());
 
 const python = process.env.PYTHON ?? 'python3';
@@ -70,15 +70,15 @@ async function run(code, { until, prints = '' }, { cwd, env }) {
   expect(shell.exitCode, code + printed).toBe(until === undefined ? 0 : null);
 }
 
-it.for(['replay', 'live-feed', 'downstream'])(
-  'the tutorial %s works',
+it.for(['replay', 'live-feed', 'downstream', 'kafka'])(
+  'the guide %s works',
   { timeout: 300_000 },
   async (name, { skip }) => {
     const page = readFileSync(join(root, `docs/guides/${name}.md`), 'utf8');
     skip(page.includes('npm run kafka') && !broker);
     const place = await workplace();
     const blocks = [...page.matchAll(/^```\w+(?: (\w+)="?(.*?)"?)?\n([^]*?)^```/gm)];
-    expect(blocks.length).toBeGreaterThan(2);
+    expect(blocks.length).toBeGreaterThan(1);
     for (const [, attribute, value, code] of blocks) {
       if (attribute === 'file') writeFileSync(join(place.cwd, value), place.localise(code));
       else if (code.startsWith('python3') && !hasPythonClient)

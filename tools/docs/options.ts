@@ -1,0 +1,29 @@
+import { flagsOf } from '@driftline/ingest/cli/flags';
+import { commands } from '@driftline/ingest/commands/index';
+import { pipelineOptions } from '@driftline/pipeline';
+import type { OptionGroup } from '@driftline/schema';
+import { table } from './table.ts';
+
+function tableOf(group: OptionGroup): string {
+  const rows = flagsOf(group).map(({ usage, help }) => [`\`${usage.replace(/[<>]/g, '')}\``, help]);
+  return table(['option', 'meaning'], rows);
+}
+
+/** The commands' options. Those that several commands share are listed once. */
+export function optionTables(): string[] {
+  const groups = new Map<string, OptionGroup>();
+  for (const { options } of commands) {
+    for (const [name, type] of Object.entries(options)) {
+      const users = commands
+        .filter((command) => command.options[name] === type)
+        .map((command) => `\`${command.name}\``);
+      groups.set(users.join(', '), { ...groups.get(users.join(', ')), [name]: type });
+    }
+  }
+  const estimating = commands.filter(({ estimates }) => estimates).map(({ name }) => `\`${name}\``);
+  return [
+    `## Estimation: ${estimating.join(', ')}`,
+    tableOf(pipelineOptions),
+    ...[...groups].flatMap(([users, group]) => [`## ${users}`, tableOf(group)]),
+  ];
+}
