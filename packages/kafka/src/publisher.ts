@@ -1,11 +1,11 @@
 import { crc32 } from 'node:zlib';
 import { formatTick, type Tick } from '@driftline/schema';
 import kafkajs, { type PartitionMetadata } from 'kafkajs';
-import { checkReachable, Connection } from './connection.ts';
-import { Patience, type TroubleListener } from './failures.ts';
+import { checkReachable, Connection } from './wire/connection.ts';
+import { Backoff, type TroubleListener } from './wire/failures.ts';
 import type { PublisherOptions } from './options.ts';
-import { ensureTopic } from './topics.ts';
-import { inBatches, type OutputRecord, Writer } from './writer.ts';
+import { ensureTopic } from './wire/create-topic.ts';
+import { inBatches, type OutputRecord, Writer } from './wire/writer.ts';
 
 /** An array of ticks is closed at this many characters, well under the limit on a record. */
 const RECORD_LENGTH = 100_000;
@@ -34,7 +34,7 @@ function* recordsOf(key: string, ticks: Tick[], most: number): Generator<OutputR
 /** Writes ticks to the ticks topic, each once and in order within its symbol, through a broker's absences. */
 export class TickPublisher {
   private connection: Connection;
-  private readonly patience: Patience;
+  private readonly backoff: Backoff;
   private writer!: Writer;
   private partitionOf!: (symbol: string) => number;
 
@@ -43,7 +43,7 @@ export class TickPublisher {
     onTrouble?: TroubleListener,
   ) {
     this.connection = new Connection(options);
-    this.patience = new Patience(options.brokerTimeout, onTrouble);
+    this.backoff = new Backoff(options.brokerTimeout, onTrouble);
   }
 
   /** Creates the topic if it is missing. */
@@ -87,10 +87,10 @@ export class TickPublisher {
     for (;;) {
       try {
         await work(this.connection);
-        return this.patience.succeeded();
+        return this.backoff.succeeded();
       } catch (error) {
         this.connection.close();
-        await this.patience.failed(error);
+        await this.backoff.failed(error);
         this.connection = new Connection(this.options);
       }
     }

@@ -1,8 +1,8 @@
 import { quote, UsageError } from '@driftline/schema';
-import { checkReachable, Connection } from './connection.ts';
-import { OutOfRangeError, Patience, rootCause, type TroubleListener } from './failures.ts';
-import { type Fetched, fetchFrom } from './fetch.ts';
-import type { Broker } from './kafkajs-internals.ts';
+import { checkReachable, Connection } from './wire/connection.ts';
+import { OutOfRangeError, Backoff, rootCause, type TroubleListener } from './wire/failures.ts';
+import { type Fetched, fetchFrom } from './wire/fetch.ts';
+import type { Broker } from './wire/kafkajs-internals.ts';
 import type { EstimatesTopicOptions } from './options.ts';
 
 export interface Reading {
@@ -75,7 +75,7 @@ export async function* readEstimates(
   { fromBeginning = false, untilEnd = false, signal, onTrouble }: Reading = {},
 ): AsyncGenerator<EstimateRecords> {
   const topic = options.estimatesTopic;
-  const patience = new Patience(options.brokerTimeout, onTrouble, signal);
+  const backoff = new Backoff(options.brokerTimeout, onTrouble, signal);
   const offsets = new Map<number, number>();
   let ends: number[] | undefined;
   let announced = false;
@@ -101,7 +101,7 @@ export async function* readEstimates(
         if (untilEnd && announced) return;
 
         for await (const fetched of follow(connection, topic, offsets)) {
-          patience.succeeded();
+          backoff.succeeded();
           const records = fetched.flatMap(recordsOf);
           if (records.length === 0 && announced === caughtUp()) continue;
           announced ||= caughtUp();
@@ -118,8 +118,8 @@ export async function* readEstimates(
         const absent = `there is no topic ${quote(topic)} yet; driftline ingest creates it`;
         if (untilEnd) throw new UsageError(absent);
         fromBeginning = true; // all that it will hold is new
-        await patience.failed(Object.assign(rootCause(error), { message: absent }));
-      } else await patience.failed(error);
+        await backoff.failed(Object.assign(rootCause(error), { message: absent }));
+      } else await backoff.failed(error);
     } finally {
       connection.close();
     }

@@ -8,11 +8,13 @@ const SLICE = 512;
 /**
  * Runs a source through an operator with backpressure, which RxJS alone lacks: the next ticks are pulled only when
  * `sink` has taken what the last ones gave. An error anywhere stops the source and rejects the promise.
+ * When the source ends the operator completes, which flushes it, unless `isFinished` says that more is to come later.
  */
 export async function drive<Out>(
   source: AsyncIterable<TickInput> | Iterable<TickInput>,
   operator: OperatorFunction<TickBatch, Out>,
   sink: (output: Out) => void | Promise<void>,
+  { isFinished = (): boolean => true } = {},
 ): Promise<void> {
   const input = new Subject<TickBatch>();
   const waiting: Out[] = [];
@@ -37,6 +39,7 @@ export async function drive<Out>(
       }
       if (subscription.closed) break;
     }
+    if (!isFinished()) return;
     input.complete();
     await drain();
     // An asynchronous operator may still have more to give.

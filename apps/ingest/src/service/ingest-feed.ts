@@ -1,8 +1,8 @@
 import type { ReadSettings } from '@driftline/files';
-import { drive, estimate, type PipelineConfig, PipelineState } from '@driftline/pipeline';
+import { drive, estimate, type EstimateBatch, type PipelineConfig, PipelineState } from '@driftline/pipeline';
 import type { Estimate } from '@driftline/rates/record';
 import type { TickBatch } from '@driftline/schema';
-import { pipe, Subject, takeUntil, tap } from 'rxjs';
+import { pipe, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
 import { checkDestination } from '../output/destination.ts';
 import { estimateWriter, type Format } from '../output/estimate-writer.ts';
@@ -32,7 +32,6 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
   const rejectLog = new RejectLog(options.rejects);
   let warm: Map<string, Estimate> | undefined = new Map();
   let read = 0;
-  const stopped = new Subject<void>();
 
   async function* source(): AsyncGenerator<TickBatch> {
     if (options.history.length > 0) yield* readSources(options.history, options, hooks);
@@ -42,23 +41,22 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
     const { subscribe, map, timeUnit, symbol } = options;
     const own = options.history.length > 0 ? { subscribe, map, timeUnit, symbol } : options;
     if (!signal.aborted) yield* readSources([feed], own, { ...hooks, live: true });
-    // Being stopped is not the end of the input, so nothing is flushed.
-    if (signal.aborted) stopped.next();
   }
 
   const pipeline = pipe(
     tap(({ ticks, rejects }: TickBatch) => (read += ticks.length + rejects.length)),
     estimate(new PipelineState(config)),
-    takeUntil(stopped),
   );
-  await drive(source(), pipeline, ({ estimates, rejects }) => {
+  const sink = ({ estimates, rejects }: EstimateBatch): Promise<void> | undefined => {
     rejectLog.add(rejects);
     if (estimates.length === 0) return undefined;
     server?.publish(estimates);
     if (!warm) return write(estimates);
     for (const latest of estimates) warm.set(latest.symbol, latest);
     return undefined;
-  });
+  };
+  // Being stopped is not the end of the input, so nothing is flushed.
+  await drive(source(), pipeline, sink, { isFinished: () => !signal.aborted });
 
   await server?.close();
   console.error(rejectLog.summary(read));

@@ -76,6 +76,22 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     await expectReplayOf(deployment, [...history, ...live], ['--window', '40']);
   });
 
+  test('take a new section without a new group', async () => {
+    const deployment = new Deployment(brokers);
+    const next = daily('A', 'B');
+    const [history, live] = [next(60), next(30)];
+    const options = ['--window', '40', '--with', 'durations'];
+    await deployment.must(['publish', '-'], ndjson(history));
+    await deployment.must(['ingest', '--window', '40', '--until-end']);
+    const before = (await deployment.estimates()).length;
+    await deployment.must(['publish', '-'], ndjson(live));
+    await deployment.must(['ingest', ...options, '--until-end']);
+    const expected = await deployment.replay(ndjson([...history, ...live]), ['--every', 'step', ...options]);
+    expect(
+      firstDifference((await deployment.estimates()).slice(before), expected.slice(before)),
+    ).toBeUndefined();
+  });
+
   test('carry a WebSocket feed, through a reconnection', async () => {
     const next = daily('A', 'B');
     const sessions = [next(12), next(12)];

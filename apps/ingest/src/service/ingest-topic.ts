@@ -1,6 +1,8 @@
 import { type Processor, runService, type ServiceOptions } from '@driftline/kafka';
-import { type PipelineConfig, PipelineState } from '@driftline/pipeline';
+import { drive, estimate, type PipelineConfig, PipelineState } from '@driftline/pipeline';
+import type { TickBatch } from '@driftline/schema';
 import { destination, pino, stdTimeFunctions } from 'pino';
+import { pipe, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
 import { ServiceMetrics } from './metrics.ts';
 import { Monitor } from './monitor.ts';
@@ -14,9 +16,9 @@ function processorOf(config: PipelineConfig, partition: number, metrics: Service
       state.load(parts);
       metrics.loaded(partition, state.symbols());
     },
-    process(batch) {
-      metrics.read(partition, batch.ticks);
-      return state.estimate(state.observe(batch));
+    run(batches, sink) {
+      const counted = tap(({ ticks }: TickBatch) => metrics.read(partition, ticks));
+      return drive(batches, pipe(counted, estimate(state)), sink, { isFinished: () => false });
     },
     changes: () => state.changes(),
   };

@@ -1,6 +1,6 @@
 import type { Reject } from '@driftline/schema';
-import type { LogRecord } from '../record-batches.ts';
-import type { OutputRecord } from '../writer.ts';
+import type { LogRecord } from '../wire/record-batches.ts';
+import type { OutputRecord } from '../wire/writer.ts';
 
 /** The largest record of ticks that is read. With its headers, a copy still fits in a batch of 1 MiB. */
 export const MAX_RECORD_BYTES = 1_000_000;

@@ -1,4 +1,4 @@
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../wire/connection.ts';
 import type { ServiceOptions } from '../options.ts';
 
 /**

@@ -1,8 +1,8 @@
-import type { Estimate } from '@driftline/rates/record';
 import type { Reject } from '@driftline/schema';
-import { topicsOf } from '../topics.ts';
-import type { OutputRecord } from '../writer.ts';
-import type { Commit, Processor } from './processor.ts';
+import { topicsOf } from './topics.ts';
+import type { OutputRecord } from '../wire/writer.ts';
+import { lettersOfTicks } from './dead-letters.ts';
+import type { Commit, Output, Processor } from './processor.ts';
 import type { Assignment, Resumed } from './resume.ts';
 import type { Slice } from './slices.ts';
 import { type Position, stateRecords } from './state-topic.ts';
@@ -42,19 +42,20 @@ export class Outbox {
     this.committedOffset = resumed.position.offset;
   }
 
-  /** Takes a slice, and what the processor made of it. */
-  add(slice: Slice, made: { estimates: Estimate[]; rejects: Reject[]; letters: OutputRecord[] }): void {
+  /** Takes a slice, and all that the processor made of it. */
+  add(slice: Slice, made: Output[]): void {
     const { pending } = this;
-    for (const estimate of made.estimates) {
+    const rejects = made.flatMap((output) => output.rejects);
+    for (const estimate of made.flatMap((output) => output.estimates)) {
       const value = Buffer.from(JSON.stringify(estimate));
       pending.estimates.push({ key: estimate.symbol, value });
       pending.bytes += value.length;
     }
-    for (const letter of [...slice.letters, ...made.letters]) {
+    for (const letter of [...slice.letters, ...lettersOfTicks(rejects, slice.records)]) {
       pending.letters.push(letter);
       pending.bytes += letter.value?.length ?? 0;
     }
-    for (const reject of [...slice.rejects, ...made.rejects]) {
+    for (const reject of [...slice.rejects, ...rejects]) {
       pending.rejects.push(reject);
       pending.bytes += 256; // about what it and its headers take
     }

@@ -1,22 +1,22 @@
+import type { TickBatch } from '@driftline/schema';
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
-import { type Connection, withConnection } from '../connection.ts';
-import { Patience } from '../failures.ts';
-import { readPartition } from '../fetch.ts';
-import { topicsOf } from '../topics.ts';
-import { lettersOfTicks } from './dead-letters.ts';
+import { type Connection, withConnection } from '../wire/connection.ts';
+import { Backoff } from '../wire/failures.ts';
+import { readPartition } from '../wire/fetch.ts';
+import { topicsOf } from './topics.ts';
 import { Outbox } from './outbox.ts';
-import type { Processor } from './processor.ts';
+import type { Output, Processor } from './processor.ts';
 import { type Assignment, resume } from './resume.ts';
 import { slicesOf } from './slices.ts';
 import { SymbolClaims } from './symbol-claims.ts';
-import { Transactions } from './transactions.ts';
+import { Transactions } from '../wire/transactions.ts';
 
 /** From taking a partition over until the signal, the end of its ticks if that is asked for, or an error. */
 async function work(
   connection: Connection,
   assignment: Assignment,
   processor: Processor,
-  patience: Patience,
+  backoff: Backoff,
 ): Promise<void> {
   const { options, partition, listener, signal } = assignment;
   const started = performance.now();
@@ -40,28 +40,32 @@ async function work(
     symbols,
   );
   const outbox = new Outbox(assignment, resumed, processor, (commit) => {
-    patience.succeeded();
+    backoff.succeeded();
     listener.committed(commit);
   });
 
   const until = options.untilEnd ? end : Infinity;
-  for await (const fetched of readPartition(connection, { topic, partition, from: offset, until })) {
-    for (const slice of slicesOf(fetched, outbox.position)) {
+  const made: Output[] = [];
+  async function* batches(): AsyncGenerator<TickBatch> {
+    for await (const fetched of readPartition(connection, { topic, partition, from: offset, until })) {
+      for (const slice of slicesOf(fetched, outbox.position)) {
+        if (signal.aborted) break;
+        yield await claims.admit(slice.ticks);
+        outbox.add(slice, made.splice(0));
+        if (outbox.isDue) await outbox.send();
+        await yieldToLoop(); // for heartbeats, the commit in flight and other partitions
+      }
       if (signal.aborted) break;
-      const { estimates, rejects } = processor.process(await claims.admit(slice.ticks));
-      outbox.add(slice, { estimates, rejects, letters: lettersOfTicks(rejects, slice.records) });
-      if (outbox.isDue) await outbox.send();
-      await yieldToLoop(); // for heartbeats, the commit in flight and other partitions
+      // With no backlog, an estimate waits for nothing. State alone can wait for the interval.
+      if (fetched.next >= fetched.stable) {
+        if (outbox.hasEstimates) await outbox.send();
+        await outbox.settled();
+        if (outbox.isEmpty) backoff.succeeded();
+      }
+      listener.lag(partition, Math.max(fetched.stable - outbox.committedOffset, 0));
     }
-    if (signal.aborted) break;
-    // With no backlog, an estimate waits for nothing. State alone can wait for the interval.
-    if (fetched.next >= fetched.stable) {
-      if (outbox.hasEstimates) await outbox.send();
-      await outbox.settled();
-      if (outbox.isEmpty) patience.succeeded();
-    }
-    listener.lag(partition, Math.max(fetched.stable - outbox.committedOffset, 0));
   }
+  await processor.run(batches(), (output) => made.push(output));
   await outbox.send();
   await outbox.settled();
   // Readers see a commit a moment after it is acknowledged. Whoever waits for our exit must see it all.
@@ -78,16 +82,16 @@ export async function runPartition(
   cutOff: AbortSignal,
 ): Promise<void> {
   const { options, partition, listener, signal } = assignment;
-  const patience = new Patience(options.brokerTimeout, (cause) => listener.trouble(cause, partition), signal);
+  const backoff = new Backoff(options.brokerTimeout, (cause) => listener.trouble(cause, partition), signal);
   while (!signal.aborted) {
     try {
       return await withConnection(options, cutOff, (connection) =>
-        work(connection, assignment, createProcessor(partition), patience).finally(() =>
+        work(connection, assignment, createProcessor(partition), backoff).finally(() =>
           listener.dropped(partition),
         ),
       );
     } catch (error) {
-      await patience.failed(error);
+      await backoff.failed(error);
     }
   }
 }

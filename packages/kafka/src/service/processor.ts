@@ -8,6 +8,11 @@ export interface StatePart {
   value: Uint8Array | null;
 }
 
+export interface Output {
+  estimates: Estimate[];
+  rejects: Reject[];
+}
+
 /**
  * What turns one partition's ticks into estimates. Its output must depend on its ticks alone, however they are
  * batched, because work that was not committed is done again.
@@ -17,8 +22,11 @@ export interface Processor {
   readonly maxSymbols: number;
   /** Called once, first, with the latest value of each stored part. What it throws stops the service. */
   load(parts: StatePart[]): void;
-  /** The batch's own rejects are given back among the others. */
-  process(batch: TickBatch): { estimates: Estimate[]; rejects: Reject[] };
+  /**
+   * Takes batches until they end, which is not the end of the input, so it flushes nothing. It gives `sink` all that a
+   * batch leads to, its own rejects included, before it asks for the next.
+   */
+  run(batches: AsyncIterable<TickBatch>, sink: (output: Output) => void): Promise<void>;
   /** The parts that changed since the last call. */
   changes(): StatePart[];
 }

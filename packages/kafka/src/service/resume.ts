@@ -1,10 +1,11 @@
 import { quote, UsageError } from '@driftline/schema';
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../wire/connection.ts';
 import type { ServiceOptions } from '../options.ts';
-import { ensureTopic, topicsOf } from '../topics.ts';
+import { ensureTopic } from '../wire/create-topic.ts';
+import { topicsOf } from './topics.ts';
 import type { Processor, ServiceListener } from './processor.ts';
 import { type Position, readState, stateRecords } from './state-topic.ts';
-import { Transactions } from './transactions.ts';
+import { Transactions } from '../wire/transactions.ts';
 
 const REBUILD = 'To rebuild from the ticks topic, start with a new --group and a new --estimates-topic';
 

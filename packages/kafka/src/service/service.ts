@@ -1,8 +1,8 @@
-import { checkReachable, withConnection } from '../connection.ts';
-import { Patience } from '../failures.ts';
+import { checkReachable, withConnection } from '../wire/connection.ts';
+import { Backoff } from '../wire/failures.ts';
 import type { ServiceOptions } from '../options.ts';
-import { checkTopicSettings } from '../topic-settings.ts';
-import { ensureServiceTopics } from '../topics.ts';
+import { checkTopicSettings } from './topic-settings.ts';
+import { ensureServiceTopics } from './topics.ts';
 import { stayInGroup } from './membership.ts';
 import { runPartition } from './partition.ts';
 import type { Processor, ServiceListener } from './processor.ts';
@@ -96,10 +96,10 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
   const partitions = new Partitions(options, parts, end);
   parts.signal.addEventListener('abort', () => end());
 
-  const patience = new Patience(options.brokerTimeout, (cause) => listener.trouble(cause), leave.signal);
+  const backoff = new Backoff(options.brokerTimeout, (cause) => listener.trouble(cause), leave.signal);
   const onAssigned = (assigned: number[]): void => {
     if (ending) return;
-    patience.succeeded();
+    backoff.succeeded();
     listener.assigned(assigned);
     partitions.assign(assigned);
   };
@@ -113,7 +113,7 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
     } catch (error) {
       // Outside the group, we would only fence the partitions' rightful owners.
       await partitions.releaseAll();
-      await patience.failed(error);
+      await backoff.failed(error);
     }
   }
   await partitions.releaseAll();

@@ -1,8 +1,8 @@
 import { addTickRecord, type Origin, type Reject, type Tick, type TickBatch } from '@driftline/schema';
-import { MAX_BATCH_BYTES } from '../decompress.ts';
-import type { Fetched } from '../fetch.ts';
-import type { LogRecord } from '../record-batches.ts';
-import type { OutputRecord } from '../writer.ts';
+import { MAX_BATCH_BYTES } from '../wire/decompress.ts';
+import type { Fetched } from '../wire/fetch.ts';
+import type { LogRecord } from '../wire/record-batches.ts';
+import type { OutputRecord } from '../wire/writer.ts';
 import { letterOfRecord, MAX_RECORD_BYTES } from './dead-letters.ts';
 import type { Position } from './state-topic.ts';
 

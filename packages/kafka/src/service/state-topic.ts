@@ -4,9 +4,9 @@
  *   key ["position"]             {"version":1,"topic":…,"estimatesTopic":…,"offset":…,"ticksTaken":…}
  *   key ["part",SYMBOL,NAME]     the processor's bytes, which carry their own version
  */
-import type { Connection } from '../connection.ts';
-import { readPartition } from '../fetch.ts';
-import type { OutputRecord } from '../writer.ts';
+import type { Connection } from '../wire/connection.ts';
+import { readPartition } from '../wire/fetch.ts';
+import type { OutputRecord } from '../wire/writer.ts';
 import type { StatePart } from './processor.ts';
 
 const VERSION = 1;

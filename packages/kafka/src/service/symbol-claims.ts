@@ -1,7 +1,7 @@
 import { formatTick, quote, type Reject, type Tick, type TickBatch } from '@driftline/schema';
-import type { Connection } from '../connection.ts';
-import { readPartition } from '../fetch.ts';
-import { inBatches, Writer } from '../writer.ts';
+import type { Connection } from '../wire/connection.ts';
+import { readPartition } from '../wire/fetch.ts';
+import { inBatches, Writer } from '../wire/writer.ts';
 
 /**
  * Keeps each symbol to one partition, whichever hash its producers use. A partition that meets a new symbol appends a

@@ -1,9 +1,10 @@
 import { quote, UsageError } from '@driftline/schema';
 import kafkajs from 'kafkajs';
-import type { Connection } from './connection.ts';
-import { rootCause } from './failures.ts';
-import type { ServiceOptions } from './options.ts';
-import { type TopicPlan, topicsOf } from './topics.ts';
+import type { Connection } from '../wire/connection.ts';
+import { rootCause } from '../wire/failures.ts';
+import type { ServiceOptions } from '../options.ts';
+import type { TopicPlan } from '../wire/create-topic.ts';
+import { topicsOf } from './topics.ts';
 
 /** The settings under which a broker deletes records. Others are the operator's to tune. */
 const DELETING = ['cleanup.policy', 'retention.ms', 'retention.bytes'];

@@ -62,7 +62,7 @@ function describe(error: unknown): string {
 export type TroubleListener = (cause: string | undefined) => void;
 
 /** Paces the tries at work that keeps failing, and gives up after `timeout` ms without a success. */
-export class Patience {
+export class Backoff {
   private failingSince?: number;
   private told = false;
 

@@ -4,7 +4,7 @@ import { UsageError } from '@driftline/schema';
 import kafkajs, { type Admin, type ISocketFactoryArgs, type Kafka } from 'kafkajs';
 import { rootCause, whenReady } from './failures.ts';
 import type { Broker, Cluster } from './kafkajs-internals.ts';
-import type { ConnectionOptions } from './options.ts';
+import type { ConnectionOptions } from '../options.ts';
 import { securityOf } from './security.ts';
 
 /** Places in a partition's log. `stable` is where committed records end, short of any open transaction. */

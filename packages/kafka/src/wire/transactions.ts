@@ -1,8 +1,7 @@
-import type { Connection } from '../connection.ts';
-import { whenReady } from '../failures.ts';
-import type { Broker } from '../kafkajs-internals.ts';
-import { inBatches, type OutputRecord, Writer } from '../writer.ts';
-import type { Position } from './state-topic.ts';
+import type { Connection } from './connection.ts';
+import { whenReady } from './failures.ts';
+import type { Broker } from './kafkajs-internals.ts';
+import { inBatches, type OutputRecord, Writer } from './writer.ts';
 
 /**
  * The one writer of a partition number, across the group's topics. The protocol version that kafkajs speaks sends no
@@ -40,7 +39,7 @@ export class Transactions {
   /** Writes records by topic, and the group's offset for lag monitors: all or nothing. */
   async commit(
     output: [topic: string, records: OutputRecord[]][],
-    { topic, offset }: Position,
+    { topic, offset }: { topic: string; offset: number },
   ): Promise<void> {
     const { connection, group: groupId, partition, writer } = this;
     const { identity } = writer;

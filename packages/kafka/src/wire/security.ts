@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { flagOf, quote, UsageError } from '@driftline/schema';
 import type { KafkaConfig, SASLOptions } from 'kafkajs';
-import type { ConnectionOptions } from './options.ts';
+import type { ConnectionOptions } from '../options.ts';
 
 type FileOption = 'tlsCa' | 'tlsCert' | 'tlsKey' | 'saslPasswordFile';
 

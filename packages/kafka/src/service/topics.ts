@@ -1,0 +1,46 @@
+import { quote, UsageError } from '@driftline/schema';
+import type { Connection } from '../wire/connection.ts';
+import type { ServiceOptions } from '../options.ts';
+import { ensureTopic, type TopicPlan } from '../wire/create-topic.ts';
+
+const HOUR = 3_600_000;
+
+/** The topics that a group writes. All but `symbols` have one partition for each of the ticks topic. */
+export function topicsOf({
+  group,
+  estimatesTopic,
+}: ServiceOptions): Record<'estimates' | 'state' | 'rejects' | 'symbols', TopicPlan> {
+  return {
+    // Every estimate for a week, and each symbol's latest for good.
+    estimates: {
+      topic: estimatesTopic,
+      settings: { 'cleanup.policy': 'compact', 'min.compaction.lag.ms': 7 * 24 * HOUR },
+    },
+    // The active segment is never compacted, and a restore reads all of it.
+    state: {
+      topic: `${group}.state`,
+      settings: { 'cleanup.policy': 'compact', 'segment.bytes': 2 ** 25, 'segment.ms': HOUR },
+    },
+    rejects: {
+      topic: `${group}.rejects`,
+      settings: { 'cleanup.policy': 'delete', 'retention.ms': 30 * 24 * HOUR },
+    },
+    symbols: {
+      topic: `${group}.symbols`,
+      settings: { 'cleanup.policy': 'delete', 'retention.ms': -1, 'retention.bytes': -1 },
+    },
+  };
+}
+
+/** Creates what is missing of the service's topics, and adds partitions to follow the ticks topic. */
+export async function ensureServiceTopics(connection: Connection, options: ServiceOptions): Promise<void> {
+  const { estimates, state, rejects, symbols } = topicsOf(options);
+  const ticks = { topic: options.ticksTopic, settings: {} };
+  const names = [ticks, estimates, state, rejects, symbols].map(({ topic }) => topic);
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice) throw new UsageError(`the topic ${quote(twice)} cannot serve two purposes`);
+
+  const least = await ensureTopic(connection, ticks, { least: 1, initial: options.partitions });
+  for (const plan of [estimates, state, rejects]) await ensureTopic(connection, plan, { least });
+  await ensureTopic(connection, symbols, { least: 1 });
+}
