@@ -106,6 +106,45 @@ it('rejects symbols past the limit and goes on with the others', async () => {
   expect(output.at(-1).estimates.map(({ window }) => window.observations)).toEqual([2, 1]);
 });
 
+describe('input', () => {
+  const ticks = walk(30, DAY);
+  const at = (write) => ticks.map((tick) => ({ ...tick, time: write(new Date(tick.time)) }));
+  const outputOf = async (inputs) => {
+    const output = await collect(from(inputs).pipe(estimate()));
+    return [output.flatMap(({ estimates }) => estimates), output.flatMap(({ rejects }) => rejects)];
+  };
+
+  it.each([
+    ['single ticks', ticks],
+    ['an array', [ticks]],
+    ['ISO dates', at((date) => date.toISOString().slice(0, 10))],
+    ['ISO times in a batch without rejects', [{ ticks: at((date) => date.toISOString()) }]],
+    ['Dates', at((date) => date)],
+  ])('may be %s', async (_, inputs) => {
+    expect(await outputOf(inputs)).toEqual([await run(ticks), []]);
+  });
+
+  it('that is no valid tick is rejected with its cause', async () => {
+    const bad = [{ time: '01/02/2024' }, { time: 1_700_000_000 }, { time: new Date(NaN) }, { rate: NaN }];
+    const [estimates, rejects] = await outputOf([
+      ...bad.map((part) => ({ ...ticks[0], ...part })),
+      { ticks: [null, ...ticks] },
+    ]);
+    expect(estimates).toEqual(await run(ticks));
+    expect(rejects.map(({ reason }) => reason)).toEqual([
+      'bad-time',
+      'bad-time',
+      'bad-time',
+      'bad-rate',
+      'unreadable',
+    ]);
+  });
+
+  it('that is no tick at all says what is wanted', async () => {
+    await expect(outputOf([5.25])).rejects.toThrow('expected ticks such as { symbol, time, rate }');
+  });
+});
+
 describe('options', () => {
   it('apply per symbol, over the common ones', () => {
     const config = resolvePipeline({ halfLife: '1h', symbols: { A: { window: 500 } } });
@@ -119,6 +158,8 @@ describe('options', () => {
     const hash = (options, mode) => resolvePipeline(options, mode).forSymbol('X').hash;
     expect(hash({}, { live: true })).toBe(hash({ window: '1440', unit: 'bp' }));
     expect(hash({ window: '1y' })).toBe(hash({ window: '12mo' }));
+    expect(hash({ threshold: 0.1, kernel: 'gaussian' })).toBe(hash({}));
+    expect(hash({ with: 'yields', unit: 'bp' })).not.toBe(hash({ with: 'yields', unit: 'percent' }));
     expect(hash({ window: '1y' })).not.toBe(hash({ window: '2y' }));
   });
 

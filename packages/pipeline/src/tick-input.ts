@@ -15,8 +15,8 @@ export type TickInput =
   LooseTick | readonly LooseTick[] | { ticks: readonly LooseTick[]; rejects?: Reject[] };
 
 /** A batch's ticks may be in epoch milliseconds of any size, as a file's from 1970 are. */
-function isTick({ symbol, time, rate }: LooseTick): boolean {
-  return typeof symbol === 'string' && Number.isFinite(time) && Number.isFinite(rate);
+function isTick(tick?: LooseTick | null): boolean {
+  return typeof tick?.symbol === 'string' && Number.isFinite(tick.time) && Number.isFinite(tick.rate);
 }
 
 /** Any input as a batch of valid ticks. A tick that is not valid becomes a reject. */

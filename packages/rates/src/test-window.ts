@@ -5,6 +5,7 @@ import { RateWindow } from './rate-window.ts';
 import { readFigures } from './read-figures.ts';
 import type { Figures } from './record/estimate.ts';
 import { rateOptions } from './settings.ts';
+import type { Section } from './section.ts';
 
 interface Trial {
   spec?: WindowSpec;
@@ -16,6 +17,7 @@ interface Trial {
   volume?: number[];
   /** The position of the first rate to take. */
   from?: number;
+  sections?: Section[];
 }
 
 /** For tests: the figures of a live window that has seen `rates`. */
@@ -25,12 +27,12 @@ export function windowFigures(
   trial: Trial = {},
 ): Figures {
   const { spec = 'all', step = DAY, stepsPerYear = 252, blockSize, opens, volume = [], from = 0 } = trial;
-  const plan = planOf(parseOptions(rateOptions, options));
+  const plan = planOf(parseOptions(rateOptions, options), trial.sections);
   const window = new RateWindow(plan, {
     spec,
     step,
     intraday: step < DAY,
-    covariates: ['volume'],
+    covariates: plan.settings.covariate ?? ['volume'],
     blockSize,
   });
   for (let index = from, run = -1; index < rates.length; index++) {

@@ -71,9 +71,9 @@ describe('stored state', () => {
     expect(restarted.estimateEnd()).toEqual(steady.estimateEnd());
   });
 
-  it('opens format 1 whole, and goes on as if it had never stopped', () => {
+  it.each([1, 2])('opens format %i whole, and goes on as if it had never stopped', (format) => {
     const stored = gunzipSync(
-      readFileSync(new URL('fixtures/format-1.ndjson.gz', import.meta.url)),
+      readFileSync(new URL(`fixtures/format-${format}.ndjson.gz`, import.meta.url)),
     ).toString();
     const parts = stored
       .trim()
@@ -115,5 +115,61 @@ describe('stored state', () => {
       '--step was unset and is now 90m; --window was 500 and is now 5y',
     );
     expect(load({ window: 500, every: '1d' })).not.toThrow();
+  });
+});
+
+describe('a change of sections on stored state', () => {
+  const ticks = messyFeed(3600).filter(({ symbol, rate }) => symbol === `every ${DAY}` && rate < 50);
+  const extras = { with: 'durations,covariates', floor: 4.9, drift: 'kernel-gmm', stantonOrder: 2 };
+
+  /** Runs equal parts of the ticks under each set of options in turn, through a store. */
+  function through(window, ...stages) {
+    const store = new Map();
+    let state;
+    stages.forEach((options, stage) => {
+      (state = new PipelineState(resolvePipeline({ ...window, ...options }))).load(store.values());
+      const [from, to] = [stage, stage + 1].map((edge) =>
+        edge === stages.length ? Infinity : edge && 3300 + 50 * edge,
+      );
+      state.estimate(state.observe({ ticks: ticks.slice(from, to), rejects: [] }));
+      keep(store, state.changes());
+    });
+    return { estimate: state.estimateEnd().estimates[0], store };
+  }
+
+  it('gives a sliding window what it would have had all along', () => {
+    const [window, wanted] = [{ window: 900 }, { ...extras, with: 'durations' }];
+    const { estimate } = through(
+      window,
+      { only: 'vol', with: 'covariates' },
+      { floor: 5, models: 'all' },
+      wanted,
+    );
+    expect(estimate).toEqual(through(window, wanted).estimate);
+  });
+
+  it.each([{ window: 'all' }, { halfLife: '10y' }])(
+    'keeps the history of %j, and says what is younger',
+    (window) => {
+      const { estimate } = through(window, { only: 'level' }, extras, extras);
+      const whole = through(window, extras).estimate;
+      for (const field of ['window', 'level', 'drift', 'vol', 'smile', 'models', 'regimes'])
+        expect(estimate[field]).toEqual(whole[field]);
+      const cut = estimate.notes.filter(({ code }) => code === 'window-cut').map(({ field }) => field);
+      expect(cut).toEqual(['current', 'curve', 'pinnedDrift', 'floor', 'durations', 'covariates']);
+      expect(estimate.floor.vol.value / whole.floor.vol.value).toBeCloseTo(1, 1);
+      expect(estimate.pinnedDrift.beta.value / whole.pinnedDrift.beta.value).toBeCloseTo(1, 0);
+      // A restart in between changes no bit.
+      expect(through(window, { only: 'level' }, extras).estimate).toEqual(estimate);
+    },
+  );
+
+  it('leaves nothing behind of a section that is removed', () => {
+    const sizes = ({ store }) =>
+      Object.fromEntries([...store].map(([key, { value }]) => [key, value.length]));
+    const [removed, never] = [extras, {}].map((first) => through({ window: 'all' }, first, {}));
+    expect(removed.estimate).toEqual(never.estimate);
+    expect(Object.keys(sizes(removed)).sort()).toEqual(Object.keys(sizes(never)).sort());
+    expect(sizes(removed)[`every ${DAY} sealed/0`]).toBe(sizes(never)[`every ${DAY} sealed/0`]);
   });
 });
