@@ -1,39 +1,65 @@
-// The whole default estimate, going wide: windows, sections and symbols. No peer offers it.
-import { DAY, MINUTE } from '@driftline/core';
-import { type PipelineOptions, PipelineState, resolvePipeline } from '@driftline/pipeline';
-import { estimateRates, type Section, sections, type SeriesOptions, simulate } from '@driftline/rates';
-import type { Tick } from '@driftline/schema';
+// The whole default estimate, going wide: windows, sections and symbols. No peer offers it, but the release does.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { type Race, time } from '../harness.ts';
+import { DAY, MINUTE } from '@driftline/core';
+import * as pipeline from '@driftline/pipeline';
+import { estimateRates, type SeriesOptions, simulate } from '@driftline/rates';
+import type { Tick } from '@driftline/schema';
+import { checkAgreement, type Race, time } from '../harness.ts';
+import { RELEASE, releaseDist } from '../release.ts';
 
-const STEPS = 1024; // one whole block, so that every phase of a window is timed
+const STEPS = 1024; // so that every phase of a window is timed
+const REPEATS = 5;
 
-function feed(state: PipelineState, ticks: Tick[]): void {
+function feed(state: pipeline.PipelineState, ticks: Tick[]): void {
   state.estimate(state.observe({ ticks, rejects: [] }));
 }
 
-/** Milliseconds per step, with an estimate at each, once `filled` observations are in. */
-async function perStep(options: PipelineOptions, filled: number, step: number): Promise<number[]> {
-  const rates = simulate({
-    length: filled + 4 * STEPS,
-    stepsPerYear: (365 * DAY) / step,
-    params: { beta: 5 },
-  });
-  const ticks = Array.from(rates, (rate, index) => ({ symbol: 'X', time: index * step, rate }));
-  const state = new PipelineState(resolvePipeline(options));
-  feed(state, ticks.splice(0, filled));
-  const samples = await time(() => {
-    for (const tick of ticks.splice(0, STEPS)) {
-      feed(state, [tick]);
-      state.estimateEnd();
-    }
-  }, 3);
-  return samples.map((total) => total / STEPS);
+/** Fat-tailed quotes, in hundredths of a percent if daily and else in thousandths. */
+function quotes(length: number, step: number): Float64Array {
+  const perUnit = step < DAY ? 1000 : 100;
+  const stepsPerYear = (365 * DAY) / step;
+  return simulate({ length, stepsPerYear, degreesOfFreedom: 5 }).map(
+    (rate) => Math.round(rate * perUnit) / perUnit,
+  );
+}
+
+/** Milliseconds per step, with an estimate at each, once `filled` observations are in. The builds take turns. */
+async function perStep(
+  options: pipeline.PipelineOptions,
+  filled: number,
+  step: number,
+): Promise<Pick<Race, 'ours' | 'peers'>> {
+  const released = (await import(
+    pathToFileURL(join(releaseDist(), 'lib/pipeline.js')).href
+  )) as typeof pipeline;
+  const ticks = Array.from(quotes(filled + (REPEATS + 1) * STEPS, step), (rate, index) => ({
+    symbol: 'X',
+    time: index * step,
+    rate,
+  }));
+  const states = [pipeline, released].map((build) => new build.PipelineState(build.resolvePipeline(options)));
+  const samples = states.map((): number[] => []);
+  for (const state of states) feed(state, ticks.slice(0, filled));
+  for (let from = filled; from < ticks.length; from += STEPS) {
+    states.forEach((state, build) => {
+      const start = performance.now();
+      for (const tick of ticks.slice(from, from + STEPS)) {
+        feed(state, [tick]);
+        state.estimateEnd();
+      }
+      if (from > filled) samples[build].push((performance.now() - start) / STEPS);
+    });
+  }
+  const [ours, theirs] = states.map((state) => [state.estimateEnd().estimates[0].vol?.value ?? NaN]);
+  checkAgreement(RELEASE, theirs, ours, 1e-9);
+  return { ours: samples[0], peers: [{ name: RELEASE, samples: samples[1] }] };
 }
 
 async function* windows(): AsyncIterable<Race> {
-  const cases: [work: string, PipelineOptions, filled: number, step: number][] = [
+  const cases: [work: string, pipeline.PipelineOptions, filled: number, step: number][] = [
     ['daily, window 1,440', { window: 1440 }, 1440, DAY],
     ['daily, window 5y', { window: '5y' }, 2000, DAY],
     ['daily, half-life 1y', { halfLife: '1y' }, 10_000, DAY],
@@ -43,33 +69,13 @@ async function* windows(): AsyncIterable<Race> {
     ['minutes, all of 1,000,000', { window: 'all' }, 1e6, MINUTE],
   ];
   for (const [work, ...setup] of cases) {
-    yield { work: `a step and a default estimate: ${work}`, unit: 'ms', ours: await perStep(...setup) };
+    yield {
+      work: `a step and a default estimate: ${work}`,
+      unit: 'ms',
+      ...(await perStep(...setup)),
+      target: 2,
+    };
   }
-}
-
-/** Each section's own reading time, named by the first field that it gives. */
-function* sectionCosts(): Iterable<Race> {
-  const costs = new Map<string, number[]>();
-  const timed = sections.map((section): Section => ({
-    ...section,
-    read(context) {
-      const start = performance.now();
-      const fields = section.read(context);
-      const name = Object.keys(fields)[0];
-      if (name) costs.set(name, [...(costs.get(name) ?? []), 1000 * (performance.now() - start)]);
-      return fields;
-    },
-  }));
-  for (let seed = 0; seed < 600; seed++) {
-    if (seed === 500) costs.clear();
-    estimateRates(
-      simulate({ model: 'cir', length: 1440, seed, degreesOfFreedom: 5, substeps: 1 }),
-      {},
-      timed,
-    );
-  }
-  for (const [name, ours] of costs)
-    yield { work: `reading \`${name}\`, over 100 fat-tailed paths of 1,440`, unit: 'µs', ours };
 }
 
 async function* options(): AsyncIterable<Race> {
@@ -102,11 +108,11 @@ function* manySymbols(): Iterable<Race> {
     collect();
     return process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers;
   };
-  const rates = simulate({ length: 2000 });
+  const rates = quotes(2000, DAY);
   for (const count of [100, 10_000]) {
     const symbols = Array.from({ length: count }, (_, index) => `S${index}`);
     const before = held();
-    const state = new PipelineState(resolvePipeline({ window: 1440 }));
+    const state = new pipeline.PipelineState(pipeline.resolvePipeline({ window: 1440 }));
     const start = performance.now();
     rates.forEach((rate, day) =>
       feed(
@@ -128,7 +134,6 @@ function* manySymbols(): Iterable<Race> {
 
 export default async function* estimates(): AsyncIterable<Race> {
   yield* windows();
-  yield* sectionCosts();
   yield* options();
   yield* manySymbols();
 }
