@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { defineConfig, type UserConfig } from 'tsdown';
 import page from './apps/dashboard/tsdown.config.ts';
 import manifest from './package.json' with { type: 'json' };
-import { gatherLicences } from './tools/licences.ts';
+import { gatherLicences } from './tools/package/licences.ts';
 
 const subpaths = Object.keys(manifest.exports)
   .filter((subpath) => subpath !== './package.json')
