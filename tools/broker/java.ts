@@ -1,8 +1,9 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
+import { x, xSync } from 'tinyexec'; // on Windows mvn is mvn.cmd, which Node's own spawn refuses
 import { root } from '@driftline/testing/command';
 
 const run = promisify(execFile);
@@ -10,8 +11,11 @@ const pom = join(import.meta.dirname, 'pom.xml');
 
 /** Whether Maven and a Java that can run Kafka 4 are installed. */
 export function hasJava(): boolean {
-  const maven = spawnSync('mvn', ['--version'], { encoding: 'utf8' });
-  return Number(/Java version: (\d+)/.exec(maven.stdout ?? '')?.[1]) >= 17;
+  try {
+    return Number(/Java version: (\d+)/.exec(xSync('mvn', ['--version']).stdout)?.[1]) >= 17;
+  } catch {
+    return false; // there is no mvn to start
+  }
 }
 
 /** Kafka's jars, which Maven downloads on first use. */
@@ -23,7 +27,16 @@ async function classpath(): Promise<string> {
     mkdirSync(folder, { recursive: true });
     const draft = `${file}.${process.pid}`; // test files may get here together
     const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath';
-    await run('mvn', ['--quiet', '--batch-mode', '--file', pom, goal, `-Dmdep.outputFile=${draft}`]);
+    const maven = await x('mvn', [
+      '--quiet',
+      '--batch-mode',
+      '--file',
+      pom,
+      goal,
+      `-Dmdep.outputFile=${draft}`,
+    ]);
+    if (maven.exitCode !== 0)
+      throw new Error(`Maven could not resolve Kafka: ${maven.stdout}${maven.stderr}`);
     renameSync(draft, file);
   }
   return readFileSync(file, 'utf8');

@@ -1,6 +1,6 @@
 // Prints the pipeline's stored state for a fixed feed, to keep as the fixture of a new state format.
 import { PipelineState, resolvePipeline } from '@driftline/pipeline';
-import { options, STORED, ticks } from '@driftline/pipeline/state/fixture-feed';
+import { options, STORED, ticks } from '@driftline/pipeline/fixture-feed';
 
 const state = new PipelineState(resolvePipeline(options));
 state.estimate(state.observe({ ticks: ticks.slice(0, STORED), rejects: [] }));

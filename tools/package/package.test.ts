@@ -1,18 +1,39 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { xSync } from 'tinyexec';
 import { expect, it } from 'vitest';
 import { root, scratchFolder } from '@driftline/testing/command';
 
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
+/** A new project, and a function that runs a program there and gives what it printed. */
+function project() {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'package.json'), '{"private": true}');
+  function run(program, ...args) {
+    const { exitCode, stdout, stderr } = xSync(program, args, {
+      nodeOptions: { cwd, env: { DRIFTLINE_SKIP_TYPES: '1' } },
+    });
+    expect(exitCode, stdout + stderr).toBe(0);
+    return stdout;
+  }
+  return { cwd, run };
+}
+
+it('installs from the path of a fresh clone', { timeout: 600_000 }, () => {
+  const [clone, { run }] = [scratchFolder(), project()];
+  const ignored = /^(node_modules|dist|\.git|\.nx|\.cache)$/;
+  cpSync(root, clone, { recursive: true, filter: (path) => !ignored.test(relative(root, path)) });
+  run('npm', 'install', clone, '--prefer-offline', '--no-audit', '--no-fund');
+  const use = "import { simulate } from 'driftline/rates'; console.log(simulate({ length: 7 }).length);";
+  expect(run(process.execPath, '--input-type=module', '--eval', use).trim()).toBe('7');
+});
+
 it(
   'installs from its tarball: the command replays a file and every subpath imports',
   { timeout: 300_000 },
   () => {
-    const cwd = scratchFolder();
-    const run = (program, ...args) => execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
-    writeFileSync(join(cwd, 'package.json'), '{"private": true}');
+    const { cwd, run } = project();
     const tarball = run('npm', 'pack', root, '--ignore-scripts', '--silent').trim();
     run('npm', 'install', `./${tarball}`, '--prefer-offline', '--no-audit', '--no-fund');
 

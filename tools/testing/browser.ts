@@ -1,11 +1,7 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
+import { browsers, findOnPath } from './programs.ts';
 
-const onPath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)));
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+const executablePath = process.env.CHROMIUM ?? findOnPath(browsers);
 
 /** Whether a browser is at hand. Use with `describe.skipIf(!hasBrowser)`. CI must have one. */
 export const hasBrowser = Boolean(executablePath ?? process.env.CI);

@@ -15,20 +15,41 @@ export interface Outcome {
   stderr: string;
 }
 
+/** The note's code, as NDJSON and CSV give it, or its message, as the terminal does. */
+const INTERNAL_ERROR = /(internal-error|A section failed).{0,200}/;
+
+function refuseInternalError(output: string, args: string[]): void {
+  const [note] = INTERNAL_ERROR.exec(output) ?? [];
+  if (note) throw new Error(`driftline ${args.join(' ')} printed an internal-error note: ${note}`);
+}
+
 /** Starts the built command as a user would: kafkajs changes its defaults under NODE_ENV=test. */
-export function startCommand(args: string[], env: NodeJS.ProcessEnv = {}): ChildProcessWithoutNullStreams {
+function spawnCommand(args: string[], env: NodeJS.ProcessEnv = {}): ChildProcessWithoutNullStreams {
   return spawn(process.execPath, [command, ...args], {
     env: { ...process.env, NODE_ENV: undefined, ...env },
   });
 }
 
+/** Starts the built command. An `internal-error` note in what is read from it fails the test run. */
+export function startCommand(args: string[], env?: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
+  const child = spawnCommand(args, env);
+  let recent = '';
+  // Unlike `on`, this does not start the stream flowing, so a test may still leave the output unread.
+  child.stdout.prependListener('data', (chunk: Buffer | string) =>
+    refuseInternalError((recent = recent.slice(-20) + chunk.toString()), args),
+  );
+  return child;
+}
+
+/** Runs the built command to its end. It rejects if the output holds an `internal-error` note. */
 export async function runCommand(
   args: string[],
   { input, env }: { input?: string | Uint8Array; env?: NodeJS.ProcessEnv } = {},
 ): Promise<Outcome> {
-  const child = startCommand(args, env);
+  const child = spawnCommand(args, env);
   child.stdin.on('error', () => undefined).end(input); // the command may exit without reading
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  refuseInternalError(stdout, args);
   return { status: child.exitCode, stdout, stderr };
 }
 

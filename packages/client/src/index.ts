@@ -1,2 +1,17 @@
-export * from './browser.ts';
+export {
+  type Connection,
+  type Estimate,
+  estimatesOverHttp,
+  type Figure,
+  type FollowOptions,
+  type Gap,
+  GapError,
+  HttpError,
+  type HttpSource,
+  type JsonSchema,
+  jsonSchemas,
+  type Note,
+  parseEstimate,
+} from './browser.ts';
+export { jsonSchemaOf } from './json-schema.ts';
 export { estimatesFromKafka, type KafkaSource } from './kafka.ts';

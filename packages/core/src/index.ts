@@ -11,6 +11,7 @@ export {
 } from './estimator.ts';
 export { type Failure, failure, isFailure } from './failure.ts';
 export { Moments, type MomentsReading, type MomentsSnapshot } from './moments.ts';
+export { meanOf, shiftPowerSums } from './power-sums.ts';
 export { type Random, seededRandom } from './random.ts';
 export { Rolling, type RollingSnapshot } from './rolling.ts';
 export { DAY, HOUR, lengthOf, MINUTE, periodOf, type Span, subtractSpan } from './span.ts';

@@ -2,8 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { serveEstimates } from '@driftline/ingest/http/estimate-server';
-import { httpOptions } from '@driftline/ingest/http/options';
+import { httpOptions, serveEstimates } from '@driftline/ingest';
 import type { Estimate } from '@driftline/rates/record';
 import { parseOptions } from '@driftline/schema';
 import { sampleEstimate } from '@driftline/samples';

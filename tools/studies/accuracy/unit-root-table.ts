@@ -2,7 +2,7 @@
 // writes packages/rates/src/sections/drift/unit-root-table.ts. It is seeded, and takes about half a minute.
 import { writeFileSync } from 'node:fs';
 import { normalCdf, seededRandom } from '@driftline/core';
-import { normalPoints, offsetUnit } from '@driftline/rates/sections/drift/unit-root';
+import { normalPoints, offsetUnit } from '@driftline/rates/unit-root';
 
 const REVERSIONS = [0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128];
 const OFFSETS = [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20];

@@ -1,7 +1,7 @@
 import { estimatesTopicOptions } from '@driftline/kafka/options';
 import type { Estimate } from '@driftline/rates/record';
 import { names, option, printable, toggle } from '@driftline/schema';
-import { parseEstimate } from '@driftline/client/parse-estimate';
+import { parseEstimate } from '@driftline/client';
 import { defineCommand } from '../command.ts';
 import { estimateWriter, outputOptions } from '../output/estimate-writer.ts';
 import { tellTrouble } from '../service/trouble.ts';

@@ -1,4 +1,4 @@
-import { type JsonSchema, jsonSchemaOf, jsonSchemas } from '@driftline/client/json-schema';
+import { type JsonSchema, jsonSchemaOf, jsonSchemas } from '@driftline/client';
 import { overviewSchema } from '@driftline/dashboard';
 import * as z from 'zod';
 import { estimatesQuery, streamHeaders, streamQuery, symbolPath } from './api.ts';

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { jsonSchemas } from '@driftline/client/json-schema';
+import { jsonSchemas } from '@driftline/client';
 import type { Archive, Past, Presentation } from '@driftline/dashboard';
 import { quote } from '@driftline/schema';
 import type { FastifyInstance, FastifyRequest } from 'fastify';

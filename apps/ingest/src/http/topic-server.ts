@@ -1,4 +1,4 @@
-import { parseEstimate } from '@driftline/client/parse-estimate';
+import { parseEstimate } from '@driftline/client';
 import { type EstimateRecord, type EstimatesTopicOptions, readEstimates } from '@driftline/kafka';
 import type { Estimate } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';

@@ -1,5 +1,4 @@
-import { checkBatch, type MergeableEstimator } from '@driftline/core';
-import { meanOf } from '@driftline/core/power-sums';
+import { checkBatch, meanOf, type MergeableEstimator } from '@driftline/core';
 import {
   addMoves,
   emptySums,

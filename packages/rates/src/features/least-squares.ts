@@ -1,4 +1,4 @@
-import { meanOf, shiftPowerSums } from '@driftline/core/power-sums';
+import { meanOf, shiftPowerSums } from '@driftline/core';
 import type { Nodes } from '@driftline/kernel';
 
 /** A linear drift, as the move that it expects in one step: `intercept + slope · (level − centre)`. */
