@@ -44,12 +44,18 @@ export async function publishedExports(): Promise<[string, Export[]][]> {
   });
 }
 
+/** A table for each subpath. Types without a comment, such as a function's options, are only named. */
 export function exportTables(subpaths: [string, Export[]][]): string[] {
-  return subpaths.flatMap(([subpath, found]) => [
-    `## \`driftline/${subpath}\``,
-    table(
-      ['export', 'kind', 'summary'],
-      found.map(({ name, kind, summary }) => [`\`${name}\``, kind, summary]),
-    ),
-  ]);
+  return subpaths.flatMap(([subpath, found]) => {
+    const rows = found.map(({ name, kind, summary }) => [`\`${name}\``, kind, summary]);
+    const bare = rows.filter(([, kind, summary]) => kind === 'type' && !summary);
+    return [
+      `## \`driftline/${subpath}\``,
+      table(
+        ['export', 'kind', 'summary'],
+        rows.filter((row) => !bare.includes(row)),
+      ),
+      ...(bare.length ? [`Further types: ${bare.map(([name]) => name).join(', ')}.`] : []),
+    ];
+  });
 }
