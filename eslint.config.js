@@ -11,10 +11,11 @@ const depConstraints = [
   { sourceTag: 'numerics', onlyDependOnLibsWithTags: [], bannedExternalImports: portable },
   { sourceTag: 'core', onlyDependOnLibsWithTags: ['numerics'], bannedExternalImports: portable },
   { sourceTag: 'schema', onlyDependOnLibsWithTags: [], bannedExternalImports: portable },
+  { sourceTag: 'present', onlyDependOnLibsWithTags: ['schema'], bannedExternalImports: portable },
   { sourceTag: 'estimator', onlyDependOnLibsWithTags: ['numerics', 'core'], bannedExternalImports: portable },
   {
     sourceTag: 'rates',
-    onlyDependOnLibsWithTags: ['numerics', 'core', 'estimator', 'schema'],
+    onlyDependOnLibsWithTags: ['numerics', 'core', 'estimator', 'schema', 'present'],
     bannedExternalImports: portable,
   },
   {
@@ -25,12 +26,12 @@ const depConstraints = [
   { sourceTag: 'transport', onlyDependOnLibsWithTags: ['schema', 'rates', 'transport'] },
   {
     sourceTag: 'page',
-    onlyDependOnLibsWithTags: ['schema', 'rates', 'transport'],
+    onlyDependOnLibsWithTags: ['schema', 'present', 'rates', 'transport'],
     bannedExternalImports: ['kafkajs'],
   },
   {
     sourceTag: 'app',
-    onlyDependOnLibsWithTags: ['core', 'rates', 'schema', 'pipeline', 'transport', 'page'],
+    onlyDependOnLibsWithTags: ['core', 'rates', 'schema', 'present', 'pipeline', 'transport', 'page'],
     bannedExternalImports: ['kafkajs'],
   },
   { sourceTag: 'testing', onlyDependOnLibsWithTags: [] },
@@ -94,7 +95,7 @@ export default defineConfig(
     rules: { 'no-restricted-syntax': ['error', ...explicitExports, recordOnly] },
   },
   {
-    files: ['packages/{numerics,core,kernel,gmm,em,rates,schema}/**/*.ts'],
+    files: ['packages/{numerics,core,kernel,gmm,em,rates,schema,present}/**/*.ts'],
     ignores: ['**/*.test.ts'],
     rules: {
       'no-restricted-imports': ['error', { patterns: [{ group: ['node:*'], message: 'Runs in browsers.' }] }],

@@ -24,6 +24,7 @@ describe('driftline/client', () => {
       'client',
       'eventsource-parser',
       'kafka',
+      'present',
       'rates/record',
       'rxjs',
       'schema',
@@ -35,6 +36,7 @@ describe('driftline/client', () => {
     expect(loadedBy(join(root, exports['./client'].browser))).toEqual([
       'client',
       'eventsource-parser',
+      'present',
       'rates/record',
       'rxjs',
       'schema',

@@ -1,8 +1,7 @@
 // The live page: it polls the list of symbols, and streams only the chosen one.
 import './no-eval.ts';
-import { GapError } from '@driftline/client/gap';
-import { estimatesOverHttp } from '@driftline/client/http';
-import { HttpError, request } from '@driftline/client/request';
+import { estimatesOverHttp, GapError, HttpError } from '@driftline/client/browser';
+import { request } from '@driftline/client/request';
 import * as rx from 'rxjs';
 import type { Overview } from './data/overview.ts';
 import type { Past, Series } from './data/page-data.ts';
@@ -66,12 +65,11 @@ function follow(symbol: string): rx.Observable<Series> {
 }
 
 // A hidden tab lets go of the server: browsers allow six connections to it among all tabs.
-const visible = rx.fromEvent(document, 'visibilitychange').pipe(
-  rx.startWith(null),
-  rx.map(() => !document.hidden),
-);
 const whileVisible = <Value>(source: rx.Observable<Value>): rx.Observable<Value> =>
-  visible.pipe(rx.switchMap((shown) => (shown ? source : rx.EMPTY)));
+  rx.fromEvent(document, 'visibilitychange').pipe(
+    rx.startWith(null),
+    rx.switchMap(() => (document.hidden ? rx.EMPTY : source)),
+  );
 
 const view = new SeriesView();
 const chosen = new rx.Subject<string>();

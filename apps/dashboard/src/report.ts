@@ -1,4 +1,5 @@
 // The report: the page over data that is written into it.
+import './no-eval.ts';
 import type { Report } from './data/page-data.ts';
 import { withLatest } from './data/point.ts';
 import { byId, element, fill } from './view/dom.ts';

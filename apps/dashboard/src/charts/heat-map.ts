@@ -1,12 +1,10 @@
 // The smile through time: each column is one window's vol by level.
+import { formatAmount, formatNumber, type Measures } from '@driftline/present';
 import type uPlot from 'uplot';
 import type { Point } from '../data/point.ts';
 import { element } from '../view/dom.ts';
-import { formatNumber, type Measures, measuresOf, scaled } from '../view/format.ts';
-import { whyAbsent } from '../view/notes.ts';
-import type { Drawing, Panel } from './panel.ts';
-import { ascending, padded, quantile } from './range.ts';
-import { throughTime } from './time-panels.ts';
+import type { Panel } from './panel.ts';
+import { ascending, quantile } from './range.ts';
 
 /** Cool to warm, and of middling lightness, so that the rate's line shows on it in either theme. */
 const RAMP = [
@@ -55,59 +53,39 @@ function drawHeat(plot: uPlot, points: Point[], factor: number, shareOf: (vol: n
   plot.ctx.drawImage(canvas, bbox.left, bbox.top, bbox.width, bbox.height);
 }
 
-function underlayOf(points: Point[], vols: number[], { rate, vol }: Measures): Drawing['underlay'] {
+function underlayOf(points: Point[], vols: number[], { rate, vol }: Measures): Panel['underlay'] {
   // The scale spans at least a factor of 2, so that noise in a flat smile does not look like a shape.
   const [low, high] = [quantile(vols, 0.02), quantile(vols, 0.98)];
   const span = Math.log(Math.max(2, high / low));
   const least = Math.sqrt(low * high) / Math.exp(span / 2);
   const scale = element('i', { className: 'scale' });
   scale.style.background = `linear-gradient(to right, ${RAMP.map((colour) => `rgb(${colour.join()})`).join()})`;
-  const shown = (value: number): string => formatNumber(value * vol.factor);
+  const [from, to] = [formatNumber(least, vol), formatAmount(least * Math.exp(span), vol)];
   return {
     draw: (plot) => drawHeat(plot, points, rate.factor, (value) => Math.log(value / least) / span),
-    key: element(
-      'span',
-      {},
-      `Vol ${shown(least)}`,
-      scale,
-      `${shown(least * Math.exp(span))} ${vol.unit}, log scale`,
-    ),
+    key: element('span', {}, `Vol ${from}`, scale, `${to}, log scale`),
     read(index, level) {
       const value = volAt(points[index].smile, level / rate.factor);
-      return value === null ? '' : `Vol at ${formatNumber(level)}: ${shown(value)} ${vol.unit}`;
+      return value === null ? '' : `Vol at ${formatNumber(level)}: ${formatAmount(value, vol)}`;
     },
   };
 }
 
-export const heatMap: Panel = {
-  title: 'Smile through time',
-  caption: 'Each column is one window’s vol by level. Drag to zoom; double-click to go back',
-  width: 'whole',
-  draw(series) {
-    const { points, estimate } = series;
-    const measures = measuresOf(estimate.unit);
-    // A sample of the columns is enough to set the scale.
-    const sample = points
-      .filter(({ smile }) => smile)
-      .filter((_, index, all) => index % Math.ceil(all.length / 128) === 0);
-    const vols = ascending(sample.flatMap(({ smile }) => smile?.vol ?? [])).filter((vol) => vol > 0);
-    if (points.length > 1 && vols.length === 0) return whyAbsent(estimate, 'curve');
-    const levels = points.flatMap(({ rate, smile }) => (smile ? [rate, smile.from, smile.to] : rate));
-    return throughTime(series, 'curve', {
-      yLabel: `Rate, ${measures.rate.unit}`,
-      yRange: padded(levels.map((level) => level * measures.rate.factor)),
-      lines: [
-        {
-          label: 'Rate',
-          colour: 'ink',
-          style: 'thin',
-          values: scaled(
-            points.map(({ rate }) => rate),
-            measures.rate,
-          ),
-        },
-      ],
-      underlay: underlayOf(points, vols, measures),
-    });
-  },
-};
+export function heatMap(points: Point[], measures: Measures): Omit<Panel, 'x'> {
+  // A sample of the columns is enough to set the scale.
+  const sample = points
+    .filter(({ smile }) => smile)
+    .filter((_, index, all) => index % Math.ceil(all.length / 128) === 0);
+  const vols = ascending(sample.flatMap(({ smile }) => smile?.vol ?? [])).filter((vol) => vol > 0);
+  const values = vols.length ? points.map(({ rate }) => rate) : [];
+  return {
+    title: 'Smile through time',
+    caption: 'Each column is one window’s vol by level. Drag to zoom; double-click to go back',
+    field: 'curve',
+    width: 'whole',
+    y: { ...measures.rate, label: 'rate' },
+    extent: points.flatMap(({ rate, smile }) => (smile ? [rate, smile.from, smile.to] : rate)),
+    lines: [{ label: 'rate', colour: 'ink', style: 'thin', values }],
+    underlay: underlayOf(points, vols, measures),
+  };
+}

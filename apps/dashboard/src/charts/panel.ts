@@ -1,37 +1,15 @@
+import { capitalised, type Chart, interpolate, type Line, type Values } from '@driftline/present';
 import type uPlot from 'uplot';
-import type { Series } from '../data/page-data.ts';
-import type { Colour } from '../view/theme.ts';
+import { padded } from './range.ts';
 
-export type Values = (number | null)[];
-
-export interface Line {
-  label: string;
-  colour: Colour;
-  values: Values;
-  /** A 95% band. An end is null where it is unbounded. */
-  band?: [low: Values, high: Values];
-  /** `stacked` areas lie on one another; a `backdrop` is an area on its own scale, along the foot of the chart. */
-  style?: 'dashed' | 'thin' | 'stacked' | 'backdrop';
-}
-
-/** The band between two ends, unless it is missing throughout. */
-export function bandOf(low: Values, high: Values): Line['band'] {
-  return [...low, ...high].some((end) => end !== null) ? [low, high] : undefined;
-}
-
-/** What a chart shows, in the units that its axes name. */
-export interface Drawing {
-  x: number[];
-  /** `time` stands for epoch milliseconds, shown in UTC. */
-  xLabel: 'time' | (string & {});
-  yLabel: string;
-  lines: Line[];
-  /** Default: see `fitRange`. */
+/** One card of the page. An `x` labelled `Time` is in epoch milliseconds, and is shown in UTC. */
+export interface Panel extends Chart {
+  /** Default: half. */
+  width?: 'third' | 'whole';
+  /** As shown, in place of `extent`. */
   yRange?: [number, number];
   /** The share of a line's extremes, at each end, that may leave the chart. Default 0. */
   trim?: number;
-  /** A vertical rule. */
-  marker?: { x: number; label: string };
   /** A picture under the lines, with its key and its value at a point. */
   underlay?: {
     draw: (plot: uPlot) => void;
@@ -40,12 +18,32 @@ export interface Drawing {
   };
 }
 
-/** One card of the page. */
-export interface Panel {
-  title: string;
-  /** What it shows, in a line. */
-  caption: string;
-  width: 'third' | 'half' | 'whole';
-  /** A drawing, or words on why there is none, or undefined if the card does not apply. */
-  draw(series: Series): Drawing | string | undefined;
+export type DrawnLine = Line & Required<Pick<Line, 'colour'>>;
+/** A panel as it is drawn: its numbers are in the units that its axes' labels name. */
+export type Drawing = Omit<Panel, 'lines'> & { lines: DrawnLine[] };
+
+const COLOURS = ['blue', 'green', 'orange', 'purple', 'red'] as const;
+
+export function drawingOf({ x, y, lines, extent, marker, ...panel }: Panel): Drawing {
+  const scaled = (values: Values): Values =>
+    values.map((value) => (value === null ? null : value * y.factor));
+  const labelOf = ({ label, unit }: Chart['y']): string => capitalised(unit ? `${label}, ${unit}` : label);
+  return {
+    yRange: extent && padded(scaled(extent).filter((value) => value !== null)),
+    ...panel,
+    x: { ...x, label: labelOf(x), values: x.values.map((at) => at * x.factor) },
+    y: { ...y, label: labelOf(y) },
+    marker: marker && { ...marker, x: marker.x * x.factor },
+    lines: lines.map(({ x: own, band, ...line }, index) => {
+      const placed = (values: Values): Values =>
+        scaled(own ? x.values.map((at) => interpolate(own, values, at)) : values);
+      return {
+        colour: COLOURS[index % COLOURS.length],
+        ...line,
+        label: capitalised(line.label),
+        values: placed(line.values),
+        band: band?.flat().some((end) => end !== null) ? [placed(band[0]), placed(band[1])] : undefined,
+      };
+    }),
+  };
 }

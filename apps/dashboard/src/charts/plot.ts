@@ -1,14 +1,16 @@
 // Turns a drawing into uPlot's options and data.
+import type { Values } from '@driftline/present';
 import type uPlot from 'uplot';
+import { typeset } from '../view/dom.ts';
 import { paint } from '../view/theme.ts';
-import type { Drawing, Line, Values } from './panel.ts';
+import type { Drawing, DrawnLine } from './panel.ts';
 import { fitRange } from './range.ts';
 import { inUtc, timeAxis } from './time-axis.ts';
 
 const FONT = '12px system-ui, sans-serif';
 
 const tickLabels = (_plot: uPlot, ticks: number[]): string[] =>
-  ticks.map((tick) => String(Number(tick.toPrecision(8))).replaceAll('-', '−'));
+  ticks.map((tick) => typeset(String(Number(tick.toPrecision(8)))));
 
 function axis(label: string): uPlot.Axis {
   const grid = { stroke: paint('rule'), width: 1 };
@@ -25,7 +27,7 @@ function axis(label: string): uPlot.Axis {
   };
 }
 
-function seriesOf({ colour, style }: Line): uPlot.Series {
+function seriesOf({ colour, style }: DrawnLine): uPlot.Series {
   // A value between two holes has no line, so it gets a dot.
   const alone: uPlot.Series.Points.Filter = ({ data }, index) =>
     [...data[index].keys()].filter(
@@ -43,7 +45,7 @@ function seriesOf({ colour, style }: Line): uPlot.Series {
 }
 
 /** Bands are drawn here because uPlot's own have no unbounded ends: those run to the edge of the chart. */
-function drawBand(plot: uPlot, x: number[], { colour, values, band }: Line): void {
+function drawBand(plot: uPlot, x: number[], { colour, values, band }: DrawnLine): void {
   if (!band) return;
   const { ctx, bbox } = plot;
   const pixel = (ends: Values, at: number, edge: number): [number, number] => {
@@ -85,7 +87,7 @@ function drawUnderLines(plot: uPlot, drawing: Drawing): void {
   ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
   ctx.clip();
   drawing.underlay?.draw(plot);
-  for (const line of drawing.lines) drawBand(plot, drawing.x, line);
+  for (const line of drawing.lines) drawBand(plot, drawing.x.values, line);
   drawRules(plot, drawing);
   ctx.restore();
 }
@@ -94,18 +96,18 @@ export function dataOf({ x, lines }: Drawing): uPlot.AlignedData {
   let tops: Values = [];
   const stack = (values: Values): Values =>
     (tops = values.map((value, at) => (value === null ? null : value + (tops[at] ?? 0))));
-  return [x, ...lines.map(({ values, style }) => (style === 'stacked' ? stack(values) : values))];
+  return [x.values, ...lines.map(({ values, style }) => (style === 'stacked' ? stack(values) : values))];
 }
 
 /** Two drawings with the same layout can share a plot. */
-export function layoutOf({ xLabel, yLabel, lines }: Drawing): string {
-  return JSON.stringify([xLabel, yLabel, lines.map(({ colour, style }) => [colour, style])]);
+export function layoutOf({ x, y, lines }: Drawing): string {
+  return JSON.stringify([x.label, y.label, lines.map(({ colour, style }) => [colour, style])]);
 }
 
 /** `current` gives the drawing of the moment; its layout must stay the same. */
 export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' | 'height'> {
-  const { xLabel, yLabel, lines } = current();
-  const overTime = xLabel === 'time';
+  const { x, y, lines } = current();
+  const overTime = x.label === 'Time';
   const yRange = (plot: uPlot): [number, number] => {
     const [first, last] = plot.series[0].idxs ?? [0, Infinity];
     return current().yRange ?? fitRange(current(), first, last);
@@ -130,8 +132,8 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
       backdrop: { range: (_plot, _least, most) => [0, 3.5 * most || 1] },
     },
     axes: [
-      overTime ? timeAxis(axis(xLabel)) : { ...axis(xLabel), size: 22 },
-      { ...axis(yLabel), size: (_plot, labels) => 10 + 7.5 * longest(labels) },
+      overTime ? timeAxis(axis(x.label)) : { ...axis(x.label), size: 22 },
+      { ...axis(y.label), size: (_plot, labels) => 10 + 7.5 * longest(labels) },
     ],
     series: [{}, ...lines.map(seriesOf)],
     bands: lines.flatMap(({ style }, at) => (style === 'stacked' && at > 0 ? { series: [at + 1, at] } : [])),

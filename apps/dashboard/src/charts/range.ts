@@ -1,4 +1,5 @@
-import type { Drawing, Values } from './panel.ts';
+import type { Values } from '@driftline/present';
+import type { Drawing } from './panel.ts';
 
 export const ascending = (values: Values): number[] =>
   values.filter((value) => value !== null).sort((a, b) => a - b);

@@ -4,19 +4,13 @@ const [MINUTE, DAY] = [6e4, 864e5];
 const YEAR = 365 * DAY;
 
 /** By the least spacing of ticks: a tick's label, and a second line that is shown where it changes. */
-const FORMATS = (
-  [
-    [YEAR, '{YYYY}', ''],
-    [28 * DAY, '{MMM}', '{YYYY}'],
-    [DAY, '{D} {MMM}', '{YYYY}'],
-    [MINUTE, '{HH}:{mm}', '{D} {MMM}'],
-    [0, '{HH}:{mm}:{ss}', '{D} {MMM}'],
-  ] as const
-).map(([spacing, label, context]) => ({
-  spacing,
-  label: uPlot.fmtDate(label),
-  context: uPlot.fmtDate(context),
-}));
+const FORMATS = [
+  [YEAR, '{YYYY}', ''],
+  [28 * DAY, '{MMM}', '{YYYY}'],
+  [DAY, '{D} {MMM}', '{YYYY}'],
+  [MINUTE, '{HH}:{mm}', '{D} {MMM}'],
+  [0, '{HH}:{mm}:{ss}', '{D} {MMM}'],
+] as const;
 
 /** A Date whose local fields read as UTC. */
 export const inUtc = (time: number): Date => uPlot.tzDate(new Date(time), 'Etc/UTC');
@@ -28,27 +22,16 @@ const STEPS = [
 ].sort((a, b) => a - b);
 
 /** uPlot counts longer steps from the first year shown, as in 1959, 1964. So years are all offered, and thinned here. */
-function roundYears(
-  plot: uPlot,
-  ticks: number[],
-  _axis: number,
-  _space: number,
-  step: number,
-): (number | null)[] {
+const roundYears: uPlot.Axis.Filter = (plot, ticks, _axis, _space, step) => {
   if (step < YEAR) return ticks;
   const fit = plot.bbox.width / devicePixelRatio / 42;
   const every = [1, 2, 5, 10, 20, 50].find((years) => ticks.length / years <= fit) ?? 100;
   return ticks.map((tick) => (new Date(tick).getUTCFullYear() % every === 0 ? tick : null));
-}
+};
 
-function labels(
-  _plot: uPlot,
-  ticks: (number | null)[],
-  _axis: number,
-  _space: number,
-  step: number,
-): (string | null)[] {
-  const { label, context } = FORMATS.find(({ spacing }) => step >= spacing) ?? FORMATS[0];
+const labels: uPlot.Axis.DynamicValues = (_plot, ticks: (number | null)[], _axis, _space, step) => {
+  const [, ...templates] = FORMATS.find(([spacing]) => step >= spacing) ?? FORMATS[0];
+  const [label, context] = templates.map((template) => uPlot.fmtDate(template));
   let previous = '';
   return ticks.map((tick) => {
     if (tick === null) return null;
@@ -57,7 +40,7 @@ function labels(
     previous = context(date);
     return changed ? `${label(date)}\n${previous}` : label(date);
   });
-}
+};
 
 /** `axis` as a time axis in UTC. */
 export function timeAxis(axis: uPlot.Axis): uPlot.Axis {

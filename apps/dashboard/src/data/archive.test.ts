@@ -1,7 +1,7 @@
 import { sampleEstimate } from '@driftline/samples';
 import { describe, expect, it } from 'vitest';
 import { Archive } from './archive.ts';
-import { interpolate, MAX_POINTS } from './point.ts';
+import { MAX_POINTS } from './point.ts';
 
 const DAY = 864e5;
 const daysOf = (points) => points.map(({ time }) => (time - Date.UTC(2020, 0, 1)) / DAY);
@@ -39,9 +39,4 @@ describe('the archive', () => {
     archive.add(sampleEstimate('S0', 1));
     expect(daysOf(archive.points('S0'))).toEqual([1]);
   });
-});
-
-it('interpolates inside a curve, and never across a hole or beyond an end', () => {
-  const at = (x) => interpolate([1, 2, 4, 5], [10, 20, 40, null], x);
-  expect([0, 1, 3, 4, 4.5, 6].map(at)).toEqual([null, 10, 30, 40, null, null]);
 });

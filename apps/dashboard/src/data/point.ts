@@ -1,3 +1,4 @@
+import { interpolate } from '@driftline/present';
 import type { Estimate } from '@driftline/rates/record';
 import type { Figure } from '@driftline/schema';
 
@@ -28,15 +29,6 @@ const shortOrNull = (value: number | null | undefined): number | null =>
 
 function intervalOf(figure: Figure | null): Interval | null {
   return figure && [short(figure.value), shortOrNull(figure.low), shortOrNull(figure.high)];
-}
-
-/** The line through (xs, ys) at `x`; null outside it, or next to a hole. `xs` ascend. */
-export function interpolate(xs: number[], ys: (number | null)[], x: number): number | null {
-  const right = xs.findIndex((each) => each >= x);
-  if (xs[right] === x) return ys[right];
-  const [before, after] = [ys[right - 1], ys[right]];
-  if (before == null || after == null) return null;
-  return before + ((after - before) * (x - xs[right - 1])) / (xs[right] - xs[right - 1]);
 }
 
 function smileOf(curve: Estimate['curve']): Point['smile'] {

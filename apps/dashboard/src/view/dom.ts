@@ -22,3 +22,13 @@ export function fill(parent: Element, ...children: Child[]): void {
   fresh.append(...children);
   if (!fresh.isEqualNode(parent)) parent.replaceChildren(...fresh.childNodes);
 }
+
+/** Makes `cards` the content. If they already are, they stay put and keep the keyboard's focus. */
+export function arrange(parent: Element, cards: Element[]): void {
+  const { children } = parent;
+  if (children.length !== cards.length || cards.some((card, at) => card !== children[at]))
+    parent.replaceChildren(...cards);
+}
+
+/** Numbers with a true minus sign. */
+export const typeset = (numbers: string): string => numbers.replace(/-(?=\d)/g, '−');

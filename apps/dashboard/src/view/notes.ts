@@ -1,6 +1,6 @@
+import { capitalised } from '@driftline/present';
 import type { Estimate } from '@driftline/rates/record';
 import { element } from './dom.ts';
-import { capitalised } from './format.ts';
 
 const sentence = (message: string): string => capitalised(message.replace(/\.?$/, '.'));
 

@@ -1,52 +1,55 @@
-import { printable } from '@driftline/schema/errors';
+import { formatMoment, formatSample, interpolate, type Line, measuresOf } from '@driftline/present';
+import { type Part, partsOf } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
 import { Chart } from '../charts/chart.ts';
-import { durationPanel } from '../charts/duration-panel.ts';
-import { heatMap } from '../charts/heat-map.ts';
-import { driftPanel, smilePanel } from '../charts/level-panels.ts';
-import { impliedSmilePanel, yieldPanel } from '../charts/pricing-panels.ts';
-import { betaPanel, regimePanel, volPanel } from '../charts/time-panels.ts';
+import type { Panel } from '../charts/panel.ts';
+import { timePanels } from '../charts/time-panels.ts';
 import type { Series } from '../data/page-data.ts';
-import { byId, fill } from './dom.ts';
-import { figureTiles } from './figures.ts';
-import { formatMoment } from './format.ts';
-import { noteItems } from './notes.ts';
-import { modelTable, regimeTable } from './tables.ts';
+import { arrange, byId, fill } from './dom.ts';
+import { tile } from './figures.ts';
+import { noteItems, whyAbsent } from './notes.ts';
+import { tableCard, tableOf, textRow } from './tables.ts';
 import { watchTheme } from './theme.ts';
 
-const panels = [
-  smilePanel,
-  driftPanel,
-  heatMap,
-  volPanel,
-  betaPanel,
-  regimePanel,
-  yieldPanel,
-  impliedSmilePanel,
-  durationPanel,
-];
-
 function describeWindow({ estimate: { window, unit }, truth }: Series): string {
-  const count = (value: number): string => Math.round(value).toLocaleString('en');
-  return [
-    `${formatMoment(window.from)} to ${formatMoment(window.to)}`,
-    `${count(window.observations)} observations, ${count(window.stepsPerYear)} a year`,
+  const facts = [
+    `${formatMoment(window.from, ' UTC')} to ${formatMoment(window.to, ' UTC')}`,
+    formatSample(window.observations, window.stepsPerYear),
     !unit && 'in the input’s own units (--unit shows basis points)',
     truth?.description,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  ];
+  return facts.filter(Boolean).join(' · ');
 }
 
-/** Everything about the chosen symbol. */
+/** What a simulated symbol really has for a field, at a level of the rate. */
+function trueValue({ truth }: Series, field: string, level: number): number | null {
+  const { alpha = null, beta = null, curve } = truth ?? {};
+  const [, name] = /^(?:curve|current)\.(vol|drift)$/.exec(field) ?? [];
+  if (name && curve) return interpolate(curve.rate, curve[name as 'vol' | 'drift'], level);
+  return { 'drift.alpha': alpha, 'drift.beta': beta }[field] ?? null;
+}
+
+function withTruth(panel: Panel, series: Series): Panel {
+  const values = panel.x.values.map((level) => trueValue(series, panel.field, level));
+  const line: Line = { label: 'true', colour: 'orange', style: 'dashed', values };
+  return values.some((value) => value !== null) ? { ...panel, lines: [...panel.lines, line] } : panel;
+}
+
+/** Everything about the chosen symbol. Cards are made as they are first needed, and kept by title. */
 export class SeriesView {
-  private readonly charts = panels.map((panel) => new Chart(byId('charts'), panel));
+  private readonly charts: Record<string, Chart> = {};
+  private readonly tables: Record<string, HTMLElement> = {};
 
   constructor() {
-    watchTheme(() => this.charts.forEach((chart) => chart.rebuild()));
+    watchTheme(() => Object.values(this.charts).forEach((chart) => chart.rebuild()));
   }
 
   show(series: Series): void {
     const { estimate, points } = series;
+    const { last } = estimate.level;
+    const why = (field: string): string => whyAbsent(estimate, field);
+    const parts = partsOf(estimate, { ...measuresOf(estimate.unit), name: 'page', last, whyAbsent: why });
+    const headlines = parts.flatMap((part) => part.headlines);
     byId('message').hidden = true;
     byId('series').hidden = false;
     byId('no-history').hidden = points.length > 1;
@@ -54,10 +57,25 @@ export class SeriesView {
     document.title = `${printable(estimate.symbol)} · Driftline`;
     fill(byId('symbol'), printable(estimate.symbol));
     fill(byId('window'), describeWindow(series));
-    fill(byId('figures'), ...figureTiles(series));
-    fill(byId('models'), modelTable(estimate));
-    fill(byId('regimes'), regimeTable(estimate));
+    fill(byId('figures'), ...headlines.map((each) => tile(each, trueValue(series, each.field, last))));
+    fill(byId('details'), ...parts.flatMap(textRow));
     fill(byId('notes'), ...noteItems(estimate));
-    for (const chart of this.charts) chart.show(series);
+    const tables = parts.flatMap((part) => this.tableCards(part));
+    arrange(byId('tables'), tables);
+
+    // One row of the latest window's charts leads; the history follows it.
+    const panels: Panel[] = parts.flatMap((part) => part.charts);
+    panels.splice(2, 0, ...timePanels(series));
+    const cards = panels.map((panel) => (this.charts[panel.title] ??= new Chart(panel)).card);
+    arrange(byId('charts'), cards);
+    for (const panel of panels) this.charts[panel.title].show(withTruth(panel, series), estimate);
+  }
+
+  private tableCards({ name, tables }: Part): HTMLElement[] {
+    return tables.map((table, at) => {
+      const card = (this.tables[table.title] ??= tableCard(table, at ? `${name}-${at}` : name));
+      fill(card.children[1], tableOf(table));
+      return card;
+    });
   }
 }

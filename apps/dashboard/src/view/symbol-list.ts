@@ -1,28 +1,25 @@
-import { printable } from '@driftline/schema/errors';
+import { formatCount, formatNumber, measuresOf } from '@driftline/present';
+import { printable } from '@driftline/schema';
 import type { Overview } from '../data/overview.ts';
-import { byId, element, fill } from './dom.ts';
-import { formatAge, formatNumber, formatRate, measuresOf } from './format.ts';
+import { byId, element, fill, typeset } from './dom.ts';
 
 const MAX_LISTED = 100;
 const FILTER_FROM = 10;
-const KEY_STEPS: Record<string, number | undefined> = {
-  ArrowDown: 1,
-  ArrowRight: 1,
-  ArrowUp: -1,
-  ArrowLeft: -1,
-};
+
+const SECONDS = { yr: 31_557_600, d: 86_400, h: 3600, min: 60 };
+
+function formatAge(seconds: number): string {
+  const [name, size] = Object.entries(SECONDS).find(([, each]) => seconds >= 2 * each) ?? ['s', 1];
+  return `${Math.floor(seconds / size)} ${name}`;
+}
 
 function summary({ symbol, unit, rate, vol, age, stale }: Overview): HTMLElement[] {
   const measures = measuresOf(unit);
   const freshness = age === 0 ? 'current' : `${formatAge(age)} old`;
   return [
     element('b', {}, printable(symbol)),
-    element('span', {}, formatRate(rate, measures.rate), unit ? ` ${measures.rate.unit}` : ''),
-    element(
-      'small',
-      {},
-      vol === null ? '' : `vol ${formatNumber(vol * measures.vol.factor)}${unit ? ' bp' : ''}`,
-    ),
+    element('span', {}, typeset(formatNumber(rate, measures.rate)), unit ? ` ${measures.rate.unit}` : ''),
+    element('small', {}, vol === null ? '' : `vol ${formatNumber(vol, measures.vol)}${unit ? ' bp' : ''}`),
     element('small', { className: stale ? 'warning' : '' }, stale ? `stale, ${formatAge(age)}` : freshness),
   ];
 }
@@ -40,7 +37,7 @@ export class SymbolList {
     this.filter.addEventListener('input', () => this.render());
     addEventListener('hashchange', () => this.show(this.lines));
     this.list.addEventListener('keydown', (event) => {
-      const step = KEY_STEPS[event.key];
+      const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
       if (!step) return;
       event.preventDefault();
       const next = this.buttons[this.buttons.indexOf(event.target as HTMLButtonElement) + step];
@@ -66,24 +63,18 @@ export class SymbolList {
     const found = this.lines.filter(({ symbol }) => symbol.toLowerCase().includes(query));
     const listed = found.slice(0, MAX_LISTED);
     for (const spare of this.buttons.splice(listed.length)) spare.parentElement?.remove();
+    const chosenAt = listed.findIndex(({ symbol }) => symbol === this.chosen);
     listed.forEach((line, index) => {
       const button = (this.buttons[index] ??= this.addButton());
       button.value = line.symbol;
       button.title = printable(line.symbol);
       button.ariaCurrent = String(line.symbol === this.chosen);
-      button.tabIndex =
-        index ===
-        Math.max(
-          0,
-          listed.findIndex(({ symbol }) => symbol === this.chosen),
-        )
-          ? 0
-          : -1;
+      button.tabIndex = index === Math.max(0, chosenAt) ? 0 : -1;
       fill(button, ...summary(line));
     });
     this.filter.hidden = this.lines.length < FILTER_FROM;
     const more = found.length - listed.length;
-    fill(byId('unlisted'), more > 0 ? `and ${more.toLocaleString('en')} more: type to find one` : '');
+    fill(byId('unlisted'), more > 0 ? `and ${formatCount(more)} more: type to find one` : '');
   }
 
   private addButton(): HTMLButtonElement {

@@ -1,80 +1,35 @@
-import type { Estimate } from '@driftline/rates/record';
-import type { Figure } from '@driftline/schema';
-import { element } from './dom.ts';
-import { capitalised, formatInterval, formatNumber, formatP, formatShare, measuresOf } from './format.ts';
-import { whyAbsent } from './notes.ts';
+import { capitalised, type Cell, type Table } from '@driftline/present';
+import type { Part } from '@driftline/rates/record';
+import { printable } from '@driftline/schema';
+import { element, typeset } from './dom.ts';
 
-const GREEK: Record<string, string | undefined> = {
-  alpha: 'α',
-  beta: 'β',
-  sigma: 'σ',
-  gamma: 'γ',
-  delta: 'δ',
-  nu: 'ν',
-};
+const heading = (text: string, scope: string): HTMLElement =>
+  element('th', { scope }, capitalised(printable(text)));
 
-function table(headings: string[], rows: [name: string, ...cells: HTMLElement[]][]): HTMLElement {
-  const head = element('tr', {}, ...headings.map((heading) => element('th', { scope: 'col' }, heading)));
-  const body = rows.map(([name, ...cells]) =>
-    element('tr', {}, element('th', { scope: 'row' }, name), ...cells),
-  );
+function cellOf(cell: Cell, span: number): HTMLElement {
+  const { text, detail = '', warning } = typeof cell === 'string' ? { text: cell } : cell;
+  if (span > 1) return element('td', { colSpan: span }, text);
+  const small = element('small', {}, typeset(detail));
+  return element('td', { className: warning ? 'warning' : '' }, typeset(text), small);
+}
+
+export function tableOf({ headings, rows }: Table): HTMLElement {
+  const head = element('tr', {}, ...headings.map((text) => heading(text, 'col')));
+  const body = rows.map(([name, ...cells]) => {
+    const spanOf = (at: number): number => (at === cells.length - 1 ? headings.length - cells.length : 1);
+    return element('tr', {}, heading(name, 'row'), ...cells.map((cell, at) => cellOf(cell, spanOf(at))));
+  });
   return element('table', {}, element('thead', {}, head), element('tbody', {}, ...body));
 }
 
-const cell = (text: string, detail = '', className = ''): HTMLElement =>
-  element('td', { className }, text, element('small', {}, detail));
-
-function figureCell(figure: Figure | null | undefined): HTMLElement {
-  if (!figure) return cell(figure === null ? '–' : '');
-  return cell(
-    formatNumber(figure.value),
-    figure.low === figure.value && figure.high === figure.value ? 'fixed' : formatInterval(figure),
-  );
+/** An empty card for a table. Its frame outlives the figures, and so keeps its scroll and the keyboard's focus. */
+export function tableCard({ title, caption = '' }: Table, id: string): HTMLElement {
+  const frame = element('div', { className: 'scroll', tabIndex: 0, role: 'group', ariaLabel: title });
+  return element('section', { id }, element('h3', {}, title), frame, element('p', {}, caption));
 }
 
-function modelName(name: string): string {
-  return ['cir', 'ckls'].includes(name) ? name.toUpperCase() : name.split('-').map(capitalised).join('–');
-}
-
-function verdictCell({ pValue, rejected }: { pValue: number | null; rejected: boolean }): HTMLElement {
-  if (pValue === null) return cell('not tested');
-  return cell(rejected ? 'rejected' : 'not rejected', formatP(pValue), rejected ? 'warning' : '');
-}
-
-export function modelTable(estimate: Estimate): HTMLElement {
-  const models = Object.entries(estimate.models);
-  const parameters = [...new Set(models.flatMap(([, fit]) => Object.keys(fit?.params ?? {})))];
-  return table(
-    ['Model', 'Fit', 'Hansen’s J', ...parameters.map((name) => GREEK[name] ?? name)],
-    models.map(([name, fit]) =>
-      fit
-        ? [
-            modelName(name),
-            verdictCell(fit),
-            cell(fit.j.toFixed(2), `${fit.df} df`),
-            ...parameters.map((each) => figureCell(fit.params[each])),
-          ]
-        : [
-            modelName(name),
-            element('td', { colSpan: parameters.length + 2 }, whyAbsent(estimate, `models.${name}`)),
-          ],
-    ),
-  );
-}
-
-export function regimeTable(estimate: Estimate): HTMLElement {
-  if (!estimate.regimes) return element('p', {}, whyAbsent(estimate, 'regimes'));
-  const { factor, unit } = measuresOf(estimate.unit).vol;
-  const error = (se: number | null, format: (value: number) => string): string =>
-    se ? `se ${format(se)}` : '';
-  const formatVol = (vol: number): string => formatNumber(vol * factor);
-  return table(
-    ['Regime', 'Share', `Vol, ${unit}`, 'P(latest move)'],
-    estimate.regimes.components.map(({ name, weight, weightSe, vol, volSe, probability }) => [
-      capitalised(name),
-      cell(formatShare(weight), error(weightSe, formatShare)),
-      cell(formatVol(vol), error(volSe, formatVol)),
-      cell(formatShare(probability)),
-    ]),
-  );
+/** A section's lines of text, beside its name. */
+export function textRow({ name, text }: Part): HTMLElement[] {
+  const lines = text.map((line) => element('dd', {}, printable(line)));
+  return lines.length ? [element('dt', {}, name), ...lines] : [];
 }

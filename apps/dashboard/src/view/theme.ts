@@ -19,15 +19,15 @@ export function paint(colour: Colour, opacity = 1): string {
 
 /** Follows the system's theme until the reader picks the other. */
 export function watchTheme(onChange: () => void): void {
-  const { dataset } = document.documentElement;
+  const { style } = document.documentElement;
   function changed(): void {
     resolved.clear();
     onChange();
   }
   prefersDark.addEventListener('change', changed);
   byId('theme').addEventListener('click', () => {
-    const dark = dataset.theme ? dataset.theme === 'dark' : prefersDark.matches;
-    dataset.theme = dark ? 'light' : 'dark';
+    const dark = style.colorScheme ? style.colorScheme === 'dark' : prefersDark.matches;
+    style.colorScheme = dark ? 'light' : 'dark';
     changed();
   });
 }

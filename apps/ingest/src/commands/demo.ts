@@ -1,4 +1,5 @@
 import { drive, estimate, PipelineState, resolvePipeline } from '@driftline/pipeline';
+import { formatNumber, PLAIN, terminalMeasures } from '@driftline/present';
 import type { Estimate } from '@driftline/rates/record';
 import { numeric, option, type TickBatch } from '@driftline/schema';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,7 +13,6 @@ import {
   tableFormatter,
   writeText,
 } from '../output/estimate-writer.ts';
-import { digits, showIn } from '../output/numbers.ts';
 import { DemoMarket } from '../simulation/demo-market.ts';
 
 const HISTORY_DAYS = 8 * 260;
@@ -56,7 +56,7 @@ export const demo = defineCommand({
       heading: '│ true vol now, β, α',
       line: ({ symbol, level, unit }: Estimate) => {
         const truth = market.truth[symbol];
-        return `│ ${showIn(unit).move(truth.vol(level.last)).padEnd(6)}${digits(truth.beta, 2)}  ${digits(truth.alpha)}`;
+        return `│ ${formatNumber(truth.vol(level.last), terminalMeasures(unit).vol).padEnd(6)}${formatNumber(truth.beta, { ...PLAIN, digits: 2 })}  ${formatNumber(truth.alpha)}`;
       },
     });
     // The table is for people, so it steps aside to standard error when standard output carries data.

@@ -1,10 +1,10 @@
+import { formatCount } from '@driftline/present';
 import { readOptions } from '@driftline/files';
 import { publisherOptions } from '@driftline/kafka/options';
 import { names, numeric, option } from '@driftline/schema';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
 import { checkDestination } from '../output/destination.ts';
-import { count } from '../output/numbers.ts';
 import { Progress } from '../output/progress.ts';
 import { RejectLog, rejectOptions } from '../output/reject-log.ts';
 import { feedOptions, isWebSocket } from '../service/feed-options.ts';
@@ -65,12 +65,13 @@ export const publish = defineCommand({
       }
     } catch (error) {
       // A second run would send them again.
-      if (sent > 0) (error as Error).message += `; at least ${count(sent)} ticks were already published`;
+      if (sent > 0)
+        (error as Error).message += `; at least ${formatCount(sent)} ticks were already published`;
       throw error;
     }
     publisher?.close();
     progress.clear();
-    const summary = `${count(sent)} ticks published to ${options.ticksTopic}, ${count(rejectLog.total)} rejected`;
+    const summary = `${formatCount(sent)} ticks published to ${options.ticksTopic}, ${formatCount(rejectLog.total)} rejected`;
     console.error([summary, ...rejectLog.lines()].join('\n'));
   },
 });

@@ -1,5 +1,5 @@
 // The live page and the report, from the built command, in Chromium.
-import { statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { hasBrowser, launchBrowser } from '@driftline/testing/browser';
@@ -156,12 +156,39 @@ describe.skipIf(!hasBrowser)('the report', () => {
     expect(await page.isVisible('#no-history')).toBe(true);
   });
 
+  it('shows a section from its own view, and leaves out what --only does', async () => {
+    const file = ticksFile('only.ndjson', ['A'], 400);
+    const { url, last } = await report([file, '--only', 'durations,vol', '--every', '1mo']);
+    const { page, faults } = await open(url);
+    expect(await page.locator('#figures dt').allTextContents()).toEqual(['Rate', 'Vol over the window']);
+    expect(await page.locator('main h3:visible').allTextContents()).toEqual([
+      'Time to the next move',
+      'Vol through time',
+      'Details',
+    ]);
+    expect(await page.textContent('#details')).toContain(`over ${last.durations.spells} spells`);
+    expect(await readOut(card(page, 'Time to the next move'), 'Home')).toContain(
+      `Survival: ${(100 * last.durations.survival[0].probability.value).toPrecision(3)}`,
+    );
+    expect(await page.innerText('main')).not.toMatch(/see the notes|cannot tell|At the level/);
+    expect(faults).toEqual([]);
+  });
+
+  it('bears a later release’s fields and note codes', async () => {
+    const { url } = await report([ticksFile('later.ndjson', ['A'], 60)]);
+    const later = '"skew":{"value":1},"notes":[{"code":"new-code","field":"skew","message":"<i>new</i>"},';
+    writeFileSync(new URL(url), readFileSync(new URL(url), 'utf8').replace('"notes":[{', `${later}{`));
+    const { page, faults } = await open(url);
+    expect(await page.textContent('#notes')).toContain('<i>new</i>. (skew)');
+    expect([await page.locator('canvas').count(), faults]).toEqual([2, []]);
+  });
+
   it('says why a constant rate has no curves, and which symbols it leaves out', async () => {
     const symbols = Array.from({ length: 103 }, (_, index) => `S${index}`);
     const { page, faults } = await open(
       (await report([ticksFile('flat.ndjson', symbols, 40, () => 5), '--every', '1w'])).url,
     );
-    expect(await card(page, 'Smile').textContent()).toContain('constant-rate');
+    expect(await card(page, 'Smile').textContent()).toContain('The rate is constant');
     expect(await page.innerText('main')).toContain('leaves out 3');
     expect(await page.innerText('main')).not.toMatch(/NaN|undefined|null/);
     await page.fill('#filter', 's42');

@@ -5,7 +5,7 @@ import { option } from '@driftline/schema';
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import * as z from 'zod';
-import { heading, line } from './line.ts';
+import { rollingTable } from './line.ts';
 import { summary } from './summary.ts';
 
 const formatSchema = z.enum(['table', 'ndjson', 'csv']);
@@ -33,15 +33,14 @@ export function tableFormatter(beside?: {
   line(estimate: Estimate): string;
 }): (estimate: Estimate) => string {
   let started = false;
+  const next = rollingTable();
   return (estimate) => {
-    const first = !started;
+    const gap = started ? '\n' : '';
     started = true;
-    if (estimate.final) return (first ? '' : '\n') + summary(estimate);
-    const lines = [
-      ...(first ? [heading(estimate) + (beside?.heading ?? '')] : []),
-      line(estimate) + (beside?.line(estimate) ?? ''),
-    ];
-    return lines.map((text) => `${text.trimEnd()}\n`).join('');
+    if (estimate.final) return gap + summary(estimate);
+    const { heading, line } = next(estimate);
+    const lines = [heading && heading + (beside?.heading ?? ''), line + (beside?.line(estimate) ?? '')];
+    return lines.map((text) => (text ? `${text.trimEnd()}\n` : '')).join('');
   };
 }
 

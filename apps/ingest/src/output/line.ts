@@ -1,45 +1,43 @@
-import type { Estimate } from '@driftline/rates/record';
+import { formatFigure, formatMoment, formatNumber, NONE, PLAIN, terminalMeasures } from '@driftline/present';
+import { type Estimate, isComputed } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
-import { digits, interval, NONE, shortTime, showIn } from './numbers.ts';
 
 const SYMBOL_WIDTH = 16;
-const WIDTHS = [12, SYMBOL_WIDTH + 2, 9, 24, 10, 24, 9, 9];
 
 /** Publishers' long names differ at either end, so the middle goes. */
 function shortened(name: string): string {
   return name.length > SYMBOL_WIDTH ? `${name.slice(0, 7)}…${name.slice(8 - SYMBOL_WIDTH)}` : name;
 }
 
-function row(cells: string[]): string {
-  return cells.map((cell, index) => `${cell}  `.padEnd(WIDTHS[index] ?? 0)).join('');
+type Column = [field: keyof Estimate, heading: string, width: number, text: string];
+
+function columnsOf({ time, symbol, unit, level, vol, current, drift, smile, notes }: Estimate): Column[] {
+  const { rate, move } = terminalMeasures(unit);
+  const assumed = notes.some(({ code }) => code === 'year-assumed') ? ' (year assumed)' : '';
+  return [
+    ['time', 'time', formatMoment(time).length + 2, formatMoment(time)],
+    ['symbol', 'symbol', SYMBOL_WIDTH + 2, shortened(printable(symbol))],
+    ['level', 'level', 9, formatNumber(level.last, rate)],
+    ['vol', unit ? 'vol bp [95%]' : 'vol [95%]', 24, formatFigure(vol, { ...move, unit: '' }) + assumed],
+    ['current', 'vol now', 10, formatNumber(current.vol?.value, move)],
+    ['drift', 'β [95%]', 24, formatFigure(drift.beta, { ...PLAIN, digits: 2 })],
+    ['drift', 'α', 9, formatNumber(drift.alpha?.value, rate)],
+    ['smile', 'smile', 9, smile?.shape ?? NONE],
+  ];
 }
 
-/** The heading over lines that look like this estimate's. */
-export function heading({ time, unit }: Estimate): string {
-  const vol = `vol${showIn(unit).moveUnit}`;
-  return row([
-    'time'.padEnd(shortTime(time).length),
-    'symbol',
-    'level',
-    `${vol} [95%]`,
-    'vol now',
-    'β [95%]',
-    'α',
-    'smile',
-  ]);
-}
-
-/** One estimate of a rolling run. */
-export function line({ time, symbol, unit, level, vol, current, drift, smile, notes }: Estimate): string {
-  const { level: rate, move } = showIn(unit);
-  return row([
-    shortTime(time),
-    shortened(printable(symbol)),
-    rate(level.last),
-    interval(vol, move) + (notes.some(({ code }) => code === 'year-assumed') ? ' (year assumed)' : ''),
-    move(current.vol?.value),
-    interval(drift.beta, (value) => digits(value, 2)),
-    rate(drift.alpha?.value),
-    smile?.shape ?? NONE,
-  ]);
+/** The lines of a rolling run. Its columns are those that any line so far has had: new ones bring a new heading. */
+export function rollingTable(): (estimate: Estimate) => { heading?: string; line: string } {
+  const shown = new Set<string>();
+  return (estimate) => {
+    const before = shown.size;
+    let [heading, line] = ['', ''];
+    for (const [field, name, width, text] of columnsOf(estimate)) {
+      if (isComputed(estimate, field)) shown.add(field);
+      if (!shown.has(field)) continue;
+      heading += `${name}  `.padEnd(width);
+      line += `${isComputed(estimate, field) ? text : ''}  `.padEnd(width);
+    }
+    return shown.size > before ? { heading, line } : { line };
+  };
 }

@@ -1,4 +1,4 @@
-import { count } from './numbers.ts';
+import { formatCount } from '@driftline/present';
 
 /** A run shorter than this shows nothing. */
 const PATIENCE = 500;
@@ -13,8 +13,8 @@ export class Progress {
     if (!process.stderr.isTTY || performance.now() < this.#due) return;
     this.#due = performance.now() + REFRESH;
     this.#shown = true;
-    const done = total ? `${Math.floor((100 * bytes) / total)}%` : `${count(bytes / 1e6)} MB`;
-    process.stderr.write(`\r${done} read, ${count(ticks)} ticks\x1b[K`);
+    const done = total ? `${Math.floor((100 * bytes) / total)}%` : `${formatCount(bytes / 1e6)} MB`;
+    process.stderr.write(`\r${done} read, ${formatCount(ticks)} ticks\x1b[K`);
   }
 
   /** Call before writing anything else. */

@@ -1,7 +1,7 @@
+import { formatCount } from '@driftline/present';
 import { option, printable, type Reject, type RejectReason, UsageError } from '@driftline/schema';
 import { openSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { count } from './numbers.ts';
 
 export const rejectOptions = {
   rejects: option(z.string().min(1).optional(), {
@@ -45,7 +45,7 @@ export class RejectLog {
   summary(read: number): string {
     const { total } = this;
     return [
-      `${count(read)} ticks read, ${count(read - total)} used, ${count(total)} rejected`,
+      `${formatCount(read)} ticks read, ${formatCount(read - total)} used, ${formatCount(total)} rejected`,
       ...this.lines(),
     ].join('\n');
   }
@@ -57,7 +57,7 @@ export class RejectLog {
         first.flatMap(({ origin }) => (origin ? `${origin.source}:${origin.position}` : [])),
       );
       const where = places.size ? ` at ${[...places].join(', ')}${total > PLACES ? ', …' : ''}` : '';
-      return printable(`  ${count(total)} ${reason}${where} (${first[0].message})`);
+      return printable(`  ${formatCount(total)} ${reason}${where} (${first[0].message})`);
     });
   }
 }

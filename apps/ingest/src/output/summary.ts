@@ -1,84 +1,59 @@
-import type { Estimate } from '@driftline/rates/record';
+import {
+  type Cell,
+  formatAmount,
+  formatFigure,
+  formatMoment,
+  formatSample,
+  type Headline,
+  NONE,
+  terminalMeasures,
+} from '@driftline/present';
+import { type Estimate, type Part, partsOf } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
-import { extras, type Part } from './extras.ts';
-import { count, digits, interval, NONE, percent, pValue, shortTime, showIn, timeSpan } from './numbers.ts';
-import { smileChart } from './smile-chart.ts';
+import { pointRows, textPlot } from './text-chart.ts';
 
 /** One estimate, in full, for a terminal. */
 export function summary(estimate: Estimate): string {
-  const { symbol, window, unit, curve, level, notes } = estimate;
-  const title = `${printable(symbol)}  ${shortTime(window.from)} to ${shortTime(window.to)}, ${count(window.observations)} observation${window.observations === 1 ? '' : 's'}, ${count(window.stepsPerYear)} a year${unit ? `, in ${unit}` : ''}`;
-  const chart = curve ? smileChart(curve, level.last, showIn(unit)) : [];
-  const parts = (list: Part[]): string[] =>
-    list.flatMap(([label, ...lines]) =>
-      lines.map((line, index) => `  ${(index ? '' : label).padEnd(12)}${line}`),
-    );
+  const { symbol, window, unit, level, notes } = estimate;
+  const whyAbsent = (): string => `${NONE} (see the notes)`;
+  const medium = { ...terminalMeasures(unit), name: 'terminal', last: level.last, whyAbsent } as const;
+  const span = `${formatMoment(window.from)} to ${formatMoment(window.to)}`;
+  const sample = formatSample(window.observations, window.stepsPerYear);
+  const remarks = notes.map(({ field, message }) => `${field}: ${message}`);
   const blocks = [
-    [title],
-    parts(dynamics(estimate)),
-    chart.length ? ['  vol against level (░ 95% band, ▲ now)', ...chart] : [],
-    parts([
-      ['models', ...models(estimate)],
-      ['regimes', ...regimes(estimate)],
-    ]),
-    parts(extras(estimate)),
-    parts([['notes', ...notes.map(({ field, message }) => printable(`${field}: ${message}`))]]),
-  ];
-  return `${blocks
-    .filter((block) => block.length)
-    .map((block) => block.join('\n'))
-    .join('\n\n')}\n`;
+    [`${symbol}  ${span}, ${sample}${unit ? `, in ${unit}` : ''}`],
+    ...partsOf(estimate, medium).map((part) => labelled(part.name, linesOf(part))),
+    labelled('notes', remarks),
+  ].filter((block) => block.length);
+  return blocks.map((block) => block.map((line) => `${printable(line).trimEnd()}\n`).join('')).join('\n');
 }
 
-function dynamics({ unit, level, drift, vol, volWithClosures, current, smile }: Estimate): Part[] {
-  const { level: rate, move, moveUnit } = showIn(unit);
-  const closures = volWithClosures ? `, with closures ${interval(volWithClosures, move, moveUnit)}` : '';
+function labelled(label: string, lines: string[]): string[] {
+  return lines.map((line, index) => `  ${(index ? '' : label).padEnd(12)}  ${line}`);
+}
+
+function linesOf({ headlines, text, tables, charts }: Part): string[] {
   return [
-    [
-      'level',
-      `last ${rate(level.last)}, mean ${rate(level.mean)}, median ${rate(level.median)}, from ${rate(level.min)} to ${rate(level.max)}`,
-      `sd ${digits(level.sd)}, skewness ${digits(level.skewness)}, excess kurtosis ${digits(level.excessKurtosis)}`,
-    ],
-    [
-      'drift',
-      `β ${interval(drift.beta, digits, ' a year')}${drift.beta ? `: ${drift.meanReverting ? 'mean-reverting' : 'no evidence of mean reversion'}` : ''}`,
-      `α ${interval(drift.alpha, rate)}, half-life ${timeSpan(drift.halfLife)}`,
-      ...(drift.ols ? [`plain AR(1) fit: α ${rate(drift.ols.alpha)}, β ${digits(drift.ols.beta)}`] : []),
-    ],
-    ['vol', interval(vol, move, moveUnit) + closures],
-    [
-      'now',
-      `vol ${interval(current.vol, move, moveUnit)}, drift ${interval(current.drift, move, `${moveUnit} a year`)}`,
-    ],
-    ['smile', smile ? `${smile.shape} (${pValue(smile.pValue)})` : NONE],
+    ...headlines.map(headline),
+    ...charts.filter(({ inTerminal }) => inTerminal === 'plot').flatMap(textPlot),
+    ...charts.filter(({ inTerminal }) => inTerminal === 'table').flatMap((chart) => grid(pointRows(chart))),
+    ...tables.flatMap(({ headings, rows }) => grid([headings, ...rows])),
+    ...text,
   ];
 }
 
-/** Best supported first. A model that its moments cannot test comes after those that were. */
-function models(estimate: Estimate): string[] {
-  const fits = Object.entries(estimate.models);
-  const width = Math.max(...fits.map(([name]) => name.length)) + 2;
-  const rank = (fit: Estimate['models'][string]): number => (fit ? (fit.pValue ?? -1) : -2);
-  return fits
-    .sort(([, a], [, b]) => rank(b) - rank(a))
-    .map(([name, fit]) => {
-      if (!fit) return `${printable(name).padEnd(width)}${NONE} (see the notes)`;
-      const verdict =
-        fit.pValue === null ? 'untested' : `${pValue(fit.pValue)}${fit.rejected ? ' rejected' : ''}`;
-      const params = Object.entries(fit.params).map(
-        ([param, figure]) => `${printable(param)} ${digits(figure?.value)}`,
-      );
-      return `${printable(name).padEnd(width)}${verdict.padEnd(20)}${params.join(', ')}`;
-    });
+function headline({ label, value, measure, remark }: Headline): string {
+  const amount = typeof value === 'number' ? formatAmount(value, measure) : value;
+  const text = typeof amount === 'string' ? amount : formatFigure(amount, measure);
+  return `${label.padEnd(20)}  ${text}${remark && value !== null ? `, ${remark}` : ''}`;
 }
 
-function regimes({ regimes, unit }: Estimate): string[] {
-  const { move, moveUnit } = showIn(unit);
-  const lines = (regimes?.components ?? []).map(
-    ({ name, weight, vol, probability }) =>
-      `${name.padEnd(10)}vol ${(move(vol) + moveUnit).padEnd(10)}${percent(weight).padStart(6)} of changes, ${percent(probability).padStart(6)} likely for the latest`,
+/** Named rows of right-aligned cells. The last cell of a short row sets no width. */
+function grid(cells: Cell[][]): string[] {
+  const rows = cells.map((row) => row.map((cell) => (typeof cell === 'string' ? cell : cell.text)));
+  const sizing = rows.map((row) => (row.length < rows[0].length ? row.slice(0, -1) : row));
+  const width = (column: number): number => Math.max(...sizing.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) =>
+    row.map((text, at) => (at ? text.padStart(width(at)) : text.padEnd(width(0)))).join('   '),
   );
-  return regimes?.unchangedShare
-    ? [...lines, `unchanged on ${percent(regimes.unchangedShare)} of steps`]
-    : lines;
 }

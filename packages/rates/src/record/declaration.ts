@@ -1,5 +1,14 @@
+import type { Medium, Shown } from '@driftline/present';
 import { figureSchema } from '@driftline/schema';
 import * as z from 'zod';
+
+type ValuesOf<Fields extends z.ZodRawShape> = z.output<z.ZodObject<Fields>>;
+
+/** How a section's fields read to a person. It is called only if the estimate holds one of them. */
+export type View<Fields extends z.ZodRawShape> = (values: ValuesOf<Fields>, medium: Medium) => Shown;
+
+/** One cell of a CSV row, under its column's name. */
+export type Column = [name: string, value: unknown];
 
 /** What a reader of estimates knows of a section. It imports no estimator, so the client and the page can load it. */
 export interface Declaration<Fields extends z.ZodRawShape = z.ZodRawShape, Code extends string = string> {
@@ -9,6 +18,10 @@ export interface Declaration<Fields extends z.ZodRawShape = z.ZodRawShape, Code 
   fields: Fields;
   /** What each code that its notes may carry means, besides the common ones. */
   notes: Record<Code, string>;
+  /** Its `View`, for the terminal and the page. Default: each of its values, under its path. */
+  view?(values: ValuesOf<Fields>, medium: Medium): Shown;
+  /** The CSV columns of any fields that `columnsOf` does not suit. `paramsOf` names a model's parameters. */
+  columns?(values: ValuesOf<Fields>, paramsOf: (model: string) => string[]): Record<string, Column[]>;
 }
 
 /** Declares a section's part of the record. */
@@ -29,4 +42,20 @@ export function emptyOf(type: z.core.$ZodType): unknown {
     return Object.fromEntries(fields.map(([name, field]) => [name, emptyOf(field)]));
   }
   return [undefined, null, false, [], {}].find((value) => z.safeParse(type, value).success);
+}
+
+/** A column for each field of nested objects, even if they are null, but not for those to `omit`. A list is one column. */
+export function columnsOf(
+  type: z.core.$ZodType,
+  name: string,
+  value: unknown,
+  omit: string[] = [],
+): Column[] {
+  if (type instanceof z.ZodNullable || type instanceof z.ZodOptional)
+    return columnsOf(type.unwrap(), name, value, omit);
+  if (!(type instanceof z.ZodObject)) return [[name, value]];
+  return Object.entries<z.core.$ZodType>(type.shape).flatMap(([field, inner]) => {
+    const path = field === 'value' ? name : `${name}.${field}`; // a figure's value takes the figure's name
+    return omit.includes(field) ? [] : columnsOf(inner, path, (value as Record<string, unknown>)?.[field]);
+  });
 }

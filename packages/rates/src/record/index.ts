@@ -1,6 +1,6 @@
 // The estimate as its readers know it. Nothing here loads an estimator.
 export { commonNotes, windowNotes } from './common-notes.ts';
-export type { Declaration } from './declaration.ts';
+export { type Column, columnsOf, type Declaration } from './declaration.ts';
 export {
   declarations,
   type Estimate,
@@ -9,3 +9,4 @@ export {
   type NoteCode,
   noteSchema,
 } from './estimate.ts';
+export { isComputed, type Part, partsOf } from './parts.ts';

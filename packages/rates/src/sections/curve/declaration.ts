@@ -1,29 +1,39 @@
 import * as z from 'zod';
-import { declareSection, maybeFigure, maybeNumbers } from '../../record/declaration.ts';
+import { columnsOf, declareSection, maybeFigure, maybeNumbers } from '../../record/declaration.ts';
+import { view } from './view.ts';
+
+export const fields = {
+  current: z
+    .strictObject({ vol: maybeFigure, drift: maybeFigure })
+    .describe('The curves at the latest level'),
+  curve: z
+    .strictObject({
+      bandwidth: z.number().describe('The bandwidth of the vol curve'),
+      driftBandwidth: z.number().optional(),
+      densityBandwidth: z.number().optional(),
+      rate: z.array(z.number()),
+      density: maybeNumbers,
+      drift: maybeNumbers,
+      driftLow: maybeNumbers,
+      driftHigh: maybeNumbers,
+      vol: maybeNumbers,
+      volLow: maybeNumbers,
+      volHigh: maybeNumbers,
+    })
+    .nullable()
+    .describe('Density, drift and vol at each `rate`, with pointwise 95% bands'),
+};
+
+const bandwidths = fields.curve
+  .unwrap()
+  .pick({ bandwidth: true, driftBandwidth: true, densityBandwidth: true });
 
 export const curve = declareSection({
   order: 40,
-  fields: {
-    current: z
-      .strictObject({ vol: maybeFigure, drift: maybeFigure })
-      .describe('The curves at the latest level'),
-    curve: z
-      .strictObject({
-        bandwidth: z.number().describe('The bandwidth of the vol curve'),
-        driftBandwidth: z.number().optional(),
-        densityBandwidth: z.number().optional(),
-        rate: z.array(z.number()),
-        density: maybeNumbers,
-        drift: maybeNumbers,
-        driftLow: maybeNumbers,
-        driftHigh: maybeNumbers,
-        vol: maybeNumbers,
-        volLow: maybeNumbers,
-        volHigh: maybeNumbers,
-      })
-      .nullable()
-      .describe('Density, drift and vol at each `rate`, with pointwise 95% bands'),
-  },
+  fields,
+  view,
+  // The grid moves with the window, so a curve's points would mean something else in each row.
+  columns: ({ curve }) => ({ curve: columnsOf(bandwidths, 'curve', curve) }),
   notes: {
     'sparse-level':
       'The curves are null at a level that lies in a gap, or has under 10 kernel-weighted moves (5 if pinned).',

@@ -1,3 +1,4 @@
+import { spanMeasure } from '@driftline/present';
 import { isFailure, Z95 } from '@driftline/core';
 import type { Figure } from '@driftline/schema';
 import type { Ar1Fit } from '../../features/ar1.ts';
@@ -78,8 +79,7 @@ function noteShortSpan(context: Context, { high }: Figure, years: number): void 
 }
 
 function spanInWords(years: number): string {
-  const [amount, unit] =
-    years >= 1 ? [years, 'year'] : years >= 1 / 365 ? [years * 365, 'day'] : [years * 365 * 24, 'hour'];
-  const rounded = Number(amount.toPrecision(2));
-  return `${rounded} ${unit}${rounded === 1 ? '' : 's'}`;
+  const { factor, unit } = spanMeasure(Math.max(years, 1 / 8760)); // no finer than hours
+  const rounded = Number((years * factor).toPrecision(2));
+  return `${rounded} ${rounded === 1 ? unit.slice(0, -1) : unit}`;
 }

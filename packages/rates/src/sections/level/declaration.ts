@@ -1,21 +1,25 @@
 import * as z from 'zod';
 import { declareSection, maybeNumber } from '../../record/declaration.ts';
+import { view } from './view.ts';
+
+export const fields = {
+  level: z
+    .strictObject({
+      last: z.number(),
+      mean: z.number(),
+      median: z.number(),
+      min: z.number(),
+      max: z.number(),
+      sd: maybeNumber,
+      skewness: maybeNumber,
+      excessKurtosis: maybeNumber,
+    })
+    .describe("The rate's distribution over the window; sd, skewness and kurtosis are sample-adjusted"),
+};
 
 export const level = declareSection({
   order: 10,
-  fields: {
-    level: z
-      .strictObject({
-        last: z.number(),
-        mean: z.number(),
-        median: z.number(),
-        min: z.number(),
-        max: z.number(),
-        sd: maybeNumber,
-        skewness: maybeNumber,
-        excessKurtosis: maybeNumber,
-      })
-      .describe("The rate's distribution over the window; sd, skewness and kurtosis are sample-adjusted"),
-  },
+  fields,
+  view,
   notes: {},
 });

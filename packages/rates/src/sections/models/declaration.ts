@@ -1,24 +1,34 @@
 import * as z from 'zod';
-import { declareSection, maybeFigure, maybeNumber } from '../../record/declaration.ts';
+import { columnsOf, declareSection, maybeFigure, maybeNumber } from '../../record/declaration.ts';
+import { view } from './view.ts';
+
+const modelFit = z.strictObject({
+  params: z.record(z.string(), maybeFigure),
+  j: z.number().describe("Hansen's J"),
+  df: z.int().describe('Its degrees of freedom; at 0 the model is untested'),
+  pValue: maybeNumber,
+  rejected: z.boolean().describe('By the J test, at 5%'),
+});
+
+export const fields = {
+  models: z
+    .record(z.string(), modelFit.nullable())
+    .describe('Short-rate models by name, fitted by GMM; their β is not bias-corrected'),
+};
 
 export const models = declareSection({
   order: 70,
-  fields: {
-    models: z
-      .record(
-        z.string(),
-        z
-          .strictObject({
-            params: z.record(z.string(), maybeFigure),
-            j: z.number().describe("Hansen's J"),
-            df: z.int().describe('Its degrees of freedom; at 0 the model is untested'),
-            pValue: maybeNumber,
-            rejected: z.boolean().describe('By the J test, at 5%'),
-          })
-          .nullable(),
-      )
-      .describe('Short-rate models by name, fitted by GMM; their β is not bias-corrected'),
-  },
+  fields,
+  view,
+  columns: ({ models }, paramsOf) => ({
+    models: Object.entries(models).flatMap(([model, fit]) => {
+      const names = [...new Set([...paramsOf(model), ...Object.keys(fit?.params ?? {})])];
+      const params = names.flatMap((name) =>
+        columnsOf(maybeFigure, `models.${model}.${name}`, fit?.params[name]),
+      );
+      return [...params, ...columnsOf(modelFit, `models.${model}`, fit, ['params'])];
+    }),
+  }),
   notes: {
     'needs-positive':
       'Some rates are at or below zero. The message suggests a `--shift`, on which γ and σ depend.',

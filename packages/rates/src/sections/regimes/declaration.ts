@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { declareSection, maybeNumber } from '../../record/declaration.ts';
+import { columnsOf, declareSection, maybeNumber } from '../../record/declaration.ts';
+import { view } from './view.ts';
 
 const regime = z.strictObject({
   name: z.enum(['calm', 'stressed', 'jump']),
@@ -11,17 +12,27 @@ const regime = z.strictObject({
   probability: z.number().describe('That the latest move came from it'),
 });
 
+export const fields = {
+  regimes: z
+    .strictObject({
+      components: z.array(regime).describe('Calmest first'),
+      unchangedShare: z.number().describe('The share of steps on which the rate did not change'),
+      latestMove: maybeNumber.describe('The change over the latest step'),
+    })
+    .nullable()
+    .describe('The moves as a mixture of calm, stressed and jump components'),
+};
+
 export const regimes = declareSection({
   order: 80,
-  fields: {
-    regimes: z
-      .strictObject({
-        components: z.array(regime).describe('Calmest first'),
-        unchangedShare: z.number().describe('The share of steps on which the rate did not change'),
-        latestMove: maybeNumber.describe('The change over the latest step'),
-      })
-      .nullable()
-      .describe('The moves as a mixture of calm, stressed and jump components'),
+  fields,
+  view,
+  columns({ regimes }) {
+    const each = regime.shape.name.options.flatMap((name) => {
+      const component = regimes?.components.find((component) => component.name === name);
+      return columnsOf(regime, `regimes.${name}`, component, ['name']);
+    });
+    return { regimes: [...each, ...columnsOf(fields.regimes, 'regimes', regimes, ['components'])] };
   },
   notes: {
     spikes: 'Large moves often undo themselves at once. Regimes count them in full; `vol` does not.',

@@ -1,0 +1,39 @@
+import type { Figure } from '@driftline/schema';
+import { PLAIN } from './measures.ts';
+
+/** Stands for a value that is null. */
+export const NONE = '–';
+
+/** A number without its unit, and without an exponent unless it is extreme. It gets the decimals that suit `like`. */
+export function formatNumber(value: number | null | undefined, measure = PLAIN, like = value): string {
+  if (value == null) return NONE;
+  const { factor, digits = 3, decimals } = measure;
+  const [shown, size] = [value * factor, Math.abs(Number(((like ?? 0) * factor).toPrecision(digits)))];
+  if (size === 0 || decimals !== undefined) return shown.toFixed(decimals);
+  if (size < 1e-5 || size >= 1e7) return shown.toExponential(digits - 1);
+  return shown.toFixed(Math.max(0, digits - 1 - Math.floor(Math.log10(size))));
+}
+
+/** `58.6 bp`, or `13.5%`. */
+export function formatAmount(value: number | null | undefined, measure = PLAIN): string {
+  const unit = value == null ? '' : measure.unit;
+  return formatNumber(value, measure) + (unit === '' || unit === '%' ? unit : ` ${unit}`);
+}
+
+/** `1.10 to 1.38`. Both ends get the same decimals, unless that would hide the smaller. */
+export function formatInterval({ low, high }: Pick<Figure, 'low' | 'high'>, measure = PLAIN): string {
+  if (low === null && high === null) return 'unbounded';
+  const [smaller, larger] = [low, high].map((end) => Math.abs(end ?? 0)).sort((a, b) => a - b);
+  const shown = (end: number): string => formatNumber(end, measure, smaller > larger / 10 ? larger : end);
+  return `${low === null ? '−∞' : shown(low)} to ${high === null ? '∞' : shown(high)}`;
+}
+
+/** `1.23 bp [1.10, 1.38]`. */
+export function formatFigure(figure: Figure | null, measure = PLAIN): string {
+  if (!figure) return NONE;
+  const [low, high] = [figure.low, figure.high].map((end) => end !== null && formatNumber(end, measure));
+  return `${formatAmount(figure.value, measure)} [${low || '−∞'}, ${high || '∞'}]`;
+}
+
+/** `p = 0.042`. */
+export const formatP = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);

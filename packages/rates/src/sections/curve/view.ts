@@ -1,0 +1,31 @@
+import { type Chart } from '@driftline/present';
+import type { View } from '../../record/declaration.ts';
+import type { fields } from './declaration.ts';
+
+export const view: View<typeof fields> = ({ current, curve }, medium) => {
+  const chart = (name: 'vol' | 'drift', title: string, caption: string): Chart => ({
+    title,
+    caption,
+    field: `curve.${name}`,
+    x: { ...medium.rate, label: 'rate', values: curve?.rate ?? [] },
+    y: { ...medium[name], label: name },
+    lines: curve
+      ? [
+          { label: name, values: curve[name], band: [curve[`${name}Low`], curve[`${name}High`]] },
+          { label: 'density of levels', colour: 'muted', style: 'backdrop', values: curve.density },
+        ]
+      : [],
+    marker: { x: medium.last, label: 'now' },
+    inTerminal: name === 'vol' ? 'plot' : undefined,
+  });
+  return {
+    headlines: [
+      { label: 'vol at this level', field: 'current.vol', value: current.vol, measure: medium.vol },
+      { label: 'drift at this level', field: 'current.drift', value: current.drift, measure: medium.drift },
+    ],
+    charts: [
+      chart('vol', 'Smile', 'Historical normal vol at each level of the rate, in the latest window'),
+      chart('drift', 'Drift', 'The expected move at each level; a downward slope is mean reversion'),
+    ],
+  };
+};

@@ -1,0 +1,19 @@
+import { formatAmount, formatNumber, SHARE, type Table } from '@driftline/present';
+import type { View } from '../../record/declaration.ts';
+import type { fields } from './declaration.ts';
+
+export const view: View<typeof fields> = ({ regimes }, { vol }) => {
+  if (!regimes) return {};
+  const table: Table = {
+    title: 'Regimes of the moves',
+    headings: ['regime', 'share of changes', vol.unit ? `vol, ${vol.unit}` : 'vol', 'P(latest move)'],
+    rows: regimes.components.map(({ name, weight, weightSe, volSe, ...each }) => [
+      name,
+      { text: formatAmount(weight, SHARE), detail: weightSe ? `se ${formatAmount(weightSe, SHARE)}` : '' },
+      { text: formatNumber(each.vol, vol), detail: volSe ? `se ${formatNumber(volSe, vol)}` : '' },
+      formatAmount(each.probability, SHARE),
+    ]),
+  };
+  const unchanged = `unchanged on ${formatAmount(regimes.unchangedShare, SHARE)} of steps`;
+  return { tables: [table], text: regimes.unchangedShare ? [unchanged] : [] };
+};
