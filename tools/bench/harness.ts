@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from '@driftline/testing/command';
 
 /** Repeated measurements of one program. Without samples, it is not installed. */
 export interface Entry {
@@ -30,10 +33,20 @@ export async function time(work: () => unknown, repeats = 5): Promise<number[]> 
   return samples.slice(1);
 }
 
-/** Runs an R or Python script that prints JSON. Undefined if the interpreter or a package is not installed. */
+/** The path of a script in `peers/`. */
+export const peer = (name: string): string => join(import.meta.dirname, 'peers', name);
+
+/** A new file of `values` as raw doubles, for a peer to read. */
+export function fileOf(values: Float64Array): string {
+  const file = join(scratchFolder(), 'values.f64');
+  writeFileSync(file, values);
+  return file;
+}
+
+/** Runs an R or Python script in `peers/` that prints JSON. Undefined if the interpreter or a package is not installed. */
 export function runPeer<Result>(script: string, args: string[] = []): Result | undefined {
   const interpreter = script.endsWith('.R') ? 'Rscript' : (process.env.PYTHON ?? 'python3');
-  const run = spawnSync(interpreter, [script, ...args], { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const run = spawnSync(interpreter, [peer(script), ...args], { encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (run.error || /ModuleNotFoundError|there is no package called/.test(run.stderr)) return undefined;
   if (run.status !== 0) throw new Error(`${script} failed: ${run.stderr}`);
   return JSON.parse(run.stdout) as Result;
@@ -41,7 +54,7 @@ export function runPeer<Result>(script: string, args: string[] = []): Result | u
 
 /** Stops the benchmark unless a peer's figures are ours, to `tolerance` of the largest. */
 export function checkAgreement(
-  peer: string,
+  name: string,
   theirs: ArrayLike<number>,
   ours: ArrayLike<number>,
   tolerance: number,
@@ -49,5 +62,5 @@ export function checkAgreement(
   const own = Array.from(ours);
   const error = Math.max(...own.map((value, index) => Math.abs(value - theirs[index])));
   const size = Math.max(...own.map(Math.abs));
-  if (!(error <= tolerance * size)) throw new Error(`${peer} disagrees with us by ${error / size}`);
+  if (!(error <= tolerance * size)) throw new Error(`${name} disagrees with us by ${error / size}`);
 }

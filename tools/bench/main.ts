@@ -2,6 +2,7 @@
 // built.tsconfig.json points the suites' imports at dist/, so that they time what users run.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { choose, printTable } from '@driftline/studies/report';
 import type { Race, Suite } from './harness.ts';
 
 function median(samples: number[]): number {
@@ -17,7 +18,7 @@ function summary(samples: number[]): string {
   return rounded(median(samples)) + (samples.length > 1 ? spread : '');
 }
 
-function line({ work, unit, ours, peers = [], target }: Race): string {
+function cellsOf({ work, unit, ours, peers = [], target }: Race): string[] {
   const best = Math.min(...peers.map(({ samples }) => (samples ? median(samples) : Infinity)));
   const ratio = best / median(ours);
   const others = peers.map(
@@ -25,20 +26,19 @@ function line({ work, unit, ours, peers = [], target }: Race): string {
   );
   const measured = Number.isFinite(ratio);
   const verdict = target ? `${target}x${measured ? (ratio >= target ? ', met' : ', missed') : ''}` : '';
-  return `| ${[work, unit, summary(ours), others.join('; '), measured ? `${rounded(ratio)}x` : '', verdict].join(' | ')} |`;
+  return [work, unit, summary(ours), others.join('; '), measured ? `${rounded(ratio)}x` : '', verdict];
 }
 
-const available = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : available;
-const unknown = chosen.find((name) => !available.includes(name));
-if (unknown) {
-  console.error(`There is no suite "${unknown}". Choose from ${available.join(', ')}.`);
-  process.exit(2);
+async function* rowsOf(suites: string[]): AsyncGenerator<string[]> {
+  yield ['work', 'unit', 'Driftline', 'peers', 'best peer ÷ ours', 'target'];
+  for (const name of suites) {
+    const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
+    for await (const race of suite()) yield cellsOf(race);
+  }
 }
 
+const suites = choose(
+  readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, '')),
+);
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}. Median (least–most).\n`);
-console.log('| work | unit | Driftline | peers | best peer ÷ ours | target |\n|---|---|---|---|---|---|');
-for (const name of chosen) {
-  const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
-  for await (const race of suite()) console.log(line(race));
-}
+await printTable(rowsOf(suites));

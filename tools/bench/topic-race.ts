@@ -7,6 +7,7 @@ import { parseOptions } from '@driftline/schema';
 import { Running } from '@driftline/broker/deployment';
 import { uniqueName } from '@driftline/broker/test-broker';
 import { createTopic, withAdmin } from '@driftline/broker/topics';
+import { quantile } from '@driftline/studies/summary';
 
 export interface Wiring {
   brokers: string;
@@ -121,5 +122,5 @@ export async function latency(
   await Promise.all([send(), receive()]);
   publisher.close();
   await running.stop('SIGKILL');
-  return delays.sort((a, b) => a - b)[Math.floor(0.99 * delays.length)];
+  return quantile(delays, 0.99);
 }

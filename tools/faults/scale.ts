@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Deployment, firstDifference, type Running } from '@driftline/broker/deployment';
 import { LocalBroker } from '@driftline/broker/local-broker';
 import { market, ndjson, symbolNames } from '@driftline/broker/market';
+import { choose } from '@driftline/studies/report';
+import { quantile } from '@driftline/studies/summary';
 
 const megabytes = ({ child }: Running): number =>
   Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024);
@@ -34,8 +36,8 @@ async function commitAndRestore(
 function heldByThird(running: Running): number[] {
   const held = running.logged<{ held: number }>('memory').map((sample) => sample.held);
   return [0, 1, 2].map((third) => {
-    const part = held.slice((third * held.length) / 3, ((third + 1) * held.length) / 3).sort((a, b) => a - b);
-    return Math.round(part[part.length >> 1]);
+    const part = held.slice((third * held.length) / 3, ((third + 1) * held.length) / 3);
+    return Math.round(quantile(part, 0.5));
   });
 }
 
@@ -108,13 +110,10 @@ const checks: Record<string, (broker: LocalBroker) => Promise<string>> = {
 
 /** Runs the named checks, or all, and throws at the first that fails. */
 export async function checkScale(names: string[]): Promise<void> {
-  const unknown = names.find((name) => !(name in checks));
-  if (unknown)
-    throw new Error(`There is no check "${unknown}". Choose from ${Object.keys(checks).join(', ')}.`);
+  const chosen = choose(Object.keys(checks), names);
   const broker = await LocalBroker.start();
   try {
-    for (const name of names.length > 0 ? names : Object.keys(checks))
-      console.log(`${name}: ${await checks[name](broker)}`);
+    for (const name of chosen) console.log(`${name}: ${await checks[name](broker)}`);
   } finally {
     await broker.stop();
   }

@@ -1,13 +1,10 @@
 // Density, drift and variance curves by a Gaussian kernel: once over a long history, and rolling at every step.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Rolling } from '@driftline/core';
 import { density, KernelMoments, kernels, Lattice, type MomentCurves, regress } from '@driftline/kernel';
 import { simulate } from '@driftline/rates';
 // @ts-expect-error fast-kde ships no types
 import { density1d } from 'fast-kde';
-import { scratchFolder } from '@driftline/testing/command';
-import { checkAgreement, type Entry, type Race, runPeer, time } from '../harness.ts';
+import { checkAgreement, type Entry, fileOf, type Race, runPeer, time } from '../harness.ts';
 
 /** What every program is asked: the curves of the last `refits` windows of `window` moves, one after another. */
 interface Job {
@@ -94,10 +91,9 @@ async function peersOn(
     path.reduce((a, b) => Math.max(a, b)) + 0.01,
   ];
   const job: Job = { ...size, bandwidth: BANDWIDTH, points: POINTS, bins: 401, extent };
-  const file = join(scratchFolder(), 'levels.f64');
-  writeFileSync(file, path);
+  const file = fileOf(path);
   const run = (script: string): Record<string, Result> | undefined =>
-    runPeer(join(import.meta.dirname, '../peers', script), [file, JSON.stringify(job)]);
+    runPeer(script, [file, JSON.stringify(job)]);
   const results: Partial<Record<string, Result>> = {
     ...run('curves.R'),
     ...run('curves.py'),

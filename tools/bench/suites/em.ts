@@ -1,12 +1,9 @@
 // Normal mixtures. Ours starts every fit cold and gives standard errors; peers give none, and are timed both cold and
 // from their last fit. They stop at the loosest power of ten at which they come within 0.1 of our log-likelihood.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { normalDensity, Rolling } from '@driftline/core';
 import { GaussianMixture, type MixtureFit } from '@driftline/em';
 import { drawMixture, truths } from '@driftline/studies/em/online';
-import { scratchFolder } from '@driftline/testing/command';
-import { type Entry, type Race, runPeer, time } from '../harness.ts';
+import { type Entry, fileOf, type Race, runPeer, time } from '../harness.ts';
 
 const PEERS = { 'scikit-learn': 'em.py', mclust: 'em.R' };
 /** Gains in log-likelihood per row at which a peer may stop. */
@@ -40,16 +37,12 @@ function logLikelihoodOfOurFit(values: Float64Array, count: number): number {
 
 function peersOn({ values, components, window, refits }: Job, tolerances = TOLERANCES): Entry[] {
   const used = values.slice(0, window + refits);
-  const file = join(scratchFolder(), 'values.f64');
-  writeFileSync(file, used);
+  const file = fileOf(used);
   const ours = logLikelihoodOfOurFit(used.subarray(-window), components);
   return Object.entries(PEERS).map(([name, script]) => {
     for (const tolerance of tolerances) {
       const args = [file, components, window, refits, tolerance].map(String);
-      const peer = runPeer<{ logLikelihood: number; samples: number[] }>(
-        join(import.meta.dirname, '../peers', script),
-        args,
-      );
+      const peer = runPeer<{ logLikelihood: number; samples: number[] }>(script, args);
       if (!peer || Math.abs(peer.logLikelihood - ours) < SAME_LIKELIHOOD)
         return { name, samples: peer?.samples };
     }

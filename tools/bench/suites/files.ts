@@ -4,10 +4,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Estimate } from '@driftline/rates/record';
 import { command, parseLines, scratchFolder } from '@driftline/testing/command';
-import { checkAgreement, type Race, runPeer, time } from '../harness.ts';
+import { checkAgreement, peer, type Race, runPeer, time } from '../harness.ts';
 import { ratePath, writeLines, writeTicks } from '../rate-files.ts';
-
-const peer = (name: string): string => join(import.meta.dirname, '../peers', name);
 
 function node(...args: string[]): { stdout: string; stderr: string } {
   const run = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
@@ -27,7 +25,7 @@ function peakMegabytes(file: string): number {
 
 async function againstPolars(ticks: string): Promise<Race> {
   const script = (): { mean: number; sd: number; alpha: number }[] | undefined =>
-    runPeer(peer('files-hourly.py'), [ticks]);
+    runPeer('files-hourly.py', [ticks]);
   const theirs = script();
   if (theirs) {
     const ours = replay(ticks, '--every', '1h').slice(0, theirs.length);
@@ -72,7 +70,7 @@ async function* againstR(folder: string): AsyncGenerator<Race> {
     ['all', 'Rscript (KernSmooth, gmm, mclust)', 2],
     ['curves', 'Rscript (KernSmooth; no models or regimes)', undefined],
   ] as const) {
-    const script = (): number[] | undefined => runPeer(peer('files-daily.R'), [file, scope]);
+    const script = (): number[] | undefined => runPeer('files-daily.R', [file, scope]);
     const theirs = script();
     if (theirs)
       checkAgreement(

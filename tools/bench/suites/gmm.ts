@@ -1,11 +1,8 @@
 // A refit is one new observation, the oldest dropped, and CKLS solved again with its standard errors. Peers start each
 // fit from the last; ours starts cold.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Rolling } from '@driftline/core';
 import { type ModelFit, ModelGmm, simulate } from '@driftline/rates';
-import { scratchFolder } from '@driftline/testing/command';
-import { checkAgreement, type Entry, type Race, runPeer, time } from '../harness.ts';
+import { checkAgreement, type Entry, fileOf, type Race, runPeer, time } from '../harness.ts';
 
 const PEER_REFITS = 20;
 /** Several blocks' worth, so that each sample pays for the window's own upkeep. */
@@ -34,16 +31,12 @@ async function microsecondsPerRefit(rates: Float64Array, count: number): Promise
 }
 
 function peersOn(rates: Float64Array, count: number): Entry[] {
-  const file = join(scratchFolder(), 'rates.f64');
-  writeFileSync(file, rates.slice(0, count + PEER_REFITS + 1));
+  const file = fileOf(rates.slice(0, count + PEER_REFITS + 1));
   const fits = Array.from({ length: PEER_REFITS }, rollingFit(rates, count));
   const ours = Object.values(fits[PEER_REFITS - 1].params);
   return Object.entries(PEERS).map(([name, script]) => {
     const args = [file, String(count), String(PEER_REFITS)];
-    const peer = runPeer<{ params: number[]; samples: number[] }>(
-      join(import.meta.dirname, '../peers', script),
-      args,
-    );
+    const peer = runPeer<{ params: number[]; samples: number[] }>(script, args);
     // Each parameter to 0.02 of its standard error.
     peer?.params.forEach((value, index) => {
       const errors = (value - (ours[index]?.value ?? NaN)) / (ours[index]?.se ?? NaN);

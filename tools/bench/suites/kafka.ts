@@ -1,7 +1,6 @@
 // `ingest` at its defaults, exactly once, on one partition of a local broker that shares the machine. Linux only.
 // Quix Streams and Kafka Streams sample and window the same ticks, but publish only a mean and a vol.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
 import type { Estimate } from '@driftline/rates/record';
 import { parseOptions } from '@driftline/schema';
@@ -12,7 +11,7 @@ import { market, ndjson, symbolNames } from '@driftline/broker/market';
 import { uniqueName } from '@driftline/broker/test-broker';
 import { createTopic } from '@driftline/broker/topics';
 import { command, scratchFolder } from '@driftline/testing/command';
-import { checkAgreement, type Race } from '../harness.ts';
+import { checkAgreement, peer, type Race } from '../harness.ts';
 import { type Drain, drain, latency, type Program } from '../topic-race.ts';
 
 const SYMBOLS = symbolNames(100);
@@ -20,7 +19,6 @@ const SYMBOLS = symbolNames(100);
 const ROUNDS = 24_100;
 const python = process.env.PYTHON ?? 'python3';
 
-const peer = (name: string): string => join(import.meta.dirname, '../peers', name);
 const wired =
   (...line: string[]): Program =>
   ({ brokers, input, output, group }) => [...line, brokers, input, output, group, scratchFolder()];

@@ -1,14 +1,11 @@
 // One row at a time, then one read. Each peer keeps the least that gives the figure compared, while ours also keep
 // the range and White's sums. stdlib's accumulators return their figure from every update, which cannot be turned off.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Moments } from '@driftline/core';
 import { Ar1, simulate } from '@driftline/rates';
 import incrcovariance from '@stdlib/stats-incr-covariance';
 import incrkurtosis from '@stdlib/stats-incr-kurtosis';
 import incrmeanvar from '@stdlib/stats-incr-meanvar';
-import { scratchFolder } from '@driftline/testing/command';
-import { checkAgreement, type Race, runPeer, time } from '../harness.ts';
+import { checkAgreement, fileOf, type Race, runPeer, time } from '../harness.ts';
 
 type Work = (rates: Float64Array) => number;
 type Name = 'moments' | 'ar1';
@@ -48,12 +45,8 @@ const contests: Record<Name, { title: string; ours: Work; stdlib: Work }> = {
 
 export default async function* updates(): AsyncIterable<Race> {
   const rates = simulate({ length: 1_000_000 });
-  const file = join(scratchFolder(), 'rates.f64');
-  writeFileSync(file, rates);
-  const river = runPeer<Record<Name, { answer: number; samples: number[] }>>(
-    join(import.meta.dirname, '../peers/updates.py'),
-    [file],
-  );
+  const file = fileOf(rates);
+  const river = runPeer<Record<Name, { answer: number; samples: number[] }>>('updates.py', [file]);
   const perRow = async (work: Work): Promise<number[]> =>
     (await time(() => work(rates), 15)).map((milliseconds) => (1e6 * milliseconds) / rates.length);
 

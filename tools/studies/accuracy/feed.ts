@@ -1,7 +1,7 @@
 import { DAY } from '@driftline/core';
 import { type PipelineOptions, PipelineState, resolvePipeline } from '@driftline/pipeline';
 import type { Estimate } from '@driftline/rates/record';
-import type { Figure, Tick } from '@driftline/schema';
+import type { Tick } from '@driftline/schema';
 
 /** Where every simulated feed starts. */
 export const MONDAY = Date.UTC(2001, 0, 1);
@@ -30,9 +30,4 @@ export function estimateDaily(rates: ArrayLike<number>, options: PipelineOptions
     Array.from(rates, (rate, index) => ({ symbol: 'RATE', time: weekday(index), rate })),
     options,
   );
-}
-
-/** A missing figure covers nothing, and a null end is unbounded. */
-export function covers(figure: Figure | null | undefined, truth: number): boolean {
-  return !!figure && (figure.low ?? -Infinity) <= truth && truth <= (figure.high ?? Infinity);
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
+import { mean, quantile, summarise } from '../summary.ts';
 
 /** What a row of the table says about its paths' results, and the target for it. */
 export interface Measure {
@@ -61,7 +62,7 @@ export function runCase(study: Case, paths = study.paths ?? 1000): Row[] {
     const ours = results.map(([value]) => Number(value));
     const textbook = results.flatMap(([, value]) => (value === undefined ? [] : Number(value)));
     const row = { name: study.name, measure, ...definition, paths: results.length };
-    return { ...row, ...summarise(definition, ours, textbook) };
+    return { ...row, ...score(definition, ours, textbook) };
   });
 }
 
@@ -76,19 +77,7 @@ export function meetsTarget(
   );
 }
 
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-
-function errorOfMean(values: number[]): number {
-  const centre = mean(values);
-  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
-}
-
-function quantile(values: number[], share: number): number {
-  const rank = Math.min(Math.max(Math.floor(share * values.length), 0), values.length - 1);
-  return values.toSorted((a, b) => a - b)[rank];
-}
-
-function summarise(
+function score(
   { summary }: Measure,
   ours: number[],
   textbook: number[],
@@ -96,7 +85,7 @@ function summarise(
   if (summary === 'ratio') {
     const ratio = mean(ours) / mean(textbook);
     const residuals = ours.map((value, path) => value - ratio * textbook[path]);
-    return { ours: ratio, textbook: 1, error: errorOfMean(residuals) / mean(textbook) };
+    return { ours: ratio, textbook: 1, error: summarise(residuals).error / mean(textbook) };
   }
   const centre = summary === 'median' ? (values: number[]): number => quantile(values, 0.5) : mean;
   // A sample median's rank is binomial, with this standard deviation as a share of the sample.
@@ -104,6 +93,6 @@ function summarise(
   const error =
     summary === 'median'
       ? (quantile(ours, 0.5 + reach) - quantile(ours, 0.5 - reach)) / 2
-      : errorOfMean(ours);
+      : summarise(ours).error;
   return { ours: centre(ours), textbook: textbook.length ? centre(textbook) : undefined, error };
 }

@@ -1,7 +1,6 @@
 import { normalQuantile } from '@driftline/core';
 import { estimateRates, simulate } from '@driftline/rates';
-import type { Figure } from '@driftline/schema';
-import { given, seeds, shareOf, summarise, type Summary } from './summary.ts';
+import { covers, given, mean, seeds, summarise, type Summary } from '../summary.ts';
 
 export interface FloorCase {
   beta: number;
@@ -34,8 +33,8 @@ export function floorStudy({ beta, years, stepsPerYear }: FloorCase, paths: numb
     beta: summarise(runs.map((run) => given(run[which].drift.ols).beta)),
     sigma: summarise(runs.map((run) => given(run[which].vol).value)),
   });
-  const covers = (key: keyof FloorResult['coverage'], truth: number): number =>
-    shareOf(runs.map(({ floor }) => holds(floor[key], truth)));
+  const coverage = (key: keyof FloorResult['coverage'], truth: number): number =>
+    mean(runs.map(({ floor }) => covers(floor[key], truth)));
   return {
     shadow: plainly('shadow'),
     plain: plainly('seen'),
@@ -43,11 +42,7 @@ export function floorStudy({ beta, years, stepsPerYear }: FloorCase, paths: numb
       beta: summarise(runs.map(({ floor }) => given(floor.beta).value)),
       sigma: summarise(runs.map(({ floor }) => given(floor.vol).value)),
     },
-    censoredShare: summarise(runs.map(({ floor }) => floor.censoredShare)).mean,
-    coverage: { alpha: covers('alpha', alpha), beta: covers('beta', beta), vol: covers('vol', SIGMA) },
+    censoredShare: mean(runs.map(({ floor }) => floor.censoredShare)),
+    coverage: { alpha: coverage('alpha', alpha), beta: coverage('beta', beta), vol: coverage('vol', SIGMA) },
   };
-}
-
-function holds(figure: Figure | null, truth: number): boolean {
-  return figure !== null && (figure.low ?? -Infinity) <= truth && truth <= (figure.high ?? Infinity);
 }

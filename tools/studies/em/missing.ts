@@ -1,6 +1,6 @@
 import { seededRandom, Z95 } from '@driftline/core';
 import { fitHotDeck, fitMeanScore, type IncompleteData } from '@driftline/em';
-import { given, seeds, shareOf, summarise, type Summary } from './summary.ts';
+import { given, mean, seeds, summarise, type Summary } from '../summary.ts';
 
 export interface MissingCase {
   family: 'linear' | 'logistic';
@@ -61,9 +61,9 @@ export function missingStudy(
       truth,
       estimates: summarise(found.map(({ value }) => value)),
       completeCases: summarise(found.map(({ completeCases }) => given(completeCases))),
-      coverage: shareOf(found.map(({ value, se }) => Math.abs(value - truth) <= Z95 * se)),
-      estimatedBias: summarise(found.map(({ bias }) => bias)).mean,
+      coverage: mean(found.map(({ value, se }) => Math.abs(value - truth) <= Z95 * se)),
+      estimatedBias: mean(found.map(({ bias }) => bias)),
     };
   });
-  return { coefficients, noted: shareOf(fits.map(({ biased }) => biased)) };
+  return { coefficients, noted: mean(fits.map(({ biased }) => biased)) };
 }

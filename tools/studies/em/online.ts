@@ -7,7 +7,7 @@ import {
   gaussianMixtureModel,
   OnlineEm,
 } from '@driftline/em';
-import { given } from './summary.ts';
+import { given } from '../summary.ts';
 
 export interface Truth {
   components: Component[];

@@ -3,7 +3,7 @@ import { estimateRates } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
 import { dataFile, hasData, referenceValues } from '@driftline/testing/data';
 import { runCommand } from '@driftline/testing/command';
-import { seriesIn } from './series.ts';
+import { seriesIn } from '../series.ts';
 
 describe.skipIf(!hasData)('the curves of real rates', () => {
   it.each([
@@ -39,7 +39,7 @@ describe.skipIf(!hasData)('the curves of real rates', () => {
     ['bundesbank-svensson-6m.csv'],
     ['boc-corra.csv', 'AVG.INTWO'],
   ])('stay in proportion to the moves in every rolling window of %s', async (file, ...column) => {
-    for (const { rates } of await seriesIn(file, column.length ? column : undefined)) {
+    for (const { rates } of await seriesIn(file, column.length ? { column } : {})) {
       for (const length of [252, 1260]) {
         for (let end = length; end <= rates.length; end += 126) {
           const window = rates.slice(end - length, end);

@@ -1,5 +1,6 @@
+import type { Series } from '../series.ts';
+import { mean } from '../summary.ts';
 import { constantVol, type Forecaster } from './forecasters.ts';
-import type { Series } from './series.ts';
 
 const STEPS_PER_YEAR = 252;
 const WINDOW = 5 * STEPS_PER_YEAR;
@@ -15,8 +16,8 @@ function logDensity(move: number, vol: number): number {
  * By calendar year, the mean one-step log-likelihood of a forecaster less that of constant vol. Both are refitted on
  * the last `WINDOW` observations every `refit` days. Where the forecaster gives nothing it scores as constant vol.
  */
-export function yearlyGains({ years, rates }: Series, forecaster: Forecaster, refit: number): number[] {
-  const byYear = new Map<number, { days: number; gain: number }>();
+export function yearlyGains({ times, rates }: Series, forecaster: Forecaster, refit: number): number[] {
+  const byYear = new Map<number, number[]>();
   for (let known = WINDOW; known < rates.length; known += refit) {
     const history = rates.slice(known - WINDOW, known);
     const constant = constantVol(history);
@@ -24,10 +25,10 @@ export function yearlyGains({ years, rates }: Series, forecaster: Forecaster, re
     const curve = forecaster(history);
     for (let day = known; day < Math.min(known + refit, rates.length); day++) {
       const move = rates[day] - rates[day - 1];
-      const { days, gain } = byYear.get(years[day]) ?? { days: 0, gain: 0 };
-      const today = logDensity(move, curve(rates[day - 1]) ?? constant) - logDensity(move, constant);
-      byYear.set(years[day], { days: days + 1, gain: gain + today });
+      const year = new Date(times[day]).getUTCFullYear();
+      const gain = logDensity(move, curve(rates[day - 1]) ?? constant) - logDensity(move, constant);
+      byYear.set(year, [...(byYear.get(year) ?? []), gain]);
     }
   }
-  return [...byYear.values()].filter(({ days }) => days >= FEWEST_DAYS).map(({ days, gain }) => gain / days);
+  return [...byYear.values()].filter((gains) => gains.length >= FEWEST_DAYS).map(mean);
 }

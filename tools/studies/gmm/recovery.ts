@@ -1,9 +1,5 @@
 import { fitModel, type ModelName, models, simulate } from '@driftline/rates';
-
-export interface Design {
-  paths: number;
-  years: number;
-}
+import { covers, mean, quantile, seeds } from '../summary.ts';
 
 export interface Recovery {
   /** The share of paths that gave a fit. */
@@ -13,15 +9,13 @@ export interface Recovery {
   params: { name: string; truth: number; median: number; medianSe: number; coverage: number }[];
 }
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-const share = <Item>(items: Item[], holds: (item: Item) => boolean): number =>
-  items.filter(holds).length / items.length;
+const median = (values: number[]): number => quantile(values, 0.5);
 
 /** Fits a model to its own daily paths, at its default parameters, with the seeds 1, 2, … */
-export function recover(model: ModelName, { paths, years }: Design): Recovery {
-  const fits = Array.from({ length: paths }, (_, path) =>
-    fitModel(simulate({ model, length: 252 * years, seed: path + 1, substeps: 2 }), { model }),
-  ).filter((fit) => fit.ok);
+export function recover(model: ModelName, { paths, years }: { paths: number; years: number }): Recovery {
+  const fits = seeds(paths)
+    .map((seed) => fitModel(simulate({ model, length: 252 * years, seed, substeps: 2 }), { model }))
+    .filter((fit) => fit.ok);
   const params = Object.entries(models[model].defaults).map(([name, truth]) => {
     const figures = fits.map((fit) => fit.params[name]).filter((figure) => figure !== null);
     return {
@@ -29,12 +23,9 @@ export function recover(model: ModelName, { paths, years }: Design): Recovery {
       truth,
       median: median(figures.map(({ value }) => value)),
       medianSe: median(figures.map(({ se }) => se ?? NaN)),
-      coverage: share(figures, ({ low, high }) => (low ?? -Infinity) <= truth && truth <= (high ?? Infinity)),
+      coverage: mean(figures.map((figure) => covers(figure, truth))),
     };
   });
-  return {
-    fitted: fits.length / paths,
-    rejected: fits[0].df ? share(fits, (fit) => fit.rejected) : null,
-    params,
-  };
+  const rejected = fits[0].df ? mean(fits.map((fit) => fit.rejected)) : null;
+  return { fitted: fits.length / paths, rejected, params };
 }

@@ -1,7 +1,7 @@
-import { Moments } from '@driftline/core';
 import { fitModel, KernelGmm, laggedColumns, simulate } from '@driftline/rates';
 import type { Figure } from '@driftline/schema';
-import { printTable } from './report.ts';
+import type { Table } from '../report.ts';
+import { summarise } from '../summary.ts';
 
 const TRUTH = { alpha: 0.05, beta: 1.25, sigma: 0.064, gamma: 0.75 };
 const [SAMPLES, LENGTH] = [100, 1000];
@@ -29,14 +29,12 @@ const ROWS = [
 ];
 
 function meanAndSd(values: number[], digits: number): string {
-  const moments = new Moments();
-  moments.updateBatch([Float64Array.from(values)]);
-  const { mean = NaN, variance } = moments.read() ?? {};
-  return `${mean.toFixed(digits)} (${Math.sqrt(variance ?? NaN).toFixed(digits)})`;
+  const { mean, sd } = summarise(values);
+  return `${mean.toFixed(digits)} (${sd.toFixed(digits)})`;
 }
 
 /** The simulation. The paper does not give its step, so this runs three. */
-export function table3(): void {
+export function table3(): Record<string, Table> {
   const ours = Object.entries({ daily: 252, weekly: 52, monthly: 12 }).map(([step, stepsPerYear]) => {
     const paths = Array.from({ length: SAMPLES }, (_, seed) =>
       simulate({ model: 'ckls', params: TRUTH, start: TRUTH.alpha, length: LENGTH, stepsPerYear, seed }),
@@ -53,8 +51,6 @@ export function table3(): void {
       return ['', `ours, ${step}`, meanAndSd(alphas, 4), meanAndSd(betas, 3), `${fits.length}`];
     }),
   ]);
-  printTable(`Table 3: mean (sd) over ${SAMPLES} CKLS paths of ${LENGTH} steps, with α 0.05 and β 1.25`, [
-    ['estimator', 'source', 'α', 'β', 'fits'],
-    ...rows,
-  ]);
+  const title = `Table 3: mean (sd) over ${SAMPLES} CKLS paths of ${LENGTH} steps, with α 0.05 and β 1.25`;
+  return { [title]: [['estimator', 'source', 'α', 'β', 'fits'], ...rows] };
 }

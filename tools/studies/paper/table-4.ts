@@ -1,10 +1,10 @@
 import { estimateRates, type SeriesOptions } from '@driftline/rates';
 import type { Figure } from '@driftline/schema';
-import { printTable } from './report.ts';
+import type { Table } from '../report.ts';
 import { readingsOf } from './sample.ts';
 
 /** The drift's parameters on Fed funds. The paper sets Δ = 1, so β is given by the day as well as by the year. */
-export function table4(rates: number[]): void {
+export function table4(rates: number[]): Table {
   const row = (
     name: string,
     printed: string[],
@@ -21,7 +21,7 @@ export function table4(rates: number[]): void {
     row(name, printed, estimateRates(rates, { kernel: 'paper', ...options }).pinnedDrift);
   const { models } = estimateRates(rates);
 
-  printTable('Table 4: the drift of Fed funds, with α as a decimal', [
+  return [
     ['estimator', 'printed α', 'our α', 'printed β', 'our β a day (se)', 'a year'],
     ...readingsOf(rates).flatMap(({ name, bandwidth, edges }) => [
       pinned(`boundary kernel, ${name}`, ['0.0621', '1.0014'], {
@@ -36,5 +36,5 @@ export function table4(rates: number[]): void {
     pinned('Aït-Sahalia (OLS)', ['0.0611', '1.0388'], { drift: 'ols' }),
     row('CIR', ['0.0668', '1.1003'], models.cir?.params),
     row('Vasicek', ['0.0657', '1.0192'], models.vasicek?.params),
-  ]);
+  ];
 }

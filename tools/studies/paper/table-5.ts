@@ -1,6 +1,6 @@
 import { paperBandwidth } from '@driftline/kernel';
 import { estimateRates } from '@driftline/rates';
-import { printTable } from './report.ts';
+import type { Table } from '../report.ts';
 import { fedFunds, STATED_START, TRUE_START } from './sample.ts';
 
 /** The sample's descriptive statistics and bandwidth: its name, its size, then the paper's columns. */
@@ -19,10 +19,10 @@ export function describeSample(from: string): string[] {
 
 export const PRINTED = ['5.29', '5.34', '3.73', '0.14', '0.37', '3.76', '0.40', '0.0369727'];
 
-export function table5(): void {
-  printTable('Table 5: Fed funds on weekdays to 1999-08-25, in percent', [
+export function table5(): Table {
+  return [
     ['source', 'days', 'mean', 'median', 'range', 'variance', 'sd', 'kurtosis', 'skewness', 'bandwidth'],
     ['printed', '', ...PRINTED],
     ...[TRUE_START, STATED_START].map(describeSample),
-  ]);
+  ];
 }

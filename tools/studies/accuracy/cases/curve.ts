@@ -1,5 +1,6 @@
 import type { Estimate } from '@driftline/rates/record';
-import { covers, estimateDaily, estimateTicks } from '../feed.ts';
+import { covers, mean, quantile } from '../../summary.ts';
+import { estimateDaily, estimateTicks } from '../feed.ts';
 import { type Case, defineCase } from '../harness.ts';
 import { nameOf, pathOf, type Truth, trueVols } from '../level-vols.ts';
 import { quoteFeed } from '../quotes.ts';
@@ -7,17 +8,13 @@ import { quoteFeed } from '../quotes.ts';
 const TEXTBOOK = { smoother: 'local-constant', bandwidth: 'silverman' } as const;
 const COVERS = { summary: 'share', atLeast: 0.9 } as const;
 
-const mean = (values: (number | boolean)[]): number =>
-  values.reduce<number>((sum, value) => sum + Number(value), 0) / values.length;
-
 /** The curve's points between the 10th and 90th percentile of the levels. A null vol counts as 0, and covers nothing. */
 function middleOf(
   { curve }: Estimate,
   levels: ArrayLike<number>,
   truth: (rate: number) => number,
 ): { error: number; covered: number; vol: number } {
-  const sorted = Float64Array.from(levels).sort();
-  const [from, to] = [0.1, 0.9].map((share) => sorted[Math.floor(share * sorted.length)]);
+  const [from, to] = [0.1, 0.9].map((share) => quantile(levels, share));
   if (!curve) return { error: 1, covered: 0, vol: 0 };
   const points = curve.rate.flatMap((rate, point) => {
     const [value, low, high] = [curve.vol[point], curve.volLow[point], curve.volHigh[point]];

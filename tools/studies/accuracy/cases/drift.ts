@@ -1,7 +1,8 @@
 import type { PipelineOptions } from '@driftline/pipeline';
 import { simulate, type SimulationOptions } from '@driftline/rates';
+import { covers } from '../../summary.ts';
 import { clusteredPath } from '../clustered.ts';
-import { covers, estimateDaily } from '../feed.ts';
+import { estimateDaily } from '../feed.ts';
 import { type Case, defineCase, type Measure } from '../harness.ts';
 import { textbookDrift } from '../textbook.ts';
 

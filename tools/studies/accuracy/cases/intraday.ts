@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from '@driftline/core';
-import { covers, estimateTicks } from '../feed.ts';
+import { covers } from '../../summary.ts';
+import { estimateTicks } from '../feed.ts';
 import { type Case, defineCase } from '../harness.ts';
 import { type Market, openYear, quoteFeed, sampling } from '../quotes.ts';
 import { textbookDrift, textbookVol } from '../textbook.ts';

@@ -1,6 +1,7 @@
 import { simulate } from '@driftline/rates';
+import { covers } from '../../summary.ts';
 import { clusteredPath } from '../clustered.ts';
-import { covers, estimateDaily } from '../feed.ts';
+import { estimateDaily } from '../feed.ts';
 import { type Case, defineCase } from '../harness.ts';
 import { textbookVol } from '../textbook.ts';
 
