@@ -1,5 +1,4 @@
-import { flagsOf } from '@driftline/ingest/cli/flags';
-import { commands } from '@driftline/ingest/commands/index';
+import { commands, flagsOf } from '@driftline/ingest';
 import { pipelineOptions } from '@driftline/pipeline';
 import type { OptionGroup } from '@driftline/schema';
 import { table } from './table.ts';
