@@ -14,13 +14,12 @@ export interface Nodes {
   max: number;
 }
 
-/** Zeroed arrays for up to `count` nodes, cut from one buffer because allocating is slow. */
+/** Zeroed arrays for `count` nodes, cut from one buffer because allocating is slow. */
 export function roomForNodes(count: number): Pick<Nodes, 'levels' | 'sums' | 'nonZero'> {
-  const store = new Float64Array(7 * count);
-  const [levels, nonZero, ...sums] = [0, 1, 2, 3, 4, 5, 6].map((at) =>
-    store.subarray(at * count, (at + 1) * count),
-  );
-  return { levels, sums, nonZero };
+  const bytes = count * Float64Array.BYTES_PER_ELEMENT;
+  const buffer = new ArrayBuffer(7 * bytes);
+  const array = (index: number): Float64Array => new Float64Array(buffer, index * bytes, count);
+  return { sums: [0, 1, 2, 3, 4].map(array), levels: array(5), nonZero: array(6) };
 }
 
 /** Σw·yᵖ over all rows. O(nodes). */
@@ -33,43 +32,40 @@ export function totalOf({ sums }: Pick<Nodes, 'sums'>, power: number): number {
 
 /** The same sums, binned linearly onto `origin + k·spacing`: fewer nodes for a fit to loop over. O(nodes). */
 export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes {
-  const count = nodes.levels.length;
-  const most = Math.min(2 * count, Math.ceil((nodes.max - nodes.min + 2 * nodes.spacing) / spacing) + 3);
-  const { levels, sums, nonZero } = roomForNodes(most);
-  let size = 0;
-  let lastCell = NaN;
-  for (let node = 0; node < count; node++) {
+  const levels: number[] = [];
+  // By fine node: the lower of the two nodes that share it, and the share of the upper.
+  const lowers: number[] = [];
+  const shares: number[] = [];
+  for (let node = 0, lastCell = NaN; node < nodes.levels.length; node++) {
     const position = (nodes.levels[node] - origin) / spacing;
     const cell = Math.floor(position + 1e-9);
-    const upper = position - cell > 1e-9 ? position - cell : 0;
     if (cell !== lastCell) {
-      if (cell !== lastCell + 1) levels[size++] = origin + cell * spacing;
-      levels[size++] = origin + (cell + 1) * spacing;
+      if (cell !== lastCell + 1) levels.push(origin + cell * spacing);
+      levels.push(origin + (cell + 1) * spacing);
       lastCell = cell;
     }
-    for (let power = 0; power < sums.length; power++) {
-      const sum = nodes.sums[power][node];
-      sums[power][size - 2] += sum * (1 - upper);
-      sums[power][size - 1] += sum * upper;
-    }
-    nonZero[size - 2] += nodes.nonZero[node] * (1 - upper);
-    nonZero[size - 1] += nodes.nonZero[node] * upper;
+    lowers.push(levels.length - 2);
+    shares.push(position - cell > 1e-9 ? position - cell : 0);
   }
-  return {
-    ...nodes,
-    spacing,
-    levels: levels.subarray(0, size),
-    sums: sums.map((byNode) => byNode.subarray(0, size)),
-    nonZero: nonZero.subarray(0, size),
+  const coarse = roomForNodes(levels.length);
+  const spread = (from: Float64Array, to: Float64Array): void => {
+    for (let node = 0; node < from.length; node++) {
+      to[lowers[node]] += from[node] * (1 - shares[node]);
+      to[lowers[node] + 1] += from[node] * shares[node];
+    }
   };
+  coarse.levels.set(levels);
+  coarse.sums.forEach((to, power) => spread(nodes.sums[power], to));
+  spread(nodes.nonZero, coarse.nonZero);
+  return { ...nodes, ...coarse, spacing };
 }
 
-/** How many of the ascending `levels` lie below `limit`. */
-export function countBelow(levels: Float64Array, limit: number): number {
+/** How many of `count` ascending numbers, which lie `stride` apart in their array, are below `limit`. */
+export function countBelow(numbers: Float64Array, limit: number, count = numbers.length, stride = 1): number {
   let low = 0;
-  for (let high = levels.length; low < high;) {
+  for (let high = count; low < high;) {
     const middle = (low + high) >> 1;
-    if (levels[middle] < limit) low = middle + 1;
+    if (numbers[middle * stride] < limit) low = middle + 1;
     else high = middle;
   }
   return low;
