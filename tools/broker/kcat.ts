@@ -1,6 +1,7 @@
 // kcat, a client built on librdkafka, as the other party in tests.
 import { execFile, spawnSync } from 'node:child_process';
 import { promisify } from 'node:util';
+import { parseLines } from '@driftline/testing/command';
 
 export function hasKcat(): boolean {
   return !spawnSync('kcat', ['-V']).error;
@@ -22,9 +23,5 @@ export interface KcatRecord {
 
 /** A topic's committed records. */
 export async function readWithKcat(brokers: string, topic: string): Promise<KcatRecord[]> {
-  const printed = await kcat(brokers, ['-C', '-t', topic, '-e', '-J']);
-  return printed
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line) as KcatRecord);
+  return parseLines(await kcat(brokers, ['-C', '-t', topic, '-e', '-J']));
 }

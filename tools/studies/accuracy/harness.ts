@@ -13,19 +13,22 @@ export interface Measure {
   atMost?: number;
 }
 
+/** True on at least nine paths in ten. */
+export const MOSTLY: Measure = { summary: 'share', atLeast: 0.9 };
+export const SHARE: Measure = { summary: 'share' };
+
 /** One path's result by our defaults and, where there is one to compare, by the textbook method. */
-export type Result = [ours: number | boolean, textbook?: number | boolean];
+export type Result = [measure: Measure, ours: number | boolean, textbook?: number | boolean];
 
 /** A file in `cases/` has an array of these as its default export. */
-export interface Case<Name extends string = string> {
+export interface Case {
   name: string;
   /** Default 1,000. At least 500. */
   paths?: number;
   /** Paths in the subset that runs with the tests. Without it the case is left out there. */
   quickPaths?: number;
-  measures: Record<Name, Measure>;
-  /** Simulates and estimates one path. A measure that is left out does not count that path. */
-  trial(seed: number): Partial<Record<NoInfer<Name>, Result>>;
+  /** Simulates and estimates one path, and names each result as its row of the table. */
+  trial(seed: number): Record<string, Result>;
 }
 
 export interface Row extends Measure {
@@ -36,11 +39,6 @@ export interface Row extends Measure {
   textbook?: number;
   /** The standard error of `ours` over paths. */
   error: number;
-}
-
-/** Checks that a trial's results are named as its measures are. */
-export function defineCase<Name extends string>(definition: Case<Name>): Case {
-  return definition;
 }
 
 /** The cases of every file in `cases/`, by the file's name. */
@@ -57,12 +55,11 @@ export async function loadCases(): Promise<Map<string, Case[]>> {
 export function runCase(study: Case, paths = study.paths ?? 1000): Row[] {
   const first = createHash('sha256').update(study.name).digest().readUInt32BE() >>> 2;
   const trials = Array.from({ length: paths }, (_, path) => study.trial(first + path));
-  return Object.entries(study.measures).map(([measure, definition]) => {
-    const results = trials.map((trial) => trial[measure]).filter((result) => result !== undefined);
-    const ours = results.map(([value]) => Number(value));
-    const textbook = results.flatMap(([, value]) => (value === undefined ? [] : Number(value)));
-    const row = { name: study.name, measure, ...definition, paths: results.length };
-    return { ...row, ...score(definition, ours, textbook) };
+  return Object.entries(trials[0]).map(([measure, [definition]]) => {
+    const results = trials.map((trial) => trial[measure]);
+    const ours = results.map(([, value]) => Number(value));
+    const textbook = results.flatMap(([, , value]) => (value === undefined ? [] : Number(value)));
+    return { name: study.name, measure, paths, ...definition, ...score(definition, ours, textbook) };
   });
 }
 

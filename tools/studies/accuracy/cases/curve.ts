@@ -1,12 +1,11 @@
 import type { Estimate } from '@driftline/rates/record';
 import { covers, mean, quantile } from '../../summary.ts';
 import { estimateDaily, estimateTicks } from '../feed.ts';
-import { type Case, defineCase } from '../harness.ts';
+import { type Case, MOSTLY } from '../harness.ts';
 import { nameOf, pathOf, type Truth, trueVols } from '../level-vols.ts';
 import { quoteFeed } from '../quotes.ts';
 
 const TEXTBOOK = { smoother: 'local-constant', bandwidth: 'silverman' } as const;
-const COVERS = { summary: 'share', atLeast: 0.9 } as const;
 
 /** The curve's points between the 10th and 90th percentile of the levels. A null vol counts as 0, and covers nothing. */
 function middleOf(
@@ -29,32 +28,27 @@ function middleOf(
 
 function daily(truth: Truth, quickPaths?: number): Case {
   const bound = truth.days < 2520 ? undefined : truth.vol === 'U' ? 1 : 0.5;
-  return defineCase({
+  return {
     name: nameOf(truth),
     paths: 500,
     quickPaths,
-    measures: { 'vol band covers': COVERS, 'mean squared error': { summary: 'ratio', atMost: bound } },
     trial(seed) {
       const rates = pathOf(truth, seed);
       const [ours, textbook] = [{}, TEXTBOOK].map((options) =>
         middleOf(estimateDaily(rates, options), rates, trueVols[truth.vol]),
       );
       return {
-        'vol band covers': [ours.covered, textbook.covered],
-        'mean squared error': [ours.error, textbook.error],
+        'vol band covers': [MOSTLY, ours.covered, textbook.covered],
+        'mean squared error': [{ summary: 'ratio', atMost: bound }, ours.error, textbook.error],
       };
     },
-  });
+  };
 }
 
 function bouncing(basisPoints: number, rough: boolean): Case {
-  return defineCase({
+  return {
     name: `a week of one-second quotes on a ${basisPoints} bp grid${rough ? ', irregular, 1 in 1,000 wrong' : ''}`,
     paths: 500,
-    measures: {
-      'mean of the vol curve': { summary: 'mean', atLeast: 0.9, atMost: 1.1 },
-      'vol band covers': COVERS,
-    },
     trial(seed) {
       const market = {
         days: 7,
@@ -69,11 +63,11 @@ function bouncing(basisPoints: number, rough: boolean): Case {
         middleOf(estimateTicks(ticks, options), levels, () => 1),
       );
       return {
-        'mean of the vol curve': [ours.vol, textbook.vol],
-        'vol band covers': [ours.covered, textbook.covered],
+        'mean of the vol curve': [{ summary: 'mean', atLeast: 0.9, atMost: 1.1 }, ours.vol, textbook.vol],
+        'vol band covers': [MOSTLY, ours.covered, textbook.covered],
       };
     },
-  });
+  };
 }
 
 const vols = Object.keys(trueVols) as Truth['vol'][];

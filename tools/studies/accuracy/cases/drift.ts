@@ -3,7 +3,7 @@ import { simulate, type SimulationOptions } from '@driftline/rates';
 import { covers } from '../../summary.ts';
 import { clusteredPath } from '../clustered.ts';
 import { estimateDaily } from '../feed.ts';
-import { type Case, defineCase, type Measure } from '../harness.ts';
+import { type Case, type Measure, type Result, SHARE } from '../harness.ts';
 import { textbookDrift } from '../textbook.ts';
 
 interface Design {
@@ -21,31 +21,27 @@ interface Design {
 
 function driftCase({ beta, years, variant, simulation, path, options, cautious, quickPaths }: Design): Case {
   const length = 252 * years + 1;
-  const further: Record<string, Measure> =
-    beta === 0
-      ? { 'called mean-reverting': { summary: 'share', atMost: 0.08 } }
-      : { 'called mean-reverting': { summary: 'share' }, 'α interval covers': { summary: 'share' } };
-  return defineCase<string>({
+  const coverage: Measure = { ...SHARE, atLeast: 0.92, atMost: cautious ? undefined : 0.98 };
+  return {
     name: `β = ${beta}, ${years}y${variant ? `, ${variant}` : ''}`,
     quickPaths,
-    measures: {
-      'β interval covers': { summary: 'share', atLeast: 0.92, atMost: cautious ? undefined : 0.98 },
-      'median β': { summary: 'median' },
-      ...(variant && beta > 0 ? {} : further),
-    },
     trial(seed) {
       const rates = path?.(length, seed) ?? simulate({ ...simulation, params: { beta }, length, seed });
       const { drift } = estimateDaily(rates, options);
       const textbook = textbookDrift(rates, 252);
-      return {
-        'β interval covers': [covers(drift.beta, beta), covers(textbook.beta, beta)],
-        'median β': [drift.beta?.value ?? Infinity, textbook.beta.value],
-        'called mean-reverting': [drift.meanReverting, (textbook.beta.low ?? 0) > 0],
-        // A withheld α is unbounded: it rules nothing out.
-        'α interval covers': [!drift.alpha || covers(drift.alpha, 5), covers(textbook.alpha, 5)],
+      const results: Record<string, Result> = {
+        'β interval covers': [coverage, covers(drift.beta, beta), covers(textbook.beta, beta)],
+        'median β': [{ summary: 'median' }, drift.beta?.value ?? Infinity, textbook.beta.value],
       };
+      if (variant && beta > 0) return results;
+      const called = beta === 0 ? { ...SHARE, atMost: 0.08 } : SHARE;
+      results['called mean-reverting'] = [called, drift.meanReverting, (textbook.beta.low ?? 0) > 0];
+      // A withheld α is unbounded: it rules nothing out.
+      const alphaCovered = !drift.alpha || covers(drift.alpha, 5);
+      if (beta > 0) results['α interval covers'] = [SHARE, alphaCovered, covers(textbook.alpha, 5)];
+      return results;
     },
-  });
+  };
 }
 
 const grid = [0, 0.2, 1, 5].flatMap((beta) =>

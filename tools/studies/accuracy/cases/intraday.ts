@@ -1,35 +1,34 @@
 import { DAY, MINUTE } from '@driftline/core';
 import { covers } from '../../summary.ts';
 import { estimateTicks } from '../feed.ts';
-import { type Case, defineCase } from '../harness.ts';
+import { type Case, MOSTLY, SHARE } from '../harness.ts';
 import { type Market, openYear, quoteFeed, sampling } from '../quotes.ts';
 import { textbookDrift, textbookVol } from '../textbook.ts';
 
-const MOSTLY = { summary: 'share', atLeast: 0.9 } as const;
 const near = (value: number | undefined, truth: number): boolean => Math.abs((value ?? 0) / truth - 1) <= 0.1;
 
 /** The textbook takes each minute's last print as it stands. */
 function weekOfTicks(name: string, more: Partial<Market>, quickPaths?: number): Case {
   const market = { days: 7, spacing: 1000, ...more };
   const truth = Math.sqrt(1 + ((market.jump ?? 0) ** 2 * 365) / market.days);
-  return defineCase({
+  return {
     name: `a week of one-second quotes, ${name}`,
     paths: 500,
     quickPaths,
-    measures: {
-      'median vol ÷ true': { summary: 'median', atLeast: 0.9, atMost: 1.1 },
-      'vol within 10%': MOSTLY,
-    },
     trial(seed) {
       const minutes: number[] = [];
       const { vol } = estimateTicks(sampling(quoteFeed(market, seed), MINUTE, minutes));
       const textbook = textbookVol(minutes, openYear(market) / MINUTE).value;
       return {
-        'median vol ÷ true': [(vol?.value ?? 0) / truth, textbook / truth],
-        'vol within 10%': [near(vol?.value, truth), near(textbook, truth)],
+        'median vol ÷ true': [
+          { summary: 'median', atLeast: 0.9, atMost: 1.1 },
+          (vol?.value ?? 0) / truth,
+          textbook / truth,
+        ],
+        'vol within 10%': [MOSTLY, near(vol?.value, truth), near(textbook, truth)],
       };
     },
-  });
+  };
 }
 
 function minuteQuotes(
@@ -40,41 +39,33 @@ function minuteQuotes(
   const market = { days: 1, spacing: MINUTE, ...more };
   const { beta = 0, grid } = market;
   const stepsPerYear = openYear(market) / MINUTE;
-  return defineCase({
+  return {
     name: `one-minute quotes, ${name}`,
     paths: 500,
     quickPaths,
-    measures: {
-      'noise reported': grid ? { summary: 'share' } : { summary: 'share', atMost: 0.02 },
-      'vol interval covers': MOSTLY,
-      'β interval covers': MOSTLY,
-    },
     trial(seed) {
       const minutes: number[] = [];
       const { vol, drift, notes } = estimateTicks(sampling(quoteFeed(market, seed), MINUTE, minutes), {
         halfLife,
       });
+      const noisy = notes.some(({ code, field }) => code === 'quote-noise' && field === 'vol');
       return {
-        'noise reported': [notes.some(({ code, field }) => code === 'quote-noise' && field === 'vol')],
-        'vol interval covers': [covers(vol, 1), covers(textbookVol(minutes, stepsPerYear), 1)],
+        'noise reported': [grid ? SHARE : { ...SHARE, atMost: 0.02 }, noisy],
+        'vol interval covers': [MOSTLY, covers(vol, 1), covers(textbookVol(minutes, stepsPerYear), 1)],
         'β interval covers': [
+          MOSTLY,
           covers(drift.beta, beta),
           covers(textbookDrift(minutes, stepsPerYear).beta, beta),
         ],
       };
     },
-  });
+  };
 }
 
 /** The textbook joins the sessions end to end. */
-const closingMarket = defineCase({
+const closingMarket: Case = {
   name: 'a year of eight-hour weekdays, 0.5 bp grid, overnight vol 60 bp',
   paths: 500,
-  measures: {
-    '`vol` within 10% of open vol': MOSTLY,
-    '`volWithClosures` within 10% of daily closes': MOSTLY,
-    '`volWithClosures` interval covers': { summary: 'share' },
-  },
   trial(seed) {
     const market = { days: 252, spacing: MINUTE, grid: 0.005, overnightVol: 0.6 };
     const [minutes, closes]: number[][] = [[], []];
@@ -84,15 +75,16 @@ const closingMarket = defineCase({
     const textbook = textbookVol(minutes, openYear(market) / MINUTE);
     const total = Math.hypot(1, market.overnightVol);
     return {
-      '`vol` within 10% of open vol': [near(vol?.value, 1), near(textbook.value, 1)],
+      '`vol` within 10% of open vol': [MOSTLY, near(vol?.value, 1), near(textbook.value, 1)],
       '`volWithClosures` within 10% of daily closes': [
+        MOSTLY,
         near(volWithClosures?.value, daily),
         near(textbook.value, daily),
       ],
-      '`volWithClosures` interval covers': [covers(volWithClosures, total), covers(textbook, total)],
+      '`volWithClosures` interval covers': [SHARE, covers(volWithClosures, total), covers(textbook, total)],
     };
   },
-});
+};
 
 export default [
   weekOfTicks('0.25 bp grid', { grid: 0.0025 }),

@@ -2,7 +2,7 @@ import { chiSquareTail } from '@driftline/core';
 import { inverse, Matrix } from 'ml-matrix';
 import { clusteredPath } from '../clustered.ts';
 import { estimateDaily, estimateTicks } from '../feed.ts';
-import { type Case, defineCase } from '../harness.ts';
+import { type Case, SHARE } from '../harness.ts';
 import { nameOf, pathOf, type Truth } from '../level-vols.ts';
 import { quoteFeed } from '../quotes.ts';
 
@@ -26,39 +26,41 @@ function falseShape(
   simulate: (seed: number) => Float64Array,
   quickPaths?: number,
 ): Case {
-  return defineCase({
+  return {
     name,
     quickPaths,
-    measures: { 'not called flat': { summary: 'share', atMost } },
     trial(seed) {
       const rates = simulate(seed);
-      return { 'not called flat': [estimateDaily(rates).smile?.shape !== 'flat', whiteRejects(rates)] };
+      const { smile } = estimateDaily(rates);
+      return { 'not called flat': [{ ...SHARE, atMost }, smile?.shape !== 'flat', whiteRejects(rates)] };
     },
-  });
+  };
 }
 
 function trueShape(truth: Truth, shape: string): Case {
-  return defineCase({
+  return {
     name: nameOf(truth),
     paths: 500,
     quickPaths: truth.tails ? undefined : 40,
-    measures: { 'called its true shape': { summary: 'share', atLeast: 0.8 } },
     trial: (seed) => ({
-      'called its true shape': [estimateDaily(pathOf(truth, seed)).smile?.shape === shape],
+      'called its true shape': [
+        { ...SHARE, atLeast: 0.8 },
+        estimateDaily(pathOf(truth, seed)).smile?.shape === shape,
+      ],
     }),
-  });
+  };
 }
 
-const bouncing = defineCase({
+const bouncing: Case = {
   name: 'flat vol, a week of one-minute quotes on a 0.5 bp grid',
   paths: 500,
-  measures: { 'not called flat': { summary: 'share', atMost: 0.08 } },
   trial: (seed) => ({
     'not called flat': [
+      { ...SHARE, atMost: 0.08 },
       estimateTicks(quoteFeed({ days: 7, spacing: 60_000, grid: 0.005 }, seed)).smile?.shape !== 'flat',
     ],
   }),
-});
+};
 
 export default [
   ...[252, 1260, 2520].flatMap((days) => [

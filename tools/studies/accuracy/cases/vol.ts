@@ -2,38 +2,34 @@ import { simulate } from '@driftline/rates';
 import { covers } from '../../summary.ts';
 import { clusteredPath } from '../clustered.ts';
 import { estimateDaily } from '../feed.ts';
-import { type Case, defineCase } from '../harness.ts';
+import { type Case, MOSTLY, SHARE } from '../harness.ts';
 import { textbookVol } from '../textbook.ts';
-
-const COVERS = { summary: 'share', atLeast: 0.9 } as const;
 
 function steadyVol(length: number, degreesOfFreedom?: number, halfLife?: string): Case {
   const shocks = degreesOfFreedom ? `Student-t(${degreesOfFreedom})` : 'Gaussian';
-  return defineCase({
+  return {
     name: `${shocks}, ${length} days${halfLife ? `, half-life ${halfLife}` : ''}`,
     quickPaths: length === 252 ? 300 : undefined,
-    measures: { 'vol interval covers': COVERS },
     trial(seed) {
       const rates = simulate({ params: { sigma: 1 }, length, degreesOfFreedom, seed });
       const { vol } = estimateDaily(rates, { halfLife });
-      return { 'vol interval covers': [covers(vol, 1), covers(textbookVol(rates, 252), 1)] };
+      return { 'vol interval covers': [MOSTLY, covers(vol, 1), covers(textbookVol(rates, 252), 1)] };
     },
-  });
+  };
 }
 
 function clusteredVol(length: number): Case {
-  return defineCase({
+  return {
     name: `clustered vol, ${length} days`,
-    measures: { "covers the window's own vol": COVERS, 'covers the long-run vol': { summary: 'share' } },
     trial(seed) {
       const { rates, realisedVol } = clusteredPath(length, 0.5, seed);
       const [{ vol }, textbook] = [estimateDaily(rates), textbookVol(rates, 252)];
       return {
-        "covers the window's own vol": [covers(vol, realisedVol), covers(textbook, realisedVol)],
-        'covers the long-run vol': [covers(vol, 1), covers(textbook, 1)],
+        "covers the window's own vol": [MOSTLY, covers(vol, realisedVol), covers(textbook, realisedVol)],
+        'covers the long-run vol': [SHARE, covers(vol, 1), covers(textbook, 1)],
       };
     },
-  });
+  };
 }
 
 export default [
