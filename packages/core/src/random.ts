@@ -10,6 +10,7 @@ export interface Random {
   normal: () => number;
 }
 
+/** A generator that gives the same draws for the same seed. */
 export function seededRandom(seed: number): Random {
   const generator = xoroshiro128plus(seed);
   // Neighbouring seeds start from neighbouring states; a jump ahead makes their streams unrelated.

@@ -1,5 +1,8 @@
+/** A minute, in milliseconds. */
 export const MINUTE = 60_000;
+/** An hour, in milliseconds. */
 export const HOUR = 60 * MINUTE;
+/** A day, in milliseconds. */
 export const DAY = 24 * HOUR;
 const WEEK = 7 * DAY;
 const FIRST_MONDAY = 4 * DAY;

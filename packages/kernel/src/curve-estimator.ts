@@ -24,6 +24,7 @@ export interface CurveReading {
 /** Enough to keep every kernel within 1% of direct sums, and a Gaussian within 0.05%. */
 const NODES_PER_BANDWIDTH = 64;
 
+/** Throws if the kernel, the bandwidth or the points are not valid. */
 export function checkCurveOptions({ kernel = 'gaussian', bandwidth = 1, points = [] }: CurveOptions): void {
   if (!kernelNames.includes(kernel))
     throw new RangeError(`the kernel must be one of ${kernelNames.join(', ')}, not ${kernel}`);

@@ -4,6 +4,7 @@ import { logLinear } from './log-linear.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import type { Nodes } from './nodes.ts';
 
+/** The names of the local regressions. */
 export const smootherNames = ['local-constant', 'local-linear', 'log-linear'] as const;
 export type SmootherName = (typeof smootherNames)[number];
 

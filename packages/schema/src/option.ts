@@ -21,6 +21,7 @@ export interface OptionHelp {
 
 export const optionHelp = z.registry<OptionHelp>();
 
+/** Declares an option once, for validation, flags, variables, help and docs. */
 export function option<Type extends z.ZodType>(type: Type, help: OptionHelp): Type {
   const own = type.clone();
   optionHelp.add(own as z.ZodType, help);

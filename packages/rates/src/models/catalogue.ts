@@ -148,6 +148,7 @@ export type ModelName = keyof typeof catalogue;
 /** The eleven classic short-rate models, by the names that `--models` takes. */
 export const models: Record<ModelName, ShortRateModel> = catalogue;
 
+/** The names of the built-in short-rate models. */
 export const modelNames = Object.keys(models) as ModelName[];
 
 /** The model of that name, or the one given. */
