@@ -1,13 +1,14 @@
-import { type Chart } from '@driftline/present';
+import { type Chart, formatFigure } from '@driftline/present';
 import type { View } from '../../record/declaration.ts';
 import type { fields } from './declaration.ts';
 
 export const view: View<typeof fields> = ({ current, curve }, medium) => {
+  const { rate, vol, drift, last } = medium;
   const chart = (name: 'vol' | 'drift', title: string, caption: string): Chart => ({
     title,
     caption,
     field: `curve.${name}`,
-    x: { ...medium.rate, label: 'rate', values: curve?.rate ?? [] },
+    x: { ...rate, label: 'rate', values: curve?.rate ?? [] },
     y: { ...medium[name], label: name },
     lines: curve
       ? [
@@ -15,14 +16,12 @@ export const view: View<typeof fields> = ({ current, curve }, medium) => {
           { label: 'density of levels', colour: 'muted', style: 'backdrop', values: curve.density },
         ]
       : [],
-    marker: { x: medium.last, label: 'now' },
+    marker: { x: last, label: 'now' },
     inTerminal: name === 'vol' ? 'plot' : undefined,
   });
   return {
-    headlines: [
-      { label: 'vol at this level', field: 'current.vol', value: current.vol, measure: medium.vol },
-      { label: 'drift at this level', field: 'current.drift', value: current.drift, measure: medium.drift },
-    ],
+    headlines: [{ label: 'vol at this level', field: 'current.vol', value: current.vol, measure: vol }],
+    text: current.drift ? [`drift at this level ${formatFigure(current.drift, drift)}`] : [],
     charts: [
       chart('vol', 'Smile', 'Historical normal vol at each level of the rate, in the latest window'),
       chart('drift', 'Drift', 'The expected move at each level; a downward slope is mean reversion'),

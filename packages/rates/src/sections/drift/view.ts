@@ -6,7 +6,7 @@ export const view: View<typeof fields> = (
   { drift: { alpha, beta, halfLife, meanReverting, ols } },
   { rate },
 ) => {
-  const remark = meanReverting ? 'mean-reverting' : 'no clear mean reversion';
+  const remark = meanReverting ? 'mean-reverting' : 'no clear reversion';
   const span = spanMeasure(2 * (halfLife?.value ?? 1)); // half a year still reads best in years
   return {
     headlines: [

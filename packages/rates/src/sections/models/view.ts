@@ -17,10 +17,10 @@ function paramCell(figure: Figure | null | undefined): Cell {
 
 export const view: View<typeof fields> = ({ models }, medium) => {
   const fits = Object.entries(models);
+  const params = [...new Set(fits.flatMap(([, fit]) => Object.keys(fit?.params ?? {})))];
   // Best supported first, then the untested. A live page keeps its rows still.
   const rank = ([, fit]: (typeof fits)[number]): number => (fit ? (fit.pValue ?? -1) : -2);
   if (medium.name === 'terminal') fits.sort((a, b) => rank(b) - rank(a));
-  const params = [...new Set(fits.flatMap(([, fit]) => Object.keys(fit?.params ?? {})))];
   const table: Table = {
     title: 'Models',
     caption:
