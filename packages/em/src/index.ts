@@ -1,23 +1,16 @@
-export * from './censoring/kaplan-meier.ts';
-export * from './censoring/lifetimes.ts';
-export * from './censoring/normal.ts';
-export {
-  medianSurvival,
-  survivalAt,
-  type SurvivalCurve,
-  type SurvivalStep,
-} from './censoring/survival-curve.ts';
-export { type BatchFit, type BatchOptions, fitEm } from './engine/batch.ts';
-export type { EmFit, EmModel, Run, Sample } from './engine/model.ts';
-export * from './engine/monte-carlo.ts';
-export * from './engine/online.ts';
-export type { OnlineFit } from './engine/tally.ts';
-export type { IncompleteData, IncompleteOptions } from './missing/design.ts';
-export * from './missing/hot-deck.ts';
-export { type Coefficient, fitMeanScore, type IncompleteFit } from './missing/mean-score.ts';
-export type { FittedComponent } from './mixtures/climb.ts';
-export * from './mixtures/gaussian-mixture.ts';
-export { attributedMeans, type Component, responsibilities } from './mixtures/likelihood.ts';
-export * from './mixtures/log-bins.ts';
-export * from './mixtures/models.ts';
-export * from './mixtures/scale-mixture.ts';
+export { KaplanMeier } from './censoring/kaplan-meier.ts';
+export { censoredExponentialModel, censoredWeibullModel } from './censoring/lifetimes.ts';
+export { censoredNormalModel, meanBeyond } from './censoring/normal.ts';
+export { medianSurvival, survivalAt, type SurvivalCurve } from './censoring/survival-curve.ts';
+export { type BatchFit, fitEm } from './engine/batch.ts';
+export type { EmModel } from './engine/model.ts';
+export { fitMonteCarloEm, type SimulatedModel, withMonteCarloStep } from './engine/monte-carlo.ts';
+export { OnlineEm } from './engine/online.ts';
+export type { IncompleteData } from './missing/design.ts';
+export { fitHotDeck } from './missing/hot-deck.ts';
+export { fitMeanScore } from './missing/mean-score.ts';
+export { attributedMeans, type Component, responsibilities } from './mixtures/em-steps.ts';
+export { fitMixture, GaussianMixture, type MixtureFit } from './mixtures/gaussian-mixture.ts';
+export { LogBins, type Points } from './mixtures/log-bins.ts';
+export { componentsOf, gaussianMixtureModel, knownMixtureModel } from './mixtures/models.ts';
+export { fitScaleMixture } from './mixtures/scale-mixture.ts';

@@ -1,7 +1,8 @@
 import { seededRandom } from '@driftline/core';
 import { describeContract, expectFigures } from '@driftline/core/contract-suite';
 import { describe, expect, it } from 'vitest';
-import { fitGee, fitGmm, nestedTest, Refit, rowConditions, waldTest } from './index.ts';
+import { rowConditions } from './batch.ts';
+import { fitGee, fitGmm, nestedTest, Refit, waldTest } from './index.ts';
 import oracle from './oracle.json';
 
 const rows = oracle.x.map((x, row) => [x, oracle.y[row]]);

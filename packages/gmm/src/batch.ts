@@ -1,6 +1,6 @@
-import { dot, effectiveCount, type Vector } from '@driftline/numerics';
+import { dot, effectiveCount, plus, sumOf, type Vector, zeros } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 import { FeatureSums } from './feature-sums.ts';
 import { type GmmFit, type GmmOptions, solveGmm } from './solve.ts';
 
@@ -52,7 +52,7 @@ export function sharesOf(length: number, weights?: ArrayLike<number>): Float64Ar
   if (given.length !== length) throw new RangeError(`there are ${given.length} weights for ${length} rows`);
   const bad = given.findIndex((weight) => !(weight >= 0 && weight < Infinity));
   if (bad >= 0) throw new RangeError(`weights holds ${given[bad]} at row ${bad}`);
-  const total = given.reduce((sum, weight) => sum + weight, 0);
+  const total = sumOf(given);
   return given.map((weight) => weight / total);
 }
 
@@ -60,9 +60,9 @@ export function sharesOf(length: number, weights?: ArrayLike<number>): Float64Ar
 export function fitGmm<Row>(
   rows: readonly Row[],
   options: MomentModel<Row> & Dependence & GmmOptions,
-): GmmFit | Failure {
+): GmmFit | FitFailure {
   const { moments, start } = options;
-  if (rows.length === 0 || rows.length <= moments(rows[0], start).length) return failure('too-few-rows');
+  if (rows.length === 0 || rows.length <= moments(rows[0], start).length) return noFit('too-few-rows');
   return solveGmm(rowConditions(rows, moments, options), start, options);
 }
 
@@ -73,7 +73,7 @@ export function fitGmm<Row>(
 export function fitGee<Row>(
   rows: readonly Row[],
   { cluster, ...options }: MomentModel<Row> & Dependence & { cluster?: (row: Row) => unknown },
-): GmmFit | Failure {
+): GmmFit | FitFailure {
   const { moments, start, weights } = options;
   const equations = rows.length ? moments(rows[0], start).length : start.length;
   if (equations !== start.length)
@@ -83,14 +83,7 @@ export function fitGee<Row>(
   const shares = sharesOf(rows.length, weights);
   const clusters = new Map<unknown, number[]>(rows.map((row) => [cluster(row), []]));
   rows.forEach((row, index) => clusters.get(cluster(row))?.push(index));
-  const summed: MomentFunction<number[]> = (members, params) => {
-    const totals = start.map(() => 0);
-    for (const member of members) {
-      moments(rows[member], params).forEach(
-        (value, equation) => (totals[equation] += shares[member] * value),
-      );
-    }
-    return totals;
-  };
+  const summed: MomentFunction<number[]> = (members, params) =>
+    members.reduce((sum, row) => plus(sum, moments(rows[row], params), shares[row]), zeros(start.length));
   return fitGmm([...clusters.values()], { ...options, moments: summed, weights: undefined });
 }

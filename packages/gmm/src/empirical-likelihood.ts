@@ -1,7 +1,7 @@
 import type { Vector } from '@driftline/numerics';
 import { type Dependence, fitGmm, type MomentModel } from './batch.ts';
 import { empiricalRatio } from './empirical-ratio.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 import { type LikelihoodFit, type LogLikelihood, maximiseLikelihood } from './likelihood.ts';
 import { type ChiSquareTest, chiSquareTest } from './nested.ts';
 
@@ -34,16 +34,16 @@ export function empiricalLikelihood<Row>(
 export function fitEmpiricalLikelihood<Row>(
   rows: readonly Row[],
   { moments, start, weights }: Options<Row> & MomentModel<Row>,
-): EmpiricalFit | Failure {
+): EmpiricalFit | FitFailure {
   const rough = fitGmm(rows, { moments, start, weights });
   if (!rough.ok) return rough;
   const fit = maximiseLikelihood(empiricalLikelihood(rows, { moments, weights }), rough.params, rough.se);
-  if (!fit.ok) return fit.reason === 'not-finite' ? failure('infeasible') : fit;
+  if (!fit.ok) return fit.reason === 'not-finite' ? noFit('infeasible') : fit;
   const ratio = empiricalRatio(
     rows.map((row) => moments(row, fit.params)),
     weights,
   );
-  if (!ratio.feasible) return failure('infeasible');
+  if (!ratio.feasible) return noFit('infeasible');
   const { statistic, probabilities } = ratio;
   return { ...fit, ...chiSquareTest(statistic, ratio.rank - start.length), probabilities };
 }

@@ -1,4 +1,14 @@
-import { allFinite, dot, type Grid, invertCovariance, plus, times, type Vector } from '@driftline/numerics';
+import {
+  allFinite,
+  dot,
+  type Grid,
+  invertCovariance,
+  plus,
+  scaled,
+  sumOf,
+  times,
+  type Vector,
+} from '@driftline/numerics';
 import { sharesOf } from './batch.ts';
 import { FeatureSums } from './feature-sums.ts';
 
@@ -18,7 +28,7 @@ export type EmpiricalRatio =
 const MAX_ITERATIONS = 100;
 
 /**
- * Owen's empirical likelihood ratio for the hypothesis that the vectors ψᵢ have mean zero. Newton's method climbs the
+ * Owen's empirical likelihood ratio for the hypothesis that the vectors ψᵢ have mean zero. Newton's method maximises the
  * concave dual Σ ln(1 + λ′ψᵢ), which is unbounded just when the hypothesis is infeasible. O(rows) a step.
  */
 export function empiricalRatio(values: Grid, weights?: ArrayLike<number>): EmpiricalRatio {
@@ -33,22 +43,17 @@ export function empiricalRatio(values: Grid, weights?: ArrayLike<number>): Empir
   let multiplier = values[0].map(() => 0);
   let height = 0;
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-    const tilts = values.map((value, row) => (shares[row] ? 1 / (1 + dot(multiplier, value)) : 0));
+    const ratios = values.map((value, row) => (shares[row] ? 1 / (1 + dot(multiplier, value)) : 0));
     const sums = new FeatureSums();
-    values.forEach((value, row) =>
-      sums.add(
-        value.map((entry) => entry * tilts[row]),
-        shares[row],
-      ),
-    );
+    values.forEach((value, row) => sums.add(scaled(value, ratios[row]), shares[row]));
     const gradient = sums.mean();
     const { inverse, rank } = invertCovariance(sums.secondMoment());
     const step = times(inverse, gradient);
     const gain = dot(step, gradient);
     if (gain < 1e-20) {
-      const probabilities = tilts.map((tilt, row) => tilt * shares[row]);
+      const probabilities = ratios.map((ratio, row) => ratio * shares[row]);
       // With zero on the hull's boundary, λ runs off while the rows away from that face lose their probability.
-      if (Math.abs(probabilities.reduce((sum, each) => sum + each) - 1) > 1e-8) break;
+      if (Math.abs(sumOf(probabilities) - 1) > 1e-8) break;
       return {
         feasible: true,
         statistic: Math.max(2 * sums.count * height, 0),

@@ -1,3 +1,5 @@
+import { failure, type Failure } from '@driftline/core';
+
 const messages = {
   'too-few-rows': 'there are too few rows',
   'not-finite': 'the criterion is not finite at the starting values',
@@ -7,13 +9,9 @@ const messages = {
   unidentified: 'the data do not tell the parameters apart',
 };
 
-/** Why there is no estimate. It holds no parameters, so that a starting guess is never taken for a result. */
-export interface Failure {
-  ok: false;
-  reason: keyof typeof messages;
-  message: string;
-}
+/** Why a search gave no estimate. */
+export type FitFailure = Failure<keyof typeof messages>;
 
-export function failure(reason: Failure['reason'], message = messages[reason]): Failure {
-  return { ok: false, reason, message };
+export function noFit(reason: keyof typeof messages, message = messages[reason]): FitFailure {
+  return failure(reason, message);
 }

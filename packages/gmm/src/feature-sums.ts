@@ -1,5 +1,5 @@
 import type { Summary } from '@driftline/core';
-import { effectiveCount, type Vector } from '@driftline/numerics';
+import { effectiveCount, scaled, type Vector, zeros } from '@driftline/numerics';
 
 export interface FeatureSumsSnapshot {
   weight: number;
@@ -43,7 +43,7 @@ export class FeatureSums implements Summary<FeatureSumsSnapshot> {
     for (let index = 0; index < features.length; index++) sums.totals[index] += weight * features[index];
     this.#addProducts(features, features, weight / 2);
     if (this.#lags === 0) return;
-    const rooted = features.map((value) => value * Math.sqrt(weight));
+    const rooted = scaled(features, Math.sqrt(weight));
     this.#addLags(rooted, 0);
     this.#remember([rooted], [rooted]);
   }
@@ -61,12 +61,12 @@ export class FeatureSums implements Summary<FeatureSumsSnapshot> {
 
   decay(factor: number): void {
     const { weight, squaredWeight, totals, products, head, tail } = this.#sums;
-    const rooted = (row: number[]): number[] => row.map((value) => value * Math.sqrt(factor));
+    const rooted = (row: number[]): number[] => scaled(row, Math.sqrt(factor));
     this.#sums = {
       weight: weight * factor,
       squaredWeight: squaredWeight * factor * factor,
-      totals: totals.map((value) => value * factor),
-      products: products.map((value) => value * factor),
+      totals: scaled(totals, factor),
+      products: scaled(products, factor),
       head: head.map(rooted),
       tail: tail.map(rooted),
     };
@@ -94,8 +94,8 @@ export class FeatureSums implements Summary<FeatureSumsSnapshot> {
 
   #sized(width: number): FeatureSumsSnapshot {
     if (this.width === 0) {
-      this.#sums.totals = new Array<number>(width).fill(0);
-      this.#sums.products = new Array<number>((width * (width + 1)) / 2).fill(0);
+      this.#sums.totals = zeros(width);
+      this.#sums.products = zeros((width * (width + 1)) / 2);
     }
     return this.#sums;
   }

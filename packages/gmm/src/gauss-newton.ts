@@ -7,12 +7,14 @@ import {
   plus,
   quadraticForm,
   sandwich,
+  scaled,
+  solve,
   times,
   type Vector,
 } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
 import { slopesOf } from './differences.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 
 /** A fixed weight matrix; the inverse covariance, renewed after every step; or that inverse as part of the criterion. */
 export type Weighting = Grid | 'iterated' | 'cue';
@@ -56,7 +58,7 @@ export function search(
   start: Vector,
   weighting: Weighting,
   { sizes, tolerance, maxIterations }: SearchOptions,
-): Solution | Failure {
+): Solution | FitFailure {
   const meanAt = (params: Vector): Vector => conditions.mean(params);
   let params = start;
   let previous: Step | undefined;
@@ -65,7 +67,7 @@ export function search(
     const slopes = slopesOf(meanAt, params, sizes, mean);
     const covariance = conditions.covariance(params);
     if (!allFinite(slopes) || !allFinite(covariance))
-      return failure(iterations > 1 ? 'not-converged' : 'not-finite');
+      return noFit(iterations > 1 ? 'not-converged' : 'not-finite');
 
     const efficient = invertCovariance(covariance);
     const weight = typeof weighting === 'string' ? efficient.inverse : weighting;
@@ -74,10 +76,10 @@ export function search(
     if (weighting === 'cue')
       gradient = plus(gradient, covarianceSlopes(conditions, params, weighted, sizes), -0.5);
     const curvature = sandwich(slopes, weight);
-    if (!allFinite([gradient, ...curvature])) return failure('not-converged');
+    if (!allFinite([gradient, ...curvature])) return noFit('not-converged');
 
     const bread = invertCovariance(curvature);
-    const step = { from: params, by: times(bread.inverse, gradient).map((value) => -value) };
+    const step = { from: params, by: scaled(times(bread.inverse, gradient), -1) };
     const information = weight === efficient.inverse ? curvature : sandwich(slopes, efficient.inverse);
     const length = Math.sqrt(conditions.count * Math.abs(quadraticForm(information, step.by)));
     if (length < tolerance) {
@@ -102,11 +104,24 @@ export function search(
             (trial) => criterionAt(conditions, trial, weighting === 'cue' ? undefined : weight),
             dot(mean, weighted),
           );
-    if (!next) return failure('not-converged');
+    if (!next) return noFit('not-converged');
     params = next;
     previous = length < 3 * NEAR ? step : undefined;
   }
-  return failure('not-converged');
+  return noFit('not-converged');
+}
+
+/** Where one Gauss-Newton step under a given weight leads. It needs no covariance, and is not checked. */
+export function stepWith(
+  conditions: MomentConditions,
+  params: Vector,
+  weight: Grid,
+  sizes: Vector,
+): Vector | null {
+  const mean = conditions.mean(params);
+  const slopes = slopesOf((at) => conditions.mean(at), params, sizes, mean);
+  const step = solve(sandwich(slopes, weight), times(slopes, times(weight, mean)));
+  return step && plus(params, step, -1);
 }
 
 /** g′Wg; without a weight, with the inverse of the covariance at the same parameters. */

@@ -1,24 +1,15 @@
-export type { Grid, Vector } from '@driftline/numerics';
-export {
-  type Dependence,
-  fitGee,
-  fitGmm,
-  type MomentFunction,
-  type MomentModel,
-  rowConditions,
-} from './batch.ts';
-export * from './conditions.ts';
-export * from './empirical-likelihood.ts';
-export * from './empirical-ratio.ts';
-export type { Failure } from './failure.ts';
-export * from './feature-sums.ts';
-export * from './likelihood.ts';
-export * from './linear-gmm.ts';
-export * from './minimum-distance.ts';
-export * from './missing-data.ts';
-export { type ChiSquareTest, type NestedModel, nestedTest, waldTest } from './nested.ts';
-export * from './one-pass-gmm.ts';
-export * from './profile.ts';
-export * from './refit.ts';
-export * from './solve.ts';
-export { type Inverse, invertCovariance } from '@driftline/numerics';
+export type { Vector } from '@driftline/numerics';
+export { fitGee, fitGmm } from './batch.ts';
+export type { MomentConditions } from './conditions.ts';
+export { empiricalLikelihood, fitEmpiricalLikelihood } from './empirical-likelihood.ts';
+export { empiricalRatio } from './empirical-ratio.ts';
+export { maximiseLikelihood } from './likelihood.ts';
+export { LinearGmm } from './linear-gmm.ts';
+export { minimumDistance, poolOnLine } from './minimum-distance.ts';
+export { fitMissingEmpirical, fitMissingParametric } from './missing-data.ts';
+export { nestedTest, waldTest } from './nested.ts';
+export { OnePassGmm } from './one-pass-gmm.ts';
+export { profileLikelihood, ratioInterval } from './profile.ts';
+export { type CarriedFit, RecursiveGmm } from './recursive-gmm.ts';
+export { Refit } from './refit.ts';
+export { derivedCovariance, type GmmFit, type GmmMethod, solveGmm } from './solve.ts';

@@ -7,6 +7,7 @@ import {
   invertCovariance,
   plus,
   sandwich,
+  scaled,
   spectrumOf,
   standardErrors,
   times,
@@ -14,7 +15,7 @@ import {
   type Vector,
 } from '@driftline/numerics';
 import { sizesOf } from './differences.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 
 /** A whole sample's log-likelihood; −Infinity or NaN outside θ's domain. */
 export type LogLikelihood = (params: Vector) => number;
@@ -46,29 +47,29 @@ export function maximiseLikelihood(
   logLikelihood: LogLikelihood,
   start: Vector,
   widths: Vector = sizesOf(start).map((size) => size / 100),
-): LikelihoodFit | Failure {
+): LikelihoodFit | FitFailure {
   let params = start;
   let value = logLikelihood(start);
-  if (!Number.isFinite(value)) return failure('not-finite');
+  if (!Number.isFinite(value)) return noFit('not-finite');
   if (start.length === 0) return { ok: true, params, se: [], covariance: [], logLikelihood: value };
 
   let axes: Grid = diagonal(widths);
   for (let iteration = 0, stalls = 0; iteration < MAX_ITERATIONS; iteration++) {
     const { gradient, curvature } = shapeAt(logLikelihood, params, value, axes);
     if (!allFinite([gradient, ...curvature])) {
-      axes = axes.map((axis) => axis.map((entry) => entry / GROWTH));
+      axes = axes.map((axis) => scaled(axis, 1 / GROWTH));
       continue;
     }
     const { turn, settled } = straighten(curvature);
     axes = turn.map((mix) => times(transpose(axes), mix));
-    // Along the new axes the curvature is 1, so the slopes are Newton's step. It climbs even where f is not concave.
+    // Along the new axes the curvature is 1, so the slopes are Newton's step. It rises even where f is not concave.
     const slopes = times(turn, gradient);
     const step = times(transpose(axes), slopes);
     const gain = dot(slopes, slopes) / 2;
     if (gain < 1e-8) {
       const covariance = sandwich(transpose(axes), identity(axes.length));
       if (++stalls > MAX_STALLS || invertCovariance(covariance).rank < axes.length)
-        return failure('unidentified');
+        return noFit('unidentified');
       const se = standardErrors(covariance);
       if (settled)
         return { ok: true, params: plus(params, step), se, covariance, logLikelihood: value + gain };
@@ -82,7 +83,7 @@ export function maximiseLikelihood(
       break;
     }
   }
-  return failure('not-converged');
+  return noFit('not-converged');
 }
 
 /** The gradient and the negated Hessian along `axes`, by central differences. */
@@ -109,9 +110,7 @@ function shapeAt(
 function straighten(curvature: Grid): { turn: Grid; settled: boolean } {
   const { values, vectors } = spectrumOf(curvature);
   return {
-    turn: values.map((value, index) =>
-      vectors[index].map((entry) => entry * Math.min(Math.abs(value) ** -0.5, GROWTH)),
-    ),
+    turn: values.map((value, index) => scaled(vectors[index], Math.min(Math.abs(value) ** -0.5, GROWTH))),
     settled: values.every((value) => value > 0.5 && value < 2),
   };
 }

@@ -1,11 +1,11 @@
 import type { Columns, MergeableEstimator } from '@driftline/core';
 import { type Grid, sandwich, times, type Vector } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
-import { sizesOf } from './differences.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 import { FeatureSums, type FeatureSumsSnapshot } from './feature-sums.ts';
+import { type CarriedFit, RecursiveGmm } from './recursive-gmm.ts';
 import { checkRow, rowsOf } from './rows.ts';
-import { type GmmFit, type GmmOptions, solveGmm } from './solve.ts';
+import type { GmmFit, GmmOptions } from './solve.ts';
 
 /** Moments ψ = A(θ)·φ(row): fixed features of the data, combined in any way that depends on θ alone. */
 export interface LinearGmmOptions<Row extends number[]> extends GmmOptions {
@@ -18,10 +18,9 @@ export interface LinearGmmOptions<Row extends number[]> extends GmmOptions {
   lags?: number;
 }
 
-export interface LinearGmmSnapshot {
+export interface LinearGmmSnapshot extends CarriedFit {
   version: 1;
   sums: FeatureSumsSnapshot;
-  latest: Vector | null;
 }
 
 /** The conditions ψ = A(θ)·φ, from the sums of φ. */
@@ -43,17 +42,17 @@ export function linearConditions(
  */
 export class LinearGmm<Row extends number[]> implements MergeableEstimator<
   Row,
-  GmmFit | Failure,
+  GmmFit | FitFailure,
   LinearGmmSnapshot
 > {
   readonly #options: LinearGmmOptions<Row>;
   readonly #sums: FeatureSums;
-  /** The estimate at the last refresh. */
-  #latest: Vector | null = null;
+  readonly #solver: RecursiveGmm;
 
   constructor(options: LinearGmmOptions<Row>) {
     this.#options = options;
     this.#sums = new FeatureSums(options.lags);
+    this.#solver = new RecursiveGmm(options.start, options);
   }
 
   update(...row: Row): void {
@@ -80,34 +79,32 @@ export class LinearGmm<Row extends number[]> implements MergeableEstimator<
     return linearConditions(this.#sums, this.#options.coefficients);
   }
 
-  /** Solves from `latest`, a recent estimate: by default that of the last `refresh`. Failing that, from `start`. */
-  read(latest = this.#latest): GmmFit | Failure {
-    const { start } = this.#options;
-    const coefficients = this.#options.coefficients(start);
-    if (this.#sums.count <= coefficients.length) return failure('too-few-rows');
-    const ragged = coefficients.find(({ length }) => length !== this.#sums.width);
-    if (ragged)
-      throw new RangeError(`a moment has ${ragged.length} coefficients for ${this.#sums.width} features`);
-    const conditions = this.conditions();
-    const warm =
-      latest && solveGmm(conditions, latest, { sizes: sizesOf(start), ...this.#options, warm: true });
-    return warm?.ok ? warm : solveGmm(conditions, start, this.#options);
+  /** Solves from the estimate of the last `refresh`, or failing that from `start`. */
+  read(): GmmFit | FitFailure {
+    return this.#tooFewRows() ?? this.#solver.read(this.conditions());
   }
 
   /** Reads, and keeps the estimate to start from. After a few more rows, the next solve takes two or three steps. */
-  refresh(): GmmFit | Failure {
-    const fit = this.read();
-    this.#latest = fit.ok ? fit.params : null;
-    return fit;
+  refresh(): GmmFit | FitFailure {
+    return this.#tooFewRows() ?? this.#solver.refresh(this.conditions());
   }
 
   snapshot(): LinearGmmSnapshot {
-    return { version: 1, sums: this.#sums.snapshot(), latest: this.#latest };
+    return { version: 1, sums: this.#sums.snapshot(), ...this.#solver.snapshot() };
   }
 
-  restore({ sums, latest }: LinearGmmSnapshot): void {
+  restore({ sums, ...carried }: LinearGmmSnapshot): void {
     this.#sums.restore(sums);
-    this.#latest = latest;
+    this.#solver.restore(carried);
+  }
+
+  #tooFewRows(): FitFailure | undefined {
+    const coefficients = this.#options.coefficients(this.#options.start);
+    if (this.#sums.count <= coefficients.length) return noFit('too-few-rows');
+    const ragged = coefficients.find(({ length }) => length !== this.#sums.width);
+    if (ragged)
+      throw new RangeError(`a moment has ${ragged.length} coefficients for ${this.#sums.width} features`);
+    return undefined;
   }
 
   #featuresOf(row: Row, index: number): Vector {

@@ -1,5 +1,5 @@
 import { allFinite, type Grid, plus, type Vector } from '@driftline/numerics';
-import type { Failure } from './failure.ts';
+import type { FitFailure } from './failure.ts';
 import { type GmmFit, solveGmm } from './solve.ts';
 
 export interface Estimates {
@@ -17,7 +17,7 @@ export interface Estimates {
 export function minimumDistance(
   { values, errors, weighting = 'efficient' }: Estimates,
   { predict, start, sizes }: { predict: (params: Vector) => Vector; start: Vector; sizes?: Vector },
-): GmmFit | Failure {
+): GmmFit | FitFailure {
   const covariance = errors.map((error, row) =>
     typeof error === 'number' ? values.map((_, column) => (column === row ? error * error : 0)) : error,
   );
@@ -34,7 +34,7 @@ export function minimumDistance(
 }
 
 /** Pools estimates that lie on a line φⱼ = α + β·tⱼ at known `positions` t. The parameters are α and β. */
-export function poolOnLine(estimates: Estimates, positions: Vector): GmmFit | Failure {
+export function poolOnLine(estimates: Estimates, positions: Vector): GmmFit | FitFailure {
   const predict = ([alpha, beta]: Vector): Vector => positions.map((position) => alpha + beta * position);
   const size = Math.max(...estimates.values.map(Math.abs)) || 1;
   const sizes = [size, size / (Math.max(...positions.map(Math.abs)) || 1)];

@@ -1,6 +1,6 @@
-import type { Vector } from '@driftline/numerics';
+import { sumOf, type Vector } from '@driftline/numerics';
 import { type EmpiricalFit, empiricalLikelihood, fitEmpiricalLikelihood } from './empirical-likelihood.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 import { type LikelihoodFit, type LogLikelihood, maximiseLikelihood } from './likelihood.ts';
 
 /** Independent draws of which some were lost, with a chance that may depend on the lost value itself. */
@@ -56,11 +56,11 @@ function integrate(f: (x: number) => number, [low, high]: [number, number]): num
 export function fitMissingParametric(
   sample: IncompleteSample,
   model: ParametricMissingModel,
-): MissingDataFit | Failure {
+): MissingDataFit | FitFailure {
   checkSample(sample);
   const { observed, missing } = sample;
   const { response, density, range, start } = model;
-  if (observed.length <= start.length) return failure('too-few-rows');
+  if (observed.length <= start.length) return noFit('too-few-rows');
   const likelihood: LogLikelihood = (params) => {
     const seen = observed.reduce((sum, x) => sum + Math.log(response(x, params) * density(x, params)), 0);
     if (missing === 0) return seen;
@@ -91,14 +91,14 @@ export interface EmpiricalMissingFit extends MissingDataFit, EmpiricalFit {
 export function fitMissingEmpirical(
   sample: IncompleteSample,
   { response, start, auxiliary = () => [] }: EmpiricalMissingModel,
-): EmpiricalMissingFit | Failure {
+): EmpiricalMissingFit | FitFailure {
   checkSample(sample);
   const { observed, missing } = sample;
-  if (observed.length <= start.length + 1) return failure('too-few-rows');
-  if (missing === 0) return failure('unidentified', 'nothing is missing, so there is no response to model');
+  if (observed.length <= start.length + 1) return noFit('too-few-rows');
+  if (missing === 0) return noFit('unidentified', 'nothing is missing, so there is no response to model');
   const known = auxiliary(observed[0]);
   if (start.length > 1 + known.length) {
-    return failure(
+    return noFit(
       'unidentified',
       "with a free distribution the response's slope must be given, or an auxiliary moment",
     );
@@ -111,7 +111,7 @@ export function fitMissingEmpirical(
     const weight = 1 / response(x, params.slice(0, -1));
     return [weight - 1, weight * (x - params[start.length]), ...auxiliary(x).map((value) => weight * value)];
   };
-  const observedMean = observed.reduce((sum, x) => sum + x) / observed.length;
+  const observedMean = sumOf(observed) / observed.length;
   const fit = fitEmpiricalLikelihood(rows, { moments, start: [...start, observedMean] });
   if (!fit.ok) return fit;
   const seen = fit.probabilities.slice(0, observed.length);
@@ -119,7 +119,7 @@ export function fitMissingEmpirical(
     ...fit,
     likelihood: empiricalLikelihood(rows, { moments }),
     probabilities: seen.map((chance, row) => chance / response(observed[row], fit.params.slice(0, -1))),
-    responseRate: seen.reduce((sum, chance) => sum + chance),
+    responseRate: sumOf(seen),
     identifiedBy: start.length > 1 ? 'auxiliary-moments' : 'given-response',
   };
 }

@@ -1,7 +1,7 @@
 import { chiSquareTail } from '@driftline/core';
 import { invertCovariance, quadraticForm, type Vector } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
-import type { Failure } from './failure.ts';
+import type { FitFailure } from './failure.ts';
 import { derivedCovariance, type GmmFit, solveGmm } from './solve.ts';
 
 export interface ChiSquareTest {
@@ -37,7 +37,7 @@ export function nestedTest(
   conditions: MomentConditions,
   fit: GmmFit,
   { start, embed }: NestedModel,
-): (ChiSquareTest & { ok: true; params: Vector }) | Failure {
+): (ChiSquareTest & { ok: true; params: Vector }) | FitFailure {
   const restricted: MomentConditions = {
     count: conditions.count,
     mean: (params) => conditions.mean(embed(params)),

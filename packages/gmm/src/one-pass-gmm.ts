@@ -1,8 +1,8 @@
 import type { Columns, Estimator } from '@driftline/core';
-import { allFinite, type Grid, identity, plus, type Vector } from '@driftline/numerics';
+import { allFinite, type Grid, identity, plus, scaled, type Vector } from '@driftline/numerics';
 import { fitGmm, type MomentModel } from './batch.ts';
 import { sizesOf, slopesOf } from './differences.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 import { FeatureSums, type FeatureSumsSnapshot } from './feature-sums.ts';
 import { linearConditions } from './linear-gmm.ts';
 import { checkRow, rowsOf } from './rows.ts';
@@ -33,7 +33,7 @@ export interface OnePassGmmSnapshot {
  */
 export class OnePassGmm<Row extends number[]> implements Estimator<
   Row,
-  GmmFit | Failure,
+  GmmFit | FitFailure,
   OnePassGmmSnapshot
 > {
   readonly #options: OnePassGmmOptions<Row> & { batchSize: number; sizes: Vector };
@@ -60,11 +60,11 @@ export class OnePassGmm<Row extends number[]> implements Estimator<
     rows.forEach((row, index) => this.#take(row, weights[index]));
   }
 
-  read(): GmmFit | Failure {
+  read(): GmmFit | FitFailure {
     const { estimates, rows, weights } = this.#state;
     if (!estimates) return fitGmm(rows as Row[], { ...this.#options, weights });
     const sums = this.#withTangents(estimates);
-    return sums ? this.#solve(sums, estimates) : failure('not-finite');
+    return sums ? this.#solve(sums, estimates) : noFit('not-finite');
   }
 
   snapshot(): OnePassGmmSnapshot {
@@ -121,13 +121,11 @@ export class OnePassGmm<Row extends number[]> implements Estimator<
     return sums;
   }
 
-  #solve(sums: FeatureSums, { first, latest }: { first: Vector; latest: Vector }): GmmFit | Failure {
+  #solve(sums: FeatureSums, { first, latest }: { first: Vector; latest: Vector }): GmmFit | FitFailure {
     const selectors = identity(sums.width / (1 + first.length));
     const coefficients = (params: Vector): Grid => {
       const factors = [1, ...plus(params, first, -1)];
-      return selectors.map((selector) =>
-        factors.flatMap((factor) => selector.map((chosen) => chosen * factor)),
-      );
+      return selectors.map((selector) => factors.flatMap((factor) => scaled(selector, factor)));
     };
     return solveGmm(linearConditions(sums, coefficients), latest, { ...this.#options, warm: true });
   }

@@ -2,7 +2,8 @@ import { seededRandom } from '@driftline/core';
 import { describeContract, expectFigures } from '@driftline/core/contract-suite';
 import { inverse, Matrix } from 'ml-matrix';
 import { describe, expect, it } from 'vitest';
-import { FeatureSums, fitGmm, LinearGmm, OnePassGmm } from './index.ts';
+import { FeatureSums } from './feature-sums.ts';
+import { fitGmm, LinearGmm, OnePassGmm, RecursiveGmm } from './index.ts';
 
 // y = a + b·x with the instruments 1, x and x².
 const instruments = (x) => [1, x, x * x];
@@ -101,13 +102,24 @@ describe('LinearGmm', () => {
     start: [50],
   };
 
+  it('resumes from a snapshot that holds parameters and no weight matrix', () => {
+    const estimator = new LinearGmm(paired);
+    sample(seededRandom(3)).forEach(([x]) => estimator.update(2 + 2 * x));
+    const cold = estimator.read();
+    estimator.restore({ version: 1, sums: estimator.snapshot().sums, latest: cold.params });
+    expect(estimator.read().iterations).toBe(1);
+    expectFigures(figures(estimator.read()), figures(cold), 1e-6);
+  });
+
   it('takes fewer steps after a refresh, to the same estimate', () => {
     const { normal } = seededRandom(3);
     const estimator = new LinearGmm(paired);
     for (let row = 0; row < 500; row++) estimator.update(2 + 2 * normal());
     estimator.refresh();
     estimator.update(1);
-    const [warm, cold] = [estimator.read(), estimator.read(null)];
+    const warm = estimator.read();
+    estimator.restore({ ...estimator.snapshot(), latest: null });
+    const cold = estimator.read();
     expect(warm.iterations).toBeLessThanOrEqual(3);
     expect(cold.iterations).toBeGreaterThan(5);
     expectFigures(figures(warm), figures(cold), 1e-6);
@@ -157,4 +169,18 @@ describe('OnePassGmm', () => {
       1e-5,
     );
   });
+});
+
+it('RecursiveGmm follows its last root, but not from beyond its radius', () => {
+  // The roots are 1 and −3, and a search from 0 finds 1.
+  const conditions = { count: 100, mean: ([t]) => [(t - 1) * (t + 3)], covariance: () => [[1]] };
+  const rootFrom = (latest, radius) => {
+    const solver = new RecursiveGmm([0], { radius });
+    solver.restore({ latest: [latest], latestWeight: [[1]] });
+    return solver.refresh(conditions).params[0];
+  };
+  expect(rootFrom(-2.9, undefined)).toBeCloseTo(-3, 6);
+  expect(rootFrom(-2.9, 2)).toBeCloseTo(1, 6);
+  // This one starts inside and ends outside.
+  expect(rootFrom(-1.9, 2)).toBeCloseTo(1, 6);
 });

@@ -1,18 +1,21 @@
 import { chiSquareTail } from '@driftline/core';
 import {
   conditionNumberOf,
+  diagonal,
   type Grid,
   identity,
   invertCovariance,
   quadraticForm,
   sandwich,
+  scaled,
+  standardErrors,
   times,
   transpose,
   type Vector,
 } from '@driftline/numerics';
 import type { MomentConditions } from './conditions.ts';
 import { sizesOf, slopesOf } from './differences.ts';
-import { type Failure, failure } from './failure.ts';
+import { type FitFailure, noFit } from './failure.ts';
 import { search, type SearchOptions, type Solution, type Weighting } from './gauss-newton.ts';
 
 /**
@@ -43,7 +46,8 @@ export interface GmmFit {
   j: number;
   df: number;
   pValue: number | null;
-  /** Of the moments' covariance, scaled by its diagonal. Moments that repeat others do not count. */
+  momentCovariance: Grid;
+  /** Of `momentCovariance`, scaled by its diagonal. Moments that repeat others do not count. */
   rank: number;
   readonly conditionNumber: number;
   /** The weight matrix of the last step. */
@@ -57,19 +61,19 @@ export function solveGmm(
   conditions: MomentConditions,
   start: Vector,
   options: GmmOptions = {},
-): GmmFit | Failure {
+): GmmFit | FitFailure {
   const { method = 'iterated', sizes = sizesOf(start), tolerance = 1e-5, maxIterations = 100 } = options;
   const limits = { sizes, tolerance, maxIterations };
   if (!METHODS.includes(method)) throw new RangeError(`the method must be one of ${METHODS.join(', ')}`);
-  if (!(conditions.count > 0)) return failure('too-few-rows');
+  if (!(conditions.count > 0)) return noFit('too-few-rows');
   let iterations = 0;
-  const run = (from: Vector, weighting: Weighting): Solution | Failure => {
+  const run = (from: Vector, weighting: Weighting): Solution | FitFailure => {
     const found = search(conditions, from, weighting, limits);
     if (found.ok) found.iterations = iterations += found.iterations;
     return found;
   };
 
-  let found: Solution | Failure;
+  let found: Solution | FitFailure;
   if (method === 'iterated' && options.warm) found = run(start, method);
   else {
     found = run(start, options.weight ?? defaultWeight(conditions, start, method));
@@ -86,45 +90,50 @@ export function solveGmm(
 
 function defaultWeight(conditions: MomentConditions, start: Vector, method: GmmMethod): Grid {
   const covariance = conditions.covariance(start);
-  const plain = identity(covariance.length);
-  if (method === 'one-step' || method === 'two-step') return plain;
-  return plain.map((row, index) => row.with(index, 1 / (covariance[index][index] || 1)));
+  if (method === 'one-step' || method === 'two-step') return identity(covariance.length);
+  return diagonal(covariance.map((row, index) => 1 / (row[index] || 1)));
 }
 
+/** On demand, because the eigenvalues cost as much as several steps of the search. */
+const CONDITION_NUMBER = {
+  enumerable: true,
+  get(this: GmmFit): number {
+    return conditionNumberOf(this.momentCovariance);
+  },
+};
+
 /** Errors and tests at a solution. */
-function infer(solution: Solution, count: number, method: GmmMethod): GmmFit | Failure {
+function infer(solution: Solution, count: number, method: GmmMethod): GmmFit | FitFailure {
   const { params, iterations, mean, slopes, covariance: spread, weight, bread } = solution;
   const { inverse: efficient, rank } = solution.efficient;
-  if (rank < params.length) return failure('singular');
-  if (bread.rank < params.length) return failure('unidentified');
+  if (rank < params.length) return noFit('singular');
+  if (bread.rank < params.length) return noFit('unidentified');
 
   // (G′WG)⁻¹ G′W S WG (G′WG)⁻¹, which is (G′WG)⁻¹ when W = S⁻¹.
-  const scaled =
+  const perRow =
     weight === efficient
       ? bread.inverse
       : sandwich(bread.inverse, sandwich(slopes, sandwich(weight, spread)));
-  const covariance = scaled.map((row) => row.map((value) => value / count));
+  const covariance = perRow.map((row) => scaled(row, 1 / count));
   const df = rank - params.length;
   const criterion =
     method === 'one-step' ? unexplained(mean, slopes, efficient) : quadraticForm(weight, mean);
   const j = df > 0 ? count * Math.max(criterion, 0) : 0;
-  return {
+  const fit: Omit<GmmFit, 'conditionNumber'> = {
     ok: true,
     params,
-    se: covariance.map((row, index) => Math.sqrt(Math.max(row[index], 0))),
+    se: standardErrors(covariance),
     covariance,
     j,
     df,
     pValue: df > 0 ? chiSquareTail(j, df) : null,
+    momentCovariance: spread,
     rank,
-    // On demand, because the eigenvalues cost as much as several steps of the search.
-    get conditionNumber() {
-      return conditionNumberOf(spread);
-    },
     weight,
     count,
     iterations,
   };
+  return Object.defineProperty(fit, 'conditionNumber', CONDITION_NUMBER) as GmmFit;
 }
 
 /** What one efficient step would leave of the criterion. It is chi-square whatever weight gave the estimate. */

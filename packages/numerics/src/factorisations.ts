@@ -1,5 +1,5 @@
-import { CholeskyDecomposition, EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { allFinite, diagonal, type Grid, sandwich, type Vector } from './matrices.ts';
+import { CholeskyDecomposition, EigenvalueDecomposition, Matrix, WrapperMatrix2D } from 'ml-matrix';
+import { diagonal, type Grid, identity, sandwich, type Vector } from './matrices.ts';
 
 /** A direction with less than this share of variance left is rounding error: it repeats the others. */
 const NEGLIGIBLE = 1e-10;
@@ -11,45 +11,50 @@ export interface Inverse {
   rank: number;
 }
 
-/** By size, made when first needed. */
-const identities: Matrix[] = [];
-
-/** The lower triangle, mirrored: ml-matrix refuses a matrix that rounding has left unsymmetric. */
-function mirrored(symmetric: Grid): Matrix {
-  const matrix = new Matrix(symmetric.length, symmetric.length);
-  for (let row = 0; row < symmetric.length; row++) {
-    for (let column = 0; column <= row; column++)
-      matrix.set(row, column, symmetric[row][column]).set(column, row, symmetric[row][column]);
+/** Rows as a matrix, without a copy. ml-matrix would refuse one that rounding has left unsymmetric. */
+class Symmetric extends WrapperMatrix2D {
+  override isSymmetric(): boolean {
+    return true;
   }
-  return matrix;
 }
 
-/** Null if the rows before some row leave it less than `least` of its variance. Units play no part. */
-function cholesky(symmetric: Grid, least: number): CholeskyDecomposition | null {
-  if (!allFinite(symmetric)) return null;
-  const factor = new CholeskyDecomposition(mirrored(symmetric));
-  const lower = factor.lowerTriangularMatrix;
-  return symmetric.every((row, at) => lower.get(at, at) ** 2 > least * Math.abs(row[at])) ? factor : null;
+/** Cholesky's factor L. Null if the rows before some row leave it less than `least` of its variance, in any unit. */
+function cholesky(symmetric: Grid, least: number): Matrix | null {
+  if (symmetric.length === 0) return new Matrix(0, 0);
+  const lower = new CholeskyDecomposition(new Symmetric(symmetric as number[][])).lowerTriangularMatrix;
+  return symmetric.every((row, at) => lower.get(at, at) ** 2 > least * Math.abs(row[at])) ? lower : null;
+}
+
+/** Solves L·L′·x = b, overwriting b. ml-matrix's own `solve` spends longer on copies than on these sums. */
+function substitute(lower: Matrix, b: number[]): number[] {
+  for (let row = 0; row < b.length; row++) {
+    for (let column = 0; column < row; column++) b[row] -= lower.get(row, column) * b[column];
+    b[row] /= lower.get(row, row);
+  }
+  for (let row = b.length - 1; row >= 0; row--) {
+    b[row] /= lower.get(row, row);
+    for (let column = 0; column < row; column++) b[column] -= lower.get(row, column) * b[row];
+  }
+  return b;
 }
 
 /** Solves `symmetric · x = vector`. Null unless the matrix is positive definite. */
 export function solve(symmetric: Grid, vector: Vector): number[] | null {
-  return cholesky(symmetric, NEGLIGIBLE)?.solve(Matrix.columnVector(vector)).getColumn(0) ?? null;
+  const lower = cholesky(symmetric, NEGLIGIBLE);
+  return lower && substitute(lower, vector.slice());
 }
 
 /** The inverse of a symmetric matrix. Null unless it is positive definite, with `least` of each variance its own. */
 export function invert(symmetric: Grid, least = NEGLIGIBLE): number[][] | null {
-  const { length } = symmetric;
-  return (
-    cholesky(symmetric, least)
-      ?.solve((identities[length] ??= Matrix.eye(length)))
-      .to2DArray() ?? null
-  );
+  const lower = cholesky(symmetric, least);
+  return lower && identity(symmetric.length).map((column) => substitute(lower, column));
 }
 
 /** The eigenvalues of a symmetric matrix, lowest first, and an eigenvector for each. */
 export function spectrumOf(symmetric: Grid): { values: number[]; vectors: number[][] } {
-  const found = new EigenvalueDecomposition(mirrored(symmetric), { assumeSymmetric: true });
+  const found = new EigenvalueDecomposition(new Symmetric(symmetric as number[][]), {
+    assumeSymmetric: true,
+  });
   return { values: found.realEigenvalues, vectors: found.eigenvectorMatrix.transpose().to2DArray() };
 }
 

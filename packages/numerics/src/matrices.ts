@@ -1,5 +1,5 @@
 // Products of small dense arrays. Factorisations are ml-matrix's: see factorisations.ts.
-// The hot ones are loops, because `map` boxes each number that its callback returns.
+// The hot ones are loops, because `map` boxes each number that its callback returns, and `fill` leaves compiled code.
 
 /** A vector that is only read. */
 export type Vector = readonly number[];
@@ -18,6 +18,11 @@ export function plus(base: Vector, other: Vector, factor = 1): number[] {
   const sum = base.slice();
   for (let index = 0; index < sum.length; index++) sum[index] += factor * other[index];
   return sum;
+}
+
+/** `factor · vector`. */
+export function scaled(vector: Vector, factor: number): number[] {
+  return plus(zeros(vector.length), vector, factor);
 }
 
 /** A·v. */
@@ -41,7 +46,11 @@ export function sandwich(outer: Grid, inner: Grid): number[][] {
 
 /** A′. */
 export function transpose(matrix: Grid): number[][] {
-  return (matrix[0] ?? []).map((_, column) => matrix.map((row) => row[column]));
+  return (matrix[0] ?? []).map((_, column) => {
+    const entries = zeros(matrix.length);
+    for (let row = 0; row < matrix.length; row++) entries[row] = matrix[row][column];
+    return entries;
+  });
 }
 
 /** Adds `weight · v·v′` to `matrix`, in place. */
@@ -55,17 +64,30 @@ export function addOuter(matrix: number[][], vector: ArrayLike<number>, weight =
 
 /** A vector of zeros. */
 export function zeros(size: number): number[] {
-  return new Array<number>(size).fill(0);
+  const vector = new Array<number>(size);
+  for (let index = 0; index < size; index++) vector[index] = 0;
+  return vector;
 }
 
 /** The square matrix with `entries` on its diagonal and zeros elsewhere. */
 export function diagonal(entries: Vector): number[][] {
-  return entries.map((entry, index) => zeros(entries.length).fill(entry, index, index + 1));
+  return entries.map((entry, index) => {
+    const row = zeros(entries.length);
+    row[index] = entry;
+    return row;
+  });
 }
 
 /** The identity matrix. */
 export function identity(size: number): number[][] {
-  return diagonal(zeros(size).fill(1));
+  return diagonal(zeros(size).map(() => 1));
+}
+
+/** The sum of a vector's entries. */
+export function sumOf(vector: ArrayLike<number>): number {
+  let sum = 0;
+  for (let index = 0; index < vector.length; index++) sum += vector[index];
+  return sum;
 }
 
 /** The roots of a covariance matrix's diagonal. A variance that rounding made negative gives 0. */

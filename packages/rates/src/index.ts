@@ -1,10 +1,9 @@
 export { estimateRates, type SeriesOptions } from './estimate-rates.ts';
 export { Ar1, type Ar1Fit, type Ar1Reading, type Ar1Snapshot } from './features/ar1.ts';
 export { type ModelName, modelNames, models } from './models/catalogue.ts';
-export type { FitSettings, ModelFit } from './models/fit-sample.ts';
+export type { FitSettings, ModelFit } from './models/model-fit.ts';
 export { fitModel, ModelGmm, type ModelGmmOptions } from './models/model-gmm.ts';
 export { defineModel, type ModelDeclaration, type Params, type ShortRateModel } from './models/model.ts';
-export type { Refusal } from './models/refusal.ts';
 export type { Moves, Path } from './path.ts';
 export { type Plan, planOf } from './plan.ts';
 export { type DistributionOptions, RateDistribution } from './pricing/rate-distribution.ts';

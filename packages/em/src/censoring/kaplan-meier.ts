@@ -1,4 +1,5 @@
 import { asColumns, checkBatch, type Columns, type MergeableEstimator } from '@driftline/core';
+import { effectiveCount } from '@driftline/numerics';
 import { checkCount } from '../engine/model.ts';
 import { productLimit, type RiskSet, type SurvivalCurve } from './survival-curve.ts';
 
@@ -80,7 +81,8 @@ export class KaplanMeier implements MergeableEstimator<Spell, SurvivalCurve | nu
   read(): SurvivalCurve | null {
     if (!(this.#squaredWeight > 0)) return null;
     const latestFirst = [...this.#cells].sort((a, b) => b[0] - a[0]);
-    const scale = latestFirst.reduce((sum, [, cell]) => sum + cell[ENTERED], 0) / this.#squaredWeight;
+    const weight = latestFirst.reduce((sum, [, cell]) => sum + cell[ENTERED], 0);
+    const scale = effectiveCount({ weight, squaredWeight: this.#squaredWeight }) / weight;
     const sets: RiskSet[] = [];
     // Counted from the end, so that the small risk sets there are not the difference of large sums.
     let present = 0;

@@ -1,6 +1,7 @@
+import { failure } from '@driftline/core';
 import { type EmModel, weightedSum } from '../engine/model.ts';
 
-const ALL_CENSORED = 'Every time is censored.';
+const ALL_CENSORED = failure('all-censored', 'Every time is censored.');
 
 /** Rows are (time, event), where event is 1 if the life ended at that time and 0 if it went on past it. */
 const lifetimeRows: Pick<EmModel, 'fields' | 'refuse'> = {
@@ -51,7 +52,7 @@ export function censoredWeibullModel(): EmModel {
       if (ended === 0) return ALL_CENSORED;
       const longest = times.reduce((most, time) => Math.max(most, time));
       if (weightedSum(sample, (row) => events[row] * (longest - times[row])) === 0) {
-        return 'Every event is at the latest time, so the shape is unbounded.';
+        return failure('unbounded', 'Every event is at the latest time, so the shape is unbounded.');
       }
       // Newton's steps approach the shape safely from below.
       const spread = Math.sqrt(

@@ -1,8 +1,8 @@
-import { normalCdf } from '@driftline/core';
+import { failure, isFailure, normalCdf } from '@driftline/core';
 import { dot, solve, zeros } from '@driftline/numerics';
 import erfcx from '@stdlib/math-base-special-erfcx';
-import { type EmModel, type Sample, weightedSum } from '../engine/model.ts';
-import { LOG_ROOT_TWO_PI } from '../mixtures/likelihood.ts';
+import { type EmData, type EmModel, expected, weightedSum } from '../engine/model.ts';
+import { LOG_ROOT_TWO_PI } from '../mixtures/em-steps.ts';
 
 /** E[Z | Z > z] for a standard normal Z: the inverse Mills ratio. Accurate far into both tails. */
 export function meanBeyond(z: number): number {
@@ -34,13 +34,12 @@ export function censoredNormalModel(regressors: string[] = []): EmModel {
     starts(sample) {
       const [values, sides, ...rest] = sample.columns;
       const exact = weightedSum(sample, (row) => (sides[row] === 0 ? 1 : 0));
-      if (exact === 0) return 'Every value is censored.';
+      if (exact === 0) return failure('all-censored', 'Every value is censored.');
       const anchor = [values[0], ...zeros(size - 1), 1];
-      const sums = zeros(model.statistics);
-      const uncensored: Sample = { ...sample, columns: [values, new Float64Array(values.length), ...rest] };
-      model.expect(anchor, uncensored, sums, { anchor, block: 0 });
-      const start = model.maximise(sums, { anchor, block: 0 });
-      return typeof start === 'string' ? start : [start];
+      const uncensored: EmData = { ...sample, columns: [values, new Float64Array(values.length), ...rest] };
+      const run = { anchor, block: 0 };
+      const start = model.maximise(expected(model, anchor, uncensored, run).sums, run);
+      return isFailure(start) ? start : [start];
     },
 
     expect(params, { columns, weights }, sums, { anchor }) {
@@ -77,9 +76,10 @@ export function censoredNormalModel(regressors: string[] = []): EmModel {
     maximise(sums, { anchor }) {
       const cross = sums.slice(crossAt, squareAt);
       const shifts = solve(gramOf(sums), cross);
-      if (!shifts) return 'A regressor is constant, or a mix of the others.';
+      if (!shifts) return failure('singular', 'A regressor is constant, or a mix of the others.');
       const unexplained = sums[squareAt] - dot(shifts, cross);
-      if (!(unexplained > 1e-12 * sums[squareAt])) return 'The exact values have no scatter about the fit.';
+      if (!(unexplained > 1e-12 * sums[squareAt]))
+        return failure('collapsed', 'The exact values have no scatter about the fit.');
       return [...shifts.map((shift, i) => anchor[i] + shift), Math.sqrt(unexplained / sums[0])];
     },
 

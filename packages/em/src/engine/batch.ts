@@ -1,15 +1,18 @@
-import { dot, invert, zeros } from '@driftline/numerics';
+import { type Failure, failure, isFailure } from '@driftline/core';
+import { dot, invert, plus } from '@driftline/numerics';
 import { hasScore, observedInformation } from './information.ts';
 import {
   checkCount,
-  checkSample,
+  checkData,
+  type EmData,
   type EmFit,
   type EmModel,
+  expected,
   fitOf,
+  type Iterate,
   noFit,
   notConverged,
   type Run,
-  type Sample,
   weightedSum,
 } from './model.ts';
 
@@ -35,14 +38,7 @@ export interface BatchFit extends EmFit {
   trace: number[];
 }
 
-/** Parameters with their E-step. */
-interface Point {
-  params: number[];
-  sums: number[];
-  logLikelihood: number | null;
-}
-
-type Ascent = Point & Pick<BatchFit, 'converged' | 'iterations' | 'trace'> & { run: Run };
+type Ascent = Iterate & Pick<BatchFit, 'converged' | 'iterations' | 'trace'> & { run: Run };
 
 const MOST_HALVINGS = 40;
 
@@ -56,13 +52,13 @@ export function fitEm(
     columns: data.columns.map((column) => Float64Array.from(column)),
     weights: data.weights && Float64Array.from(data.weights),
   };
-  checkSample(model, sample);
+  checkData(model, sample);
   checkCount('maxIterations', options.maxIterations ?? 1);
   if (options.start && options.start.length !== model.names.length) {
     throw new RangeError(`the start must give ${model.names.join(', ')}`);
   }
   const best = bestAscent(model, sample, options);
-  if (typeof best === 'string') {
+  if (isFailure(best)) {
     return { ...noFit(model, best), logLikelihood: null, converged: false, iterations: 0, trace: [] };
   }
 
@@ -73,59 +69,57 @@ export function fitEm(
 }
 
 /** The highest ascent from any start, or why there is none. */
-export function bestAscent(model: EmModel, sample: Sample, options: BatchOptions): Ascent | string {
-  if (!(weightedSum(sample, () => 1) > 0)) return 'There are no rows.';
+export function bestAscent(model: EmModel, sample: EmData, options: BatchOptions): Ascent | Failure {
+  if (!(weightedSum(sample, () => 1) > 0)) return failure('no-rows', 'There are no rows.');
   const starts = options.start ? [options.start] : model.starts(sample);
-  if (typeof starts === 'string') return starts;
-  const height = (ascent: Ascent | string): number =>
-    typeof ascent === 'string' ? -Infinity : (ascent.logLikelihood ?? 0);
+  if (isFailure(starts)) return starts;
+  const heightOf = (ascent: Ascent | Failure): number =>
+    isFailure(ascent) ? -Infinity : (ascent.logLikelihood ?? 0);
   return starts
     .map((start) => ascend(model, sample, start, options))
-    .reduce((best, other) => (height(other) > height(best) + 1e-6 ? other : best));
+    .reduce((best, other) => (heightOf(other) > heightOf(best) + 1e-6 ? other : best));
 }
 
-function ascend(model: EmModel, sample: Sample, start: number[], options: BatchOptions): Ascent | string {
+function ascend(model: EmModel, sample: EmData, start: number[], options: BatchOptions): Ascent | Failure {
   const { tolerance = 1e-14, maxIterations = 2000, accelerate = true } = options;
   const run = { anchor: start, block: 0 };
-  const at = (params: number[]): Point => {
-    const sums = zeros(model.statistics);
-    return { params, sums, logLikelihood: model.expect(params, sample, sums, run) };
-  };
+  const at = (params: number[]): Iterate => expected(model, params, sample, run);
 
   /** One EM step. An M-step that is only approximate can overshoot, and is then shortened. */
-  const stepFrom = (from: Point): Point | string => {
+  const stepFrom = (from: Iterate): Iterate | Failure => {
     let params = model.maximise(from.sums, run);
-    if (typeof params === 'string') return params;
-    if (!params.every(Number.isFinite)) return `The M-step gave ${params.join(', ')}.`;
+    if (isFailure(params)) return params;
+    if (!params.every(Number.isFinite)) return failure('not-finite', `The M-step gave ${params.join(', ')}.`);
     for (let halvings = 0; halvings < MOST_HALVINGS; halvings++) {
       const to = at(params);
       if (noLower(to, from)) return to;
       params = params.map((value, index) => (value + from.params[index]) / 2);
     }
-    return 'The M-step lowers the likelihood.';
+    return failure('not-converged', 'The M-step lowers the likelihood.');
   };
 
-  const squaredLength = (from: Point, to: Point): number => {
-    const step = to.params.map((value, index) => value - from.params[index]);
+  const squaredLength = (from: Iterate, to: Iterate): number => {
+    const step = plus(to.params, from.params, -1);
     if (hasScore(model)) return Math.abs(dot(model.score(from.params, from.sums, run), step));
     return dot(step, step) / (dot(to.params, to.params) || 1);
   };
 
   let here = at(start);
-  if (!Number.isFinite(here.logLikelihood ?? 0)) return 'The data are impossible at the start.';
+  if (!Number.isFinite(here.logLikelihood ?? 0))
+    return failure('not-finite', 'The data are impossible at the start.');
   const trace = here.logLikelihood === null ? [] : [here.logLikelihood];
   let [converged, iterations, longestLeap] = [false, 0, 4];
   while (!converged && iterations < maxIterations) {
     let next = stepFrom(here);
-    if (typeof next === 'string') return next;
+    if (isFailure(next)) return next;
     converged = squaredLength(here, next) < tolerance;
     if (accelerate && !converged && here.logLikelihood !== null) {
       const second = stepFrom(next);
-      if (typeof second === 'string') return second;
+      if (isFailure(second)) return second;
       const { params, length } = extrapolate(here.params, next.params, second.params, longestLeap);
       const leap = at(params);
-      const landed = Number.isFinite(leap.logLikelihood) ? stepFrom(leap) : 'impossible';
-      const safe = typeof landed !== 'string' && noLower(landed, second);
+      const landed = Number.isFinite(leap.logLikelihood) ? stepFrom(leap) : null;
+      const safe = landed !== null && !isFailure(landed) && noLower(landed, second);
       next = safe ? landed : second;
       if (length === longestLeap) longestLeap = safe ? 4 * length : Math.max(length / 4, 2);
     }
@@ -136,7 +130,7 @@ function ascend(model: EmModel, sample: Sample, start: number[], options: BatchO
   return { ...here, converged, iterations, trace, run };
 }
 
-function noLower({ logLikelihood: to }: Point, { logLikelihood: from }: Point): boolean {
+function noLower({ logLikelihood: to }: Iterate, { logLikelihood: from }: Iterate): boolean {
   return to === null || from === null || to >= from - 1e-11 * (1 + Math.abs(from));
 }
 
@@ -147,11 +141,8 @@ function extrapolate(
   second: number[],
   longest: number,
 ): { params: number[]; length: number } {
-  const r = first.map((value, index) => value - zeroth[index]);
-  const v = second.map((value, index) => value - first[index] - r[index]);
+  const r = plus(first, zeroth, -1);
+  const v = plus(plus(second, first, -1), r, -1);
   const length = Math.min(Math.max(Math.sqrt(dot(r, r) / dot(v, v)) || 1, 1), longest);
-  return {
-    params: zeroth.map((value, index) => value + length * (2 * r[index] + length * v[index])),
-    length,
-  };
+  return { params: plus(plus(zeroth, r, 2 * length), v, length * length), length };
 }

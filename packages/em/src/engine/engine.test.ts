@@ -86,7 +86,7 @@ describe('batch EM', () => {
         [0, 0, 0],
         [7, 7, 7],
       ],
-      'constant-rate',
+      'constant',
     ],
     [
       em.censoredExponentialModel(),

@@ -1,5 +1,5 @@
 import { addOuter, diagonal, zeros } from '@driftline/numerics';
-import type { EmModel, Run, Sample } from './model.ts';
+import { type EmData, type EmModel, expected, type Run, weightedSum } from './model.ts';
 
 export type ScoredModel = EmModel & Required<Pick<EmModel, 'score'>>;
 
@@ -8,21 +8,18 @@ export function hasScore(model: EmModel): model is ScoredModel {
 }
 
 /** Fisher's identity: the observed score is the complete one at the expected statistics. */
-function observedScore(model: ScoredModel, params: number[], sample: Sample, run: Run): number[] {
-  const sums = zeros(model.statistics);
-  model.expect(params, sample, sums, run);
-  return model.score(params, sums, run);
+function observedScore(model: ScoredModel, params: number[], sample: EmData, run: Run): number[] {
+  return model.score(params, expected(model, params, sample, run).sums, run);
 }
 
 /** Minus the slope of the observed score, by central differences. Two E-steps a parameter. */
 export function observedInformation(
   model: ScoredModel,
   params: number[],
-  sample: Sample,
+  sample: EmData,
   run: Run,
 ): number[][] {
-  const sums = zeros(model.statistics);
-  model.expect(params, sample, sums, run);
+  const { sums } = expected(model, params, sample, run);
   const score = model.score(params, sums, run);
   const slopes = params.map((value, index) => {
     // A step of about a thousandth of a standard error, whatever the parameter's unit, found without E-steps.
@@ -38,9 +35,9 @@ export function observedInformation(
 }
 
 /** The information in one row, as the weighted mean of the outer products of the rows' observed scores. */
-export function meanScoreProduct(model: ScoredModel, params: number[], sample: Sample, run: Run): number[][] {
+export function meanScoreProduct(model: ScoredModel, params: number[], sample: EmData, run: Run): number[][] {
   const { columns, weights } = sample;
-  const total = weights?.reduce((sum, weight) => sum + weight, 0) ?? columns[0].length;
+  const total = weightedSum(sample, () => 1);
   const products = diagonal(zeros(params.length));
   for (let row = 0; row < columns[0].length; row++) {
     const single = { columns: columns.map((column) => column.subarray(row, row + 1)) };

@@ -1,8 +1,8 @@
-import { checkBatch } from '@driftline/core';
-import { standardErrors } from '@driftline/numerics';
+import { checkBatch, type Failure } from '@driftline/core';
+import { standardErrors, zeros } from '@driftline/numerics';
 
 /** Rows by column, each of weight 1 unless `weights` says otherwise. */
-export interface Sample {
+export interface EmData {
   columns: Float64Array[];
   weights?: Float64Array;
 }
@@ -17,7 +17,7 @@ export interface Run {
 
 /**
  * An E-step and an M-step that meet in a vector of sufficient statistics. The statistics must add over rows, so that
- * one model serves the batch, incremental and stepwise modes. Where there is no answer, a step returns the reason.
+ * one model serves the batch, incremental and stepwise modes. Where there is no answer, a step returns a `Failure`.
  */
 export interface EmModel {
   /** The parameters' names, in order. */
@@ -26,14 +26,14 @@ export interface EmModel {
   fields: string[];
   /** How many sufficient statistics there are. */
   statistics: number;
-  /** One or more guesses. The one that climbs highest is kept. */
-  starts(sample: Sample): number[][] | string;
+  /** One or more guesses. The one that leads to the highest likelihood is kept. */
+  starts(sample: EmData): number[][] | Failure;
   /**
    * Adds the rows' expected statistics to `sums`, and returns their observed log-likelihood: NaN if `params` are
    * impossible, or null if it cannot be computed, in which case steps are neither checked nor accelerated.
    */
-  expect(params: number[], sample: Sample, sums: number[], run: Run): number | null;
-  maximise(sums: number[], run: Run): number[] | string;
+  expect(params: number[], sample: EmData, sums: number[], run: Run): number | null;
+  maximise(sums: number[], run: Run): number[] | Failure;
   /** The complete-data score. At expected sums it is the observed score, which gives standard errors. */
   score?(params: number[], sums: number[], run: Run): number[];
   /** Why a row cannot be used, if it cannot. */
@@ -48,6 +48,18 @@ export interface EmFit {
   standardErrors: number[] | null;
   covariance: number[][] | null;
   note: string | null;
+}
+
+/** Parameters with their E-step. */
+export interface Iterate {
+  params: number[];
+  sums: number[];
+  logLikelihood: number | null;
+}
+
+export function expected(model: EmModel, params: number[], data: EmData, run: Run): Iterate {
+  const sums = zeros(model.statistics);
+  return { params, sums, logLikelihood: model.expect(params, data, sums, run) };
 }
 
 export const FLAT = 'The likelihood is flat along some parameter, so there are no standard errors.';
@@ -67,12 +79,12 @@ export function fitOf(model: EmModel, params: number[], covariance: number[][] |
   };
 }
 
-export function noFit({ names }: EmModel, note: string): EmFit {
-  return { names, params: null, standardErrors: null, covariance: null, note };
+export function noFit({ names }: EmModel, { message }: Failure): EmFit {
+  return { names, params: null, standardErrors: null, covariance: null, note: message };
 }
 
 /** Throws a RangeError that names the first row which the model cannot use. */
-export function checkSample(model: EmModel, { columns, weights }: Sample): void {
+export function checkData(model: EmModel, { columns, weights }: EmData): void {
   if (columns.length !== model.fields.length) {
     throw new RangeError(`a row is (${model.fields.join(', ')}), but ${columns.length} columns were given`);
   }
@@ -84,7 +96,7 @@ export function checkSample(model: EmModel, { columns, weights }: Sample): void 
 }
 
 /** Σw·f(row). */
-export function weightedSum({ columns, weights }: Sample, term: (row: number) => number): number {
+export function weightedSum({ columns, weights }: EmData, term: (row: number) => number): number {
   let sum = 0;
   for (let row = 0; row < columns[0].length; row++) sum += (weights ? weights[row] : 1) * term(row);
   return sum;

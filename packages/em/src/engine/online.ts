@@ -1,7 +1,7 @@
-import { asColumns, type Estimator } from '@driftline/core';
-import { zeros } from '@driftline/numerics';
+import { asColumns, type Estimator, isFailure } from '@driftline/core';
+import { dot, sumOf } from '@driftline/numerics';
 import { bestAscent } from './batch.ts';
-import { checkCount, checkSample, type EmModel, type Sample } from './model.ts';
+import { checkCount, checkData, type EmData, type EmModel, expected } from './model.ts';
 import { addTally, emptyTally, type OnlineFit, readTally, readUnstarted, type Tally } from './tally.ts';
 
 export interface OnlineOptions {
@@ -58,13 +58,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     checkCount('blocks', blocks);
     this.#model = model;
     this.#options = { mode, blockSize, blocks, halfLife };
-    this.#state = {
-      count: 0,
-      held: [],
-      pending: this.#noRows(),
-      released: emptyTally(this.#model),
-      run: null,
-    };
+    this.#state = { count: 0, held: [], pending: this.#noRows(), released: emptyTally(model), run: null };
   }
 
   update(...row: number[]): void {
@@ -72,7 +66,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
   }
 
   updateBatch(columns: Float64Array[], weights?: Float64Array): void {
-    checkSample(this.#model, { columns, weights });
+    checkData(this.#model, { columns, weights });
     for (let row = 0; row < columns[0].length; row++) {
       if (weights?.[row] === 0) continue;
       const { pending } = this.#state;
@@ -140,7 +134,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
   #start(): void {
     const state = this.#state;
     const fit = bestAscent(this.#model, this.#heldRows(), START_OPTIONS);
-    if (typeof fit === 'string' || state.held.length === 0) return;
+    if (isFailure(fit) || state.held.length === 0) return;
     state.run = { anchor: fit.run.anchor, params: fit.params, mean: [] };
     state.held.forEach((block, index, held) => {
       this.#expect(block, state.count - held.length + index);
@@ -154,7 +148,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     const { run, count } = this.#state;
     if (!run) return false;
     const params = this.#model.maximise(sums, { anchor: run.anchor, block: count });
-    if (typeof params === 'string' || !params.every(Number.isFinite)) return false;
+    if (isFailure(params) || !params.every(Number.isFinite)) return false;
     run.params = params;
     return true;
   }
@@ -163,20 +157,15 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
   #expect(block: Block, number: number): void {
     const { run } = this.#state;
     if (!run) return;
-    block.sums = zeros(this.#model.statistics);
     block.takenAt = run.params.map((value) => value * block.weight);
-    this.#model.expect(run.params, sampleOf(block.columns), block.sums, {
-      anchor: run.anchor,
-      block: number,
-    });
+    const at = { anchor: run.anchor, block: number };
+    block.sums = expected(this.#model, run.params, dataOf(block.columns), at).sums;
   }
 
   #blockOf(columns: number[][]): Block {
-    const block = { columns, ...emptyTally(this.#model) };
-    for (const weight of columns[columns.length - 1]) {
-      block.weight += weight;
-      block.squaredWeight += weight * weight;
-    }
+    const weights = columns[columns.length - 1];
+    const totals = { weight: sumOf(weights), squaredWeight: dot(weights, weights) };
+    const block = { columns, ...emptyTally(this.#model), ...totals };
     this.#expect(block, this.#state.count);
     return block;
   }
@@ -193,7 +182,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     return Math.exp((-Math.LN2 * rows) / this.#options.halfLife);
   }
 
-  #heldRows(): Sample {
+  #heldRows(): EmData {
     const { held, pending } = this.#state;
     const columns = pending.map((column, field) => [
       ...held.flatMap((block) => block.columns[field]),
@@ -201,7 +190,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     ]);
     const last = columns.length - 1;
     columns[last] = columns[last].map((weight, row, all) => weight * this.#kept(all.length - 1 - row));
-    return sampleOf(columns);
+    return dataOf(columns);
   }
 
   #noRows(): number[][] {
@@ -209,7 +198,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
   }
 }
 
-function sampleOf(columns: number[][]): Sample {
+function dataOf(columns: number[][]): EmData {
   const arrays = columns.map((column) => new Float64Array(column));
   return { columns: arrays.slice(0, -1), weights: arrays.at(-1) };
 }

@@ -1,14 +1,16 @@
-import { dot, invert, zeros } from '@driftline/numerics';
+import { isFailure } from '@driftline/core';
+import { effectiveCount, invert, plus, scaled, times, zeros } from '@driftline/numerics';
 import { bestAscent } from './batch.ts';
 import { hasScore, meanScoreProduct, type ScoredModel } from './information.ts';
 import {
+  type EmData,
   type EmFit,
   type EmModel,
+  expected,
   fitOf,
   noFit,
   notConverged,
   type Run,
-  type Sample,
   weightedSum,
 } from './model.ts';
 
@@ -40,29 +42,24 @@ export function addTally(tally: Tally, later: Tally, kept: number): void {
 }
 
 /** The estimate from a stream's tally. Its `latest` rows show how much a row tells. */
-export function readTally(model: EmModel, tally: Tally, latest: Sample, run: Run): OnlineFit {
-  const effectiveCount = tally.weight ** 2 / tally.squaredWeight;
+export function readTally(model: EmModel, tally: Tally, latest: EmData, run: Run): OnlineFit {
+  const count = effectiveCount(tally);
   const stepped = model.maximise(tally.sums, run);
-  if (typeof stepped === 'string') return { ...noFit(model, stepped), effectiveCount };
+  if (isFailure(stepped)) return { ...noFit(model, stepped), effectiveCount: count };
   const perRow = inverseInformation(model, stepped, latest, run);
-  if (!perRow || !hasScore(model)) return onlineFit(model, stepped, null, effectiveCount);
-  const takenAt = tally.takenAt.map((sum) => sum / tally.weight);
+  if (!perRow || !hasScore(model)) return onlineFit(model, stepped, null, count);
+  const takenAt = scaled(tally.takenAt, 1 / tally.weight);
   const params = withRemainingSteps(model, { takenAt, stepped, perRow }, latest, run);
-  return onlineFit(model, params, perRow, effectiveCount);
+  return onlineFit(model, params, perRow, count);
 }
 
 /** Until a run has started, the estimate is the batch fit of the rows held. */
-export function readUnstarted(model: EmModel, rows: Sample): OnlineFit {
+export function readUnstarted(model: EmModel, rows: EmData): OnlineFit {
   const squaredWeight = weightedSum(rows, (row) => rows.weights?.[row] ?? 1);
-  const effectiveCount = weightedSum(rows, () => 1) ** 2 / (squaredWeight || 1);
+  const count = effectiveCount({ weight: weightedSum(rows, () => 1), squaredWeight });
   const fit = bestAscent(model, rows, {});
-  if (typeof fit === 'string') return { ...noFit(model, fit), effectiveCount };
-  const reading = onlineFit(
-    model,
-    fit.params,
-    inverseInformation(model, fit.params, rows, fit.run),
-    effectiveCount,
-  );
+  if (isFailure(fit)) return { ...noFit(model, fit), effectiveCount: count };
+  const reading = onlineFit(model, fit.params, inverseInformation(model, fit.params, rows, fit.run), count);
   return fit.converged ? reading : { ...reading, note: notConverged(fit.iterations) };
 }
 
@@ -74,31 +71,23 @@ export function readUnstarted(model: EmModel, rows: Sample): OnlineFit {
 function withRemainingSteps(
   model: ScoredModel,
   { takenAt, stepped, perRow }: { takenAt: number[]; stepped: number[]; perRow: number[][] },
-  latest: Sample,
+  latest: EmData,
   run: Run,
 ): number[] {
   const weight = weightedSum(latest, () => 1);
-  const [before, after] = [takenAt, stepped].map((params) => {
-    const sums = zeros(model.statistics);
-    model.expect(params, latest, sums, run);
-    return model.score(takenAt, sums, run);
-  });
-  const pull = after.map((score, index) => (score - before[index]) / weight);
-  const params = stepped.map((value, index) => value + dot(perRow[index], pull));
-  const possible = Number.isFinite(model.expect(params, latest, zeros(model.statistics), run));
+  const [before, after] = [takenAt, stepped].map((params) =>
+    model.score(takenAt, expected(model, params, latest, run).sums, run),
+  );
+  const params = plus(stepped, times(perRow, plus(after, before, -1)), 1 / weight);
+  const possible = Number.isFinite(expected(model, params, latest, run).logLikelihood);
   return possible ? params : stepped;
 }
 
-function inverseInformation(model: EmModel, params: number[], rows: Sample, run: Run): number[][] | null {
+function inverseInformation(model: EmModel, params: number[], rows: EmData, run: Run): number[][] | null {
   return hasScore(model) ? invert(meanScoreProduct(model, params, rows, run)) : null;
 }
 
-function onlineFit(
-  model: EmModel,
-  params: number[],
-  perRow: number[][] | null,
-  effectiveCount: number,
-): OnlineFit {
-  const covariance = perRow && perRow.map((row) => row.map((entry) => entry / effectiveCount));
-  return { ...fitOf(model, params, covariance), effectiveCount };
+function onlineFit(model: EmModel, params: number[], perRow: number[][] | null, count: number): OnlineFit {
+  const covariance = perRow && perRow.map((row) => scaled(row, 1 / count));
+  return { ...fitOf(model, params, covariance), effectiveCount: count };
 }

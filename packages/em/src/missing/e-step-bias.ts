@@ -1,4 +1,5 @@
-import { dot, solve } from '@driftline/numerics';
+import { type Failure, isFailure } from '@driftline/core';
+import { dot, plus, solve, sumOf, times, transpose } from '@driftline/numerics';
 import { type Design, scaleOf } from './design.ts';
 import { type Case, derivatives, regress, type Regression } from './regression.ts';
 
@@ -19,9 +20,7 @@ export function eStepBias(design: Design, fit: Regression, completions: Completi
     derivatives(design.family, fit.coefficients, cases);
   const right = at(predicted);
   const scores = completions.map((complete) => at(complete(predicted)).score);
-  const excess = right.score.map(
-    (own, index) => scores.reduce((sum, score) => sum + score[index], 0) / scores.length - own,
-  );
+  const excess = transpose(scores).map((values, index) => sumOf(values) / scores.length - right.score[index]);
 
   // Predictions vary less than the covariates do. The complete rows show how much information that leaves out.
   const donors = design.strata.flatMap((stratum) => stratum.donors);
@@ -29,16 +28,14 @@ export function eStepBias(design: Design, fit: Regression, completions: Completi
     (cases) => at(donors.map((row) => cases[row])).information,
   );
   const scale = right.information[0][0] / guessed[0][0];
-  const information = right.information.map((row, i) =>
-    row.map((entry, j) => entry + scale * (seen[i][j] - guessed[i][j])),
-  );
-  return solve(information, excess) ?? fit.bread.map((row) => dot(row, excess));
+  const information = right.information.map((row, i) => plus(row, plus(seen[i], guessed[i], -1), scale));
+  return solve(information, excess) ?? times(fit.bread, excess);
 }
 
 function withPredictedGaps({ cases, gaps, observed, strata }: Design): Case[] {
   const donors = strata.flatMap((stratum) => stratum.donors);
   const predictors = cases.map(() => [1]);
-  const fitGap = (gap: number): Regression | string =>
+  const fitGap = (gap: number): Regression | Failure =>
     regress(
       'linear',
       donors.map((row) => ({ y: cases[row].x[gap], x: predictors[row], weight: cases[row].weight })),
@@ -49,14 +46,12 @@ function withPredictedGaps({ cases, gaps, observed, strata }: Design): Case[] {
     predictors.forEach((x, row) => x.push((values[row] - mean) / sd));
     const wider = gaps.map(fitGap);
     // A variable that repeats earlier ones among the donors is left out.
-    if (typeof wider[0] === 'string') predictors.forEach((x) => x.pop());
+    if (isFailure(wider[0])) predictors.forEach((x) => x.pop());
     else fits = wider;
   }
   return cases.map((each, row) => {
     const x = [...each.x];
-    fits.forEach(
-      (fit, at) => (x[gaps[at]] = typeof fit === 'string' ? 0 : dot(fit.coefficients, predictors[row])),
-    );
+    fits.forEach((fit, at) => (x[gaps[at]] = isFailure(fit) ? 0 : dot(fit.coefficients, predictors[row])));
     return { y: each.y, x, weight: each.weight };
   });
 }

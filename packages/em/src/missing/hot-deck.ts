@@ -1,5 +1,5 @@
-import { type Random, seededRandom } from '@driftline/core';
-import { addOuter } from '@driftline/numerics';
+import { type Failure, isFailure, type Random, seededRandom } from '@driftline/core';
+import { addOuter, plus, sumOf, transpose } from '@driftline/numerics';
 import { checkCount } from '../engine/model.ts';
 import { completed, type Design, designOf, type IncompleteData, type IncompleteOptions } from './design.ts';
 import type { Completion } from './e-step-bias.ts';
@@ -24,7 +24,7 @@ export function fitHotDeck(data: IncompleteData, options: HotDeckOptions = {}): 
   const design = designOf(data, options);
   const random = seededRandom(seed);
   const meanScore = solveMeanScore(design);
-  if (typeof meanScore === 'string') return report(design, meanScore);
+  if (isFailure(meanScore)) return report(design, meanScore);
   const completions = Array.from({ length: imputations }, () => deal(design, random));
   return report(design, average(design, meanScore, completions));
 }
@@ -49,20 +49,16 @@ function average(
   { family, cases }: Design,
   meanScore: Solution,
   completions: Completion[],
-): Solution | string {
+): Solution | Failure {
   const fits: number[][] = [];
   for (const complete of completions) {
     const fit = regress(family, complete(cases), meanScore.coefficients);
-    if (typeof fit === 'string') return fit;
+    if (isFailure(fit)) return fit;
     fits.push(fit.coefficients);
   }
-  const coefficients = fits[0].map(
-    (_, index) => fits.reduce((sum, fit) => sum + fit[index], 0) / fits.length,
-  );
+  const coefficients = transpose(fits).map((values) => sumOf(values) / fits.length);
   const covariance = meanScore.covariance.map((row) => [...row]);
-  for (const fit of fits) {
-    const distance = fit.map((value, index) => value - coefficients[index]);
-    addOuter(covariance, distance, 1 / (fits.length * (fits.length - 1)));
-  }
+  for (const fit of fits)
+    addOuter(covariance, plus(fit, coefficients, -1), 1 / (fits.length * (fits.length - 1)));
   return { coefficients, bread: meanScore.bread, covariance, completions };
 }

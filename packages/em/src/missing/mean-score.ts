@@ -1,4 +1,15 @@
-import { addOuter, diagonal, dot, sandwich, standardErrors, zeros } from '@driftline/numerics';
+import { type Failure, failure, isFailure } from '@driftline/core';
+import {
+  addOuter,
+  diagonal,
+  dot,
+  sandwich,
+  scaled,
+  standardErrors,
+  times,
+  transpose,
+  zeros,
+} from '@driftline/numerics';
 import { type Design, designOf, type IncompleteData, type IncompleteOptions, weightOf } from './design.ts';
 import { type Completion, eStepBias } from './e-step-bias.ts';
 import { type Case, regress, type Regression, residual } from './regression.ts';
@@ -36,14 +47,17 @@ export function fitMeanScore(data: IncompleteData, options: IncompleteOptions = 
   return report(design, solveMeanScore(design));
 }
 
-export function solveMeanScore(design: Design): Solution | string {
+export function solveMeanScore(design: Design): Solution | Failure {
   const { family, cases, strata } = design;
   const orphans = strata.reduce(
     (sum, { donors, incomplete }) => sum + (donors.length ? 0 : incomplete.length),
     0,
   );
   if (orphans > 0) {
-    return `No complete row matches ${orphans} of the incomplete ones, so nothing can stand in for what they lack.`;
+    return failure(
+      'no-donor',
+      `No complete row matches ${orphans} of the incomplete ones, so nothing can stand in for what they lack.`,
+    );
   }
   const inflate: Completion = (rows) =>
     strata.flatMap(({ donors, incomplete }) => {
@@ -51,7 +65,7 @@ export function solveMeanScore(design: Design): Solution | string {
       return donors.map((row) => ({ y: rows[row].y, x: rows[row].x, weight: factor * rows[row].weight }));
     });
   const fit = regress(family, inflate(cases));
-  if (typeof fit === 'string') return fit;
+  if (isFailure(fit)) return fit;
   return { ...fit, covariance: sandwich(fit.bread, scoreVariance(design, fit)), completions: [inflate] };
 }
 
@@ -63,21 +77,13 @@ function scoreVariance({ family, cases, strata }: Design, { coefficients }: Regr
   const variance = diagonal(zeros(coefficients.length));
   const donorCount = strata.reduce((sum, { donors }) => sum + donors.length, 0);
   const forFitting = donorCount / (donorCount - coefficients.length);
-  const scoreOf = (each: Case): number[] => {
-    const error = residual(family, coefficients, each);
-    return each.x.map((value) => value * error);
-  };
+  const scoreOf = (each: Case): number[] => scaled(each.x, residual(family, coefficients, each));
   for (const { donors, incomplete } of strata) {
     const donorWeight = weightOf(cases, donors);
     const factor = 1 + weightOf(cases, incomplete) / donorWeight;
     const scores = donors.map((row) => scoreOf(cases[row]));
     const shares = donors.map((row) => cases[row].weight / donorWeight);
-    const mean = zeros(coefficients.length).map((_, at) =>
-      dot(
-        shares,
-        scores.map((score) => score[at]),
-      ),
-    );
+    const mean = times(transpose(scores), shares);
     // Distances from a mean of n fall short by (n − 1)/n. One donor has none, so its whole score is taken for noise.
     const lost = dot(shares, shares);
     const stretch = lost < 0.9 ? Math.sqrt((factor * factor - lost) / (1 - lost)) : null;
@@ -93,10 +99,10 @@ function scoreVariance({ family, cases, strata }: Design, { coefficients }: Regr
 }
 
 /** Puts a solution into the covariates' own units, beside its bias and the complete-case fit. */
-export function report(design: Design, solution: Solution | string): IncompleteFit {
+export function report(design: Design, solution: Solution | Failure): IncompleteFit {
   const { family, cases, strata, toUnits } = design;
-  if (typeof solution === 'string')
-    return { coefficients: null, biased: false, strata: strata.length, note: solution };
+  if (isFailure(solution))
+    return { coefficients: null, biased: false, strata: strata.length, note: solution.message };
   const plain = regress(
     family,
     strata.flatMap(({ donors }) => donors.map((row) => cases[row])),
@@ -108,7 +114,7 @@ export function report(design: Design, solution: Solution | string): IncompleteF
     value: dot(row, solution.coefficients),
     se: errors[index],
     bias: dot(row, bias),
-    completeCases: typeof plain === 'string' ? null : dot(row, plain.coefficients),
+    completeCases: isFailure(plain) ? null : dot(row, plain.coefficients),
   }));
   const worst = Math.max(...coefficients.map((each) => (each.se > 0 ? Math.abs(each.bias) / each.se : 0)));
   const note = `Rows are matched on strata so wide that a coefficient is biased by about ${worst.toFixed(1)} standard errors.`;

@@ -1,4 +1,5 @@
-import { addOuter, diagonal, dot, invert, zeros } from '@driftline/numerics';
+import { type Failure, failure } from '@driftline/core';
+import { addOuter, diagonal, dot, invert, plus, times, zeros } from '@driftline/numerics';
 
 export type Family = 'linear' | 'logistic';
 
@@ -41,20 +42,24 @@ export function derivatives(
 }
 
 /** Solves Σw·x·(y − mean) = 0 by Newton's method, which for `linear` is one step. Or says why it cannot. */
-export function regress(family: Family, cases: Case[], start?: number[]): Regression | string {
-  if (cases.length === 0 || cases.length <= cases[0].x.length) return 'There are too few complete rows.';
+export function regress(family: Family, cases: Case[], start?: number[]): Regression | Failure {
+  if (cases.length === 0 || cases.length <= cases[0].x.length)
+    return failure('few-rows', 'There are too few complete rows.');
   const size = cases[0].x.length;
   let coefficients = start ?? zeros(size);
   for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     const { score, information } = derivatives(family, coefficients, cases);
     const bread = invert(information);
     if (!bread && iteration === 0)
-      return 'A covariate is constant, or a mix of the others, where all are present.';
+      return failure('singular', 'A covariate is constant, or a mix of the others, where all are present.');
     if (!bread) break;
-    const step = bread.map((row) => dot(row, score));
-    coefficients = coefficients.map((value, index) => value + step[index]);
+    const step = times(bread, score);
+    coefficients = plus(coefficients, step);
     if (family === 'linear' || step.every((length) => Math.abs(length) < 1e-7))
       return { coefficients, bread };
   }
-  return 'The outcome never varies, or the covariates foretell it perfectly, so the odds are unbounded.';
+  return failure(
+    'unbounded',
+    'The outcome never varies, or the covariates foretell it perfectly, so the odds are unbounded.',
+  );
 }

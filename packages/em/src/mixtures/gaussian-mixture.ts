@@ -1,9 +1,9 @@
 import type { MergeableEstimator } from '@driftline/core';
 import { checkCount, FLAT, notConverged } from '../engine/model.ts';
-import { bestSummit, climb, FINE, type FittedComponent, withErrors } from './climb.ts';
-import { evaluate } from './likelihood.ts';
+import { COLLAPSED, eStep } from './em-steps.ts';
 import { LogBins, type LogBinsSnapshot, type Points } from './log-bins.ts';
-import { COLLAPSED, mixtureStarts, TOO_FEW_VALUES } from './starts.ts';
+import { bestOfStarts, type FittedComponent, localMaximum, MOST_ITERATIONS, withErrors } from './newton.ts';
+import { mixtureStarts, TOO_FEW_VALUES } from './starts.ts';
 
 export interface MixtureOptions {
   /** Default 2. */
@@ -83,13 +83,13 @@ export function fitMixture(
   summary = points,
 ): MixtureFit {
   const none = { components: null, logLikelihood: null, converged: false };
-  if (points.values.length < 2 * count) return { ...none, note: TOO_FEW_VALUES };
-  const rough = bestSummit(summary, mixtureStarts(summary, count), 3);
-  const summit = rough && climb(points, evaluate(points, rough.components, 3), FINE);
-  if (!summit) return { ...none, note: COLLAPSED };
-  const components = withErrors(summit).sort((a, b) => a[order] - b[order]);
+  if (points.values.length < 2 * count) return { ...none, note: TOO_FEW_VALUES.message };
+  const rough = bestOfStarts(summary, mixtureStarts(summary, count), 3);
+  const maximum = rough && localMaximum(points, eStep(points, rough.components, 3));
+  if (!maximum) return { ...none, note: COLLAPSED.message };
+  const { at, converged } = maximum;
+  const components = withErrors(at).sort((a, b) => a[order] - b[order]);
   const flat = components[0].sdSe === null ? FLAT : null;
-  const { logLikelihood, converged, iterations } = summit;
-  const note = converged ? flat : notConverged(iterations);
-  return { components, logLikelihood, converged, note };
+  const note = converged ? flat : notConverged(MOST_ITERATIONS);
+  return { components, logLikelihood: at.logLikelihood, converged, note };
 }

@@ -1,4 +1,5 @@
 import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core';
+import { effectiveCount } from '@driftline/numerics';
 
 /** Weighted values that stand in for many rows. */
 export interface Points {
@@ -114,11 +115,11 @@ export class LogBins implements MergeableEstimator<[value: number], Points, LogB
   read(): Points {
     const cells = this.#cells;
     const points: Points = { values: [], weights: [] };
-    if (!(this.#squaredWeight > 0)) return points;
     let total = 0;
     for (let at = 0; at < cells.length; at += CELL) total += cells[at + 1];
+    const scale = effectiveCount({ weight: total, squaredWeight: this.#squaredWeight }) / total;
     for (let at = 0; at < cells.length; at += CELL) {
-      const weight = cells[at + 1] * (total / this.#squaredWeight);
+      const weight = cells[at + 1] * scale;
       if (!(weight > 0)) continue;
       const shift = cells[at + 2] / cells[at + 1];
       const mean = cells[at] + shift;

@@ -1,18 +1,18 @@
-import { zeros } from '@driftline/numerics';
-import { checkCount, type EmModel, type Sample } from '../engine/model.ts';
-import { type Component, evaluate, POWERS } from './likelihood.ts';
+import { isFailure, shiftPowerSums } from '@driftline/core';
+import { sumOf, zeros } from '@driftline/numerics';
+import { checkCount, type EmModel, type EmData } from '../engine/model.ts';
+import { type Component, eStep, mStep } from './em-steps.ts';
 import type { Points } from './log-bins.ts';
-import { COLLAPSED, mixtureStarts, TOO_FEW_VALUES } from './starts.ts';
+import { mixtureStarts, TOO_FEW_VALUES } from './starts.ts';
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const numbered = (name: string, count: number): string[] => zeros(count).map((_, j) => `${name}${j + 1}`);
 
 /** The last weight is no parameter: it is what the others leave. */
-const allWeights = (free: number[]): number[] => [...free, 1 - sum(free)];
+const allWeights = (free: number[]): number[] => [...free, 1 - sumOf(free)];
 
 /** The score of the free weights, from each component's expected count. */
 function weightScore(free: number[], counts: number[]): number[] {
-  const last = counts[free.length] / (1 - sum(free));
+  const last = counts[free.length] / (1 - sumOf(free));
   return free.map((weight, j) => counts[j] / weight - last);
 }
 
@@ -35,14 +35,14 @@ export function knownMixtureModel(densities: ((value: number) => number)[]): EmM
       let logLikelihood = 0;
       values.forEach((value, row) => {
         const parts = densities.map((density, j) => Math.max(mix[j], 0) * density(value));
-        const total = sum(parts);
+        const total = sumOf(parts);
         const weight = weights ? weights[row] : 1;
         parts.forEach((part, j) => (counts[j] += (weight * part) / total));
         logLikelihood += weight * Math.log(total);
       });
       return logLikelihood;
     },
-    maximise: (counts) => counts.slice(0, -1).map((count) => count / sum(counts)),
+    maximise: (counts) => counts.slice(0, -1).map((count) => count / sumOf(counts)),
     score: weightScore,
   };
 }
@@ -62,7 +62,7 @@ function paramsOf(components: Component[]): number[] {
   return [...each('weight').slice(0, -1), ...each('mean'), ...each('sd')];
 }
 
-function pointsOf({ columns: [values], weights }: Sample): Points {
+function pointsOf({ columns: [values], weights }: EmData): Points {
   return { values: [...values], weights: weights ? [...weights] : zeros(values.length).fill(1) };
 }
 
@@ -84,33 +84,23 @@ export function gaussianMixtureModel(k = 2): EmModel {
     expect(params, sample, sums, { anchor }) {
       const components = componentsOf(params);
       if (!components.every(({ weight, sd }) => weight > 0 && sd > 0)) return NaN;
-      const { moments, logLikelihood } = evaluate(pointsOf(sample), components, 2);
+      const { moments, logLikelihood } = eStep(pointsOf(sample), components, 2);
       components.forEach(({ mean, sd }, j) => {
-        const [mass, first, second] = moments.subarray(j * POWERS);
-        const shift = mean - anchor[k - 1 + j];
-        sums[j] += mass;
-        sums[k + j] += sd * first + shift * mass;
-        sums[2 * k + j] += sd * sd * second + shift * (2 * sd * first + shift * mass);
+        const own = [0, 1, 2].map((power) => moments[power * k + j] * sd ** power);
+        shiftPowerSums(own, anchor[k - 1 + j] - mean).forEach((sum, power) => (sums[power * k + j] += sum));
       });
       return logLikelihood;
     },
-    maximise(sums, { anchor }) {
-      const total = sum(sums.slice(0, k));
-      const components: Component[] = [];
-      for (let j = 0; j < k; j++) {
-        const [shift, square] = [sums[k + j] / sums[j], sums[2 * k + j] / sums[j]];
-        const variance = square - shift * shift;
-        const mean = anchor[k - 1 + j] + shift;
-        if (!(variance > 1e-10 * square + 1e-24 * mean * mean && sums[j] > 1e-12 * total)) return COLLAPSED;
-        components.push({ weight: sums[j] / total, mean, sd: Math.sqrt(variance) });
-      }
-      return paramsOf(components);
+    maximise(moments, { anchor }) {
+      const origins = componentsOf(anchor).map((component) => ({ ...component, sd: 1 }));
+      const components = mStep({ components: origins, width: 3, moments });
+      return isFailure(components) ? components : paramsOf(components);
     },
     score(params, sums, { anchor }) {
       const slopes = componentsOf(params).map(({ mean, sd }, j) => {
-        const shift = mean - anchor[k - 1 + j];
-        const squares = sums[2 * k + j] - shift * (2 * sums[k + j] - shift * sums[j]);
-        return { mean: (sums[k + j] - shift * sums[j]) / sd ** 2, sd: (squares / sd ** 2 - sums[j]) / sd };
+        const anchored = [sums[j], sums[k + j], sums[2 * k + j]];
+        const [mass, first, second] = shiftPowerSums(anchored, mean - anchor[k - 1 + j]);
+        return { mean: first / sd ** 2, sd: (second / sd ** 2 - mass) / sd };
       });
       const weights = weightScore(params.slice(0, k - 1), sums);
       return [...weights, ...slopes.map(({ mean }) => mean), ...slopes.map(({ sd }) => sd)];

@@ -1,6 +1,7 @@
+import { sumOf } from '@driftline/numerics';
+import { type Component, eStep } from './em-steps.ts';
 import type { Points } from './log-bins.ts';
-import { bestSummit, climb, FINE, type FittedComponent, type Summit, withErrors } from './climb.ts';
-import { type Component, evaluate } from './likelihood.ts';
+import { bestOfStarts, type FittedComponent, localMaximum, withErrors } from './newton.ts';
 
 export interface ScaleMixture {
   /** Narrowest first. */
@@ -19,23 +20,24 @@ const ROWS_PER_COMPONENT = 10;
 export function fitScaleMixture(points: Points, { most = 3 } = {}): ScaleMixture | null {
   const { values, weights } = points;
   if (values.includes(0)) throw new RangeError('a scale mixture cannot hold zeros: count them apart');
-  const count = weights.reduce((sum, weight) => sum + weight, 0);
+  const count = sumOf(weights);
   const sd = Math.sqrt(values.reduce((sum, value, at) => sum + weights[at] * value * value, 0) / count);
   if (!(sd > 0 && sd < Infinity)) return null;
 
-  let best: Summit = { ...evaluate(points, [{ weight: 1, mean: 0, sd }], 2), iterations: 0, converged: true };
+  let best = eStep(points, [{ weight: 1, mean: 0, sd }], 2);
   const limit = looksNormal(points, count, sd)
     ? 1
     : Math.min(most, Math.floor(count / ROWS_PER_COMPONENT + 1e-9));
   while (best.components.length < limit) {
-    const larger = bestSummit(points, splits(best.components), 2);
+    const larger = bestOfStarts(points, splits(best.components), 2);
     // The BIC's price for two more parameters is ln n.
     if (!larger || larger.logLikelihood < best.logLikelihood + Math.log(count)) break;
     best = larger;
   }
-  if (best.components.length > 1) best = climb(points, best, FINE) ?? { ...best, converged: false };
-  const components = withErrors(best).sort((a, b) => a.sd - b.sd);
-  return { components, logLikelihood: best.logLikelihood, converged: best.converged };
+  const refined = best.components.length > 1 ? localMaximum(points, best) : { at: best, converged: true };
+  const { at, converged } = refined ?? { at: best, converged: false };
+  const components = withErrors(at).sort((a, b) => a.sd - b.sd);
+  return { components, logLikelihood: at.logLikelihood, converged };
 }
 
 /**
@@ -56,12 +58,10 @@ function looksNormal({ values, weights }: Points, count: number, sd: number): bo
 
 /** Each way of cutting one component into a narrower and a wider one of the same total variance. */
 function splits(components: Component[]): Component[][] {
-  return components.map(({ weight, sd }, index) =>
-    components.toSpliced(
-      index,
-      1,
-      { weight: 0.75 * weight, mean: 0, sd: sd * Math.sqrt(0.4) },
-      { weight: 0.25 * weight, mean: 0, sd: sd * Math.sqrt(2.8) },
-    ),
-  );
+  return components.map(({ weight, sd }, index) => [
+    ...components.slice(0, index),
+    { weight: 0.75 * weight, mean: 0, sd: sd * Math.sqrt(0.4) },
+    { weight: 0.25 * weight, mean: 0, sd: sd * Math.sqrt(2.8) },
+    ...components.slice(index + 1),
+  ]);
 }

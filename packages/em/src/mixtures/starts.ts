@@ -1,12 +1,16 @@
-import type { Component } from './likelihood.ts';
+import { failure } from '@driftline/core';
+import { sumOf } from '@driftline/numerics';
+import type { Component } from './em-steps.ts';
 import type { Points } from './log-bins.ts';
 
-export const TOO_FEW_VALUES = 'There are too few distinct values for that many components.';
-export const COLLAPSED = 'A component emptied or collapsed onto one value: try fewer components.';
+export const TOO_FEW_VALUES = failure(
+  'few-values',
+  'There are too few distinct values for that many components.',
+);
 
 /** Guesses for components that differ in place and for ones that differ in scale. None if all values are equal. */
 export function mixtureStarts({ values, weights }: Points, count: number): Component[][] {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sumOf(weights);
   const origin = values[0];
   const mean = origin + values.reduce((sum, value, at) => sum + weights[at] * (value - origin), 0) / total;
   const sd = Math.sqrt(values.reduce((sum, value, at) => sum + weights[at] * (value - mean) ** 2, 0) / total);

@@ -50,10 +50,11 @@ const catalogue = {
     positive: true,
     variance: (rate, { sigma, gamma }) => sigma * sigma * Math.exp(2 * gamma * Math.log(rate)),
     matching: {
-      free: ['drift', 'speed', 'vol', 'tilt'],
+      free: ['drift', 'speed', 'vol', 'logVolSlope'],
       params: (local) => {
-        const gamma = local.tilt * local.level;
-        return Object.assign(reversion(local, local.vol / local.level ** gamma), { gamma });
+        const gamma = local.logVolSlope * local.level;
+        const { alpha, beta, sigma } = reversion(local, local.vol / local.level ** gamma);
+        return { alpha, beta, sigma, gamma };
       },
     },
   }),
@@ -63,9 +64,9 @@ const catalogue = {
     variance: (rate, { sigma, nu }) => sigma + nu * rate,
     logScale: [],
     matching: {
-      free: ['drift', 'speed', 'vol', 'tilt'],
+      free: ['drift', 'speed', 'vol', 'logVolSlope'],
       params: (local) => {
-        const nu = 2 * local.tilt * local.vol ** 2;
+        const nu = 2 * local.logVolSlope * local.vol ** 2;
         return Object.assign(reversion(local, local.vol ** 2 - nu * local.level), { nu });
       },
     },
@@ -92,9 +93,9 @@ const catalogue = {
     // At δ = 2 the drift's two terms are the same function.
     ratios: { names: ['alpha', 'beta'], divisor: ({ delta }) => delta - 2 },
     matching: {
-      free: ['drift', 'speed', 'vol', 'tilt'],
-      params: ({ level, drift, speed, vol, tilt }) => {
-        const delta = 2 * tilt * level;
+      free: ['drift', 'speed', 'vol', 'logVolSlope'],
+      params: ({ level, drift, speed, vol, logVolSlope }) => {
+        const delta = 2 * logVolSlope * level;
         const share = (speed + drift / level) / (2 - delta);
         return {
           alpha: share * level ** (2 - delta),
@@ -111,13 +112,13 @@ const catalogue = {
     vol: (rate, { sigma, kappa }) => sigma + kappa * rate,
     logScale: [],
     matching: {
-      free: ['drift', 'speed', 'bend', 'vol', 'tilt'],
-      params: ({ level, drift, speed, bend, vol, tilt }) => ({
-        alpha: drift + (speed + bend * level) * level,
-        beta: -speed - 2 * bend * level,
-        nu: bend,
-        sigma: vol * (1 - tilt * level),
-        kappa: vol * tilt,
+      free: ['drift', 'speed', 'curvature', 'vol', 'logVolSlope'],
+      params: ({ level, drift, speed, curvature, vol, logVolSlope }) => ({
+        alpha: drift + (speed + curvature * level) * level,
+        beta: -speed - 2 * curvature * level,
+        nu: curvature,
+        sigma: vol * (1 - logVolSlope * level),
+        kappa: vol * logVolSlope,
       }),
     },
   }),
@@ -158,18 +159,25 @@ export function resolveModel(model: ModelName | ShortRateModel): ShortRateModel 
   throw new UsageError(`unknown model ${quote(model)}: expected one of ${modelNames.join(', ')}`);
 }
 
+/** Parameters as numbers, or as a fit gives them. */
+export type GivenParams = Record<string, number | { value: number } | null | undefined>;
+
 /** A model's defaults, with those given in their place. */
-export function resolveParams({ defaults }: ShortRateModel, given: Partial<Params> = {}): Params {
+export function resolveParams({ defaults }: ShortRateModel, given: GivenParams = {}): Params {
   const params = { ...defaults };
-  for (const [name, value] of Object.entries(given)) {
-    if (value === undefined) continue;
+  for (const [name, figure] of Object.entries(given)) {
+    if (figure === undefined) continue;
     if (!Object.hasOwn(defaults, name)) {
       throw new UsageError(
         `unknown parameter ${quote(name)}: the model has ${Object.keys(defaults).join(', ')}`,
       );
     }
-    if (!Number.isFinite(value)) throw new UsageError(`the parameter ${name} is ${value}`);
-    params[name] = value;
+    if (figure === null)
+      throw new UsageError(
+        `the parameter ${name} is null, as when a fit puts no bound on it: give it a value`,
+      );
+    params[name] = typeof figure === 'object' ? figure.value : figure;
+    if (!Number.isFinite(params[name])) throw new UsageError(`the parameter ${name} is ${params[name]}`);
   }
   return params;
 }

@@ -1,7 +1,7 @@
-import type { Vector } from '@driftline/gmm';
+import { type Vector, zeros } from '@driftline/numerics';
 import { decayedTime } from './decayed-time.ts';
 import type { Coordinate, Local, Params, ShortRateModel } from './model.ts';
-import type { Sample } from './sample.ts';
+import type { MoveSummary } from './move-summary.ts';
 
 /** Turns the solver's θ into parameters. θ = 0 is the start, and a change of 1 in any element is a large one. */
 export type Coordinates = (theta: Vector) => Params;
@@ -32,37 +32,32 @@ export function plainCoordinates(model: ShortRateModel, start: Params): Coordina
 export function localCoordinates(
   model: ShortRateModel,
   matching: NonNullable<ShortRateModel['matching']>,
-  sample: Sample,
+  summary: MoveSummary,
   exact: boolean,
 ): Coordinates {
-  const { level, spread, step, slope } = sample;
+  const { level, spread, step, slope } = summary;
   const inStep = exact && slope > -1;
   const speed = (inStep ? -Math.log1p(slope) : -slope) / step;
-  const drift = sample.meanMove / decayedTime(inStep ? speed : 0, step);
-  const variance = sample.residual / decayedTime(inStep ? 2 * speed : 0, step);
+  const drift = summary.meanMove / decayedTime(inStep ? speed : 0, step);
+  const variance = summary.residual / decayedTime(inStep ? 2 * speed : 0, step);
   // A drift that moves the rate by one standard deviation a step.
   const large = Math.sqrt(variance / step);
-  const [driftAt, speedAt, bendAt, volAt, tiltAt] = (
-    ['drift', 'speed', 'bend', 'vol', 'tilt'] as Coordinate[]
+  const [driftAt, speedAt, curvatureAt, volAt, slopeAt] = (
+    ['drift', 'speed', 'curvature', 'vol', 'logVolSlope'] as Coordinate[]
   ).map((name) => matching.free.indexOf(name));
   const localAt = (theta: Vector, vol: number): Local => ({
     level,
     drift: drift + large * element(theta, driftAt),
     // Models divide by the speed, and a tiny one serves as well as zero.
     speed: speed + (large / spread) * element(theta, speedAt) || 1e-30,
-    bend: (large / spread ** 2) * element(theta, bendAt),
+    curvature: (large / spread ** 2) * element(theta, curvatureAt),
     vol: vol * Math.exp(element(theta, volAt)),
-    tilt: sample.tilt + element(theta, tiltAt) / spread,
+    logVolSlope: summary.logVolSlope + element(theta, slopeAt) / spread,
   });
 
   // Where vol is curved in the level, its value at the mean is not its root mean square.
-  const rough = matching.params(
-    localAt(
-      matching.free.map(() => 0),
-      Math.sqrt(variance),
-    ),
-  );
-  const vol = variance / Math.sqrt(meanVariance(model, rough, sample));
+  const rough = matching.params(localAt(zeros(matching.free.length), Math.sqrt(variance)));
+  const vol = variance / Math.sqrt(meanVariance(model, rough, summary));
   return (theta) => matching.params(localAt(theta, vol));
 }
 
@@ -71,7 +66,7 @@ function element(theta: Vector, index: number): number {
 }
 
 /** The model's σ², averaged over the sample's levels. */
-function meanVariance(model: ShortRateModel, params: Params, { points, weight }: Sample): number {
+function meanVariance(model: ShortRateModel, params: Params, { points, weight }: MoveSummary): number {
   let total = 0;
   for (let index = 0; index < points.levels.length; index++) {
     total += points.sums[0][index] * model.variance(points.levels[index], params);

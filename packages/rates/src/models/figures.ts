@@ -1,5 +1,5 @@
 import { derivedCovariance, type GmmFit } from '@driftline/gmm';
-import { fiellerInterval, logNormalInterval, normalInterval } from '@driftline/numerics';
+import { fiellerInterval, logNormalInterval, normalInterval, type Vector, zeros } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
 import { type Coordinates, logScaleOf } from './coordinates.ts';
 import type { ShortRateModel } from './model.ts';
@@ -14,31 +14,31 @@ export function figuresOf(
   fit: GmmFit,
 ): Record<string, Figure | null> {
   const names = Object.keys(model.defaults);
-  const logs = logScaleOf(model);
   const { ratios } = model;
-  const smoothed = (theta: readonly number[]): number[] => {
+  const isRatio = names.map((name) => ratios?.names.includes(name));
+  const isLog = names.map((name) => logScaleOf(model).includes(name));
+  // Each parameter, or its numerator or its logarithm, and then the ratios' divisor.
+  const last = names.length;
+  const smoothed = (theta: Vector): number[] => {
     const params = coordinates(theta);
-    const divisor = ratios?.divisor(params) ?? 1;
-    const values = names.map((name) => {
-      if (ratios?.names.includes(name)) return params[name] * divisor;
-      return logs.includes(name) ? Math.log(params[name]) : params[name];
-    });
-    return [...values, divisor];
+    const values = zeros(last + 1);
+    values[last] = ratios?.divisor(params) ?? 1;
+    for (let at = 0; at < last; at++) {
+      const value = params[names[at]];
+      values[at] = isRatio[at] ? value * values[last] : isLog[at] ? Math.log(value) : value;
+    }
+    return values;
   };
   const values = smoothed(fit.params);
-  const covariance = derivedCovariance(
-    fit,
-    smoothed,
-    fit.params.map(() => 1),
-  );
-  const last = names.length;
+  const sizes = names.map(() => 1);
+  const covariance = derivedCovariance(fit, smoothed, sizes);
 
   const figures: Record<string, Figure | null> = {};
   names.forEach((name, at) => {
-    const [value, variance] = [values[at], Math.max(covariance[at][at], 0)];
-    figures[name] = ratios?.names.includes(name)
-      ? ratioFigure(value, values[last], [variance, covariance[at][last], covariance[last][last]])
-      : (logs.includes(name) ? logNormalInterval : normalInterval)(value, Math.sqrt(variance));
+    const variance = Math.max(covariance[at][at], 0);
+    figures[name] = isRatio[at]
+      ? ratioFigure(values[at], values[last], [variance, covariance[at][last], covariance[last][last]])
+      : (isLog[at] ? logNormalInterval : normalInterval)(values[at], Math.sqrt(variance));
   });
   return figures;
 }

@@ -1,12 +1,19 @@
-import { checkBatch, type MergeableEstimator } from '@driftline/core';
+import { checkBatch, type Failure, isFailure, type MergeableEstimator } from '@driftline/core';
+import type { CarriedFit, RecursiveGmm } from '@driftline/gmm';
 import { Lattice, type LatticeSnapshot } from '@driftline/kernel';
 import { UsageError } from '@driftline/schema';
 import { type ModelName, resolveModel, resolveParams } from './catalogue.ts';
-import { type FitSettings, gmmMethods, type ModelFit, momentKinds } from './fit-sample.ts';
-import { fitterOf } from './fitter.ts';
+import type { ModelCode } from './model-code.ts';
+import { modelData, type ModelData } from './model-data.ts';
+import {
+  type FitSettings,
+  fitSummary,
+  gmmMethods,
+  type ModelFit,
+  momentKinds,
+  solverOf,
+} from './model-fit.ts';
 import type { ShortRateModel } from './model.ts';
-import type { Observed } from './positive-nodes.ts';
-import type { Refusal } from './refusal.ts';
 
 export interface ModelGmmOptions extends FitSettings {
   /** One of the eleven by name, or your own from `defineModel`. */
@@ -15,21 +22,26 @@ export interface ModelGmmOptions extends FitSettings {
   stepsPerYear?: number;
 }
 
+/** The lattice's fields, and the last refresh's solution. */
+export type ModelGmmSnapshot = LatticeSnapshot & CarriedFit;
+
 /**
- * Streaming GMM for a short-rate model, on rows of a level and the move that follows it. An update is O(1). A read
- * solves afresh from the lattice, weight matrix included, at a cost that does not depend on the number of rows.
+ * Recursive GMM for a short-rate model, on rows of a level and the move that follows it. An update is O(1), and the
+ * cost of a solve does not depend on the number of rows.
  */
 export class ModelGmm implements MergeableEstimator<
   [level: number, move: number],
-  ModelFit | Refusal,
-  LatticeSnapshot
+  ModelFit | Failure<ModelCode>,
+  ModelGmmSnapshot
 > {
   readonly #options: ModelGmmOptions;
   readonly #lattice = new Lattice();
+  readonly #solver: RecursiveGmm;
 
   constructor(options: ModelGmmOptions) {
     checkOptions(options);
     this.#options = options;
+    this.#solver = solverOf(resolveModel(options.model), options);
   }
 
   update(level: number, move: number): void {
@@ -48,33 +60,51 @@ export class ModelGmm implements MergeableEstimator<
     this.#lattice.decay(factor);
   }
 
-  read(): ModelFit | Refusal {
-    return fitLattice(this.#lattice, this.#options);
+  /** Solves from the parameters and weight matrix of the last `refresh`, or failing that afresh. */
+  read(): ModelFit | Failure<ModelCode> {
+    return this.#fit('read');
   }
 
-  snapshot(): LatticeSnapshot {
-    return this.#lattice.snapshot();
+  /**
+   * Reads, and keeps the parameters and weight matrix for the next solve. Given `data`, it fits those moves in place
+   * of its own, so that several models can share one window.
+   */
+  refresh(data?: ModelData | Failure<ModelCode>): ModelFit | Failure<ModelCode> {
+    return this.#fit('refresh', data);
   }
 
-  restore(snapshot: LatticeSnapshot): void {
+  snapshot(): ModelGmmSnapshot {
+    return { ...this.#lattice.snapshot(), ...this.#solver.snapshot() };
+  }
+
+  restore(snapshot: ModelGmmSnapshot): void {
     this.#lattice.restore(snapshot);
+    this.#solver.restore(snapshot);
+  }
+
+  #fit(
+    verb: 'read' | 'refresh',
+    data = modelData(this.#lattice.read(), this.#options),
+  ): ModelFit | Failure<ModelCode> {
+    const { model } = this.#options;
+    const summary = isFailure(data) ? data : data(model);
+    if (isFailure(summary)) return summary;
+    return fitSummary(resolveModel(model), summary, this.#options, (conditions) =>
+      this.#solver[verb](conditions),
+    );
   }
 }
 
 /** A model fitted to one array of evenly spaced rates. */
-export function fitModel(given: ArrayLike<number>, options: ModelGmmOptions): ModelFit | Refusal {
-  checkOptions(options);
+export function fitModel(given: ArrayLike<number>, options: ModelGmmOptions): ModelFit | Failure<ModelCode> {
+  const estimator = new ModelGmm(options);
   const rates = Float64Array.from(given);
   checkBatch([rates]);
   const levels = rates.subarray(0, -1);
   const lattice = new Lattice();
   lattice.updateBatch([levels, levels.map((level, index) => rates[index + 1] - level)]);
-  return fitLattice(lattice, options, { min: rates.at(-1) ?? Infinity, count: rates.length, latest: rates });
-}
-
-function fitLattice(lattice: Lattice, options: ModelGmmOptions, observed?: Observed): ModelFit | Refusal {
-  const fitter = fitterOf(lattice.read(), options.stepsPerYear ?? 252, options, observed);
-  return 'ok' in fitter ? fitter : fitter(options.model);
+  const observed = { min: rates.at(-1) ?? Infinity, count: rates.length, latest: rates };
+  return estimator.refresh(modelData(lattice.read(), options, observed));
 }
 
 function checkOptions({ model, start, stepsPerYear = 252, shift = 0, moments, gmm }: ModelGmmOptions): void {

@@ -9,11 +9,11 @@ export interface Local {
   /** −dμ/dr. */
   speed: number;
   /** ½ d²μ/dr². */
-  bend: number;
+  curvature: number;
   /** σ. */
   vol: number;
   /** d ln σ/dr. */
-  tilt: number;
+  logVolSlope: number;
 }
 
 export type Coordinate = Exclude<keyof Local, 'level'>;

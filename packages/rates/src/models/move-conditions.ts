@@ -1,8 +1,10 @@
-import type { MomentConditions, Vector } from '@driftline/gmm';
+import { shiftPowerSums } from '@driftline/core';
+import type { MomentConditions } from '@driftline/gmm';
+import { diagonal, dot, type Vector, zeros } from '@driftline/numerics';
 import type { Coordinates } from './coordinates.ts';
 import { decayedTime } from './decayed-time.ts';
 import type { ShortRateModel } from './model.ts';
-import type { Sample } from './sample.ts';
+import type { MoveSummary } from './move-summary.ts';
 
 /** How many powers of the level, from the 0th, multiply each of the two residuals. */
 export interface Instruments {
@@ -10,7 +12,10 @@ export interface Instruments {
   variance: number;
 }
 
-export function instrumentsOf({ matching, defaults }: ShortRateModel, { twoValued }: Sample): Instruments {
+export function instrumentsOf(
+  { matching, defaults }: ShortRateModel,
+  { twoValued }: MoveSummary,
+): Instruments {
   if (!matching) {
     const each = Math.max(2, Math.ceil(Object.keys(defaults).length / 2));
     return { drift: each, variance: each };
@@ -18,9 +23,9 @@ export function instrumentsOf({ matching, defaults }: ShortRateModel, { twoValue
   const { free } = matching;
   return {
     // Without reversion the level has a unit root, and e·x would make J reject a true model far too often.
-    drift: free.includes('bend') ? 3 : free.includes('speed') ? 2 : 1,
+    drift: free.includes('curvature') ? 3 : free.includes('speed') ? 2 : 1,
     // A surplus moment that all but repeats another would lend the drift a precision that is not there.
-    variance: twoValued && !free.includes('tilt') ? 1 : 2,
+    variance: twoValued && !free.includes('logVolSlope') ? 1 : 2,
   };
 }
 
@@ -32,7 +37,7 @@ export function instrumentsOf({ matching, defaults }: ShortRateModel, { twoValue
 export class MoveConditions implements MomentConditions {
   readonly count: number;
   readonly #model: ShortRateModel;
-  readonly #sample: Sample;
+  readonly #summary: MoveSummary;
   readonly #coordinates: Coordinates;
   readonly #exact: boolean;
   readonly #instruments: Instruments;
@@ -41,27 +46,29 @@ export class MoveConditions implements MomentConditions {
   readonly #variances: number[] = [];
   #theta?: Vector;
 
-  constructor(model: ShortRateModel, sample: Sample, coordinates: Coordinates, exact: boolean) {
-    this.count = sample.count;
+  constructor(model: ShortRateModel, summary: MoveSummary, coordinates: Coordinates, exact: boolean) {
+    this.count = summary.count;
     this.#model = model;
-    this.#sample = sample;
+    this.#summary = summary;
     this.#coordinates = coordinates;
     this.#exact = exact;
-    this.#instruments = instrumentsOf(model, sample);
+    this.#instruments = instrumentsOf(model, summary);
   }
 
   mean(theta: Vector): Vector {
     this.#predict(theta);
-    const { points, weight, level, spread, residual } = this.#sample;
-    const { levels, sums } = points;
+    const { points, weight, level, spread, residual } = this.#summary;
+    const { levels } = points;
+    const [weights, moves, squares] = points.sums;
     const { drift, variance } = this.#instruments;
-    const [first, second] = [1 / (weight * Math.sqrt(residual)), 1 / (weight * residual)];
+    const first = 1 / (weight * Math.sqrt(residual));
+    const second = 1 / (weight * residual);
     const mean = zeros(drift + variance);
     for (let index = 0; index < levels.length; index++) {
       const m = this.#means[index];
       const u = (levels[index] - level) / spread;
-      const e = sums[1][index] - m * sums[0][index];
-      const v = sums[2][index] - m * (sums[1][index] + e) - this.#variances[index] * sums[0][index];
+      const e = moves[index] - m * weights[index];
+      const v = squares[index] - m * (moves[index] + e) - this.#variances[index] * weights[index];
       addPowers(mean, 0, drift, e * first, u);
       addPowers(mean, drift, variance, v * second, u);
     }
@@ -70,42 +77,39 @@ export class MoveConditions implements MomentConditions {
 
   covariance(theta: Vector): number[][] {
     this.#predict(theta);
-    const { points, weight, level, spread, residual } = this.#sample;
+    const { points, weight, level, spread, residual } = this.#summary;
     const { levels, sums } = points;
     const { drift, variance } = this.#instruments;
     // An element depends only on which residuals it pairs and on its total power of u: Σe²uᵏ, Σevuᵏ, Σv²uᵏ in turn.
     const orders = 2 * Math.max(drift, variance) - 1;
     const totals = zeros(3 * orders);
+    // Σw·eᵖ at one level.
+    const e = zeros(sums.length);
     const unit = 1 / Math.sqrt(residual);
     const second = 1 / (weight * residual);
     for (let index = 0; index < levels.length; index++) {
-      const m = this.#means[index];
       const q = this.#variances[index];
       const u = (levels[index] - level) / spread;
-      const s0 = sums[0][index];
-      const e1 = sums[1][index] - m * s0;
-      const e2 = sums[2][index] - m * (2 * sums[1][index] - m * s0);
-      const e3 = sums[3][index] - m * (3 * sums[2][index] - m * (3 * sums[1][index] - m * s0));
-      const e4 =
-        sums[4][index] -
-        m * (4 * sums[3][index] - m * (6 * sums[2][index] - m * (4 * sums[1][index] - m * s0)));
-      addPowers(totals, 0, orders, e2 * second, u);
-      addPowers(totals, orders, orders, (e3 - q * e1) * second * unit, u);
-      addPowers(totals, 2 * orders, orders, (e4 - q * (2 * e2 - q * s0)) * second * unit * unit, u);
+      for (let power = 0; power < e.length; power++) e[power] = sums[power][index];
+      shiftPowerSums(e, this.#means[index]);
+      addPowers(totals, 0, orders, e[2] * second, u);
+      addPowers(totals, orders, orders, (e[3] - q * e[1]) * second * unit, u);
+      addPowers(totals, 2 * orders, orders, (e[4] - q * (2 * e[2] - q * e[0])) * second * unit * unit, u);
     }
-    const places = zeros(drift + variance).map((_, moment) =>
-      moment < drift ? moment : orders + moment - drift,
-    );
-    return places.map((row) => places.map((column) => totals[row + column]));
+    const size = drift + variance;
+    const place = (moment: number): number => (moment < drift ? moment : orders + moment - drift);
+    const covariance = diagonal(zeros(size));
+    for (let row = 0; row < size; row++)
+      for (let column = 0; column < size; column++)
+        covariance[row][column] = totals[place(row) + place(column)];
+    return covariance;
   }
 
   /** The variance of a move under the model, averaged over the sample. */
   meanVariance(theta: Vector): number {
     this.#predict(theta);
-    const { points, weight } = this.#sample;
-    return (
-      this.#variances.reduce((sum, variance, index) => sum + variance * points.sums[0][index], 0) / weight
-    );
+    const { points, weight } = this.#summary;
+    return dot(this.#variances, points.sums[0]) / weight;
   }
 
   /**
@@ -118,7 +122,7 @@ export class MoveConditions implements MomentConditions {
     this.#theta = theta;
     const model = this.#model;
     const params = this.#coordinates(theta);
-    const { points, level, spread, step } = this.#sample;
+    const { points, level, spread, step } = this.#summary;
     const low = model.positive ? Math.max(level - spread, level / 2) : level - spread;
     const high = 2 * level - low;
     const speed = this.#exact ? (model.drift(low, params) - model.drift(high, params)) / (high - low) : 0;
@@ -133,12 +137,6 @@ export class MoveConditions implements MomentConditions {
       this.#variances[index] = model.variance(expected, params) * varianceTime;
     }
   }
-}
-
-function zeros(length: number): number[] {
-  const values: number[] = [];
-  while (values.length < length) values.push(0);
-  return values;
 }
 
 /** Adds value·uᵏ to `totals[from + k]`, for k below `count`. */

@@ -1,5 +1,6 @@
+import { failure, type Failure } from '@driftline/core';
 import type { Nodes } from '@driftline/kernel';
-import { type Refusal, refusal } from './refusal.ts';
+import type { ModelCode } from './model-code.ts';
 
 /** Under exponential forgetting, levels that together weigh less than this share of a typical row are forgotten. */
 const FORGOTTEN = 1e-3;
@@ -13,7 +14,7 @@ export interface Observed {
 }
 
 /** The nodes of `rate + shift`, all above zero, for a model of positive rates; or why there are none. */
-export function positiveNodes(nodes: Nodes, shift: number, observed?: Observed): Nodes | Refusal {
+export function positiveNodes(nodes: Nodes, shift: number, observed?: Observed): Nodes | Failure<ModelCode> {
   const min = Math.min(nodes.min, observed?.min ?? Infinity);
   if (min + shift > 0)
     return shifted(nodes.levels[0] < nodes.spacing - shift ? startAtMinimum(nodes) : nodes, shift);
@@ -30,7 +31,7 @@ export function positiveNodes(nodes: Nodes, shift: number, observed?: Observed):
   const count = observed?.latest.filter((rate) => rate + shift <= 0).length;
   const known = observed?.latest.length === observed?.count && count;
   const rates = known ? `${count} ${count === 1 ? 'is' : 'are'}` : 'some are';
-  return refusal(
+  return failure(
     'needs-positive',
     `The model needs positive rates, and ${rates} at or below zero${shift ? ' after the shift' : ''}. ` +
       `The lowest rate is ${Number(min.toPrecision(6))}. Try --shift ${sufficientShift(min, nodes.max)}: a shift ` +

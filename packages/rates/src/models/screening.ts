@@ -1,9 +1,10 @@
 // Which fits are withheld because their figures would mislead, and which are published with a caution.
+import { failure, type Failure } from '@driftline/core';
 import type { Figure } from '@driftline/schema';
+import type { ModelCode } from './model-code.ts';
 import type { Params, ShortRateModel } from './model.ts';
 import { instrumentsOf } from './move-conditions.ts';
-import { type ModelCode, type Refusal, refusal } from './refusal.ts';
-import type { Sample } from './sample.ts';
+import type { MoveSummary } from './move-summary.ts';
 
 export interface Caution {
   reason: ModelCode;
@@ -17,36 +18,42 @@ const WORST_VOL_RATIO = 2;
 const STEEPEST_POWER = 6;
 
 const hasFreePower = ({ positive, matching }: ShortRateModel): boolean =>
-  Boolean(positive && matching?.free.includes('tilt'));
+  Boolean(positive && matching?.free.includes('logVolSlope'));
 
-function narrowRange(): Refusal {
-  return refusal(
+function narrowRange(): Failure<ModelCode> {
+  return failure(
     'narrow-range',
     'The range of levels is too narrow to tell which power of the level the vol follows.',
   );
 }
 
 /** Why a search would be in vain, if it would. */
-export function screenSample(model: ShortRateModel, sample: Sample, exact: boolean): Refusal | undefined {
-  const { slope, tilt, level } = sample;
-  if (exact && slope <= -1 && instrumentsOf(model, sample).drift > 1) {
-    return refusal(
+export function screenSummary(
+  model: ShortRateModel,
+  summary: MoveSummary,
+  exact: boolean,
+): Failure<ModelCode> | undefined {
+  const { slope, logVolSlope, level } = summary;
+  if (exact && slope <= -1 && instrumentsOf(model, summary).drift > 1) {
+    return failure(
       'fast-reversion',
       'Each level is unrelated or opposed to the one before, which no speed of reversion gives.',
     );
   }
-  // Such powers overflow. The sample's tilt is rough, hence the margin.
-  return hasFreePower(model) && Math.abs(tilt * level) > 3 * STEEPEST_POWER ? narrowRange() : undefined;
+  // Such powers overflow. The sample's logVolSlope is rough, hence the margin.
+  return hasFreePower(model) && Math.abs(logVolSlope * level) > 3 * STEEPEST_POWER
+    ? narrowRange()
+    : undefined;
 }
 
 /** Why a solution means nothing, if so. `moveVariance` is the model's variance of a move, averaged over the sample. */
 export function screenFit(
   model: ShortRateModel,
-  sample: Sample,
+  summary: MoveSummary,
   params: Params,
   moveVariance: number,
-): Refusal | undefined {
-  const { level, residual, meanMove, slope, spread } = sample;
+): Failure<ModelCode> | undefined {
+  const { level, residual, meanMove, slope, spread } = summary;
   const power = Math.log(model.vol(level * 1.001, params) / model.vol(level, params)) / Math.log(1.001);
   if (hasFreePower(model) && !(Math.abs(power) <= STEEPEST_POWER)) return narrowRange();
 
@@ -55,7 +62,7 @@ export function screenFit(
   if (moveVariance > residual / WORST_VOL_RATIO ** 2 && moveVariance < meanSquare * WORST_VOL_RATIO ** 2)
     return undefined;
   const percent = (100 * Math.sqrt(Math.max(moveVariance, 0) / residual)).toFixed(0);
-  return refusal(
+  return failure(
     'misfit',
     `The fitted vol is ${percent}% of the realised one, so the model does not describe these moves.`,
   );
@@ -63,7 +70,7 @@ export function screenFit(
 
 export function cautionsOf(
   model: ShortRateModel,
-  sample: Sample,
+  summary: MoveSummary,
   params: Params,
   figures: Record<string, Figure | null>,
 ): Caution[] {
@@ -77,13 +84,13 @@ export function cautionsOf(
       message: `Beta is negative, so ${model.levelParam} is a level that the fit moves away from, not a long-run mean.`,
     });
   }
-  if (instrumentsOf(model, sample).variance < 2) {
+  if (instrumentsOf(model, summary).variance < 2) {
     cautions.push({
       reason: 'singular',
       message: 'The moves take only two values, so one moment is left out.',
     });
   }
-  const { levels } = sample.points;
+  const { levels } = summary.points;
   if ([levels[0], levels[levels.length - 1]].some((end) => model.vol(end, params) <= 0)) {
     cautions.push({
       reason: 'vol-vanishes',

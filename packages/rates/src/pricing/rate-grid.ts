@@ -55,8 +55,8 @@ function farthest(
 ): { level: number; length: number } {
   const outside = (level: number): number =>
     vol(level) >= 0 && Number.isFinite(drift(level)) ? -1 : Infinity;
-  let [level, length, time, climb] = [rate, 0, 0, 0];
-  for (let distance = 1e-6; distance < 1e3 && time < years && climb < reach ** 2 / 2; distance *= 1.1) {
+  let [level, length, time, fall] = [rate, 0, 0, 0];
+  for (let distance = 1e-6; distance < 1e3 && time < years && fall < reach ** 2 / 2; distance *= 1.1) {
     const wanted = rate + distance * way;
     const stride = wanted - level;
     const tolerance = 2 ** -48 * Math.abs(stride);
@@ -68,7 +68,7 @@ function farthest(
     length += stretch;
     time += stretch / (Math.max(push, 0) + reach / Math.sqrt(years));
     // The fall in log stationary density.
-    climb += 2 * Math.max(-push, 0) * stretch;
+    fall += 2 * Math.max(-push, 0) * stretch;
     level = next;
     if (next !== wanted) break;
   }

@@ -1,7 +1,7 @@
 import { Moments } from '@driftline/core';
 import { UsageError } from '@driftline/schema';
 import { describe, expect, it } from 'vitest';
-import { defineModel, modelNames } from '../index.ts';
+import { defineModel, estimateRates, fitModel, modelNames } from '../index.ts';
 import { createStepper, simulate } from './simulate.ts';
 
 const DRAWS = 20_000;
@@ -76,4 +76,37 @@ it.each([
   const run = () => simulate({ length: 1000, ...options });
   expect(run).toThrow(UsageError);
   expect(run).toThrow(message);
+});
+
+describe("a fit's params", () => {
+  const rates = simulate({ model: 'cir', params: { beta: 2 }, length: 5000 });
+
+  it('are taken as they come, from fitModel or from an estimate', () => {
+    const estimate = estimateRates(rates, { only: 'models' });
+    for (const { params } of [fitModel(rates, { model: 'cir' }), estimate.models.cir]) {
+      const plain = { alpha: params.alpha.value, beta: params.beta.value, sigma: params.sigma.value };
+      expect(simulate({ model: 'cir', params, length: 50 })).toEqual(
+        simulate({ model: 'cir', params: plain, length: 50 }),
+      );
+    }
+  });
+
+  it('name the one that is null', () => {
+    expect(() => createStepper({ params: { alpha: null, beta: { value: 1 } } })).toThrow('alpha is null');
+  });
+
+  it('give levels of the rate under the shift that they were fitted with', () => {
+    const { params } = fitModel(
+      rates.map((rate) => rate - 6),
+      { model: 'cir', shift: 6 },
+    );
+    const lowered = simulate({ model: 'cir', params, shift: 6, start: -1, length: 50 });
+    const plain = simulate({
+      model: 'cir',
+      params: { ...params, alpha: params.alpha.value + 6 },
+      length: 50,
+    });
+    lowered.forEach((rate, index) => expect(rate + 6).toBeCloseTo(plain[index], 9));
+    expect(() => createStepper({ model: 'cir', shift: 6, start: -7 })).toThrow('positive starting rate');
+  });
 });

@@ -1,7 +1,13 @@
 import { type Random, seededRandom } from '@driftline/core';
 import { UsageError } from '@driftline/schema';
 import { randomGamma } from 'd3-random';
-import { type ModelName, models, resolveModel, resolveParams } from '../models/catalogue.ts';
+import {
+  type GivenParams,
+  type ModelName,
+  models,
+  resolveModel,
+  resolveParams,
+} from '../models/catalogue.ts';
 import { defineModel, type Params, type ShortRateModel } from '../models/model.ts';
 import { cirTransition, eulerTransition, type Transition, vasicekTransition } from './transitions.ts';
 
@@ -16,8 +22,13 @@ export interface Dynamics {
 export interface SimulationOptions {
   /** Default: `vasicek`. */
   model?: ModelName | ShortRateModel | Dynamics;
-  /** Those left out take the model's defaults. */
-  params?: Partial<Params>;
+  /** Numbers, or a fit's `params` as they come. Those left out take the model's defaults. */
+  params?: GivenParams;
+  /**
+   * The `shift` of the fit that gave `params`. A model of positive rates then describes the rate plus this, while
+   * `start`, the long-run mean and the path stay levels of the rate. Other models ignore it, as their fits do.
+   */
+  shift?: number;
   /** The first rate. Default 5. */
   start?: number;
   /** Default 252. */
@@ -91,23 +102,29 @@ function transitionOf(model: ShortRateModel, params: Params, options: Simulation
 export function createStepper(options: SimulationOptions = {}): Stepper {
   const { start = 5 } = options;
   const model = modelOf(options.model);
+  const shift = model.positive ? (options.shift ?? 0) : 0;
+  if (!Number.isFinite(shift)) throw new UsageError(`the shift is ${shift}`);
   const params = resolveParams(model, options.params);
+  if (model.levelParam) params[model.levelParam] += shift;
   const transition = transitionOf(model, params, options);
   if (!Number.isFinite(start)) throw new UsageError(`the starting rate is ${start}`);
-  if (model.positive && start <= 0)
-    throw new UsageError(`the model needs a positive starting rate, not ${start}`);
+  if (model.positive && start + shift <= 0)
+    throw new UsageError(
+      `the model needs a positive starting rate, not ${start}${shift ? ` + ${shift}` : ''}`,
+    );
 
   const stepper: Stepper = {
     rate: start,
     next: () => {
       // A jump that the caller added may have crossed zero.
-      const rate = transition(model.positive ? Math.max(stepper.rate, Number.MIN_VALUE) : stepper.rate);
+      const from = model.positive ? Math.max(stepper.rate + shift, Number.MIN_VALUE) : stepper.rate;
+      const rate = transition(from) - shift;
       if (!Number.isFinite(rate))
         throw new UsageError(`with these parameters the path explodes after ${stepper.rate}`);
       return (stepper.rate = rate);
     },
-    drift: (rate) => model.drift(rate, params),
-    vol: (rate) => Math.abs(model.vol(rate, params)),
+    drift: (rate) => model.drift(rate + shift, params),
+    vol: (rate) => Math.abs(model.vol(rate + shift, params)),
   };
   return stepper;
 }

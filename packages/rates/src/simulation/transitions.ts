@@ -12,9 +12,9 @@ export function vasicekTransition(
   step: number,
   shock: () => number,
 ): Transition {
-  const pull = -Math.expm1(-beta * step);
+  const reverted = -Math.expm1(-beta * step);
   const spread = sigma * Math.sqrt(decayedTime(2 * beta, step));
-  return (rate) => rate + pull * (alpha - rate) + spread * shock();
+  return (rate) => rate + reverted * (alpha - rate) + spread * shock();
 }
 
 /** CIR's exact transition: a noncentral chi-square, drawn as a Poisson mixture of gammas. It may touch zero. */
@@ -41,20 +41,20 @@ export function eulerTransition(
   return (start) => {
     let rate = start;
     for (let taken = 0; taken < substeps; taken++) {
-      const pull = model.drift(rate, params) * fine;
+      const drift = model.drift(rate, params) * fine;
       const spread = model.vol(rate, params) * root;
       const draw = shock();
-      const next = rate + pull + spread * draw;
-      const nearZero = model.positive && (next <= 0 || rate + pull < 6 * Math.abs(spread));
-      rate = nearZero ? positiveStep(rate, pull, spread, draw) : next;
+      const next = rate + drift + spread * draw;
+      const nearZero = model.positive && (next <= 0 || rate + drift < 6 * Math.abs(spread));
+      rate = nearZero ? positiveStep(rate, drift, spread, draw) : next;
     }
     return rate;
   };
 }
 
 /** A lognormal draw with the Euler step's mean and variance. Close to zero it is skewed, as the true step is. */
-function positiveStep(rate: number, pull: number, spread: number, shock: number): number {
-  const mean = pull >= 0 ? rate + pull : rate * Math.exp(pull / rate);
+function positiveStep(rate: number, drift: number, spread: number, shock: number): number {
+  const mean = drift >= 0 ? rate + drift : rate * Math.exp(drift / rate);
   const variance = Math.log1p((spread / mean) ** 2);
   return Math.max(mean * Math.exp(Math.sqrt(variance) * shock - variance / 2), Number.MIN_VALUE);
 }

@@ -1,4 +1,4 @@
-import type { Failure } from '@driftline/gmm';
+import type { Failure } from '@driftline/core';
 import type { Figure } from '@driftline/schema';
 import { lagProducts } from './conditions.ts';
 import { matchedVariance } from './density-matching.ts';

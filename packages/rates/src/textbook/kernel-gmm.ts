@@ -1,4 +1,5 @@
-import { type Failure, type GmmFit, solveGmm } from '@driftline/gmm';
+import type { Failure } from '@driftline/core';
+import { type GmmFit, solveGmm } from '@driftline/gmm';
 import { boundaryKernel, effectiveCount, levelQuantile, type Nodes } from '@driftline/kernel';
 import { driftConditions, type LaggedNodes } from './conditions.ts';
 import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';

@@ -1,7 +1,7 @@
 import { listOf, numeric, option } from '@driftline/schema';
 import * as z from 'zod';
 import { modelNames } from '../../models/catalogue.ts';
-import { gmmMethods, momentKinds } from '../../models/fit-sample.ts';
+import { gmmMethods, momentKinds } from '../../models/model-fit.ts';
 
 export const options = {
   models: option(

@@ -1,37 +1,45 @@
+import { failure, type Failure, isFailure } from '@driftline/core';
+import type { ModelCode } from '../../models/model-code.ts';
+import { modelData, type ModelData } from '../../models/model-data.ts';
+import { ModelGmm } from '../../models/model-gmm.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import { quoteNoise } from '../../features/quote-noise.ts';
 import { moveNodes } from '../../features/move-lattice.ts';
-import type { ContextOf, Section } from '../../section.ts';
 import { type ModelName, models } from '../../models/catalogue.ts';
-import { type Fitter, fitterOf } from '../../models/fitter.ts';
-import { type Refusal, refusal } from '../../models/refusal.ts';
+import type { ContextOf, Filter, Section } from '../../section.ts';
+import type { RateSettings } from '../../settings.ts';
 import { models as declaration } from './declaration.ts';
 import { levelSection } from '../level/section.ts';
 import { options } from './options.ts';
 
-function fitterFor(context: ContextOf<typeof declaration>): Fitter | Refusal {
+/** A model's estimator. It holds no rows, only its last solution, which each estimate refreshes from the window. */
+function estimatorOf(model: ModelName, { moments, gmm, shift: given }: RateSettings): Filter<ModelGmm> {
+  const shift = (models[model].positive && given) || 0;
+  return {
+    name: `model:${model}:${moments}:${gmm}:${shift}`,
+    create: () => new ModelGmm({ model, moments, gmm, shift }),
+  };
+}
+
+function dataOf(context: ContextOf<typeof declaration>): ModelData | Failure<ModelCode> {
   if (context.shared(quoteNoise)) {
-    return refusal(
+    return failure(
       'quote-noise',
       "Moves that undo themselves at once, as quote noise and spikes do, would inflate a model's reversion and " +
         'vol. A longer --step lessens them.',
     );
   }
   const { recent, estimate, settings, stepsPerYear } = context;
-  const min = estimate.level?.min ?? Infinity;
-  return fitterOf(context.shared(moveNodes), stepsPerYear, settings, {
-    min,
-    count: context.observations,
-    latest: recent.rate,
-  });
+  const observed = { min: estimate.level?.min ?? Infinity, count: context.observations, latest: recent.rate };
+  return modelData(context.shared(moveNodes), { stepsPerYear, shift: settings.shift }, observed);
 }
 
 function entryOf(
   context: ContextOf<typeof declaration>,
-  fitter: Fitter,
+  data: ModelData,
   name: ModelName,
 ): Estimate['models'][string] {
-  const fit = fitter(name);
+  const fit = context.state(estimatorOf(name, context.settings)).refresh(data);
   if (!fit.ok) {
     context.note(fit.reason, `models.${name}`, fit.message);
     return null;
@@ -43,11 +51,12 @@ function entryOf(
   return { params, j, df, pValue, rejected };
 }
 
-/** The chosen short-rate models, each fitted by GMM from the shared lattice. */
+/** The chosen short-rate models, each fitted by recursive GMM from the shared lattice. */
 export const modelsSection: Section<typeof declaration, typeof options> = {
   declaration,
   options,
   needs: ({ models }) => (models.length ? [moveNodes, quoteNoise, levelSection] : []),
+  filters: ({ settings }) => settings.models.map((name) => estimatorOf(name, settings)),
   shapedBy: ({ models: names, moments, gmm, shift }) => ({
     models: names,
     ...(names.length > 0 && { moments, gmm }),
@@ -56,11 +65,11 @@ export const modelsSection: Section<typeof declaration, typeof options> = {
   read(context) {
     const names = context.settings.models;
     if (names.length === 0) return { models: {} };
-    const fitter = fitterFor(context);
-    if ('ok' in fitter) context.note(fitter.reason, 'models', fitter.message);
+    const data = dataOf(context);
+    if (isFailure(data)) context.note(data.reason, 'models', data.message);
     return {
       models: Object.fromEntries(
-        names.map((name) => [name, 'ok' in fitter ? null : entryOf(context, fitter, name)]),
+        names.map((name) => [name, isFailure(data) ? null : entryOf(context, data, name)]),
       ),
     };
   },

@@ -6,6 +6,7 @@ import {
   type Points,
   responsibilities,
 } from '@driftline/em';
+import { sumOf } from '@driftline/numerics';
 import type { Estimate } from '../../record/estimate.ts';
 import type { Path } from '../../path.ts';
 import type { ContextOf, Section, Statistic } from '../../section.ts';
@@ -49,7 +50,7 @@ export const regimesSection: Section<typeof declaration> = {
 function readRegimes(context: ContextOf<typeof declaration>): Regimes | null {
   const bins = context.sums(moveBins);
   const { changes, unchanged } = withoutZero(bins.magnitudes().read());
-  const count = changes.weights.reduce((sum, weight) => sum + weight, 0);
+  const count = sumOf(changes.weights);
   const fit = count > LEAST_MOVES - 1e-6 ? fitScaleMixture(changes) : null;
   if (!fit) {
     context.note('few-moves', 'regimes', `Regimes need at least ${LEAST_MOVES} changes of the rate.`);

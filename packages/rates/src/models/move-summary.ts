@@ -1,14 +1,20 @@
+import { failure, type Failure } from '@driftline/core';
 import { effectiveCount, type Nodes, totalOf } from '@driftline/kernel';
 import { fitLine } from '../features/least-squares.ts';
 import { changesOf } from '../features/move-lattice.ts';
-import type { Points } from './condense.ts';
-import { type Refusal, refusal } from './refusal.ts';
+import type { ModelCode } from './model-code.ts';
 
 /** Fewer changes than this cannot support a covariance of four or five moments. */
 const LEAST_CHANGES = 20;
 
+/** Levels, lowest first, with the sums Σw·dᵖ of their moves at `sums[p][index]`. */
+export interface Points {
+  levels: ArrayLike<number>;
+  sums: readonly ArrayLike<number>[];
+}
+
 /** What a fit needs of the moves: their sums by level, and closed-form figures to start from and to scale by. */
-export interface Sample {
+export interface MoveSummary {
   points: Points;
   /** Σw, and Kish's effective count. */
   weight: number;
@@ -23,34 +29,34 @@ export interface Sample {
   slope: number;
   residual: number;
   /** The slope of ln σ on the level, to first order. */
-  tilt: number;
+  logVolSlope: number;
   /** The moves take just two values, or nearly, so that their squares repeat what the moves themselves say. */
   twoValued: boolean;
 }
 
-export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
+export function summaryOf(nodes: Nodes, stepsPerYear: number): MoveSummary | Failure<ModelCode> {
   const { levels, sums, weight } = nodes;
   const count = effectiveCount(nodes);
   const changes = changesOf(nodes);
-  if (count > 1 && changes === 0) return refusal('constant-rate', 'The rate is constant.');
+  if (count > 1 && changes === 0) return failure('constant-rate', 'The rate is constant.');
   if (!((changes / weight) * count > LEAST_CHANGES - 1e-6)) {
-    return refusal('few-moves', `A model needs at least ${LEAST_CHANGES} changes of the rate.`);
+    return failure('few-moves', `A model needs at least ${LEAST_CHANGES} changes of the rate.`);
   }
 
   const line = fitLine(nodes);
   const dd = totalOf(nodes, 2);
   if (!line || !(line.residualVariance > (1e-6 * dd) / weight)) {
-    return refusal('singular', 'Each move follows from the level before it, so there is no vol to model.');
+    return failure('singular', 'Each move follows from the level before it, so there is no vol to model.');
   }
   // Each change spans the whole range. Its square then follows from the move and its level, and the search has no end.
   if (Math.abs(dd / changes / (nodes.max - nodes.min) ** 2 - 1) < 1e-6) {
-    return refusal('two-levels', 'The rate only flips between two levels, which no diffusion describes.');
+    return failure('two-levels', 'The rate only flips between two levels, which no diffusion describes.');
   }
   const { centre: level, intercept: meanMove, slope, levelVariance, residualVariance: residual } = line;
   const spread = Math.sqrt(levelVariance);
   let udd = 0;
   for (let node = 0; node < levels.length; node++) udd += sums[2][node] * (levels[node] - level);
-  const tilt = udd / (2 * dd * levelVariance);
+  const logVolSlope = udd / (2 * dd * levelVariance);
   return {
     points: nodes,
     weight,
@@ -61,7 +67,7 @@ export function sampleOf(nodes: Nodes, stepsPerYear: number): Sample | Refusal {
     meanMove,
     slope,
     residual,
-    tilt,
+    logVolSlope,
     twoValued: isTwoValued(meanMove, dd / weight, totalOf(nodes, 3) / weight, totalOf(nodes, 4) / weight),
   };
 }
