@@ -1,6 +1,7 @@
+import { effectiveCount } from '@driftline/numerics';
 import type { Kernel } from './kernels.ts';
 import type { Nodes } from './nodes.ts';
-import { effectiveCount, levelQuantile, levelSd, levelTick } from './spread.ts';
+import { levelQuantile, levelSd, levelTick } from './spread.ts';
 
 /**
  * Silverman's 0.9·min(sd, IQR/1.34)·n^(−1/5), as R's `bw.nrd0`: the sd alone serves when the quartiles coincide.

@@ -10,10 +10,10 @@ import { type Kernel, kernels, momentsBetween } from './kernels.ts';
 export function boundaryKernel(kernel: Kernel, toLower: number, toUpper = Infinity): (u: number) => number {
   // Between edges this close every kernel is flat, and the determinant below would be rounding error.
   if (toLower + toUpper < 1e-3) return (u) => (u < -toUpper || u > toLower ? 0 : 1 / (toLower + toUpper));
-  const tilt = kernel === kernels.paper ? kernels.flat : kernel;
+  const linearTerm = kernel === kernels.paper ? kernels.flat : kernel;
   const [mass, mean] = momentsBetween(kernel, -toUpper, toLower);
-  const [, tiltMass, tiltMean] = momentsBetween(tilt, -toUpper, toLower);
-  const determinant = mass * tiltMean - mean * tiltMass;
+  const [, termMass, termMean] = momentsBetween(linearTerm, -toUpper, toLower);
+  const determinant = mass * termMean - mean * termMass;
   return (u) =>
-    u < -toUpper || u > toLower ? 0 : (tiltMean * kernel.at(u) - mean * u * tilt.at(u)) / determinant;
+    u < -toUpper || u > toLower ? 0 : (termMean * kernel.at(u) - mean * u * linearTerm.at(u)) / determinant;
 }

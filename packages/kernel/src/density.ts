@@ -13,17 +13,18 @@ export function density(nodes: Nodes, smoothing: Smoothing, points: readonly num
   const near = new Neighbourhood(nodes, smoothing);
   return points.map((point) => {
     if (point < lower || point > upper || lower === upper) return 0;
-    const { first, end, weights } = near.centreOn(point);
+    const { first, end } = near.centreOn(point);
     const toLower = (point - lower) / bandwidth;
     const toUpper = (upper - point) / bandwidth;
+    let { mass } = near;
     if (Math.min(toLower, toUpper) < kernel.reach) {
       const corrected = boundaryKernel(kernel, toLower, toUpper);
+      mass = 0;
       // Binning can put part of a row on the node just past an edge.
       for (let node = first; node < end; node++)
-        weights[node] = corrected((point - Math.min(Math.max(levels[node], lower), upper)) / bandwidth);
+        mass +=
+          sums[0][node] * corrected((point - Math.min(Math.max(levels[node], lower), upper)) / bandwidth);
     }
-    let mass = 0;
-    for (let node = first; node < end; node++) mass += weights[node] * sums[0][node];
     return mass === 0 ? 0 : mass / (bandwidth * nodes.weight);
   });
 }

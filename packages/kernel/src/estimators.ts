@@ -1,9 +1,14 @@
 import type { MergeableEstimator } from '@driftline/core';
-import { CurveEstimator, type CurveOptions, type CurveReading } from './curve-estimator.ts';
+import {
+  type Binned,
+  checkOptions,
+  CurveEstimator,
+  type CurveOptions,
+  type CurveReading,
+} from './curve-estimator.ts';
 import { density } from './density.ts';
-import type { Smoothing } from './kernels.ts';
-import type { Nodes } from './nodes.ts';
-import { type Fitted, regressWithErrors, type SmootherName, smootherNames } from './regression.ts';
+import type { Fitted } from './local-mean.ts';
+import { regressWithErrors, type SmootherName, smootherNames } from './regression.ts';
 
 /** The online kernel density of a level, with a boundary kernel near declared edges. */
 export class KernelDensity
@@ -11,19 +16,20 @@ export class KernelDensity
   implements MergeableEstimator<[level: number], CurveReading | null>
 {
   update(level: number): void {
-    this.lattice.update(level, 0);
+    this.lattices[0].update(level, 0);
   }
 
   updateBatch([levels]: [Float64Array], weights?: Float64Array): void {
     // Only the lattice's weights are read, so any values will do.
-    this.lattice.updateBatch([levels, levels], weights);
+    this.lattices[0].updateBatch([levels, levels], weights);
   }
 
-  protected smooth(nodes: Nodes, smoothing: Smoothing, points: readonly number[]): { density: number[] } {
+  protected smooth({ channels: [nodes], smoothing, points }: Binned): { density: number[] } {
     return { density: density(nodes, smoothing, points) };
   }
 }
 
+/** The options of a `LocalRegression`. */
 export interface RegressionOptions extends Omit<CurveOptions, 'edges'> {
   /** Default: local-linear. Log-linear is for values that are not negative, or for their squares. */
   smoother?: SmootherName;
@@ -40,25 +46,22 @@ export class LocalRegression
 
   constructor({ smoother = 'local-linear', power = 1, ...options }: RegressionOptions = {}) {
     super(options);
-    if (!smootherNames.includes(smoother))
-      throw new RangeError(`the smoother must be one of ${smootherNames.join(', ')}, not ${smoother}`);
-    if (![1, 2].includes(power)) throw new RangeError(`the power must be 1 or 2, not ${power}`);
     this.#method = { smoother, power };
+    checkOptions(this.#method, {
+      smoother: [smootherNames.includes(smoother), `one of ${smootherNames.join(', ')}`],
+      power: [[1, 2].includes(power), '1 or 2'],
+    });
   }
 
   update(level: number, value: number): void {
-    this.lattice.update(level, value);
+    this.lattices[0].update(level, value);
   }
 
   updateBatch(columns: [levels: Float64Array, values: Float64Array], weights?: Float64Array): void {
-    this.lattice.updateBatch(columns, weights);
+    this.lattices[0].updateBatch(columns, weights);
   }
 
-  protected smooth(
-    nodes: Nodes,
-    smoothing: Smoothing,
-    points: readonly number[],
-  ): { fits: (Fitted | null)[] } {
+  protected smooth({ channels: [nodes], smoothing, points }: Binned): { fits: (Fitted | null)[] } {
     return { fits: regressWithErrors(nodes, { ...smoothing, ...this.#method }, points) };
   }
 }

@@ -2,10 +2,11 @@ import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core'
 import { checkCurveOptions, type CurveOptions } from './curve-estimator.ts';
 import { type Kernel, kernels } from './kernels.ts';
 
+/** A `KernelMoments` needs its bandwidth and points in advance. */
 export type KernelMomentsOptions = Pick<CurveOptions, 'kernel'> &
   Required<Pick<CurveOptions, 'bandwidth' | 'points'>>;
 
-/** By point. The means are null out of the data's reach. */
+/** What a `KernelMoments` reads, by point. The means are null out of the data's reach. */
 export interface MomentCurves {
   density: number[];
   mean: (number | null)[];

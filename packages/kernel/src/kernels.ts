@@ -12,9 +12,12 @@ export interface Kernel {
 }
 
 /** The names of the kernels. */
+/** The names of the `kernels`. */
 export const kernelNames = ['gaussian', 'epanechnikov', 'paper', 'flat'] as const;
+/** One of `kernelNames`. */
 export type KernelName = (typeof kernelNames)[number];
 
+/** The kernels, by name. */
 /** The kernels, by name. */
 export const kernels: Record<KernelName, Kernel> = {
   /** The bandwidth is its standard deviation. */
@@ -63,6 +66,7 @@ export interface Edges {
   upper?: number;
 }
 
+/** A kernel at a bandwidth, which is in the levels' unit. */
 export interface Smoothing {
   kernel: Kernel;
   bandwidth: number;

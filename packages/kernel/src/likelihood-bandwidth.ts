@@ -1,7 +1,7 @@
 import type { Kernel, Smoothing } from './kernels.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import type { Nodes } from './nodes.ts';
-import { localVariance, meanSquare } from './variance-fit.ts';
+import { leverageOf, localVariance, meanSquare } from './variance-fit.ts';
 
 /** The guarded fit of y² at every node, and how well it does. */
 export interface VarianceCurve {
@@ -14,23 +14,24 @@ export interface VarianceCurve {
   dispersion: number;
 }
 
-/** O(nodes²) at worst, so `rebin` first. Some y must be non-zero. */
+/** Fits a `VarianceCurve`. O(nodes²) at worst, so `coarsen` first. Some y must be non-zero. */
 export function varianceCurve(nodes: Nodes, smoothing: Smoothing): VarianceCurve {
   const { levels, sums, weight } = nodes;
+  const [rows, , squares, , fourths] = sums;
   const near = new Neighbourhood(nodes, smoothing);
   const pooled = meanSquare(nodes);
   const curve: VarianceCurve = { variances: [], deviance: 0, degreesOfFreedom: 0, dispersion: 0 };
   for (let node = 0; node < levels.length; node++) {
-    if (sums[0][node] === 0) {
+    if (rows[node] === 0) {
       curve.variances.push(pooled);
       continue;
     }
-    const { variance, design } = localVariance(near.centreOn(levels[node]), pooled);
-    const standardised = sums[2][node] / variance;
+    const variance = localVariance(near.centreOn(levels[node]), pooled);
+    const standardised = squares[node] / variance;
     curve.variances.push(variance);
-    curve.deviance += sums[0][node] * Math.log(variance / pooled) + standardised - sums[0][node];
-    curve.degreesOfFreedom += sums[0][node] * near.weights[node] * design.height;
-    curve.dispersion += (sums[4][node] / variance / variance - 2 * standardised + sums[0][node]) / weight;
+    curve.deviance += rows[node] * Math.log(variance / pooled) + standardised - rows[node];
+    curve.degreesOfFreedom += rows[node] * leverageOf(near, node);
+    curve.dispersion += (fourths[node] / variance / variance - 2 * standardised + rows[node]) / weight;
   }
   return curve;
 }

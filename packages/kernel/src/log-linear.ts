@@ -1,4 +1,3 @@
-import type { LocalDesign } from './local-design.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 
 const MOST_STEPS = 60;
@@ -10,20 +9,18 @@ const LAST_STEP = 0.01;
  * It cannot be negative. Null where the likelihood has no maximum, as when all positive values lie to one side.
  *
  * Given b, eᵃ is the kernel mean of yᵖ·e^(−bu). What is left is convex in b, and is least where the mean of u
- * under those tilted weights equals its plain kernel mean, but for the design's ridge. The fit is kept `within`
+ * under those weights equals its plain kernel mean, but for a `ridge` of so many rows. The fit is kept `within`
  * a factor of the kernel mean. Allocates nothing.
  */
-export function logLinear(
-  near: Neighbourhood,
-  design: LocalDesign,
-  power: number,
-  within = Infinity,
-): number | null {
-  const { first, end, weights, centre } = near;
-  const { levels, sums, spacing } = near.nodes;
-  const { mass, middle, sd, pull } = design;
+export function logLinear(near: Neighbourhood, power: number, ridge = 0, within = Infinity): number | null {
+  const { first, end, weights, centre, mass, meanGap, spread } = near;
+  const { levels, spacing } = near.nodes;
+  const values = near.nodes.sums[power];
   if (!(mass > 0)) return null;
-  const scale = sd > 0 ? 1 / sd : 0;
+  const penalty = near.penalty(ridge);
+  const adjacent = 1.5 * spacing;
+  // u is a gap in standard deviations of the gaps.
+  const scale = spread > 0 ? Math.sqrt(mass / spread) : 0;
   let plain = 0;
   let low = -Infinity;
   let high = Infinity;
@@ -32,23 +29,25 @@ export function logLinear(
     let total = 0;
     let mean = 0;
     let square = 0;
-    for (let node = first, tilt = 1, previous = -Infinity; node < end; node++) {
-      const level = levels[node];
-      const u = (level - centre) * scale;
-      if (level - previous < 1.5 * spacing) tilt *= ratio;
-      else if (slope !== 0) tilt = Math.exp(-slope * u);
-      previous = level;
-      const term = weights[node] * sums[power][node] * tilt;
-      total += term;
-      mean += term * u;
-      square += term * u * u;
+    for (let node = first; node < end;) {
+      let level = levels[node];
+      // Along evenly spaced nodes e^(−bu) is geometric.
+      for (let factor = slope === 0 ? 1 : Math.exp(-slope * (level - centre) * scale); ; factor *= ratio) {
+        const gap = level - centre;
+        const term = weights[node] * values[node] * factor;
+        total += term;
+        mean += term * gap;
+        square += term * gap * gap;
+        if (++node === end || levels[node] - level >= adjacent) break;
+        level = levels[node];
+      }
     }
     if (steps === 0) plain = total / mass;
     if (plain === 0 || (plain > 0 && scale === 0)) return plain;
-    mean /= total;
-    const curvature = square / total - mean * mean + pull;
+    mean *= scale / total;
+    const curvature = (square * scale * scale) / total - mean * mean + penalty;
     if (!(total > 0 && curvature > 1e-12)) return null;
-    const step = (mean - middle * scale - pull * slope) / curvature;
+    const step = (mean - meanGap * scale - penalty * slope) / curvature;
     if (Math.abs(step) < LAST_STEP)
       return Math.min(Math.max((total / mass) * Math.exp(-step * mean), plain / within), plain * within);
     // Far from the minimum a whole step can overshoot, so steps are damped and kept between the slopes ruled out.

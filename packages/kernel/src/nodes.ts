@@ -30,34 +30,52 @@ export function totalOf({ sums }: Pick<Nodes, 'sums'>, power: number): number {
   return total;
 }
 
-/** The same sums, binned linearly onto `origin + k·spacing`: fewer nodes for a fit to loop over. O(nodes). */
-export function rebin(nodes: Nodes, spacing: number, origin = nodes.min): Nodes {
-  const levels: number[] = [];
-  // By fine node: the lower of the two nodes that share it, and the share of the upper.
-  const lowers: number[] = [];
-  const shares: number[] = [];
-  for (let node = 0, lastCell = NaN; node < nodes.levels.length; node++) {
-    const position = (nodes.levels[node] - origin) / spacing;
-    const cell = Math.floor(position + 1e-9);
-    if (cell !== lastCell) {
-      if (cell !== lastCell + 1) levels.push(origin + cell * spacing);
-      levels.push(origin + (cell + 1) * spacing);
-      lastCell = cell;
-    }
-    lowers.push(levels.length - 2);
-    shares.push(position - cell > 1e-9 ? position - cell : 0);
+/** The same sums, binned linearly onto `min + k·spacing`: fewer nodes for a fit to loop over. O(nodes). */
+export function rebin(nodes: Nodes, spacing: number): Nodes {
+  const { levels: fine, nonZero, weight, squaredWeight, min, max } = nodes;
+  const inverse = 1 / spacing;
+  const cellOf = (level: number): number => Math.floor((level - min) * inverse + 1e-9);
+  let count = 0;
+  for (let node = 0, last = -Infinity; node < fine.length; node++) {
+    const cell = cellOf(fine[node]);
+    count += Math.min(cell - last, 2);
+    last = cell;
   }
-  const coarse = roomForNodes(levels.length);
-  const spread = (from: Float64Array, to: Float64Array): void => {
-    for (let node = 0; node < from.length; node++) {
-      to[lowers[node]] += from[node] * (1 - shares[node]);
-      to[lowers[node] + 1] += from[node] * shares[node];
+  const coarse = roomForNodes(count);
+  const [from0, from1, from2, from3, from4] = nodes.sums;
+  const [to0, to1, to2, to3, to4] = coarse.sums;
+  for (let node = 0, last = -Infinity, at = -2; node < fine.length; node++) {
+    const cell = cellOf(fine[node]);
+    if (cell !== last) {
+      at += Math.min(cell - last, 2) | 0;
+      coarse.levels[at] = min + cell * spacing;
+      coarse.levels[at + 1] = min + (cell + 1) * spacing;
+      last = cell;
     }
+    const beyond = (fine[node] - min) * inverse - cell;
+    const upper = beyond > 1e-9 ? beyond : 0;
+    share(to0, at, from0[node], upper);
+    share(to1, at, from1[node], upper);
+    share(to2, at, from2[node], upper);
+    share(to3, at, from3[node], upper);
+    share(to4, at, from4[node], upper);
+    share(coarse.nonZero, at, nonZero[node], upper);
+  }
+  return {
+    spacing,
+    levels: coarse.levels,
+    sums: coarse.sums,
+    nonZero: coarse.nonZero,
+    weight,
+    squaredWeight,
+    min,
+    max,
   };
-  coarse.levels.set(levels);
-  coarse.sums.forEach((to, power) => spread(nodes.sums[power], to));
-  spread(nodes.nonZero, coarse.nonZero);
-  return { ...nodes, ...coarse, spacing };
+}
+
+function share(sums: Float64Array, lower: number, sum: number, upper: number): void {
+  sums[lower] += sum * (1 - upper);
+  sums[lower + 1] += sum * upper;
 }
 
 /** How many of `count` ascending numbers, which lie `stride` apart in their array, are below `limit`. */

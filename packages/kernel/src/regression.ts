@@ -1,24 +1,21 @@
 import type { Smoothing } from './kernels.ts';
-import { type LocalDesign, localDesign, localFit, standardError } from './local-design.ts';
+import { type Fitted, LocalMean } from './local-mean.ts';
 import { logLinear } from './log-linear.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import type { Nodes } from './nodes.ts';
 
 /** The names of the local regressions. */
+/** The smoothers of a `LocalRegression`. */
 export const smootherNames = ['local-constant', 'local-linear', 'log-linear'] as const;
+/** One of `smootherNames`. */
 export type SmootherName = (typeof smootherNames)[number];
 
+/** How `regress` smooths. */
 export interface Regression extends Smoothing {
   /** The kernel mean (Nadaraya-Watson), the kernel-weighted line, or `logLinear` for values that are not negative. */
   smoother: SmootherName;
   /** Regress y to this power. Default 1. */
   power?: number;
-}
-
-/** A fit at one point, with its standard error for independent rows. */
-export interface Fitted {
-  value: number;
-  se: number;
 }
 
 /** The textbook kernel regression at each point; null out of the data's reach. O(points × nodes within reach). */
@@ -32,24 +29,21 @@ export function regressWithErrors(
   regression: Regression,
   points: readonly number[],
 ): (Fitted | null)[] {
-  return fitEach(nodes, regression, points, (value, near, design) => ({
-    value,
-    se: standardError(near, design, regression.power ?? 1, value),
-  }));
+  return fitEach(nodes, regression, points, (value, local) => local.withError(regression.power ?? 1, value));
 }
 
 function fitEach<Result>(
   nodes: Nodes,
   regression: Regression,
   points: readonly number[],
-  finish: (value: number, near: Neighbourhood, design: LocalDesign) => Result,
+  finish: (value: number, local: LocalMean) => Result,
 ): (Result | null)[] {
   const { smoother, power = 1 } = regression;
   const near = new Neighbourhood(nodes, regression);
+  const local = new LocalMean(near, smoother === 'local-constant' ? smoother : 'local-linear');
   return points.map((point) => {
-    const design = localDesign(near.centreOn(point), smoother === 'local-constant' ? Infinity : 0);
-    const value =
-      design.mass > 0 ? (smoother === 'log-linear' ? logLinear : localFit)(near, design, power) : null;
-    return value !== null && Number.isFinite(value) ? finish(value, near, design) : null;
+    if (!local.centreOn(point)) return null;
+    const value = smoother === 'log-linear' ? logLinear(near, power) : local.mean(power);
+    return value !== null && Number.isFinite(value) ? finish(value, local) : null;
   });
 }

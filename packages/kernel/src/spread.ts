@@ -1,16 +1,12 @@
 import { countBelow, type Nodes, rebin } from './nodes.ts';
 
-/** Kish's (Σw)²/Σw²: the number of rows, when weights are equal. */
-export function effectiveCount({ weight, squaredWeight }: Nodes): number {
-  return squaredWeight > 0 ? (weight * weight) / squaredWeight : 0;
-}
-
 /** The lowest node at or below which `share` of the weight lies, kept within the rows' range. O(nodes). */
 export function levelQuantile({ levels, sums, weight, min, max }: Nodes, share: number): number {
   // Whole counts often meet the target exactly; the margin keeps rounding from deciding.
   let left = share * weight * (1 - 1e-9);
   let node = 0;
-  while (node < levels.length - 1 && (left -= sums[0][node]) > 0) node++;
+  const [weights] = sums;
+  while (node < levels.length - 1 && (left -= weights[node]) > 0) node++;
   return Math.min(Math.max(levels[node], min), max);
 }
 
@@ -28,6 +24,7 @@ export function distanceToLevels({ levels }: Nodes, point: number): number {
 /** The standard deviation of the levels, of those in [from, to] if given. O(nodes). */
 export function levelSd({ levels, sums, spacing }: Nodes, from = -Infinity, to = Infinity): number {
   const origin = levels[levels.length >> 1];
+  const [weights] = sums;
   let weight = 0;
   let total = 0;
   let squares = 0;
@@ -35,9 +32,9 @@ export function levelSd({ levels, sums, spacing }: Nodes, from = -Infinity, to =
     // A row at either end may be shared with the node beyond it.
     if (levels[node] < from - 1.1 * spacing || levels[node] > to + 1.1 * spacing) continue;
     const gap = levels[node] - origin;
-    weight += sums[0][node];
-    total += sums[0][node] * gap;
-    squares += sums[0][node] * gap * gap;
+    weight += weights[node];
+    total += weights[node] * gap;
+    squares += weights[node] * gap * gap;
   }
   return weight > 0 ? Math.sqrt(Math.max(squares / weight - (total / weight) ** 2, 0)) : 0;
 }
@@ -47,12 +44,13 @@ export function levelSd({ levels, sums, spacing }: Nodes, from = -Infinity, to =
  * them; three in a row mean that the tick is no coarser than the lattice.
  */
 export function levelTick({ levels, spacing }: Nodes): number {
+  const inverse = 1 / spacing;
   let tick = Infinity;
   for (let node = 1, run = 1; node < levels.length; node++) {
-    const cells = Math.round((levels[node] - levels[node - 1]) / spacing);
+    const cells = Math.floor((levels[node] - levels[node - 1]) * inverse + 0.5);
     run = cells === 1 ? run + 1 : 1;
     if (run === 3) return spacing;
-    if (cells > 1) tick = Math.min(tick, cells);
+    if (cells > 1 && cells < tick) tick = cells;
   }
   return tick < Infinity ? tick * spacing : spacing;
 }
@@ -72,6 +70,6 @@ export function evenGrid(nodes: Nodes, [from, to] = bulkOf(nodes), count = 41): 
 }
 
 /** The nodes at `spacing`, unless they are that far apart already. */
-export function coarsen(nodes: Nodes, spacing: number): Nodes {
-  return spacing > levelTick(nodes) ? rebin(nodes, spacing) : nodes;
+export function coarsen(nodes: Nodes, spacing: number, tick = levelTick(nodes)): Nodes {
+  return spacing > tick ? rebin(nodes, spacing) : nodes;
 }

@@ -1,4 +1,4 @@
-import { type LocalDesign, localDesign } from './local-design.ts';
+import { LocalMean } from './local-mean.ts';
 import { logLinear } from './log-linear.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 import { type Nodes, totalOf } from './nodes.ts';
@@ -17,11 +17,18 @@ export function meanSquare(nodes: Nodes): number {
  * the slope has a ridge, the fit stays within a factor of the kernel mean, and a fraction of one row at `pooled`,
  * the overall mean square, is mixed in. Positive whenever `pooled` is.
  */
-export function localVariance(
-  near: Neighbourhood,
-  pooled: number,
-): { variance: number; design: LocalDesign } {
-  const design = localDesign(near, RIDGE_ROWS);
-  const fit = logLinear(near, design, 2, WITHIN) ?? pooled;
-  return { variance: (fit * design.rows + pooled * PRIOR_ROWS) / (design.rows + PRIOR_ROWS), design };
+export function localVariance(near: Neighbourhood, pooled: number): number {
+  const fit = logLinear(near, 2, RIDGE_ROWS, WITHIN) ?? pooled;
+  return (fit * near.rows + pooled * PRIOR_ROWS) / (near.rows + PRIOR_ROWS);
+}
+
+/** The weight that `localVariance` gives to a row at the centre, to first order. */
+export function leverageOf(near: Neighbourhood, node: number): number {
+  return near.weights[node] * (1 / near.mass - near.equivalentSlope(RIDGE_ROWS) * near.meanGap);
+}
+
+/** The standard error of the logarithm of `localVariance` by level, where y² over its mean has variance `dispersion`. */
+export function logVarianceError(near: Neighbourhood, dispersion: number): (level: number) => number {
+  const local = new LocalMean(near, 'local-linear', RIDGE_ROWS);
+  return (level) => (local.centreOn(level) ? Math.sqrt(dispersion * local.unitVariance()) : Infinity);
 }

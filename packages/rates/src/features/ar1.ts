@@ -1,4 +1,5 @@
 import { checkBatch, meanOf, type MergeableEstimator } from '@driftline/core';
+import { effectiveCount } from '@driftline/numerics';
 import {
   addMoves,
   emptySums,
@@ -105,16 +106,16 @@ export class Ar1 implements MergeableEstimator<
   read(): Ar1Reading | null {
     if (!(this.#squaredWeight > 0)) return null;
     const weight = this.#sums[0];
-    const effectiveCount = (weight * weight) / this.#squaredWeight;
+    const count = effectiveCount({ weight, squaredWeight: this.#squaredWeight });
     const line = leastSquares(this.#sums, { origin: this.#origin, rowWeight: this.#squaredWeight / weight });
     return {
       weight,
-      effectiveCount,
+      effectiveCount: count,
       firstLevel: this.#firstLevel,
       meanLevel: this.#mean(),
       levelVariance: line?.levelVariance ?? 0,
       meanMove: meanMoveOf(this.#sums),
-      fit: line && fitOf(line, effectiveCount),
+      fit: line && fitOf(line, count),
     };
   }
 

@@ -1,5 +1,6 @@
 import { failure, type Failure } from '@driftline/core';
-import { effectiveCount, type Nodes, totalOf } from '@driftline/kernel';
+import { type Nodes, totalOf } from '@driftline/kernel';
+import { effectiveCount } from '@driftline/numerics';
 import { fitLine } from '../features/least-squares.ts';
 import { changesOf } from '../features/move-lattice.ts';
 import type { ModelCode } from './model-code.ts';

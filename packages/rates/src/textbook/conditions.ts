@@ -1,5 +1,6 @@
 import type { MomentConditions } from '@driftline/gmm';
-import { effectiveCount, type Nodes, totalOf } from '@driftline/kernel';
+import { type Nodes, totalOf } from '@driftline/kernel';
+import { effectiveCount } from '@driftline/numerics';
 import { expectedMove } from '../features/least-squares.ts';
 import { residualSquares } from './line.ts';
 

@@ -1,24 +1,41 @@
-import { coarsen, density, levelSd, type Nodes, type Smoothing } from '@driftline/kernel';
+import {
+  coarsen,
+  density,
+  levelSd,
+  LocalMean,
+  Neighbourhood,
+  type Nodes,
+  type Smoothing,
+} from '@driftline/kernel';
+import { effectiveCount } from '@driftline/numerics';
 import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
+import { asVol, type BinnedMoves, type Curve, type PointCurve, whereSupported } from './figures.ts';
 import { residualSquares } from './line.ts';
-import { LocalMean, type PointCurve } from './local-mean.ts';
 
 /** Cells to a kernel standard deviation. Fewer, down to one, are laid where that would take over `MOST_CELLS`. */
 const CELLS_PER_SD = 8;
 const MOST_CELLS = 4096;
 
-export interface Matching {
-  smoothing: Smoothing;
-  /** μ̂, per year. */
-  drift: PointCurve;
-  stepsPerYear: number;
+/** A variance matched to the density, as it comes out, and its root where it is not negative. */
+export interface Matched {
+  variance: (number | null)[];
+  vol: Curve;
+}
+
+/** `drift` is μ̂, per year. */
+export function matchedTo(drift: PointCurve, moves: BinnedMoves): Matched {
+  const variances = whereSupported(matchedVariance(drift, moves), moves);
+  return { variance: variances.map((point) => point?.value ?? null), vol: variances.map(asVol) };
 }
 
 /**
  * The variance σ²(y) = (2/π̂(y))·∫^y μ̂π̂ at which a drift keeps the observed density stationary. It can be negative.
  * π̂ uses the boundary kernel near the smoothing's edges.
  */
-export function matchedVariance(nodes: Nodes, { smoothing, drift, stepsPerYear }: Matching): PointCurve {
+function matchedVariance(
+  drift: PointCurve,
+  { channels: [nodes], smoothing, stepsPerYear }: BinnedMoves,
+): PointCurve {
   const plain = fitLine(nodes);
   if (!plain) return () => null;
   const { middles, widths } = cellsOf(nodes, smoothing);
@@ -33,7 +50,7 @@ export function matchedVariance(nodes: Nodes, { smoothing, drift, stepsPerYear }
   const plainFlow = integralOf((level) => expectedMove(plain, level) * stepsPerYear);
   // An error needs few nodes, and is summed over all of them at each level.
   const coarse = coarsen(nodes, (smoothing.kernel.sd * Math.min(smoothing.bandwidth, levelSd(nodes))) / 4);
-  const local = new LocalMean(nodes, { ...smoothing, weighting: 'local-constant' });
+  const local = new LocalMean(new Neighbourhood(nodes, smoothing), 'local-constant');
 
   return (level) => {
     const [height] = density(nodes, smoothing, [level]);
@@ -41,7 +58,7 @@ export function matchedVariance(nodes: Nodes, { smoothing, drift, stepsPerYear }
     const integral = flow(level);
     // Another drift than least squares adds noise of its own, of about the size of their difference.
     const error = Math.hypot(flowError(coarse, plain, level) * stepsPerYear, integral - plainFlow(level));
-    const se = Math.hypot((2 * error) / height, local.ofMoves(2).se * stepsPerYear);
+    const se = Math.hypot((2 * error) / height, local.withError(2).se * stepsPerYear);
     return { value: (2 * integral) / height, se };
   };
 }
@@ -77,7 +94,7 @@ function cellsOf(
  * express, and that net change has twice the variance of min(r, y).
  */
 function flowError(nodes: Nodes, plain: Line, level: number): number {
-  const { levels, sums, weight, squaredWeight } = nodes;
+  const { levels, sums, weight } = nodes;
   const meanOf = (term: (x: number) => number): number =>
     levels.reduce((sum, x, node) => sum + sums[0][node] * term(x), 0) / weight;
   const below = (x: number): number => (x < level ? 1 : 0);
@@ -89,6 +106,6 @@ function flowError(nodes: Nodes, plain: Line, level: number): number {
   }, 0);
   const capped = meanOf((x) => Math.min(x - level, 0));
   const ends = 2 * meanOf((x) => (Math.min(x - level, 0) - capped) ** 2);
-  const count = weight ** 2 / squaredWeight;
+  const count = effectiveCount(nodes);
   return Math.sqrt(shocks / weight / count + ends / count ** 2);
 }

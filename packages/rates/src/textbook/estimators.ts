@@ -1,25 +1,18 @@
-import type { Failure } from '@driftline/core';
-import type { Figure } from '@driftline/schema';
-import { lagProducts } from './conditions.ts';
-import { matchedVariance } from './density-matching.ts';
-import { fglsLine } from './fgls.ts';
-import { asDrift, asVol, whereSupported } from './figures.ts';
-import { blendedDrift, fitKernelGmm, type KernelGmmFit } from './kernel-gmm.ts';
+import { type Failure, isFailure } from '@driftline/core';
+import { checkOptions } from '@driftline/kernel';
 import { fitLine } from '../features/least-squares.ts';
-import { driftAt, type LinearDrift, parametersOf } from './line.ts';
-import type { Point, PointCurve } from './local-mean.ts';
-import { type Binned, checkOptions, MovesEstimator, type MovesOptions } from './moves-estimator.ts';
+import { lagProducts } from './conditions.ts';
+import { type Matched, matchedTo } from './density-matching.ts';
+import { fglsLine } from './fgls.ts';
+import type { BinnedMoves, Curve } from './figures.ts';
+import { type Conditions, kernelGmmDrift, type KernelGmmFit } from './kernel-gmm.ts';
+import { linearDrift, type LinearDrift } from './line.ts';
+import { MovesEstimator, type MovesOptions } from './moves-estimator.ts';
 import type { LaggedColumns } from './rows.ts';
-import { stantonCurve } from './stanton.ts';
+import { stantonDrift, stantonVol } from './stanton.ts';
 import { validateBlend } from './validate-blend.ts';
 
-/** Per year, at each of a reading's `points`, with pointwise 95% bands. Null where under five moves lie nearby. */
-type Curve = (Figure | null)[];
 type MoveRow = [level: number, move: number];
-
-function pointsOf(curve: PointCurve, { channels, smoothing, points }: Binned): (Point | null)[] {
-  return points.map(whereSupported(curve, channels[0], smoothing));
-}
 
 /**
  * Aït-Sahalia's feasible GLS for the drift β(α − r): least squares, then again with each move weighed by the inverse
@@ -30,16 +23,9 @@ export class FglsDrift extends MovesEstimator<MoveRow, LinearDrift & { drift: Cu
     super(options);
   }
 
-  protected fit({
-    channels: [nodes],
-    smoothing,
-    points,
-    stepsPerYear,
-  }: Binned): (LinearDrift & { drift: Curve }) | null {
-    const line = fglsLine(nodes, smoothing);
-    if (!line || line.slope <= -1) return null;
-    const drift = points.map((level) => asDrift(driftAt(line, level, stepsPerYear)));
-    return { ...parametersOf(line, nodes, stepsPerYear), drift };
+  protected fit(moves: BinnedMoves): (LinearDrift & { drift: Curve }) | null {
+    const { fit, drift } = linearDrift(fglsLine(moves), moves);
+    return isFailure(fit) ? null : { ...fit, drift };
   }
 }
 
@@ -62,24 +48,9 @@ export class Stanton extends MovesEstimator<
     super(options, order);
   }
 
-  protected fit(binned: Binned): { drift: Curve; vol: Curve } {
-    const { channels, smoothing, stepsPerYear } = binned;
-    const moment = (power: 1 | 2): (Point | null)[] =>
-      pointsOf(stantonCurve(channels, smoothing, power, stepsPerYear), binned);
-    return { drift: moment(1).map(asDrift), vol: moment(2).map(asVol) };
+  protected fit(moves: BinnedMoves): { drift: Curve; vol: Curve } {
+    return { drift: stantonDrift(moves).drift, vol: stantonVol(moves) };
   }
-}
-
-/** A variance matched to the density, as it comes out, and its root where it is not negative. */
-export interface Matched {
-  variance: (number | null)[];
-  vol: Curve;
-}
-
-function matchedTo(drift: PointCurve, binned: Binned): Matched {
-  const { channels, smoothing, stepsPerYear } = binned;
-  const variances = pointsOf(matchedVariance(channels[0], { smoothing, drift, stepsPerYear }), binned);
-  return { variance: variances.map((point) => point?.value ?? null), vol: variances.map(asVol) };
 }
 
 export interface DensityMatchingOptions extends Omit<MovesOptions, 'weighting'> {
@@ -100,12 +71,11 @@ export class DensityMatching extends MovesEstimator<MoveRow, Matched> {
     this.#drift = drift;
   }
 
-  protected fit(binned: Binned): Matched | null {
+  protected fit(moves: BinnedMoves): Matched | null {
     const drift = this.#drift;
-    if (typeof drift === 'function') return matchedTo((level) => ({ value: drift(level), se: 0 }), binned);
-    const { channels, smoothing, stepsPerYear } = binned;
-    const line = drift === 'ols' ? fitLine(channels[0]) : fglsLine(channels[0], smoothing);
-    return line && line.slope > -1 ? matchedTo((level) => driftAt(line, level, stepsPerYear), binned) : null;
+    if (typeof drift === 'function') return matchedTo((level) => ({ value: drift(level), se: 0 }), moves);
+    const { fit, curve } = linearDrift(drift === 'ols' ? fitLine(moves.channels[0]) : fglsLine(moves), moves);
+    return isFailure(fit) ? null : matchedTo(curve, moves);
   }
 }
 
@@ -120,7 +90,7 @@ export interface KernelGmmOptions extends MovesOptions {
 
 export interface KernelGmmValues extends Matched {
   /** The linear drift with Hansen's test, or why there is none. The curves are then null, unless the blend is 0. */
-  fit: (LinearDrift & Omit<KernelGmmFit, 'line'>) | Failure;
+  fit: KernelGmmFit | Failure;
   drift: Curve;
 }
 
@@ -132,7 +102,7 @@ export class KernelGmm extends MovesEstimator<
   [level: number, move: number, earlier: number],
   KernelGmmValues
 > {
-  readonly #method: { blend: number; levels: number; lag: number };
+  readonly #conditions: Conditions & { blend: number };
 
   constructor(options: KernelGmmOptions = {}) {
     super(options, 4);
@@ -142,33 +112,23 @@ export class KernelGmm extends MovesEstimator<
       levels: [Number.isInteger(levels) && levels >= 0, 'a count'],
       lag: [Number.isInteger(lag) && lag >= 3, 'at least 3 whole steps'],
     });
-    this.#method = { blend, levels, lag };
+    this.#conditions = { blend, levels, lag };
   }
 
   /** The blend that forward validation picks on some rows, oldest first, under this estimator's other options. */
   static chooseBlend(columns: LaggedColumns, options: Omit<KernelGmmOptions, 'blend'> = {}): number {
     const estimator = new KernelGmm(options);
     estimator.updateBatch(columns);
-    const binned = estimator.binned();
-    return binned ? validateBlend(columns, { ...estimator.#method, smoothing: binned.smoothing }) : 1;
+    const binned = estimator.settle(estimator.lattices.map((lattice) => lattice.read()));
+    return binned ? validateBlend(columns, { ...binned, ...estimator.method }, estimator.#conditions) : 1;
   }
 
   protected override channelsOf([moves, earlier]: Float64Array[]): Float64Array[] {
     return earlier ? [moves, ...lagProducts(moves, earlier)] : [];
   }
 
-  protected fit(binned: Binned): KernelGmmValues {
-    const { channels, smoothing, stepsPerYear } = binned;
-    const fit = fitKernelGmm(channels, { ...this.#method, smoothing });
-    const drift = blendedDrift(channels[0], {
-      smoothing,
-      line: fit.ok ? fit.line : null,
-      blend: this.#method.blend,
-      stepsPerYear,
-    });
-    const curves = { drift: pointsOf(drift, binned).map(asDrift), ...matchedTo(drift, binned) };
-    if (!fit.ok) return { fit, ...curves };
-    const { line, ...test } = fit;
-    return { fit: { ...test, ...parametersOf(line, channels[0], stepsPerYear) }, ...curves };
+  protected fit(moves: BinnedMoves): KernelGmmValues {
+    const { fit, drift, curve } = kernelGmmDrift(moves, this.#conditions);
+    return { fit, drift, ...matchedTo(curve, moves) };
   }
 }

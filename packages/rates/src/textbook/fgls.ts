@@ -1,9 +1,10 @@
-import { coarsen, levelSd, Neighbourhood, type Nodes, type Smoothing } from '@driftline/kernel';
+import { coarsen, levelSd, Neighbourhood } from '@driftline/kernel';
 import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
+import type { BinnedMoves } from './figures.ts';
 import { residualSquares } from './line.ts';
 
 /** Aït-Sahalia's two steps: least squares, then again with each move weighed by 1/σ̂² at its level. */
-export function fglsLine(fine: Nodes, smoothing: Smoothing): Line | null {
+export function fglsLine({ channels: [fine], smoothing }: BinnedMoves): Line | null {
   // Smoothing at every node costs nodes², so use no more of them than the bandwidth and the slope need.
   const spacing = Math.min(smoothing.bandwidth * smoothing.kernel.sd, levelSd(fine)) / 32;
   const nodes = coarsen(fine, spacing);
@@ -17,13 +18,10 @@ export function fglsLine(fine: Nodes, smoothing: Smoothing): Line | null {
   const extraRow = (smoothing.kernel.at(0) * nodes.squaredWeight) / nodes.weight;
   const near = new Neighbourhood(nodes, smoothing);
   const precisions = nodes.levels.map((level) => {
-    const { first, end, weights } = near.centreOn(level);
-    let [mass, total] = [extraRow, extraRow * pooled];
-    for (let node = first; node < end; node++) {
-      mass += weights[node] * nodes.sums[0][node];
-      total += weights[node] * squares[node];
-    }
-    return (pooled * mass) / total;
+    const { first, end, weights, mass } = near.centreOn(level);
+    let total = extraRow * pooled;
+    for (let node = first; node < end; node++) total += weights[node] * squares[node];
+    return (pooled * (mass + extraRow)) / total;
   });
   return fitLine(nodes, precisions);
 }

@@ -1,68 +1,79 @@
-import type { Failure } from '@driftline/core';
+import { type Failure, failure, isFailure } from '@driftline/core';
 import { type GmmFit, solveGmm } from '@driftline/gmm';
-import { boundaryKernel, effectiveCount, levelQuantile, type Nodes } from '@driftline/kernel';
-import { driftConditions, type LaggedNodes } from './conditions.ts';
+import { boundaryKernel, levelQuantile, LocalMean, Neighbourhood } from '@driftline/kernel';
+import { effectiveCount, standardErrors } from '@driftline/numerics';
+import { driftConditions } from './conditions.ts';
 import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
-import { compounding, errorAlong, TOO_FAST } from './line.ts';
-import { LocalMean, type LocalSmoothing, type PointCurve } from './local-mean.ts';
+import { compounding, errorAlong, type LinearDrift, parametersOf, TOO_FAST } from './line.ts';
+import { asDrift, type BinnedMoves, type DriftFit, type PointCurve, whereSupported } from './figures.ts';
 import { stantonCurve } from './stanton.ts';
 
 /** A weight matrix estimated from fewer rows a condition than this biases the fit. */
 const ROWS_PER_LEVEL = 20;
 
-export interface KernelMoments {
-  smoothing: LocalSmoothing;
+export interface Conditions {
   /** How many levels get a condition: the middles of that many equal shares of the rows. 0 is plain C1. */
   levels: number;
   /** τ, the lag of condition C2. */
   lag: number;
 }
 
-export type KernelGmmFit = Pick<GmmFit, 'ok' | 'j' | 'df' | 'pValue'> & { line: Line };
+type HansenTest = Pick<GmmFit, 'ok' | 'j' | 'df' | 'pValue'>;
+export type KernelGmmFit = LinearDrift & HansenTest & { blend: number };
+
+/**
+ * The kernel-weighted GMM line, blended with Stanton's curve. The channels are `LaggedNodes`. Without a `blend`,
+ * `validate` is asked for one once there is a line. Without a line the curve is null, unless the blend is 0.
+ */
+export function kernelGmmDrift(
+  moves: BinnedMoves,
+  { blend: given, ...conditions }: Conditions & { blend?: number },
+  validate = (): number => 1,
+): DriftFit<KernelGmmFit | Failure> {
+  const found = fitKernelGmm(moves, conditions);
+  const line = isFailure(found) ? null : found.line;
+  const blend = given ?? (line ? validate() : 1);
+  const curve = blendedCurve(moves, line, blend);
+  const fit = isFailure(found) ? found : { ...found.test, ...parametersOf(found.line, moves), blend };
+  return { curve, drift: whereSupported(curve, moves).map(asDrift), fit };
+}
 
 /** The linear drift that best meets C1, kernel-weighted at several levels, and C2, by iterated GMM. */
 export function fitKernelGmm(
-  lagged: LaggedNodes,
-  { smoothing, levels, lag }: KernelMoments,
-): KernelGmmFit | Failure {
-  const [nodes] = lagged;
+  moves: BinnedMoves,
+  { levels, lag }: Conditions,
+): { line: Line; test: HansenTest } | Failure {
+  const [nodes] = moves.channels;
   const plain = fitLine(nodes);
   const most = Math.floor(effectiveCount(nodes) / ROWS_PER_LEVEL + 1e-9);
   if (!plain || most < 1)
-    return {
-      ok: false,
-      reason: 'too-few-rows',
-      message: `it needs ${ROWS_PER_LEVEL} moves, from several levels`,
-    };
+    return failure('too-few-rows', `it needs ${ROWS_PER_LEVEL} moves, from several levels`);
 
   const instruments =
-    levels === 0 ? [nodes.levels.map(() => 1)] : kernelWeights(nodes, smoothing, Math.min(levels, most));
+    levels === 0 ? [nodes.levels.map(() => 1)] : kernelWeights(moves, Math.min(levels, most));
   const { centre } = plain;
-  const sizes = [errorAlong(plain, 1, 0), errorAlong(plain, 0, 1)];
-  const fit = solveGmm(
-    driftConditions(lagged, { instruments, lag, centre }),
-    [plain.intercept, plain.slope],
-    {
-      sizes,
-    },
-  );
+  const conditions = driftConditions(moves.channels, { instruments, lag, centre });
+  const fit = solveGmm(conditions, [plain.intercept, plain.slope], {
+    sizes: standardErrors(plain.covariance),
+  });
   if (!fit.ok) return fit;
-  const {
-    params: [intercept, slope],
-    covariance,
-    j,
-    df,
-    pValue,
-  } = fit;
-  if (slope <= -1) return { ok: false, reason: 'unidentified', message: TOO_FAST };
-  return { ok: true, line: { centre, intercept, slope, covariance }, j, df, pValue };
+  const { ok, params, covariance, j, df, pValue } = fit;
+  const [intercept, slope] = params;
+  return slope <= -1
+    ? TOO_FAST
+    : { line: { centre, intercept, slope, covariance }, test: { ok, j, df, pValue } };
 }
 
 /** Every node's weight around each of `count` levels: the boundary kernel's near a declared edge. */
-function kernelWeights(nodes: Nodes, smoothing: LocalSmoothing, count: number): Float64Array[] {
+function kernelWeights(
+  { channels: [nodes], smoothing, weighting }: BinnedMoves,
+  count: number,
+): Float64Array[] {
   // A local line is a way to smooth what the drift leaves, and no part of the conditions.
-  const weighting = smoothing.weighting === 'gasser-muller' ? 'gasser-muller' : 'local-constant';
-  const local = new LocalMean(nodes, { ...smoothing, weighting });
+  const local = new LocalMean(
+    new Neighbourhood(nodes, smoothing),
+    weighting === 'local-linear' ? 'local-constant' : weighting,
+  );
   const centres = new Set(
     Array.from({ length: count }, (_, index) => levelQuantile(nodes, (index + 0.5) / count)),
   );
@@ -75,35 +86,32 @@ function kernelWeights(nodes: Nodes, smoothing: LocalSmoothing, count: number): 
       return [nodes.levels.map((level) => corrected((centre - level) / bandwidth))];
     }
     if (!local.centreOn(centre)) return [];
-    return [local.shares.map((share, node) => (node >= local.first && node < local.end ? share : 0))];
+    return [
+      nodes.levels.map((_, node) => (node >= local.first && node < local.end ? local.shares[node] : 0)),
+    ];
   });
 }
 
-export interface Blend {
-  smoothing: LocalSmoothing;
-  /** Null if none was found; the curve is then null too, unless it needs none. */
-  line: Line | null;
-  /** a: 0 is Stanton's estimator, and 1 smooths only what the whole line leaves. */
-  blend: number;
-  stepsPerYear: number;
-}
-
-/** a·β(α − z), plus the kernel mean at z of the moves less a times those that the line expects. Per year. */
-export function blendedDrift(nodes: Nodes, { smoothing, line, blend, stepsPerYear }: Blend): PointCurve {
-  if (blend === 0) return stantonCurve([nodes], smoothing, 1, stepsPerYear);
+/**
+ * a·β(α − z), plus the kernel mean at z of the moves less a times those that the line expects. Per year. A blend a of
+ * 0 is Stanton's estimator, and 1 smooths only what the whole line leaves.
+ */
+function blendedCurve(moves: BinnedMoves, line: Line | null, blend: number): PointCurve {
+  const { channels, smoothing, weighting, stepsPerYear } = moves;
+  if (blend === 0) return stantonCurve({ ...moves, channels: [channels[0]] }, 1);
   if (!line) return () => null;
-  const local = new LocalMean(nodes, smoothing);
+  const local = new LocalMean(new Neighbourhood(channels[0], smoothing), weighting);
   const { factor, derivative } = compounding(line.slope);
   return (level) => {
     if (!local.centreOn(level)) return null;
-    const moves = local.ofMoves(1);
+    const mean = local.withError(1);
     const nearby = level + local.meanGap();
     const added = factor * expectedMove(line, level) - expectedMove(line, nearby);
     const bySlope =
       derivative * expectedMove(line, level) + factor * (level - line.centre) - (nearby - line.centre);
     return {
-      value: (moves.value + blend * added) * stepsPerYear,
-      se: Math.hypot(moves.se, blend * errorAlong(line, factor - 1, bySlope)) * stepsPerYear,
+      value: (mean.value + blend * added) * stepsPerYear,
+      se: Math.hypot(mean.se, blend * errorAlong(line, factor - 1, bySlope)) * stepsPerYear,
     };
   };
 }

@@ -1,8 +1,9 @@
-import { Z95 } from '@driftline/core';
+import { type Failure, failure } from '@driftline/core';
 import type { Nodes } from '@driftline/kernel';
+import { fiellerInterval, quadraticForm, Z95 } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
 import { expectedMove, type Line } from '../features/least-squares.ts';
-import type { Point } from './local-mean.ts';
+import { asDrift, type BinnedMoves, type DriftFit, type PointCurve } from './figures.ts';
 
 /** The parameters of β(α − r), per year. Neither is corrected for bias. */
 export interface LinearDrift {
@@ -15,23 +16,19 @@ export interface LinearDrift {
 }
 
 /** Why a line whose slope is −1 or less has no β. */
-export const TOO_FAST =
-  'successive levels are not positively correlated, which no speed of reversion can produce';
+export const TOO_FAST = failure(
+  'unidentified',
+  'successive levels are not positively correlated, which no speed of reversion can produce',
+);
 
 /** Σw·e² at a node, where e is a move less `expected`. */
 export function residualSquares({ sums }: Nodes, node: number, expected: number): number {
   return Math.max(sums[2][node] - 2 * expected * sums[1][node] + expected ** 2 * sums[0][node], 0);
 }
 
-/** The standard error of `byIntercept · intercept + bySlope · slope`. */
-export function errorAlong(
-  { covariance: [[intercepts, cross], [, slopes]] }: Line,
-  byIntercept: number,
-  bySlope: number,
-): number {
-  return Math.sqrt(
-    Math.max(byIntercept ** 2 * intercepts + 2 * byIntercept * bySlope * cross + bySlope ** 2 * slopes, 0),
-  );
+/** The standard error of a sum of the parameters, each times its entry in `gradient`. */
+export function errorAlong({ covariance }: Pick<Line, 'covariance'>, ...gradient: number[]): number {
+  return Math.sqrt(Math.max(quadraticForm(covariance, gradient), 0));
 }
 
 /** −βΔ/slope, which turns a step's expected move into the drift at its start, and its derivative by the slope. */
@@ -41,48 +38,60 @@ export function compounding(slope: number): { factor: number; derivative: number
   return { factor, derivative: (1 / (1 + slope) - factor) / slope };
 }
 
-/** β(α − level), per year. The line's slope must be above −1. */
-export function driftAt(line: Line, level: number, stepsPerYear: number): Point {
+/** The drift β(α − level) of a fitted line, per year. A line holds at every point, even one with no moves nearby. */
+export function linearDrift(line: Line | null, moves: BinnedMoves): DriftFit<LinearDrift | Failure> {
+  if (!line || line.slope <= -1) {
+    const fit = line ? TOO_FAST : failure('one-level', 'the moves start from too few levels');
+    return { curve: () => null, drift: moves.points.map(() => null), fit };
+  }
   const { factor, derivative } = compounding(line.slope);
-  const move = expectedMove(line, level);
+  const curve: PointCurve = (level) => {
+    const move = expectedMove(line, level);
+    const se = errorAlong(line, factor, derivative * move + factor * (level - line.centre));
+    return { value: factor * move * moves.stepsPerYear, se: se * moves.stepsPerYear };
+  };
+  return { curve, drift: moves.points.map(curve).map(asDrift), fit: parametersOf(line, moves) };
+}
+
+/** β, per year, from a slope above −1 and its standard error. */
+export function betaOf(slope: number, error: number, stepsPerYear: number): Figure & { low: number } {
+  const speed = (at: number): number => -Math.log1p(at) * stepsPerYear;
+  const steepest = slope - Z95 * error;
+  const high = steepest > -1 ? speed(steepest) : null;
   return {
-    value: factor * move * stepsPerYear,
-    se: errorAlong(line, factor, derivative * move + factor * (level - line.centre)) * stepsPerYear,
+    value: speed(slope),
+    low: speed(slope + Z95 * error),
+    high,
+    se: (error / (1 + slope)) * stepsPerYear,
   };
 }
 
-/** α and β of a line whose slope is above −1, fitted on levels from `min` to `max`. */
+/**
+ * α = centre − intercept/slope. Fieller's interval for that ratio holds the levels at which an expected move of zero is
+ * not rejected; `ratioOf` may add a rule for when to give none.
+ */
+export function alphaOf(
+  { centre, intercept, slope, covariance }: Line,
+  ratioOf: (top: number, bottom: number, covariance: number[]) => Figure | null = fiellerInterval,
+): Figure | null {
+  const offset = ratioOf(intercept, -slope, [covariance[0][0], -covariance[0][1], covariance[1][1]]);
+  if (!offset) return null;
+  const [low, high] = [offset.low, offset.high].map((end) => (end === null ? null : centre + end));
+  return { ...offset, value: centre + offset.value, low, high };
+}
+
+/** α and β of a line whose slope is above −1. */
 export function parametersOf(
   line: Line,
-  { min, max }: Pick<Nodes, 'min' | 'max'>,
-  stepsPerYear: number,
+  { channels: [{ min, max }], stepsPerYear }: BinnedMoves,
 ): LinearDrift {
-  const { centre, intercept, slope, covariance } = line;
-  const speed = (at: number): number => -Math.log1p(at) * stepsPerYear;
-  const error = errorAlong(line, 0, 1);
-  const [flattest, steepest] = [slope + Z95 * error, slope - Z95 * error];
-  const se = (error / (1 + slope)) * stepsPerYear;
-  const beta = {
-    value: speed(slope),
-    low: speed(flattest),
-    high: steepest > -1 ? speed(steepest) : null,
-    se,
-  };
-
+  const beta = betaOf(line.slope, errorAlong(line, 0, 1), stepsPerYear);
   // A slope this small is what rounding leaves of none.
-  if (!(slope < -1e-12)) return { alpha: null, beta };
-  const value = centre - intercept / slope;
-  const unlessFar = (level: number): number | null =>
-    Math.abs(level - (min + max) / 2) > 1.5 * (max - min) ? null : level;
-  if (flattest >= 0)
-    return { alpha: unlessFar(value) === null ? null : { value, low: null, high: null }, beta };
-  // Fieller's interval: the levels at which an expected move of zero is not rejected.
-  const middle = Z95 ** 2 * covariance[0][1] - intercept * slope;
-  const half = Math.sqrt(
-    Math.max(middle ** 2 - flattest * steepest * (intercept ** 2 - Z95 ** 2 * covariance[0][0]), 0),
-  );
-  const [low, high] = [-half, half].map((side) =>
-    unlessFar(centre + (middle + side) / (flattest * steepest)),
-  );
-  return { alpha: { value, low, high, se: errorAlong(line, 1, -intercept / slope) / -slope }, beta };
+  const alpha = line.slope < -1e-12 ? alphaOf(line) : null;
+  if (!alpha) return { alpha, beta };
+  const unlessFar = (level: number | null): number | null =>
+    level === null || Math.abs(level - (min + max) / 2) > 1.5 * (max - min) ? null : level;
+  const { value, low, high } = alpha;
+  if (low === null) return { alpha: unlessFar(value) === null ? null : { value, low, high }, beta };
+  return { alpha: { ...alpha, low: unlessFar(low), high: unlessFar(high) }, beta };
 }

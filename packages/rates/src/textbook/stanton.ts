@@ -1,5 +1,13 @@
-import type { Nodes } from '@driftline/kernel';
-import { LocalMean, type LocalSmoothing, type PointCurve } from './local-mean.ts';
+import { LocalMean, Neighbourhood } from '@driftline/kernel';
+import {
+  asDrift,
+  asVol,
+  type BinnedMoves,
+  type Curve,
+  type DriftFit,
+  type PointCurve,
+  whereSupported,
+} from './figures.ts';
 
 /** By order, the weights on the moves over 1, 2 and 3 steps that cancel the error terms in Δ and Δ². */
 const COMBINATIONS = [[1], [2, -1 / 2], [3, -3 / 2, 1 / 3]];
@@ -9,21 +17,28 @@ const COMBINATIONS = [[1], [2, -1 / 2], [3, -3 / 2, 1 / 3]];
  * as many as the order. A variance of order 2 or 3 can be negative.
  */
 export function stantonCurve(
-  byLag: Nodes[],
-  smoothing: LocalSmoothing,
+  { channels, smoothing, weighting, stepsPerYear }: BinnedMoves,
   power: 1 | 2,
-  stepsPerYear: number,
 ): PointCurve {
-  const combination = COMBINATIONS[byLag.length - 1];
-  const means = byLag.map((nodes) => new LocalMean(nodes, smoothing));
+  const combination = COMBINATIONS[channels.length - 1];
+  const means = channels.map((nodes) => new LocalMean(new Neighbourhood(nodes, smoothing), weighting));
   return (level) => {
     if (!means.every((mean) => mean.centreOn(level))) return null;
-    const points = means.map((mean) => mean.ofMoves(power));
-    const value = points.reduce((sum, point, lag) => sum + combination[lag] * point.value, 0);
-    const stride = means[0].ofMoves(2).value / (smoothing.bandwidth * smoothing.kernel.sd) ** 2;
-    const se = points[0].se * Math.sqrt(overlapFactor(combination, power, Math.max(stride, 0)));
+    const value = means.reduce((sum, local, lag) => sum + combination[lag] * local.mean(power), 0);
+    const stride = means[0].mean(2) / (smoothing.bandwidth * smoothing.kernel.sd) ** 2;
+    const se =
+      means[0].withError(power).se * Math.sqrt(overlapFactor(combination, power, Math.max(stride, 0)));
     return { value: value * stepsPerYear, se: se * stepsPerYear };
   };
+}
+
+export function stantonDrift(moves: BinnedMoves): DriftFit<null> {
+  const curve = stantonCurve(moves, 1);
+  return { curve, drift: whereSupported(curve, moves).map(asDrift), fit: null };
+}
+
+export function stantonVol(moves: BinnedMoves): Curve {
+  return whereSupported(stantonCurve(moves, 2), moves).map(asVol);
 }
 
 /**

@@ -1,7 +1,8 @@
-import { Lattice, type Nodes } from '@driftline/kernel';
+import { isFailure } from '@driftline/core';
+import { Lattice, LocalMean, Neighbourhood, type Nodes } from '@driftline/kernel';
 import { lagProducts } from './conditions.ts';
-import { fitKernelGmm, type KernelMoments } from './kernel-gmm.ts';
-import { LocalMean } from './local-mean.ts';
+import { type BinnedMoves, isSupported } from './figures.ts';
+import { type Conditions, fitKernelGmm } from './kernel-gmm.ts';
 import type { LaggedColumns } from './rows.ts';
 
 /** Each fold fits on the rows up to one of these shares, and predicts those up to the next. */
@@ -14,10 +15,11 @@ const FOLDS = [0.5, 0.625, 0.75, 0.875, 1];
  */
 export function validateBlend(
   columns: LaggedColumns,
-  moments: KernelMoments,
+  whole: BinnedMoves,
+  conditions: Conditions,
   weights?: Float64Array,
 ): number {
-  if (moments.smoothing.weighting === 'local-linear') return 1;
+  if (whole.weighting === 'local-linear') return 1;
   const [levels, moves, earlier] = columns;
   const channels = [moves, ...lagProducts(moves, earlier)];
   const fold = (lattice: Lattice, channel: number, from: number, to: number): Nodes => {
@@ -32,16 +34,16 @@ export function validateBlend(
   let [agreement, size] = [0, 0];
   for (let index = 0; index + 1 < cuts.length; index++) {
     const lagged = past.map((lattice, channel) => fold(lattice, channel, cuts[index - 1] ?? 0, cuts[index]));
-    const fit = fitKernelGmm(lagged, moments);
-    if (!fit.ok) continue;
-    const local = new LocalMean(lagged[0], moments.smoothing);
+    const fit = fitKernelGmm({ ...whole, channels: lagged }, conditions);
+    if (isFailure(fit)) continue;
+    const local = new LocalMean(new Neighbourhood(lagged[0], whole.smoothing), whole.weighting);
     const next = fold(new Lattice({ pages: 4 }), 0, cuts[index], cuts[index + 1]);
     next.levels.forEach((level, node) => {
-      if (!local.centreOn(level) || !local.isSupported) return;
+      if (!local.centreOn(level) || !isSupported(local.near)) return;
       // What the whole line adds to Stanton's prediction: its change across the gap to the moves that were averaged.
       const gain = -fit.line.slope * local.meanGap();
       const [rows, moved] = [next.sums[0][node], next.sums[1][node]];
-      agreement += gain * (moved - rows * local.ofMoves(1).value);
+      agreement += gain * (moved - rows * local.mean(1));
       size += gain * gain * rows;
     });
   }

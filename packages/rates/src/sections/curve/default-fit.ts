@@ -1,18 +1,17 @@
-import { Z95 } from '@driftline/core';
 import {
   coarsen,
   distanceToLevels,
   likelihoodBandwidth,
-  localDesign,
-  localFit,
+  LocalMean,
   localVariance,
+  logVarianceError,
   meanSquare,
   Neighbourhood,
-  squaredFit,
-  standardError,
 } from '@driftline/kernel';
+import { Z95 } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
-import { type CurveFit, driftFigure } from './fit.ts';
+import { asDrift } from '../../textbook/figures.ts';
+import type { CurveFit } from './fit.ts';
 import type { CurveLayout } from './layout.ts';
 import type { Pilot } from './pilot.ts';
 
@@ -29,18 +28,12 @@ const GAUSSIAN_DISPERSION = 2;
 /** Vol is borrowed from up to this many standard deviations away, and its band widens by this factor for each. */
 const [FARTHEST_BORROWED, DOUBT_PER_SD] = [3, 2];
 
-export interface FitRequest {
-  layout: CurveLayout;
-  points: number[];
-  stepsPerYear: number;
-}
-
 /**
  * The default curves. Drift is local-linear. Vol is the guarded log-linear fit at the bandwidth of best penalised
  * likelihood, shrunk towards constant vol as far as chance could explain it. It is kept within a standard error of a
  * narrower fit, whose bias is small beside its error. The band is that fit's, and reaches at least to the smooth one.
  */
-export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRequest): CurveFit {
+export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: number): CurveFit {
   const { moves, sd, tick, dispersion } = pilot;
   const { steps, noise } = moves;
   const { kernel, bandwidth: given } = layout.smoothing;
@@ -53,9 +46,11 @@ export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRe
   const bandBandwidth = Math.min(bandwidth, widthOf(Math.min((bandwidth * kernel.sd) / sd / 2, LOCAL)));
 
   const nodes = pinned ? coarsen(moves.nodes, (pinned * kernel.sd) / 8) : pilot.nodes;
-  const [forVol, forDrift, forBand] = [bandwidth, driftBandwidth, bandBandwidth].map(
-    (each) => new Neighbourhood(nodes, { kernel, bandwidth: each }),
-  );
+  const near = (width: number): Neighbourhood => new Neighbourhood(nodes, { kernel, bandwidth: width });
+  const [forVol, forDrift] = [near(bandwidth), near(driftBandwidth)];
+  const forBand = bandBandwidth === driftBandwidth ? forDrift : near(bandBandwidth);
+  const localLine = new LocalMean(forDrift, 'local-linear');
+  const errorAt = logVarianceError(forBand, Math.max(dispersion, GAUSSIAN_DISPERSION));
   const pooled = meanSquare(nodes);
   const perYear = stepsPerYear / steps;
   const annualised = (variance: number): number => Math.sqrt(Math.max(variance - noise, 0) * perYear);
@@ -63,23 +58,27 @@ export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRe
   const driftAt = (point: number): Figure | null => {
     // A wide kernel reaches across a gap in the levels, but the data say nothing there.
     if (distanceToLevels(moves.nodes, point) > 1.5 * given * kernel.sd) return null;
-    const design = localDesign(forDrift.centreOn(point));
-    if (!(design.nonZero >= FEWEST_NEARBY * steps - 1e-6)) return null;
-    const mean = localFit(forDrift, design, 1);
-    return driftFigure(mean * perYear, standardError(forDrift, design, 1, mean) * Math.sqrt(steps) * perYear);
+    if (!(localLine.centreOn(point) && forDrift.nonZero >= FEWEST_NEARBY * steps - 1e-6)) return null;
+    const { value, se } = localLine.withError(1);
+    return asDrift({ value: value * perYear, se: se * Math.sqrt(steps) * perYear });
   };
   const volAt = (point: number): Figure | null => {
-    const smooth = pooled * (localVariance(forVol.centreOn(point), pooled).variance / pooled) ** credibility;
-    const near = localVariance(forBand.centreOn(point), pooled);
-    const error = Math.sqrt(Math.max(dispersion, GAUSSIAN_DISPERSION) * squaredFit(forBand, near.design, 0));
-    if (!(near.design.rows > 1))
+    const smooth =
+      pooled * Math.exp(credibility * Math.log(localVariance(forVol.centreOn(point), pooled) / pooled));
+    if (!(forBand.centreOn(point).rows > 1))
       return smooth > noise ? { value: annualised(smooth), low: 0, high: null } : null;
-    const away = (errors: number): number => near.variance * Math.exp(errors * error);
+    const nearby = localVariance(forBand, pooled);
+    const error = errorAt(point);
+    const oneError = Math.exp(error);
+    const band = Math.exp(Z95 * error);
     // The smooth fit borrows from other levels. Where the nearby moves disagree with it, they prevail.
-    const variance = Math.min(Math.max(smooth, away(-1)), away(1));
+    const variance = Math.min(Math.max(smooth, nearby / oneError), nearby * oneError);
     if (!(variance > noise)) return null;
-    const [low, high] = [Math.min(away(-Z95), smooth), Math.max(away(Z95), smooth)];
-    return bounded(annualised(variance), annualised(low), annualised(high));
+    return bounded(
+      annualised(variance),
+      annualised(Math.min(nearby / band, smooth)),
+      annualised(Math.max(nearby * band, smooth)),
+    );
   };
   const borrowedAt = (point: number): Figure | null => {
     const distance = (level: number): number => Math.abs(level - point) / sd;
@@ -92,14 +91,14 @@ export function defaultFit(pilot: Pilot, { layout, points, stepsPerYear }: FitRe
     const doubt = DOUBT_PER_SD ** distance(nearest);
     return vol && bounded(vol.value, (vol.low ?? 0) / doubt, (vol.high ?? Infinity) * doubt);
   };
-  const drift = points.map(driftAt);
-  return {
-    bandwidth,
-    driftBandwidth,
-    drift,
-    vol: points.map((point, index) => drift[index] && volAt(point)),
-    borrowedAt,
-  };
+  // Point by point, so that the drift and the band can share a neighbourhood.
+  const fit: CurveFit = { bandwidth, driftBandwidth, drift: [], vol: [], borrowedAt };
+  for (const point of layout.points) {
+    const drift = driftAt(point);
+    fit.drift.push(drift);
+    fit.vol.push(drift && volAt(point));
+  }
+  return fit;
 }
 
 function bounded(value: number, low: number, high: number): Figure {

@@ -1,4 +1,3 @@
-import { Z95 } from '@driftline/core';
 import type { Figure } from '@driftline/schema';
 
 /** Drift and vol at some levels, per year, and the bandwidths that gave them. */
@@ -9,8 +8,4 @@ export interface CurveFit {
   vol: (Figure | null)[];
   /** For a level that has no vol: that of the nearest level that has, with a wider band. */
   borrowedAt?: (level: number) => Figure | null;
-}
-
-export function driftFigure(value: number, se: number): Figure {
-  return { value, low: value - Z95 * se, high: value + Z95 * se };
 }

@@ -18,6 +18,8 @@ export interface CurveLayout {
   /** Whether the user's bandwidth holds for every curve. */
   pinned: boolean;
   grid: number[];
+  /** The grid, and then the latest level. */
+  points: number[];
 }
 
 /** The share of the density that the default grid may leave out. */
@@ -45,7 +47,9 @@ export const curveLayout = feature(
       edges: { lower, upper },
     };
     const pinned = typeof bandwidth === 'number' || (bandwidth?.rule ?? 'likelihood') !== 'likelihood';
-    return { smoothing, pinned, grid: grid ?? (pinned ? evenGrid(nodes) : gridHolding(nodes, smoothing)) };
+    const levels = grid ?? (pinned ? evenGrid(nodes) : gridHolding(nodes, smoothing));
+    const { rate } = context.recent;
+    return { smoothing, pinned, grid: levels, points: [...levels, rate[rate.length - 1]] };
   },
 );
 
@@ -56,10 +60,11 @@ function gridHolding(nodes: Nodes, { kernel, bandwidth, edges }: Smoothing): num
   const width = bandwidth * kernel.sd;
   let spilt = 0;
   // A straight line stands in for the kernel's tail.
-  const beyond = (distance: number): number => Math.max(0.5 - Math.abs(distance) / (3 * width), 0);
-  for (let node = 0; node < levels.length; node++) {
-    spilt += sums[0][node] * (beyond(levels[node] - from) + beyond(levels[node] - to));
-  }
+  const steepness = 1 / (3 * width);
+  const beyond = (distance: number): number => Math.max(0.5 - Math.abs(distance) * steepness, 0);
+  const [rows] = sums;
+  for (let node = 0; node < levels.length; node++)
+    spilt += rows[node] * (beyond(levels[node] - from) + beyond(levels[node] - to));
   if (spilt <= MOST_SPILT * weight) return evenGrid(nodes, [from, to]);
   const { lower = -Infinity, upper = Infinity } = edges ?? {};
   return evenGrid(nodes, [

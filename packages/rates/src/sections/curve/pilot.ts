@@ -2,7 +2,6 @@ import { type Failure, failure } from '@driftline/core';
 import {
   bulkOf,
   coarsen,
-  effectiveCount,
   hasSpread,
   kernels,
   levelSd,
@@ -12,6 +11,7 @@ import {
   type Smoothing,
   varianceCurve,
 } from '@driftline/kernel';
+import { effectiveCount } from '@driftline/numerics';
 import { changesOf, moveNodes } from '../../features/move-lattice.ts';
 import { feature } from '../../section.ts';
 import { longRunDispersion } from './long-run.ts';
@@ -56,7 +56,7 @@ function fitPilot(moves: CurveMoves): Pilot {
   const { nodes: fine, blocks, steps } = moves;
   const sd = Math.max(levelSd(fine, ...bulkOf(fine)), fine.spacing / 100);
   const tick = levelTick(fine);
-  const nodes = coarsen(fine, sd / NODES_PER_SD);
+  const nodes = coarsen(fine, sd / NODES_PER_SD, tick);
   // Narrow enough that its own bias does not pass for clustered vol, which takes less the more moves there are.
   const sds = Math.min(Math.max(1.6 * (effectiveCount(fine) / steps) ** -0.2, 1 / NODES_PER_SD), 1 / 3);
   const smoothing = { kernel: kernels.gaussian, bandwidth: Math.max(sds * sd, tick) };

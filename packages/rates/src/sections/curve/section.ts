@@ -1,7 +1,6 @@
 import { isFailure } from '@driftline/core';
-import { coarsen, density } from '@driftline/kernel';
+import { coarsen, KernelDensity } from '@driftline/kernel';
 import { type Figure, UsageError } from '@driftline/schema';
-import type { Estimate } from '../../record/estimate.ts';
 import { moveNodes } from '../../features/move-lattice.ts';
 import type { ContextOf, Section } from '../../section.ts';
 import { defaultFit } from './default-fit.ts';
@@ -32,55 +31,51 @@ export const curveSection: Section<typeof declaration, typeof options> = {
       context.note(reason, 'curve', `There are no curves. ${message}`);
       return { current: { vol: null, drift: null }, curve: null };
     }
-    const { smoothing, grid } = layout;
-    const current = currentOf(context, fit);
-    const part = (figures: (Figure | null)[], name: keyof Figure): (number | null)[] =>
-      grid.map((_, point) => figures[point]?.[name] ?? null);
+    const { smoothing, grid, pinned } = layout;
+    const { kernel, smoother } = context.settings;
+    const { bandwidth, edges } = smoothing;
     const nodes = context.shared(moveNodes);
-    const exact = layout.pinned || context.settings.smoother;
-    const curve = {
-      bandwidth: fit.bandwidth,
-      driftBandwidth: fit.driftBandwidth,
-      densityBandwidth: smoothing.bandwidth,
-      rate: grid,
-      density: density(
-        exact ? nodes : coarsen(nodes, (smoothing.bandwidth * smoothing.kernel.sd) / 4),
-        smoothing,
-        grid,
-      ),
-      drift: part(fit.drift, 'value'),
-      driftLow: part(fit.drift, 'low'),
-      driftHigh: part(fit.drift, 'high'),
-      vol: part(fit.vol, 'value'),
-      volLow: part(fit.vol, 'low'),
-      volHigh: part(fit.vol, 'high'),
+    const density = new KernelDensity({ kernel, bandwidth, edges, points: grid }).readFrom(
+      pinned || smoother ? nodes : coarsen(nodes, (bandwidth * smoothing.kernel.sd) / 4),
+    );
+    fit.vol[grid.length] = currentVol(context, fit);
+    addNotes(context, fit.vol.slice(0, -1));
+    const shown = driftMethodOf(context.settings) ? withPinnedCurves(context, fit, bandwidth) : fit;
+    const [drift, vol] = [shown.drift, shown.vol].map((figures) => figures.slice(0, -1));
+    return {
+      current: { vol: shown.vol[grid.length], drift: shown.drift[grid.length] },
+      curve: {
+        bandwidth: shown.bandwidth,
+        driftBandwidth: shown.driftBandwidth,
+        densityBandwidth: bandwidth,
+        rate: grid,
+        density: density?.density ?? [],
+        drift: drift.map((figure) => figure && figure.value),
+        driftLow: drift.map((figure) => figure && figure.low),
+        driftHigh: drift.map((figure) => figure && figure.high),
+        vol: vol.map((figure) => figure && figure.value),
+        volLow: vol.map((figure) => figure && figure.low),
+        volHigh: vol.map((figure) => figure && figure.high),
+      },
     };
-    addNotes(context, curve.vol);
-    return driftMethodOf(context.settings)
-      ? withPinnedCurves(context, { current, curve })
-      : { current, curve };
   },
 };
 
-/** The curves on the grid, and then at the latest level. */
+/** The curves at the layout's points. */
 function fitCurves(context: ContextOf<typeof declaration>, layout: CurveLayout): CurveFit | NoPilot {
-  const { settings, stepsPerYear, recent } = context;
-  const points = [...layout.grid, recent.rate[recent.rate.length - 1]];
-  if (settings.smoother)
-    return textbookFit(
-      context.shared(moveNodes),
-      { ...layout.smoothing, smoother: settings.smoother },
-      points,
-      stepsPerYear,
-    );
+  const { kernel, smoother } = context.settings;
+  if (smoother) {
+    const options = { kernel, smoother, bandwidth: layout.smoothing.bandwidth, points: layout.points };
+    return textbookFit(context.shared(moveNodes), options, context.stepsPerYear);
+  }
   const pilot = context.shared(pilotFit);
-  return isFailure(pilot) ? pilot : defaultFit(pilot, { layout, points, stepsPerYear });
+  return isFailure(pilot) ? pilot : defaultFit(pilot, layout, context.stepsPerYear);
 }
 
 /** A new high or low has no moves around it yet, and is just when a desk wants its vol. */
-function currentOf(context: ContextOf<typeof declaration>, fit: CurveFit): Estimate['current'] {
+function currentVol(context: ContextOf<typeof declaration>, fit: CurveFit): Figure | null {
   const [vol, drift] = [fit.vol.at(-1) ?? null, fit.drift.at(-1) ?? null];
-  if (vol) return { vol, drift };
+  if (vol) return vol;
   const { rate } = context.recent;
   const borrowed = drift ? null : (fit.borrowedAt?.(rate[rate.length - 1]) ?? null);
   if (borrowed)
@@ -92,10 +87,10 @@ function currentOf(context: ContextOf<typeof declaration>, fit: CurveFit): Estim
     );
   else
     context.note('sparse-level', 'current', 'The moves near the latest level are too few to tell its vol.');
-  return { vol: borrowed, drift };
+  return borrowed;
 }
 
-function addNotes(context: ContextOf<typeof declaration>, vols: (number | null)[]): void {
+function addNotes(context: ContextOf<typeof declaration>, vols: (Figure | null)[]): void {
   const { lowerEdge = -Infinity, upperEdge = Infinity } = context.settings;
   const { min, max } = context.shared(moveNodes);
   const pilot = context.shared(pilotFit);
@@ -107,7 +102,7 @@ function addNotes(context: ContextOf<typeof declaration>, vols: (number | null)[
       'curve.density',
       'The rate passes a declared edge, so the density near it is too high.',
     );
-  if ('moves' in pilot && tracksTime(pilot.moves.blocks))
+  if (!isFailure(pilot) && tracksTime(pilot.moves.blocks))
     context.note(
       'level-tracks-time',
       'curve',

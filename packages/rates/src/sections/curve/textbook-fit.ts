@@ -1,6 +1,7 @@
-import { Z95 } from '@driftline/core';
-import { type Nodes, type Regression, regressWithErrors } from '@driftline/kernel';
-import { type CurveFit, driftFigure } from './fit.ts';
+import { LocalRegression, type Nodes, type RegressionOptions } from '@driftline/kernel';
+import { Z95 } from '@driftline/numerics';
+import { asDrift } from '../../textbook/figures.ts';
+import type { CurveFit } from './fit.ts';
 
 /**
  * Kernel regressions of the move and its square, as the textbook has them: no safeguards, and bands that take the
@@ -9,19 +10,19 @@ import { type CurveFit, driftFigure } from './fit.ts';
  */
 export function textbookFit(
   nodes: Nodes,
-  regression: Regression,
-  points: number[],
+  options: RegressionOptions & { bandwidth: number },
   stepsPerYear: number,
 ): CurveFit {
-  const { bandwidth, smoother } = regression;
-  const forDrift = {
-    ...regression,
+  const { bandwidth, smoother } = options;
+  const means = new LocalRegression({
+    ...options,
     smoother: smoother === 'log-linear' ? 'local-linear' : smoother,
-  } as const;
-  const drift = regressWithErrors(nodes, forDrift, points).map(
-    (mean) => mean && driftFigure(mean.value * stepsPerYear, mean.se * stepsPerYear),
+  });
+  const squares = new LocalRegression({ ...options, power: 2 });
+  const drift = (means.readFrom(nodes)?.fits ?? []).map((mean) =>
+    asDrift(mean && { value: mean.value * stepsPerYear, se: mean.se * stepsPerYear }),
   );
-  const vol = regressWithErrors(nodes, { ...regression, power: 2 }, points).map((square) => {
+  const vol = (squares.readFrom(nodes)?.fits ?? []).map((square) => {
     if (!square || square.value < 0) return null;
     const value = Math.sqrt(square.value * stepsPerYear);
     const factor = Math.exp((Z95 * square.se) / (2 * square.value));

@@ -58,7 +58,7 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
       } while (++row < rate.length && time[row] < closes);
       if (moves === 0) continue;
       const levelSquares = squaredGaps - (gaps * gaps) / moves;
-      this.#append({ key, moves, level: origin + gaps / moves, levelSquares, squares });
+      this.#append(key, { key, moves, level: origin + gaps / moves, levelSquares, squares });
       this.#keepBudget();
     }
   }
@@ -66,7 +66,7 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
   merge(later: TimeBlocks): void {
     while (this.#length < later.#length) this.#coarsen();
     const ratio = this.#length / later.#length;
-    for (const block of later.blocks) this.#append({ ...block, key: Math.floor(block.key / ratio) });
+    for (const block of later.blocks) this.#append(Math.floor(block.key / ratio), block);
     this.#keepBudget();
   }
 
@@ -83,10 +83,13 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
     this.blocks = blocks.map((block) => ({ ...block }));
   }
 
-  #append(block: Block): void {
-    const last = this.blocks.at(-1);
-    if (last?.key !== block.key) {
-      this.blocks.push(block);
+  #append(key: number, block: Block): void {
+    const { blocks } = this;
+    const last = blocks.length > 0 ? blocks[blocks.length - 1] : undefined;
+    if (last?.key !== key) {
+      // Spelt out, because a spread would be most of a merge's cost.
+      const { moves, level, levelSquares, squares } = block;
+      blocks.push({ key, moves, level, levelSquares, squares });
       return;
     }
     const gap = block.level - last.level;
@@ -107,9 +110,6 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
     const finer = this.blocks;
     this.blocks = [];
     this.#length *= 2;
-    for (const block of finer) {
-      block.key = Math.floor(block.key / 2);
-      this.#append(block);
-    }
+    for (const block of finer) this.#append(Math.floor(block.key / 2), block);
   }
 }

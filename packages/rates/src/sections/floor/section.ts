@@ -1,9 +1,10 @@
-import { Z95 } from '@driftline/core';
-import { dot, logNormalInterval } from '@driftline/numerics';
-import { type Figure, numeric, option } from '@driftline/schema';
+import { isFailure } from '@driftline/core';
+import { effectiveCount, logNormalInterval } from '@driftline/numerics';
+import { numeric, option } from '@driftline/schema';
 import { ratioFigure } from '../../models/figures.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import type { ContextOf, Section } from '../../section.ts';
+import { alphaOf, betaOf, errorAlong } from '../../textbook/line.ts';
 import { fitFloor, type FloorFit } from './tobit.ts';
 import { floorSums } from './sums.ts';
 import { noiseShare, noteNoise } from '../../features/noise-share.ts';
@@ -43,7 +44,7 @@ function readFloor(context: ContextOf<typeof declaration>, floor: number): Floor
     const message = `The rate went up to ${Number(gaps.max.toPrecision(3))} under the floor, and is taken to be on it there.`;
     context.note('below-floor', 'floor', message);
   }
-  if (!(free.weight ** 2 > (FEWEST_MOVES - 1e-6) * free.squaredWeight && free.squaredWeight > 0)) {
+  if (!(effectiveCount(free) > FEWEST_MOVES - 1e-6)) {
     context.note(
       'few-moves',
       'floor',
@@ -56,14 +57,14 @@ function readFloor(context: ContextOf<typeof declaration>, floor: number): Floor
     return unknown;
   }
   const fit = fitFloor(free, hits, floor);
-  if (typeof fit !== 'string') return { ...unknown, ...annualised(context, fit) };
-  context.note('no-fit', 'floor', fit);
+  if (!isFailure(fit)) return { ...unknown, ...annualised(context, fit) };
+  context.note(fit.reason, 'floor', fit.message);
   return unknown;
 }
 
 function annualised(context: ContextOf<typeof declaration>, fit: FloorFit): Partial<Floor> {
   const { stepsPerYear } = context;
-  const [, slope, sigma] = fit.params;
+  const { slope, sigma } = fit;
   if (slope <= -1) {
     context.note(
       'negative-autocorrelation',
@@ -72,45 +73,16 @@ function annualised(context: ContextOf<typeof declaration>, fit: FloorFit): Part
     );
     return {};
   }
-  const errorOf = (gradient: number[]): number =>
-    Math.sqrt(
-      Math.max(
-        dot(
-          gradient,
-          fit.covariance.map((row) => dot(row, gradient)),
-        ),
-        0,
-      ),
-    );
-
-  const betaOf = (at: number): number => -Math.log1p(at) * stepsPerYear;
-  const slopeError = errorOf([0, 1, 0]);
-  const steepest = slope - Z95 * slopeError;
-  const beta = {
-    value: betaOf(slope),
-    low: betaOf(slope + Z95 * slopeError),
-    high: steepest > -1 ? betaOf(steepest) : null,
-    se: (slopeError * stepsPerYear) / (1 + slope),
-  };
-
+  const beta = betaOf(slope, errorAlong(fit, 0, 1, 0), stepsPerYear);
   // Over one step the variance is σ²(1 − ρ²)/(2β), with ρ = 1 + slope; d ln σ/d slope is about −1/(1 + ρ).
   const vol = sigma * Math.sqrt(slope === 0 ? stepsPerYear : (-2 * beta.value) / (slope * (2 + slope)));
-  const relative = errorOf([0, -1 / (2 + slope), 1 / sigma]);
+  const relative = errorAlong(fit, 0, -1 / (2 + slope), 1 / sigma);
   if (beta.low <= 0) {
     context.note('short-span', 'floor.alpha', 'The shadow rate cannot be told from one that never reverts.');
   }
   return {
-    alpha: alphaOf(fit),
+    alpha: slope < 0 ? alphaOf(fit, ratioFigure) : null,
     beta,
     vol: logNormalInterval(Math.log(vol), relative),
   };
-}
-
-/** α = centre − intercept/slope. It is unbounded unless the slope is clearly below zero. */
-function alphaOf({ centre, params: [intercept, slope], covariance }: FloorFit): Figure | null {
-  const errors = [covariance[0][0], -covariance[0][1], covariance[1][1]];
-  const offset = slope < 0 ? ratioFigure(intercept, -slope, errors) : null;
-  if (!offset) return null;
-  const [low, high] = [offset.low, offset.high].map((end) => (end === null ? null : centre + end));
-  return { ...offset, value: centre + offset.value, low, high };
 }

@@ -1,26 +1,26 @@
+import { type Failure, failure } from '@driftline/core';
 import { censoredNormalModel, fitEm, meanBeyond } from '@driftline/em';
 import { addOuter, sandwich } from '@driftline/numerics';
 import { meanSquare, type Nodes } from '@driftline/kernel';
-import { fitLine } from '../../features/least-squares.ts';
+import { expectedMove, fitLine, type Line } from '../../features/least-squares.ts';
 
 /** The Tobit fit `move = intercept + slope · (level − centre) + sigma · Z`, for one step. */
-export interface FloorFit {
-  centre: number;
-  params: [intercept: number, slope: number, sigma: number];
-  /** A sandwich, so it holds when moves have fat tails or a vol that depends on the level. */
+export interface FloorFit extends Line {
+  sigma: number;
+  /** Of the intercept, the slope and sigma. A sandwich, so it holds when moves have fat tails or a vol that depends on the level. */
   covariance: number[][];
 }
 
 const MODEL = censoredNormalModel(['level']);
 
 /** Fits the moves that stay above a floor together with those that it cut short. Or says why it cannot. */
-export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | string {
+export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | Failure<'no-fit'> {
   const plain = fitLine(free);
-  if (!plain) return 'Every move that stays above the floor starts from the same level.';
+  if (!plain) return failure('no-fit', 'Every move that stays above the floor starts from the same level.');
   const { centre, intercept, slope, residualVariance } = plain;
   const spread = Math.sqrt(plain.levelVariance);
   if (!(residualVariance > 1e-10 * meanSquare(free)))
-    return 'The moves above the floor have no scatter about their drift.';
+    return failure('no-fit', 'The moves above the floor have no scatter about their drift.');
 
   // Exact rows enter a normal likelihood through their first two moments, which four rows can match.
   const rows = [-1, 1].flatMap((side) =>
@@ -36,24 +36,25 @@ export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | st
   const scale = (free.weight + hits.weight) / (free.squaredWeight + hits.squaredWeight);
   const columns = [0, 1, 2].map((field) => rows.map((row) => row[field]));
   const fit = fitEm(MODEL, { columns, weights: rows.map((row) => scale * row[3]) });
-  if (!fit.params || !fit.covariance || !fit.converged) return fit.note ?? '';
+  if (!fit.params || !fit.covariance || !fit.converged) return failure('no-fit', fit.note ?? '');
 
-  const line = { centre, params: fit.params as FloorFit['params'] };
+  const line = { centre, intercept: fit.params[0], slope: fit.params[1], sigma: fit.params[2] };
   const meat = scoreProducts(line, free, hits, floor).map((row) => row.map((entry) => entry * scale));
   return { ...line, covariance: sandwich(fit.covariance, meat) };
 }
 
 /** Σw·score·scoreᵀ. With z the standardised residual and u the centred level, an exact score is (z, zu, z² − 1)/σ. */
 function scoreProducts(
-  { centre, params: [intercept, slope, sigma] }: Omit<FloorFit, 'covariance'>,
+  line: Omit<FloorFit, 'covariance'>,
   free: Nodes,
   hits: Nodes,
   floor: number,
 ): number[][] {
+  const { centre, sigma } = line;
   let [zz, zzu, zzuu, skew, skewU, tails] = [0, 0, 0, 0, 0, 0];
   free.levels.forEach((level, node) => {
     const u = level - centre;
-    const m = intercept + slope * u;
+    const m = expectedMove(line, level);
     const [s0, s1, s2, s3, s4] = free.sums.map((byNode) => byNode[node]);
     const z1 = (s1 - m * s0) / sigma;
     const z2 = (s2 - m * (2 * s1 - m * s0)) / sigma ** 2;
@@ -73,7 +74,7 @@ function scoreProducts(
   ];
   hits.levels.forEach((level, node) => {
     const u = level - centre;
-    const z = (floor - level - intercept - slope * u) / sigma;
+    const z = (floor - level - expectedMove(line, level)) / sigma;
     addOuter(products, [1, u, z], hits.sums[0][node] * meanBeyond(-z) ** 2);
   });
   return products.map((row) => row.map((entry) => entry / sigma ** 2));

@@ -1,28 +1,34 @@
-import type { Figure } from '@driftline/schema';
-import type { Estimate } from '../../record/estimate.ts';
-import { curveLayout } from '../curve/layout.ts';
-import { quoteNoise } from '../../features/quote-noise.ts';
+import type { Failure } from '@driftline/core';
+import type { Lattice } from '@driftline/kernel';
+import { fitLine, type Line } from '../../features/least-squares.ts';
 import { moveNodes } from '../../features/move-lattice.ts';
-import { type ContextOf, feature } from '../../section.ts';
-import type { RateSettings } from '../../settings.ts';
-import { matchedVariance } from '../../textbook/density-matching.ts';
-import { asDrift, asVol, whereSupported } from '../../textbook/figures.ts';
-import type { LocalSmoothing, PointCurve } from '../../textbook/local-mean.ts';
-import { type PinnedDrift, pinnedDrift } from './pinned-drift.ts';
-import { stantonCurve } from '../../textbook/stanton.ts';
-import { stantonLattices, textbookStatistics } from './statistics.ts';
 import { regressionOf } from '../../features/move-line.ts';
+import { quoteNoise } from '../../features/quote-noise.ts';
+import { movesOf } from '../../path.ts';
+import { type Context, type ContextOf, feature, type Statistic } from '../../section.ts';
+import { matchedTo } from '../../textbook/density-matching.ts';
+import { fglsLine } from '../../textbook/fgls.ts';
+import type { BinnedMoves, Curve, DriftFit, PointCurve } from '../../textbook/figures.ts';
+import { kernelGmmDrift, type KernelGmmFit } from '../../textbook/kernel-gmm.ts';
+import { linearDrift, type LinearDrift } from '../../textbook/line.ts';
+import { earlierMoves } from '../../textbook/rows.ts';
+import { stantonCurve, stantonDrift, stantonVol } from '../../textbook/stanton.ts';
+import { validateBlend } from '../../textbook/validate-blend.ts';
 import type { curve as declaration } from '../curve/declaration.ts';
-import { optionsInEffect } from './options.ts';
-
-type Context = ContextOf<typeof declaration>;
+import type { CurveFit } from '../curve/fit.ts';
+import { curveLayout } from '../curve/layout.ts';
+import { driftMethodOf, optionsInEffect } from './options.ts';
+import { laggedLattices, stantonLattices, textbookStatistics } from './statistics.ts';
 
 /** Density matching is withheld where it is further than this factor from the vol of the moves at the same level. */
 const CREDIBLE = 2;
 
-type Curves = { curve: NonNullable<Estimate['curve']>; current: Estimate['current'] };
+type PinnedDrift = DriftFit<(LinearDrift & Partial<KernelGmmFit>) | Failure | null>;
 
-/** The textbook drift that the options pin, with its smoothing. Null when all moves start from one level. */
+/**
+ * The textbook drift that the options pin, and the vol if they pin that too: what the library's estimators read, from
+ * the window's own nodes. Null when all moves start from one level.
+ */
 export const pinnedCurves = feature(
   {
     needs: () => [curveLayout, regressionOf, quoteNoise],
@@ -31,62 +37,75 @@ export const pinnedCurves = feature(
     // Forward validation of the blend reads single observations: 65 years of business days.
     keeps: ({ drift, blend }) => (drift === 'kernel-gmm' && blend === undefined ? 16_384 : 0),
   },
-  (context): { drift: PinnedDrift; smoothing: LocalSmoothing } | null => {
+  (context): (PinnedDrift & { vol: Curve | null }) | null => {
     const layout = context.shared(curveLayout);
     if (!layout) return null;
-    const smoothing = { ...layout.smoothing, weighting: weightingOf(context.settings) };
-    return { drift: pinnedDrift(context, smoothing), smoothing };
+    const { weights, smoother = 'local-constant' } = context.settings;
+    const moves: BinnedMoves = {
+      channels: [context.shared(moveNodes)],
+      smoothing: layout.smoothing,
+      points: layout.points,
+      // Log-linear cannot fit moves, which have both signs, and is no linear smoother to combine across lags.
+      weighting:
+        weights === 'gasser-muller' ? weights : smoother === 'local-constant' ? smoother : 'local-linear',
+      stepsPerYear: context.stepsPerYear,
+    };
+    const drift = driftOf(context, moves);
+    return { ...drift, vol: volOf(context, moves, drift.curve) };
   },
 );
 
-/** The default curves, with those that the options pin replaced by the textbook estimators. */
-export function withPinnedCurves(context: Context, { curve, current }: Curves): Curves {
+/** The default curves, with those that the options pin replaced by the textbook estimators'. */
+export function withPinnedCurves(
+  context: ContextOf<typeof declaration>,
+  fit: CurveFit,
+  bandwidth: number,
+): CurveFit {
   const pinned = context.shared(pinnedCurves);
-  if (!pinned) return { curve, current };
-  const { drift, smoothing } = pinned;
-  const { rate } = context.recent;
-  const points = [...curve.rate, rate[rate.length - 1]];
-  const replace = (name: 'drift' | 'vol', figures: (Figure | null)[]): void => {
-    const part = (end: keyof Figure): (number | null)[] =>
-      curve.rate.map((_, point) => figures[point]?.[end] ?? null);
-    [curve[name], curve[`${name}Low`], curve[`${name}High`]] = [part('value'), part('low'), part('high')];
-    curve[name === 'drift' ? 'driftBandwidth' : 'bandwidth'] = smoothing.bandwidth;
-    current[name] = figures[curve.rate.length];
-  };
-
-  const nodes = context.shared(moveNodes);
-  const shown = drift.isLine ? drift.curve : whereSupported(drift.curve, nodes, smoothing);
-  replace('drift', points.map(shown).map(asDrift));
-  const variance = pinnedVariance(context, smoothing, drift.curve);
-  if (variance) replace('vol', points.map(whereSupported(variance, nodes, smoothing)).map(asVol));
-  addNotes(context, [...curve.drift, current.drift], variance && [...curve.vol, current.vol]);
-  return { curve, current };
+  if (!pinned) return fit;
+  const { drift, vol } = pinned;
+  addNotes(context, drift, vol);
+  return { ...fit, drift, driftBandwidth: bandwidth, ...(vol && { vol, bandwidth }) };
 }
 
-function weightingOf({ weights, smoother = 'local-constant' }: RateSettings): LocalSmoothing['weighting'] {
-  // Log-linear cannot fit moves, which have both signs, and is no linear smoother to combine across lags.
-  return weights === 'gasser-muller' ? weights : smoother === 'local-constant' ? smoother : 'local-linear';
+function readFrom(context: Context, moves: BinnedMoves, lattices: Statistic<Lattice>[]): BinnedMoves {
+  return { ...moves, channels: lattices.map((lattice) => context.sums(lattice).read()) };
 }
 
-/** Null if the options leave the vol curve as it is. */
-function pinnedVariance(context: Context, smoothing: LocalSmoothing, drift: PointCurve): PointCurve | null {
-  const { settings, stepsPerYear } = context;
-  if (settings.diffusion === 'increments') {
-    if (!settings.stantonOrder) return null;
-    const byLag = stantonLattices(settings).map((lattice) => context.sums(lattice).read());
-    return stantonCurve(byLag, smoothing, 2, stepsPerYear);
-  }
-  const nodes = context.shared(moveNodes);
-  const matched = matchedVariance(nodes, { smoothing, drift, stepsPerYear });
-  const observed = stantonCurve([nodes], { ...smoothing, weighting: 'local-constant' }, 2, stepsPerYear);
-  return (level) => {
-    const variance = matched(level);
-    const ratio = (variance?.value ?? NaN) / (observed(level)?.value ?? NaN);
-    return ratio > CREDIBLE ** -2 && ratio < CREDIBLE ** 2 ? variance : null;
-  };
+function driftOf(context: Context, moves: BinnedMoves): PinnedDrift {
+  const { settings, recent } = context;
+  const method = driftMethodOf(settings);
+  if (method === 'stanton') return stantonDrift(readFrom(context, moves, stantonLattices(settings)));
+  if (method !== 'kernel-gmm')
+    return linearDrift(method === 'fgls' ? fglsLine(moves) : plainLine(context), moves);
+  const conditions = { levels: settings.momentLevels, lag: settings.momentLag, blend: settings.blend };
+  return kernelGmmDrift(readFrom(context, moves, laggedLattices(settings)), conditions, () => {
+    const { columns, weights } = movesOf(recent);
+    return validateBlend([...columns, earlierMoves(recent, 0, conditions.lag)], moves, conditions, weights);
+  });
 }
 
-function addNotes(context: Context, drifts: unknown[], vols: unknown[] | null): void {
+/** The line of `drift.ols` itself, which no binning has touched, with errors from the nodes. */
+function plainLine(context: Context): Line | null {
+  const exact = context.shared(regressionOf);
+  const binned = fitLine(context.shared(moveNodes));
+  if (!exact?.fit || !binned) return null;
+  return { ...binned, centre: exact.meanLevel, intercept: exact.meanMove, slope: exact.fit.slope };
+}
+
+function volOf(context: Context, moves: BinnedMoves, drift: PointCurve): Curve | null {
+  const { settings } = context;
+  if (settings.diffusion === 'increments')
+    return settings.stantonOrder ? stantonVol(readFrom(context, moves, stantonLattices(settings))) : null;
+  const { variance, vol } = matchedTo(drift, moves);
+  const observed = stantonCurve({ ...moves, weighting: 'local-constant' }, 2);
+  return moves.points.map((level, point) => {
+    const ratio = (variance[point] ?? NaN) / (observed(level)?.value ?? NaN);
+    return ratio > CREDIBLE ** -2 && ratio < CREDIBLE ** 2 ? vol[point] : null;
+  });
+}
+
+function addNotes(context: ContextOf<typeof declaration>, drifts: Curve, vols: Curve | null): void {
   const thin = 'too few moves lie nearby';
   if (drifts.includes(null) && drifts.some((drift) => drift !== null))
     context.note('sparse-level', 'curve.drift', `The drift is null at levels where ${thin}.`);

@@ -1,10 +1,9 @@
-import { isFailure } from '@driftline/core';
+import { failure, isFailure } from '@driftline/core';
 import type { Section } from '../../section.ts';
 import { curveSection } from '../curve/section.ts';
 import { pinnedCurves } from './curves.ts';
 import { pinnedDrift as declaration } from './declaration.ts';
 import { driftMethodOf, options } from './options.ts';
-import { noFit } from './pinned-drift.ts';
 
 /** `pinnedDrift`: α and β of the textbook method behind `curve.drift`. */
 export const pinnedDriftSection: Section<typeof declaration, typeof options> = {
@@ -15,9 +14,9 @@ export const pinnedDriftSection: Section<typeof declaration, typeof options> = {
   shapedBy: () => ({}),
   read(context) {
     const pinned = context.estimate.curve && context.shared(pinnedCurves);
-    const fit = pinned?.drift.parameters ?? noFit('the window has too few moves for curves');
+    const fit = pinned?.fit ?? failure('few-moves', 'the window has too few moves for curves');
     if (isFailure(fit)) {
-      context.note(fit.reason, 'pinnedDrift', fit.message);
+      context.note('not-estimable', 'pinnedDrift', `The pinned drift has no fit: ${fit.message}.`);
       return { pinnedDrift: null };
     }
     if (!fit.alpha)
@@ -26,6 +25,8 @@ export const pinnedDriftSection: Section<typeof declaration, typeof options> = {
         'pinnedDrift.alpha',
         'The fitted line reverts to no level near those seen.',
       );
-    return { pinnedDrift: fit };
+    const { alpha, beta, blend, pValue } = fit;
+    if (blend !== undefined) return { pinnedDrift: { method: 'kernel-gmm', alpha, beta, blend, pValue } };
+    return { pinnedDrift: { method: context.settings.drift === 'fgls' ? 'fgls' : 'ols', alpha, beta } };
   },
 };

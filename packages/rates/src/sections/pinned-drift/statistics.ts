@@ -29,17 +29,8 @@ export function laggedLattices({ momentLag }: RateSettings): Statistic<Lattice>[
     name: `lag-products-${power}:${momentLag}`,
     lookback: momentLag + 1,
     create: createLattice,
-    fold(
-      lattice,
-      {
-        path,
-        from,
-        moves: {
-          columns: [levels, moves],
-          weights,
-        },
-      },
-    ) {
+    fold(lattice, { path, from, moves: { columns, weights } }) {
+      const [levels, moves] = columns;
       const values = power ? lagProduct(moves, earlierMoves(path, from, momentLag), power) : moves;
       lattice.updateBatch([levels, values], weights);
     },

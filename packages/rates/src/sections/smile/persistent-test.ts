@@ -1,5 +1,3 @@
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-
 /** One observation of y = b₀ + b₁·first + b₂·second + error. */
 export interface Row {
   first: number;
@@ -31,28 +29,32 @@ export function persistentTest(rows: Row[]): number | null {
   let least = Infinity;
   let pValue: number | null = null;
   for (const errors of CANDIDATES) {
-    const { products, logDeterminant } = whiten(rows, errors);
-    const root = new CholeskyDecomposition(products).lowerTriangularMatrix;
-    const pivots = root.diag();
-    if (!pivots.every((pivot, column) => pivot * pivot > 1e-9 * products.get(column, column))) return null;
-    // The root's last row is y in an orthonormal basis: the constant, the two regressors, the residual.
-    const [, first, second, residual] = root.getRow(3);
-    const score =
-      logDeterminant + 2 * Math.log(pivots[0] * pivots[1] * pivots[2]) + 2 * freedom * Math.log(residual);
+    const fit = regress(rows, errors);
+    if (!fit) return null;
+    const score = Math.log(fit.determinant) + freedom * Math.log(fit.residual);
     if (score >= least) continue;
     least = score;
-    pValue = (1 + (first ** 2 + second ** 2) / residual ** 2) ** (-freedom / 2);
+    pValue = (fit.total / fit.residual) ** (-freedom / 2);
   }
   return pValue;
 }
 
-/** A Kalman filter run on the columns (1, first, second, y) at once: the products of their scaled innovations. */
-function whiten(rows: Row[], { persistence, ratio }: Errors): { products: Matrix; logDeterminant: number } {
+interface Regression {
+  /** Sums of squares: about the mean, and about the fit. */
+  total: number;
+  residual: number;
+  /** That of the errors' covariance times that of the regressors' products. */
+  determinant: number;
+}
+
+/** Generalised least squares: a Kalman filter whitens the columns (1, first, second, y) at once. */
+function regress(rows: Row[], { persistence, ratio }: Errors): Regression | null {
   const shock = ratio * (1 - persistence * persistence);
   // Scalars, not arrays: this loop is most of the smile test's cost.
   let [stateVariance, determinant, state1, stateA, stateB, stateY] = [ratio, 1, 0, 0, 0, 0];
   let [p11, p1a, p1b, p1y, paa, pab, pay, pbb, pby, pyy] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-  for (const { first, second, y, noise } of rows) {
+  for (let row = 0; row < rows.length; row++) {
+    const { first, second, y, noise } = rows[row];
     const precision = 1 / (stateVariance + noise);
     const gain = stateVariance * precision;
     const one = 1 - state1;
@@ -76,11 +78,14 @@ function whiten(rows: Row[], { persistence, ratio }: Errors): { products: Matrix
     stateY = persistence * (stateY + gain * e);
     stateVariance = persistence * persistence * gain * noise + shock;
   }
-  const products = new Matrix([
-    [p11, p1a, p1b, p1y],
-    [p1a, paa, pab, pay],
-    [p1b, pab, pbb, pby],
-    [p1y, pay, pby, pyy],
-  ]);
-  return { products, logDeterminant: Math.log(determinant) };
+  // The constant is partialled out of the other columns, then the first regressor, then the second.
+  const aa = paa - (p1a * p1a) / p11;
+  const ab = pab - (p1a * p1b) / p11;
+  const ay = pay - (p1a * p1y) / p11;
+  const total = pyy - (p1y * p1y) / p11;
+  const bb = pbb - (p1b * p1b) / p11 - (ab * ab) / aa;
+  const by = pby - (p1b * p1y) / p11 - (ab * ay) / aa;
+  const residual = total - (ay * ay) / aa - (by * by) / bb;
+  if (!(aa > 1e-9 * paa && bb > 1e-9 * pbb && residual > 1e-9 * pyy)) return null;
+  return { total, residual, determinant: determinant * p11 * aa * bb };
 }

@@ -12,7 +12,7 @@ const SIGNIFICANCE = 0.05;
 /** Added to each block's variance, as a share of the median, so that a quiet block has a logarithm. */
 const OFFSET = 0.02;
 
-const median = (values: number[]): number => Float64Array.from(values).sort()[values.length >> 1];
+const median = (values: number[]): number => new Float64Array(values).sort()[values.length >> 1];
 
 /** `smile`: whether vol depends on the level, and if so in what shape. */
 export const smileSection: Section<typeof declaration> = {
@@ -21,7 +21,7 @@ export const smileSection: Section<typeof declaration> = {
   read(context) {
     const pilot = context.shared(pilotFit);
     const smile = isFailure(pilot) ? pilot : testSmile(pilot);
-    if ('shape' in smile) return { smile };
+    if (!isFailure(smile)) return { smile };
     context.note(smile.reason, 'smile', `The smile cannot be tested. ${smile.message}`);
     return { smile: null };
   },

@@ -1,4 +1,4 @@
-import { levelQuantile, localVariance, meanSquare, Neighbourhood, squaredFit } from '@driftline/kernel';
+import { levelQuantile, Neighbourhood, logVarianceError } from '@driftline/kernel';
 import type { Estimate } from '../../record/estimate.ts';
 import type { Pilot } from '../curve/pilot.ts';
 
@@ -18,10 +18,8 @@ export function shapeOf({ nodes, smoothing, variances, dispersion }: Pilot): Sha
     (node) => sums[0][node] > 0 && levels[node] > from - spacing / 2 && levels[node] < to + spacing / 2,
   );
   const ends = [inside[0], inside[inside.length - 1]];
-  const near = new Neighbourhood(nodes, smoothing);
-  const pooled = meanSquare(nodes);
-  const errorAt = (node: number): number =>
-    Math.sqrt(dispersion * squaredFit(near.centreOn(levels[node]), localVariance(near, pooled).design, 0));
+  const errorOf = logVarianceError(new Neighbourhood(nodes, smoothing), dispersion);
+  const errorAt = (node: number): number => errorOf(levels[node]);
   /** In standard errors, the lesser of the ends' distances from a turning point. */
   const depthOf = (turn: number): number =>
     Math.min(
