@@ -36,6 +36,7 @@ export interface GmmOptions extends Partial<SearchOptions> {
   warm?: boolean;
 }
 
+/** A GMM estimate, with its errors and Hansen's test. */
 export interface GmmFit {
   ok: true;
   params: Vector;

@@ -1,4 +1,4 @@
-import { Z95 } from '@driftline/core';
+import { Z95 } from '@driftline/numerics';
 
 /** The survival curve from one event time until the next. */
 export interface SurvivalStep {
@@ -11,6 +11,7 @@ export interface SurvivalStep {
   high: number;
 }
 
+/** A Kaplan-Meier curve, as `KaplanMeier` reads it. */
 export interface SurvivalCurve {
   /** One for each time at which an event happened, earliest first. */
   steps: SurvivalStep[];

@@ -30,6 +30,7 @@ export interface BatchOptions {
   accelerate?: boolean;
 }
 
+/** What `fitEm` gives: the estimate, and how the iteration went. */
 export interface BatchFit extends EmFit {
   logLikelihood: number | null;
   converged: boolean;

@@ -12,6 +12,7 @@ export interface MixtureOptions {
   order?: 'mean' | 'sd';
 }
 
+/** A fitted normal mixture, or a note on why there is none. */
 export interface MixtureFit {
   /** Null if there is no answer; `note` then says why. */
   components: FittedComponent[] | null;

@@ -55,12 +55,13 @@ export function solverOf(
   { gmm = 'iterated', start }: FitSettings,
 ): RecursiveGmm {
   const warm = matching !== undefined && !start;
-  const radius = warm && RADIUS[matching.free.includes('logVolSlope') ? 'freeSlope' : 'fixedSlope'];
+  const slope = matching?.free.includes('logVolSlope') ? 'freeSlope' : 'fixedSlope';
+  const radius = warm ? RADIUS[slope] : Infinity;
   return new RecursiveGmm(zeros(Object.keys(defaults).length), {
     method: gmm,
     warm,
     // The other methods are defined by their first step, which must not depend on the last solve.
-    radius: gmm === 'iterated' ? radius || Infinity : 0,
+    radius: gmm === 'iterated' ? radius : 0,
     tolerance: 1e-4,
     maxIterations: 60,
   });

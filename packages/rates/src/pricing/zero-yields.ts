@@ -1,3 +1,4 @@
+import { sumOf } from '@driftline/numerics';
 import type { Unit } from '@driftline/schema';
 import { checkYears, ForwardEquation } from './forward-equation.ts';
 import { rateGrid } from './rate-grid.ts';
@@ -33,8 +34,8 @@ export function zeroYields(
   const priced = riskNeutral(dynamics, riskPrice);
   const years = Math.max(...maturities);
   // Discounting favours low paths: without reversion, it moves their centre this many standard deviations.
-  const tilt = (dynamics.vol(rate) * decimal * years ** 1.5) / 2;
-  const reach = 6 + Math.min(tilt, 6);
+  const displacement = (dynamics.vol(rate) * decimal * years ** 1.5) / 2;
+  const reach = 6 + Math.min(displacement, 6);
   // Steps lengthen with time, since the rate's pull towards its mean acts early.
   const stops = [...new Set([...maturities, years / 64, years / 16, years / 4])].sort((a, b) => a - b);
 
@@ -48,7 +49,7 @@ export function zeroYields(
         span,
         refinement * Math.ceil(1 + ((resolution / 12) * span) / Math.sqrt(stop * years)),
       );
-      const price = equation.mass.reduce((sum, mass) => sum + mass);
+      const price = sumOf(equation.mass);
       return rate - Math.log(price) / stop / decimal;
     });
   });
