@@ -21,7 +21,7 @@ class Symmetric extends WrapperMatrix2D {
 /** Cholesky's factor L. Null if the rows before some row leave it less than `least` of its variance, in any unit. */
 function cholesky(symmetric: Grid, least: number): Matrix | null {
   if (symmetric.length === 0) return new Matrix(0, 0);
-  const lower = new CholeskyDecomposition(new Symmetric(symmetric as number[][])).lowerTriangularMatrix;
+  const lower = new CholeskyDecomposition(new Symmetric(symmetric)).lowerTriangularMatrix;
   return symmetric.every((row, at) => lower.get(at, at) ** 2 > least * Math.abs(row[at])) ? lower : null;
 }
 
@@ -52,7 +52,7 @@ export function invert(symmetric: Grid, least = NEGLIGIBLE): number[][] | null {
 
 /** The eigenvalues of a symmetric matrix, lowest first, and an eigenvector for each. */
 export function spectrumOf(symmetric: Grid): { values: number[]; vectors: number[][] } {
-  const found = new EigenvalueDecomposition(new Symmetric(symmetric as number[][]), {
+  const found = new EigenvalueDecomposition(new Symmetric(symmetric), {
     assumeSymmetric: true,
   });
   return { values: found.realEigenvalues, vectors: found.eigenvectorMatrix.transpose().to2DArray() };
