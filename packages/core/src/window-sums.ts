@@ -26,7 +26,9 @@ export class WindowSums<S extends Summary> {
   readonly #blockSize: number;
   /** Unbounded windows: the sealed rows, weighted as of the last of them. */
   #sealed?: S;
+  #from = 0;
   #pivot = 0;
+  #to = 0;
   /** By row number: the summary of the rows between it and the pivot. */
   #stored = new Map<number, S>();
 
@@ -52,12 +54,15 @@ export class WindowSums<S extends Summary> {
     if (!(to - from > size)) return this.#extend(summary, start, rows.end);
 
     const pivot = sliding ? pivotOf(from / size, to / size) * size : from;
-    const earlier = pivot === this.#pivot ? this.#stored : new Map<number, S>();
-    this.#pivot = pivot;
-    this.#stored = new Map();
+    if (from !== this.#from || to !== this.#to) {
+      const earlier = pivot === this.#pivot ? this.#stored : new Map<number, S>();
+      [this.#from, this.#pivot, this.#to, this.#stored] = [from, pivot, to, new Map()];
+      for (const edge of [from, to]) if (edge !== pivot) this.#toPivot(edge, earlier);
+    }
     this.#extend(summary, start, from);
     this.#age(summary, from, to);
-    for (const edge of [from, to]) if (edge !== pivot) summary.merge(this.#toPivot(edge, earlier));
+    if (from !== pivot) summary.merge(this.#stored.get(from) as S);
+    if (to !== pivot) summary.merge(this.#stored.get(to) as S);
     return this.#extend(summary, to, rows.end);
   }
 
@@ -70,6 +75,7 @@ export class WindowSums<S extends Summary> {
   restore(snapshot: unknown): void {
     const { rows, sealedEnd } = this.#window;
     this.#stored.clear();
+    this.#to = 0;
     this.#sealed = sealedEnd > 0 ? this.#fold.create() : undefined;
     if (snapshot != null) this.#sealed?.restore(snapshot);
     else if (this.#sealed) this.#fold.add(this.#sealed, rows.start, sealedEnd);

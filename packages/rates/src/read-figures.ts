@@ -23,14 +23,14 @@ export function readFigures(source: RateWindow, { stepsPerYear, containErrors }:
   const estimate: Record<string, unknown> = {};
   const found = new Map<unknown, unknown>();
   const once = <Value>(key: unknown, find: () => Value): Value => {
-    if (!found.has(key)) found.set(key, find());
-    return found.get(key) as Value;
+    let value = found.get(key) as Value | undefined;
+    if (value === undefined) found.set(key, (value = find()));
+    return value;
   };
   // Each section and feature sees the observations that it asked for, and no more because another did.
   const contextFor = (input: Inputs): Context<string> => {
     const keeps = keepsOf(input, setup.settings);
     return once(keeps, () => ({
-      ...setup,
       stepsPerYear,
       observations: window.count,
       recent: source.recent(keeps),
@@ -39,6 +39,7 @@ export function readFigures(source: RateWindow, { stepsPerYear, containErrors }:
       state: (filter) => source.state(filter),
       shared: (feature) => once(feature, () => feature(contextFor(feature))),
       note: (code, field, message) => notes.push({ code, field, message }),
+      ...setup,
     }));
   };
 

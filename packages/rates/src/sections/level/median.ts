@@ -1,28 +1,34 @@
 import type { Nodes } from '@driftline/kernel';
 
-/** The exact median, by Hoare's selection on a copy. O(n) on average. */
-export function medianOf(values: Float64Array): number {
-  const copy = values.slice();
-  const middle = copy.length >> 1;
-  for (let left = 0, right = copy.length - 1; left < right;) {
-    const pivot = copy[middle];
+/** The middle value, or the upper of two, by Hoare's selection. It reorders them, the smaller first. O(n) on average. */
+export function selectMiddle(values: Float64Array): number {
+  const middle = values.length >> 1;
+  for (let left = 0, right = values.length - 1; left < right;) {
+    const pivot = values[middle];
     let up = left;
     let down = right;
     while (up <= down) {
-      while (copy[up] < pivot) up++;
-      while (copy[down] > pivot) down--;
+      while (values[up] < pivot) up++;
+      while (values[down] > pivot) down--;
       if (up > down) break;
-      const held = copy[up];
-      copy[up++] = copy[down];
-      copy[down--] = held;
+      const held = values[up];
+      values[up++] = values[down];
+      values[down--] = held;
     }
     if (down < middle) left = up;
     if (up > middle) right = down;
   }
-  if (copy.length % 2 === 1) return copy[middle];
+  return values[middle];
+}
+
+export function medianOf(values: Float64Array): number {
+  const copy = values.slice();
+  const middle = copy.length >> 1;
+  const above = selectMiddle(copy);
+  if (copy.length % 2 === 1) return above;
   let below = copy[0];
   for (let index = 1; index < middle; index++) if (copy[index] > below) below = copy[index];
-  return (below + copy[middle]) / 2;
+  return (below + above) / 2;
 }
 
 /** Levels in rising order, with their weights. */

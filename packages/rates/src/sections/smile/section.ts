@@ -6,13 +6,14 @@ import { persistentTest } from './persistent-test.ts';
 import { type Pilot, pilotFit } from '../curve/pilot.ts';
 import { shapeOf } from './shape.ts';
 import { smile as declaration } from './declaration.ts';
+import { selectMiddle } from '../level/median.ts';
 
 const FEWEST_BLOCKS = 12;
 const SIGNIFICANCE = 0.05;
 /** Added to each block's variance, as a share of the median, so that a quiet block has a logarithm. */
 const OFFSET = 0.02;
 
-const median = (values: number[]): number => new Float64Array(values).sort()[values.length >> 1];
+const median = (values: number[]): number => selectMiddle(new Float64Array(values));
 
 /** `smile`: whether vol depends on the level, and if so in what shape. */
 export const smileSection: Section<typeof declaration> = {
