@@ -1,4 +1,4 @@
-import { type Row, type RowBlock, toCell } from '../cells/cell.ts';
+import { type Row, toCell } from '../cells/cell.ts';
 
 type JsonObject = Record<string, unknown>;
 
@@ -59,14 +59,4 @@ export function recordRows(records: unknown[], columns: string[] | undefined): R
     const fields = fieldsOf(record);
     return columns.map((name) => toCell(unwrap(fields[name])));
   });
-}
-
-/** Pieces of JSON lines as blocks, with `rowsOf` making a row of each line. */
-export function jsonLineSplitter(rowsOf: (lines: string[]) => Row[]): (lines: string[]) => RowBlock {
-  let nextLine = 1;
-  return (lines) => {
-    const firstLine = nextLine;
-    nextLine += lines.length;
-    return { rows: rowsOf(lines), firstLine, source: (index) => lines[index] };
-  };
 }

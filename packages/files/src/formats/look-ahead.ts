@@ -7,19 +7,19 @@ export interface LookedAhead<Item> {
   rest?: AsyncIterable<Item>;
 }
 
-export interface Patience<Item> {
+export interface Timeout<Item> {
   /** From the first item. */
   milliseconds: number;
   /** Whether the head will do once that time is up. */
   usable: (head: Item[]) => boolean;
 }
 
-/** Reads items until their sizes reach `enough`, or the stream ends, or `patience` runs out. */
+/** Reads items until their sizes reach `enough`, or the stream ends, or `timeout` passes. */
 export async function lookAhead<Item>(
   items: AsyncIterable<Item>,
   sizeOf: (item: Item) => number,
   enough: number,
-  patience?: Patience<Item>,
+  timeout?: Timeout<Item>,
 ): Promise<LookedAhead<Item>> {
   const iterator = items[Symbol.asyncIterator]();
   const head: Item[] = [];
@@ -28,13 +28,13 @@ export async function lookAhead<Item>(
 
   for (let size = 0; size < enough;) {
     pending = iterator.next();
-    if (timeUp && !(await Promise.race([timeUp, pending])) && patience?.usable(head)) break;
+    if (timeUp && !(await Promise.race([timeUp, pending])) && timeout?.usable(head)) break;
     const next = await pending;
     if (next.done) return { head };
     pending = undefined;
     head.push(next.value);
     size += sizeOf(next.value);
-    if (patience) timeUp ??= setTimeout(patience.milliseconds, undefined, { ref: false });
+    if (timeout) timeUp ??= setTimeout(timeout.milliseconds, undefined, { ref: false });
   }
 
   async function* rest(): AsyncGenerator<Item> {

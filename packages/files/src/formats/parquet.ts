@@ -29,12 +29,8 @@ export async function openParquet(source: string | Buffer, options: ParquetOptio
       typeof source === 'string' ? await asyncBufferFromFile(source) : new Uint8Array(source).buffer;
     const metadata = await parquetMetadataAsync(file);
     const elements = parquetSchema(metadata).children.map(({ element }) => element);
-    const blocks = readBlocks(
-      file,
-      metadata,
-      elements.map((element) => converter(element, options)),
-      options,
-    );
+    const converters = elements.map((element) => converter(element, options));
+    const blocks = readBlocks(file, metadata, converters, options);
     const start = await lookAhead(blocks, ({ rows }) => rows.length, HEAD_ROWS);
     return { format: 'Parquet', columns: elements.map(({ name }) => name), ...start };
   } catch (error) {

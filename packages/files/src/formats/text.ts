@@ -5,15 +5,7 @@ import type { ReadSettings } from '../options.ts';
 import { spread } from '../table/sample.ts';
 import { damaged, tooLargeToHold } from './bytes.ts';
 import { commonSeparator, CsvSplitter, guessSeparator } from './csv.ts';
-import {
-  columnsOf,
-  isObject,
-  isTickRecord,
-  jsonLineSplitter,
-  recordRows,
-  recordsOf,
-  tryJson,
-} from './json.ts';
+import { columnsOf, isObject, isTickRecord, recordRows, recordsOf, tryJson } from './json.ts';
 import { decode, linesOf, wholeLines } from './lines.ts';
 import { lookAhead, type LookedAhead, rejoin } from './look-ahead.ts';
 import type { Table } from './table.ts';
@@ -21,7 +13,7 @@ import type { Table } from './table.ts';
 /** Characters from which a layout is worked out. */
 const HEAD_SIZE = 2 ** 20;
 /** How long a pipe may take to fill the head, in milliseconds, before what has come must do. */
-const PATIENCE = 500;
+const PIPE_TIMEOUT = 500;
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{\]"\d])/;
 const MARKUP = /^\s*<(?:!doctype|html|\?xml)/i;
 
@@ -34,9 +26,9 @@ export async function openText(
   source: 'file' | 'pipe' | 'live',
 ): Promise<Table> {
   const live = source === 'live';
-  const patience = { milliseconds: live ? 0 : PATIENCE, usable: holdsRecord };
+  const timeout = { milliseconds: live ? 0 : PIPE_TIMEOUT, usable: holdsRecord };
   const texts = decode(chunks, settings.encoding);
-  const start = await lookAhead(texts, lengthOf, HEAD_SIZE, source === 'file' ? undefined : patience);
+  const start = await lookAhead(texts, lengthOf, HEAD_SIZE, source === 'file' ? undefined : timeout);
   const opening = start.head.join('');
   if (!start.rest && !opening.trim() && !live) throw new UsageError('it is empty');
   refuseIfNotData(opening, settings.encoding);
@@ -124,10 +116,14 @@ function areTicks(
 function openJsonLines(pieces: LookedAhead<string>, tickRecords: boolean): Table {
   const parse = (lines: string[]): unknown[] => lines.map((line) => tryJson(line) ?? line);
   const columns = tickRecords ? undefined : columnsOf(parse(pieces.head.flatMap(linesOf)));
-  const split = jsonLineSplitter((lines) =>
-    tickRecords ? lines.map((line) => [line]) : recordRows(parse(lines), columns),
-  );
-  return { format: 'NDJSON', tickRecords, columns, ...blocks(pieces, (piece) => split(linesOf(piece))) };
+  let nextLine = 1;
+  const split = (piece: string): RowBlock => {
+    const [lines, firstLine] = [linesOf(piece), nextLine];
+    nextLine += lines.length;
+    const rows = tickRecords ? lines.map((line) => [line]) : recordRows(parse(lines), columns);
+    return { rows, firstLine, source: (index) => lines[index] };
+  };
+  return { format: 'NDJSON', tickRecords, columns, ...blocks(pieces, split) };
 }
 
 async function openDocument(texts: AsyncIterable<string>, settings: ReadSettings): Promise<Table> {

@@ -21,7 +21,6 @@ export interface Resumed {
   transactions: Transactions;
   symbols: Set<string>;
   position: Position;
-
   /** Where the partition's committed ticks ended. */
   end: number;
 }
