@@ -22,13 +22,13 @@ export interface Race {
 /** The default export of a file in `suites/`. It checks that peers give our answer before it yields their times. */
 export type Suite = () => AsyncIterable<Race> | Iterable<Race>;
 
-/** Milliseconds per call of `work`, `repeats` times, after one call to warm up. */
-export async function time(work: () => unknown, repeats = 5): Promise<number[]> {
+/** Milliseconds per call of `work` times `scale`, `repeats` times, after one call to warm up. */
+export async function time(work: () => unknown, repeats = 5, scale = 1): Promise<number[]> {
   const samples: number[] = [];
   for (let repeat = 0; repeat <= repeats; repeat++) {
     const start = performance.now();
     await work();
-    samples.push(performance.now() - start);
+    samples.push(scale * (performance.now() - start));
   }
   return samples.slice(1);
 }

@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { estimatesTopicOptions, publisherOptions, readEstimates, TickPublisher } from '@driftline/kafka';
 import { parseOptions } from '@driftline/schema';
-import { Running } from '@driftline/broker/deployment';
 import { uniqueName } from '@driftline/broker/test-broker';
 import { createTopic, withAdmin } from '@driftline/broker/topics';
 import { quantile } from '@driftline/studies/summary';
+import { Running } from '@driftline/testing/running';
 
 export interface Wiring {
   brokers: string;
@@ -27,10 +27,7 @@ async function launch(program: Program, brokers: string, input: string): Promise
   await createTopic(brokers, wiring.output);
   const [file, ...args] = program(wiring);
   const running = new Running(spawn(file, args));
-  while (!running.log.some((line) => /started|restored/.test(line))) {
-    if (running.child.exitCode !== null) throw new Error(`${file} failed: ${running.log.join('\n')}`);
-    await sleep(2);
-  }
+  await running.said(/started|restored/);
   return [running, wiring];
 }
 
@@ -74,21 +71,16 @@ export function drain(program: Program, brokers: string, input: string, records:
 
 /**
  * The 99th percentile, in ms, from a tick falling due to its output being read as committed. Ticks are daily fixings
- * of four symbols, `perSecond` in all, so each gives one record. The first third warms up.
+ * of four symbols, `perSecond` in all, so each gives one record. The first third of 12 seconds warms up.
  */
-export async function latency(
-  program: Program,
-  brokers: string,
-  perSecond: number,
-  seconds = 12,
-): Promise<number> {
+export async function latency(program: Program, brokers: string, perSecond: number): Promise<number> {
   const input = uniqueName('input');
   await createTopic(brokers, input);
   const [running, { output }] = await launch(program, brokers, input);
   const publisher = await TickPublisher.open(
     parseOptions(publisherOptions, { brokers, ticksTopic: input, ticksPerRecord: 1 }),
   );
-  const total = Math.round(perSecond * seconds);
+  const total = Math.round(perSecond * 12);
   const start = performance.now() + 500;
   const dueAt = (index: number): number => start + (1000 * index) / perSecond;
 

@@ -1,35 +1,7 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { type Outcome, runCommand, startCommand } from '@driftline/testing/command';
+import { Running } from '@driftline/testing/running';
 import { uniqueName } from './test-broker.ts';
 import { eventually, withAdmin } from './topics.ts';
-
-/** A command that is left running, with what it has written to standard error. */
-export class Running {
-  readonly log: string[] = [];
-  /** Its exit status, or null if a signal ended it. */
-  readonly exited: Promise<number | null>;
-
-  constructor(readonly child: ChildProcessWithoutNullStreams) {
-    const kill = (): boolean => child.kill('SIGKILL');
-    process.setMaxListeners(0).once('exit', kill);
-    createInterface(child.stderr).on('line', (line) => this.log.push(line));
-    this.exited = once(child, 'close').then(() => (process.off('exit', kill), child.exitCode));
-  }
-
-  /** Its JSON log lines with this message. */
-  logged<Line>(message: string): Line[] {
-    return this.log
-      .filter((line) => line.includes(`"msg":"${message}"`))
-      .map((line) => JSON.parse(line) as Line);
-  }
-
-  stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
-    this.child.kill(signal);
-    return this.exited;
-  }
-}
 
 /** The built command, on topics and a group of its own. */
 export class Deployment {
@@ -107,27 +79,16 @@ export class Deployment {
   }
 }
 
-/** Estimates' lines by symbol, in their order. Order between symbols is not promised. */
-export function bySymbol(lines: string[]): Map<string, string[]> {
-  const series = new Map<string, string[]>();
-  for (const line of lines) {
-    const { symbol } = JSON.parse(line) as { symbol: string };
-    series
-      .set(symbol, series.get(symbol) ?? [])
-      .get(symbol)
-      ?.push(line);
-  }
-  return series;
-}
-
 /** The first way in which estimates differ from those expected, if they do. Short, where a diff would be megabytes. */
 export function firstDifference(actual: string[], expected: string[]): string | undefined {
   if (expected.length === 0) return 'no estimates were expected, which would prove nothing';
-  const found = bySymbol(actual);
-  for (const [symbol, lines] of bySymbol(expected)) {
-    const index = lines.findIndex((line, place) => line !== found.get(symbol)?.[place]);
-    if (index >= 0)
-      return `estimate ${index + 1} of ${symbol} is ${found.get(symbol)?.[index]?.slice(0, 300)}, not ${lines[index].slice(0, 300)}`;
-  }
+  // Order between symbols is not promised. The sort is stable, so it keeps the order within each.
+  const [found, wanted] = [actual, expected].map((lines) =>
+    lines
+      .map((line) => ({ line, symbol: (JSON.parse(line) as { symbol: string }).symbol }))
+      .sort((a, b) => Number(a.symbol > b.symbol) - Number(a.symbol < b.symbol)),
+  );
+  const index = wanted.findIndex(({ line }, place) => line !== found[place]?.line);
+  if (index >= 0) return `found ${found[index]?.line.slice(0, 300)}, not ${wanted[index].line.slice(0, 300)}`;
   return actual.length === expected.length ? undefined : `${actual.length} estimates, not ${expected.length}`;
 }

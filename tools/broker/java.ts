@@ -51,15 +51,15 @@ export async function javaArguments(main: string, args: string[], jvm = lightJvm
 }
 
 /** Runs one of Kafka's own tools to its end, and gives what it printed. */
-export async function runJava(main: string, args: string[], jvm = lightJvm): Promise<string> {
-  return (await run('java', await javaArguments(main, args, jvm), { maxBuffer: 2 ** 29 })).stdout;
+export async function runJava(main: string, args: string[]): Promise<string> {
+  return (await run('java', await javaArguments(main, args), { maxBuffer: 2 ** 29 })).stdout;
 }
 
-/** A topic's committed values, as Java's console consumer reads them until it has waited `quiet` ms for more. */
-export async function readWithJava(brokers: string, topic: string, quiet = 10_000): Promise<string[]> {
+/** A topic's committed values, as Java's console consumer reads them until it has waited ten seconds for more. */
+export async function readWithJava(brokers: string, topic: string): Promise<string[]> {
   const printed = await runJava('org.apache.kafka.tools.consumer.ConsoleConsumer', [
     ...['--bootstrap-server', brokers, '--topic', topic, '--from-beginning'],
-    ...['--isolation-level', 'read_committed', '--timeout-ms', String(quiet)],
+    ...['--isolation-level', 'read_committed', '--timeout-ms', '10000'],
   ]);
   return printed.split('\n').filter(Boolean);
 }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
 import { parseOptions } from '@driftline/schema';
-import type { Deployment, Running } from '@driftline/broker/deployment';
+import type { Deployment } from '@driftline/broker/deployment';
 import type { LocalBroker } from '@driftline/broker/local-broker';
 import { eventually } from '@driftline/broker/topics';
+import type { Running } from '@driftline/testing/running';
 
 const SESSION_SECONDS = 3;
 const MOST_PROCESSES = 3;

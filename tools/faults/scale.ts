@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Deployment, firstDifference, type Running } from '@driftline/broker/deployment';
+import { Deployment, firstDifference } from '@driftline/broker/deployment';
 import { LocalBroker } from '@driftline/broker/local-broker';
 import { market, ndjson, symbolNames } from '@driftline/broker/market';
 import { choose } from '@driftline/studies/report';
 import { quantile } from '@driftline/studies/summary';
+import type { Running } from '@driftline/testing/running';
 
 const megabytes = ({ child }: Running): number =>
   Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024);

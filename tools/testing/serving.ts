@@ -1,33 +1,15 @@
-import type { ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
 import { startCommand } from './command.ts';
-
-export interface Serving {
-  url: string;
-  process: ChildProcess;
-  /** Signals the command, and gives its exit status. */
-  stop(signal?: NodeJS.Signals): Promise<number | null>;
-}
+import { Running } from './running.ts';
 
 /** Starts a command that serves, and waits for the address that it prints. */
-export async function startServing(args: string[], env?: NodeJS.ProcessEnv): Promise<Serving> {
-  const child = startCommand(args, env);
-  const closed = once(child, 'close');
-  child.stdout.resume();
-  const url = await new Promise<string>((resolve, reject) => {
-    let printed = '';
-    child.stderr.on('data', (chunk: Buffer) => {
-      const [address] = /http:\/\/[\w.]+:\d+(?=\D)/.exec((printed += chunk.toString())) ?? [];
-      if (address) resolve(address);
-    });
-    child.on('close', () => reject(new Error(`it ended without an address: ${printed}`)));
-  });
-  async function stop(signal?: NodeJS.Signals): Promise<number | null> {
-    child.kill(signal);
-    await closed;
-    return child.exitCode;
-  }
-  return { url, process: child, stop };
+export async function startServing(
+  args: string[],
+  env?: NodeJS.ProcessEnv,
+): Promise<{ url: string; process: Running['child']; stop: Running['stop'] }> {
+  const running = new Running(startCommand(args, env));
+  running.child.stdout.resume();
+  const url = await running.said(/http:\/\/[\w.]+:\d+/);
+  return { url, process: running.child, stop: (signal) => running.stop(signal) };
 }
 
 /** Markup, quotes, line breaks, a forged event and terminal escapes. */

@@ -6,6 +6,7 @@ import { httpOptions, serveEstimates } from '@driftline/ingest';
 import type { Estimate } from '@driftline/rates/record';
 import { parseOptions } from '@driftline/schema';
 import { sampleEstimate } from '@driftline/samples';
+import { heldBytes } from '@driftline/testing/memory';
 
 export type Order = { symbol: string; count: number } | 'weigh';
 
@@ -29,13 +30,6 @@ async function serveBare(): Promise<{ url: string; publish(estimates: Estimate[]
   };
 }
 
-function retainedMegabytes(): number {
-  gc?.();
-  gc?.(); // buffers are freed a collection later
-  const { heapUsed, external } = process.memoryUsage();
-  return (heapUsed + external) / 1e6;
-}
-
 const server = await (process.argv[2] === 'bare'
   ? serveBare()
   : serveEstimates(parseOptions(httpOptions, { port: 0 })));
@@ -46,6 +40,6 @@ process.on('disconnect', () => process.exit());
 process.on('message', (order: Order) => {
   if (order !== 'weigh')
     server.publish(Array.from({ length: order.count }, () => sampleEstimate(order.symbol, ++sequence)));
-  process.send?.(order === 'weigh' ? retainedMegabytes() : 0);
+  process.send?.(order === 'weigh' ? heldBytes() / 1e6 : 0);
 });
 process.send?.(server.url);

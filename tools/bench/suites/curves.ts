@@ -129,23 +129,13 @@ async function* wholeHistory(rows: number): AsyncGenerator<Race> {
     checkAgreement('the lattice', curve, curves[index], 0.005),
   );
   const peers = await peersOn(path, { window: rows, refits: 1, repeats: 3 }, curves, 1e6 / rows);
-  const race = async (work: string, fit: (columns: Columns) => unknown): Promise<Race> => {
-    const samples = await time(() => fit(columns));
-    return {
-      work,
-      unit: 'ns an observation',
-      ours: samples.map((sample) => (sample * 1e6) / rows),
-      target: 3,
-    };
-  };
-  yield {
-    ...(await race('density, drift and vol curves from 10 million observations', atFixedPoints)),
-    peers,
-  };
-  yield {
-    ...(await race("the same from the command's lattice, against KernSmooth", byLattice)),
-    peers: peers.filter(({ name }) => name === 'KernSmooth'),
-  };
+  for (const [work, fit, against] of [
+    ['density, drift and vol curves from 10 million observations', atFixedPoints, peers],
+    ["the same from the command's lattice, against KernSmooth", byLattice, peers.slice(0, 1)],
+  ] as const) {
+    const ours = await time(() => fit(columns), 5, 1e6 / rows);
+    yield { work, unit: 'ns an observation', ours, peers: against, target: 3 };
+  }
 }
 
 async function rolling(window: number, peerRefits: number, target: number): Promise<Race> {

@@ -50,7 +50,7 @@ function peersOn({ values, components, window, refits }: Job, tolerances = TOLER
   });
 }
 
-async function millisecondsPerRefit({ values, components, window }: Job): Promise<number[]> {
+function millisecondsPerRefit({ values, components, window }: Job): Promise<number[]> {
   const rolling = new Rolling(() => new GaussianMixture({ components }), { count: window });
   let row = 0;
   while (row < window) rolling.update(row, values[row++]);
@@ -58,8 +58,7 @@ async function millisecondsPerRefit({ values, components, window }: Job): Promis
     rolling.update(row, values[row++]);
     if (!rolling.read().converged) throw new Error(`no fit at row ${row}`);
   };
-  const samples = await time(() => Array.from({ length: 512 }, refit), REPEATS);
-  return samples.map((milliseconds) => milliseconds / 512);
+  return time(() => Array.from({ length: 512 }, refit), REPEATS, 1 / 512);
 }
 
 function kilobytesAfter(values: Float64Array): number[] {

@@ -1,12 +1,11 @@
 // The whole default estimate, going wide: windows, sections and symbols. No peer offers it, but the release does.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { DAY, MINUTE } from '@driftline/core';
 import * as pipeline from '@driftline/pipeline';
 import { estimateRates, type SeriesOptions, simulate } from '@driftline/rates';
 import type { Tick } from '@driftline/schema';
+import { heldBytes } from '@driftline/testing/memory';
 import { checkAgreement, type Race, time } from '../harness.ts';
 import { RELEASE, releaseDist } from '../release.ts';
 
@@ -32,15 +31,15 @@ async function perStep(
   filled: number,
   step: number,
 ): Promise<Pick<Race, 'ours' | 'peers'>> {
-  const released = (await import(
-    pathToFileURL(join(releaseDist(), 'lib/pipeline.js')).href
-  )) as typeof pipeline;
+  const dist = releaseDist();
+  const builds = [pipeline];
+  if (dist) builds.push((await import(pathToFileURL(join(dist, 'lib/pipeline.js')).href)) as typeof pipeline);
   const ticks = Array.from(quotes(filled + (REPEATS + 1) * STEPS, step), (rate, index) => ({
     symbol: 'X',
     time: index * step,
     rate,
   }));
-  const states = [pipeline, released].map((build) => new build.PipelineState(build.resolvePipeline(options)));
+  const states = builds.map((build) => new build.PipelineState(build.resolvePipeline(options)));
   const samples = states.map((): number[] => []);
   for (const state of states) feed(state, ticks.slice(0, filled));
   for (let from = filled; from < ticks.length; from += STEPS) {
@@ -54,7 +53,7 @@ async function perStep(
     });
   }
   const [ours, theirs] = states.map((state) => [state.estimateEnd().estimates[0].vol?.value ?? NaN]);
-  checkAgreement(RELEASE, theirs, ours, 1e-9);
+  if (dist) checkAgreement(RELEASE, theirs, ours, 1e-9);
   return { ours: samples[0], peers: [{ name: RELEASE, samples: samples[1] }] };
 }
 
@@ -100,18 +99,10 @@ async function* options(): AsyncIterable<Race> {
 }
 
 function* manySymbols(): Iterable<Race> {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as () => void;
-  const held = (): number => {
-    // Buffers are freed by the collection after the one that finds them dead.
-    collect();
-    collect();
-    return process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers;
-  };
   const rates = quotes(2000, DAY);
   for (const count of [100, 10_000]) {
     const symbols = Array.from({ length: count }, (_, index) => `S${index}`);
-    const before = held();
+    const before = heldBytes();
     const state = new pipeline.PipelineState(pipeline.resolvePipeline({ window: 1440 }));
     const start = performance.now();
     rates.forEach((rate, day) =>
@@ -127,7 +118,7 @@ function* manySymbols(): Iterable<Race> {
     yield {
       work: `${label}: memory a symbol`,
       unit: 'KB',
-      ours: [(held() - before) / state.symbols().length / 1000],
+      ours: [(heldBytes() - before) / state.symbols().length / 1000],
     };
   }
 }

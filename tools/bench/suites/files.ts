@@ -1,11 +1,23 @@
 // Whole processes on files: against the bare parser, polars and R, and memory against length.
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { createStepper, simulate } from '@driftline/rates';
 import type { Estimate } from '@driftline/rates/record';
 import { command, parseLines, scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, peer, type Race, runPeer, time } from '../harness.ts';
-import { ratePath, writeLines, writeTicks } from '../rate-files.ts';
+
+/** A CSV of one symbol's ticks, one in each second, in pieces of a minute. */
+function* ticksCsv(count: number): Generator<string> {
+  const path = createStepper({ stepsPerYear: 365 * 86_400 });
+  yield 'time,symbol,rate\n';
+  for (let first = 0; first < count; first += 60) {
+    yield Array.from({ length: 60 }, (_, second) => {
+      const time = new Date(Date.UTC(2024, 0, 1, 0, 0, first + second, ((first + second) * 7919) % 1000));
+      return `${time.toISOString()},US2Y,${path.next().toFixed(5)}\n`;
+    }).join('');
+  }
+}
 
 function node(...args: string[]): { stdout: string; stderr: string } {
   const run = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
@@ -54,15 +66,12 @@ async function againstPolars(ticks: string): Promise<Race> {
   };
 }
 
-async function* againstR(folder: string): AsyncGenerator<Race> {
-  const next = ratePath(1e-3, 0.03);
-  const date = (index: number): string => new Date(Date.UTC(1955, 0, 1 + index)).toISOString().slice(0, 10);
-  const file = writeLines(
-    join(folder, 'daily.csv'),
-    'date,rate\n',
-    25_000,
-    (index) => `${date(index)},${next()}`,
+async function* againstR(file: string): AsyncGenerator<Race> {
+  const rows = Array.from(
+    simulate({ length: 25_000, stepsPerYear: 365 }),
+    (rate, day) => `${new Date(Date.UTC(1955, 0, 1 + day)).toISOString().slice(0, 10)},${rate.toFixed(5)}\n`,
   );
+  await writeFile(file, `date,rate\n${rows.join('')}`);
   const [{ level, drift, vol }] = replay(file);
   const ours = await time(() => node(command, 'replay', file));
 
@@ -91,8 +100,8 @@ async function* againstR(folder: string): AsyncGenerator<Race> {
 }
 
 export default async function* files(): AsyncGenerator<Race> {
-  const folder = scratchFolder();
-  const ticks = writeTicks(join(folder, 'ticks.csv'), 3e6);
+  const ticks = join(scratchFolder(), 'ticks.csv');
+  await writeFile(ticks, ticksCsv(3e6));
   yield {
     work: 'replay 3 million ticks of CSV, whole process',
     unit: 'ms',
@@ -106,13 +115,9 @@ export default async function* files(): AsyncGenerator<Race> {
     target: 0.75,
   };
   yield await againstPolars(ticks);
-  yield* againstR(folder);
+  yield* againstR(join(scratchFolder(), 'daily.csv'));
 
   yield { work: 'peak memory, replaying 3 million ticks', unit: 'MB', ours: [peakMegabytes(ticks)] };
-  yield {
-    work: 'peak memory, replaying 30 million ticks',
-    unit: 'MB',
-    ours: [peakMegabytes(writeTicks(ticks, 3e7))],
-  };
-  rmSync(ticks);
+  await writeFile(ticks, ticksCsv(3e7));
+  yield { work: 'peak memory, replaying 30 million ticks', unit: 'MB', ours: [peakMegabytes(ticks)] };
 }

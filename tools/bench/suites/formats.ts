@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { type ReadSettings, readTicks } from '@driftline/files';
+import { simulate } from '@driftline/rates';
 import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { DateTime } from 'luxon';
@@ -12,7 +13,6 @@ import { inferSchema, initParser } from 'udsv';
 import writeWorkbook from 'write-excel-file/node';
 import { scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, type Race, time } from '../harness.ts';
-import { ratePath, START } from '../rate-files.ts';
 
 type Point = [time: number, rate: number];
 type WrittenTick = { time: string; rate: number };
@@ -25,9 +25,10 @@ interface Case {
   settings?: ReadSettings;
 }
 
-function points(count: number, start: number, step: number): Point[] {
-  const next = ratePath(1e-3, 0.01);
-  return Array.from({ length: count }, (_, index) => [start + index * step, Number(next())]);
+const START = Date.UTC(2024, 0, 1);
+
+function points(length: number, start: number, step: number): Point[] {
+  return Array.from(simulate({ length }), (rate, index) => [start + index * step, Number(rate.toFixed(5))]);
 }
 
 const iso = (time: number): string => new Date(time).toISOString();
@@ -160,13 +161,11 @@ export default async function* formats(): AsyncGenerator<Race> {
       const last = (all: Point[]): number[] => [all.length, ...all.slice(-1000).map((point) => point[part])];
       checkAgreement(library, last(theirs), last(ours), 1e-14);
     }
-    const perRow = (samples: number[]): number[] =>
-      samples.map((milliseconds) => (1e6 * milliseconds) / ours.length);
     yield {
       work: `read ${name}`,
       unit: 'ns a row',
-      ours: perRow(await time(read, 3)),
-      peers: [{ name: library, samples: perRow(await time(() => floor(path), 3)) }],
+      ours: await time(read, 3, 1e6 / ours.length),
+      peers: [{ name: library, samples: await time(() => floor(path), 3, 1e6 / ours.length) }],
       target: 0.33,
     };
   }

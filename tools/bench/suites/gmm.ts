@@ -24,10 +24,9 @@ function rollingFit(rates: Float64Array, count: number): () => ModelFit {
   };
 }
 
-async function microsecondsPerRefit(rates: Float64Array, count: number): Promise<number[]> {
+function microsecondsPerRefit(rates: Float64Array, count: number): Promise<number[]> {
   const refit = rollingFit(rates, count);
-  const samples = await time(() => Array.from({ length: OUR_REFITS }, refit), REPEATS);
-  return samples.map((milliseconds) => (1000 * milliseconds) / OUR_REFITS);
+  return time(() => Array.from({ length: OUR_REFITS }, refit), REPEATS, 1000 / OUR_REFITS);
 }
 
 function peersOn(rates: Float64Array, count: number): Entry[] {
@@ -49,17 +48,17 @@ function peersOn(rates: Float64Array, count: number): Entry[] {
 export default async function* gmm(): AsyncIterable<Race> {
   const rates = simulate({ model: 'ckls', length: 1_000_001 + (REPEATS + 1) * OUR_REFITS, substeps: 1 });
   const unit = 'µs a refit';
-  const ours = new Map<number, number[]>();
+  let ours: number[] = [];
   for (const count of [1260, 10_000]) {
-    ours.set(count, await microsecondsPerRefit(rates, count));
+    ours = await microsecondsPerRefit(rates, count);
     const work = `rolling CKLS by GMM, window of ${count.toLocaleString('en')}`;
-    yield { work, unit, ours: ours.get(count) ?? [], peers: peersOn(rates, count), target: 100 };
+    yield { work, unit, ours, peers: peersOn(rates, count), target: 100 };
   }
   yield {
     work: 'rolling CKLS by GMM, window of 1,000,000',
     unit,
     ours: await microsecondsPerRefit(rates, 1_000_000),
-    peers: [{ name: 'Driftline at 10,000', samples: ours.get(10_000) }],
+    peers: [{ name: 'Driftline at 10,000', samples: ours }],
     // At most 1.5 times the cost.
     target: 0.67,
   };

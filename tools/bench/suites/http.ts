@@ -34,9 +34,7 @@ function countEvents(response: IncomingMessage, onEvent: () => void): void {
 async function measure(
   kind: 'driftline' | 'bare',
 ): Promise<Record<'single' | 'burst' | 'first' | 'second', number[]>> {
-  const child = fork(new URL('../peers/event-server.ts', import.meta.url), [kind], {
-    execArgv: [...process.execArgv, '--expose-gc'],
-  });
+  const child = fork(new URL('../peers/event-server.ts', import.meta.url), [kind]);
   const reply = async <Value>(): Promise<Value> => (await once(child, 'message'))[0] as Value;
   const ask = (order: Order): Promise<number> => (child.send(order), reply());
   const url = await reply<string>();
@@ -47,17 +45,14 @@ async function measure(
   for (let reader = 0; reader < READERS; reader++)
     countEvents(await open(`${url}/v1/stream?symbol=A`), () => --awaited === 0 && onDelivered());
 
-  async function deliver(count: number): Promise<number[]> {
-    const samples = await time(async () => {
-      for (let sent = 0; sent < ESTIMATES; sent += count) {
-        awaited += count * READERS;
-        await Promise.all([
-          new Promise<void>((resolve) => (onDelivered = resolve)),
-          ask({ symbol: 'A', count }),
-        ]);
-      }
-    });
-    return samples.map((sample) => sample / ESTIMATES);
+  async function deliver(count: number): Promise<void> {
+    for (let sent = 0; sent < ESTIMATES; sent += count) {
+      awaited += count * READERS;
+      await Promise.all([
+        new Promise<void>((resolve) => (onDelivered = resolve)),
+        ask({ symbol: 'A', count }),
+      ]);
+    }
   }
   async function flood(): Promise<number[]> {
     for (let sent = 0; sent < FLOOD; sent += 100) await ask({ symbol: 'B', count: 100 });
@@ -65,8 +60,8 @@ async function measure(
   }
 
   const results = {
-    single: await deliver(1),
-    burst: await deliver(10),
+    single: await time(() => deliver(1), 5, 1 / ESTIMATES),
+    burst: await time(() => deliver(10), 5, 1 / ESTIMATES),
     first: await flood(),
     second: await flood(),
   };

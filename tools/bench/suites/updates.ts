@@ -47,8 +47,7 @@ export default async function* updates(): AsyncIterable<Race> {
   const rates = simulate({ length: 1_000_000 });
   const file = fileOf(rates);
   const river = runPeer<Record<Name, { answer: number; samples: number[] }>>('updates.py', [file]);
-  const perRow = async (work: Work): Promise<number[]> =>
-    (await time(() => work(rates), 15)).map((milliseconds) => (1e6 * milliseconds) / rates.length);
+  const perRow = (work: Work): Promise<number[]> => time(() => work(rates), 15, 1e6 / rates.length);
 
   for (const name of ['moments', 'ar1'] as const) {
     const { title, ours, stdlib } = contests[name];

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseOptions } from '@driftline/schema';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { Running } from '@driftline/broker/deployment';
+import { Running } from '@driftline/testing/running';
 import { market, ndjson } from '@driftline/broker/market';
 import { runCommand, scratchFolder, startCommand } from '@driftline/testing/command';
 import { messageReader } from './feed-message.ts';
