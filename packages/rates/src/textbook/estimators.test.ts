@@ -247,3 +247,9 @@ it('names a bad option, and a row of the wrong length', () => {
   expect(() => new FglsDrift({ bandwidth: 0 })).toThrow(/bandwidth/);
   expect(() => new Stanton({ order: 2 }).update(5, 0.1)).toThrow(/row of 2 numbers/);
 });
+
+it.each([1, 0.01])('says why there is no GMM fit to a rate that rises by %d at every step', (move) => {
+  const rates = Array.from({ length: 200 }, (_, step) => step * move);
+  const { fit } = readOn(new KernelGmm(), laggedColumns(rates));
+  expect(fit).toMatchObject({ ok: false, message: expect.stringContaining('every move is the same') });
+});

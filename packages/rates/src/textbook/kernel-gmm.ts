@@ -48,14 +48,15 @@ export function fitKernelGmm(
   const most = Math.floor(effectiveCount(nodes) / ROWS_PER_LEVEL + 1e-9);
   if (!plain || most < 1)
     return failure('too-few-rows', `it needs ${ROWS_PER_LEVEL} moves, from several levels`);
+  if (plain.slope === 0 && plain.residualVariance === 0)
+    return failure('unidentified', 'every move is the same, so the conditions cannot be weighed');
 
   const instruments =
     levels === 0 ? [nodes.levels.map(() => 1)] : kernelWeights(moves, Math.min(levels, most));
   const { centre } = plain;
   const conditions = driftConditions(moves.channels, { instruments, lag, centre });
-  const fit = solveGmm(conditions, [plain.intercept, plain.slope], {
-    sizes: standardErrors(plain.covariance),
-  });
+  const sizes = standardErrors(plain.covariance);
+  const fit = solveGmm(conditions, [plain.intercept, plain.slope], { sizes });
   if (!fit.ok) return fit;
   const { ok, params, covariance, j, df, pValue } = fit;
   const [intercept, slope] = params;
