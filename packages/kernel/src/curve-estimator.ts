@@ -25,7 +25,6 @@ export interface CurveReading {
 /** Enough to keep every kernel within 1% of direct sums, and a Gaussian within 0.05%. */
 const NODES_PER_BANDWIDTH = 64;
 
-/** Throws if the kernel, the bandwidth or the points are not valid. */
 /** Throws a RangeError that names the first option whose check does not hold. */
 export function checkOptions<Options extends object>(
   options: Options,
@@ -38,12 +37,14 @@ export function checkOptions<Options extends object>(
 }
 
 export function checkCurveOptions(options: CurveOptions): void {
-  const { kernel = 'gaussian', bandwidth = 1, points = [] } = options;
+  const { kernel = 'gaussian', bandwidth = 1, points = [], edges = {} } = options;
+  const { lower = -Infinity, upper = Infinity } = edges;
   checkOptions(options, {
     kernel: [kernelNames.includes(kernel), `one of ${kernelNames.join(', ')}`],
     bandwidth: [bandwidth > 0 && bandwidth < Infinity, 'positive'],
     points: [points.every(Number.isFinite), 'finite'],
   });
+  if (!(lower <= upper)) throw new RangeError(`edges must be in order, not ${lower} and ${upper}`);
 }
 
 /** What a curve is read from: the nodes of each value in a row, and the options with their defaults settled. */

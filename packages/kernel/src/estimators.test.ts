@@ -181,3 +181,11 @@ describe('LocalRegression', () => {
     },
   );
 });
+
+it.each([{ lower: NaN }, { lower: 2, upper: 1 }])('refuses the edges %o', (edges) => {
+  expect(() => new KernelDensity({ edges })).toThrow(/^edges must be/);
+});
+
+it.each(['bandwidth', 'points'])('names the %s that KernelMoments lacks', (name) => {
+  expect(() => new KernelMoments({ bandwidth, points, [name]: undefined })).toThrow(`${name} must be given`);
+});

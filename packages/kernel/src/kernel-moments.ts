@@ -1,5 +1,5 @@
 import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core';
-import { checkCurveOptions, type CurveOptions } from './curve-estimator.ts';
+import { checkCurveOptions, checkOptions, type CurveOptions } from './curve-estimator.ts';
 import { type Kernel, kernels } from './kernels.ts';
 
 /** A `KernelMoments` needs its bandwidth and points in advance. */
@@ -39,11 +39,13 @@ export class KernelMoments implements MergeableEstimator<
   #sums: number[];
 
   constructor(options: KernelMomentsOptions) {
-    checkCurveOptions({ ...options, bandwidth: options.bandwidth ?? NaN });
+    const { bandwidth, points } = options;
+    checkOptions(options, { bandwidth: [bandwidth !== undefined, 'given'], points: [!!points, 'given'] });
+    checkCurveOptions(options);
     this.#kernel = kernels[options.kernel ?? 'gaussian'];
-    this.#bandwidth = options.bandwidth;
-    this.#points = options.points;
-    this.#sums = new Array<number>(3 * options.points.length).fill(0);
+    this.#bandwidth = bandwidth;
+    this.#points = points;
+    this.#sums = new Array<number>(3 * points.length).fill(0);
   }
 
   update(level: number, value: number): void {

@@ -93,3 +93,7 @@ it('restores pages in any order, and joins the node that two of them share', () 
   ]);
   expect(lattice.snapshot().pages.map(([number]) => number)).toEqual([0, 1]);
 });
+
+it.each([{ finest: NaN }, { finest: Infinity }, { pages: 1 }])('refuses %o', (options) => {
+  expect(() => new Lattice(options)).toThrow(Object.keys(options)[0]);
+});

@@ -46,6 +46,7 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
 
   constructor({ pages = 64, finest = 0 }: LatticeOptions = {}) {
     if (!(pages >= 2)) throw new RangeError(`a lattice needs at least 2 pages, not ${pages}`);
+    if (!(finest < Infinity)) throw new RangeError(`the finest spacing is ${finest}`);
     this.#budget = pages;
     this.#bins = new Bins(rungBelow(finest));
   }

@@ -57,6 +57,11 @@ describe('batch EM', () => {
     expect(() => em.fitEm(model, { columns: [[0.5, 3]] })).toThrow('no component can give 3 at row 1');
   });
 
+  it('does not call the likelihood flat for want of a score', () => {
+    const model = { ...em.censoredNormalModel(), score: undefined };
+    expect(em.fitEm(model, { columns: censoredSample(50) })).toMatchObject({ converged: true, note: null });
+  });
+
   it('says when it has not converged', () => {
     const fit = em.fitEm(em.censoredNormalModel(), { columns: censoredSample(50) }, { maxIterations: 1 });
     expect(fit).toMatchObject({ converged: false, note: expect.stringContaining('not converged') });

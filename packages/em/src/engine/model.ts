@@ -69,7 +69,7 @@ export function notConverged(iterations: number): string {
 }
 
 export function fitOf(model: EmModel, params: number[], covariance: number[][] | null): EmFit {
-  const note = 'score' in model && !covariance ? FLAT : null;
+  const note = model.score && !covariance ? FLAT : null;
   return {
     names: model.names,
     params,

@@ -71,8 +71,3 @@ export class ForwardEquation {
     };
   }
 }
-
-/** Refuses a span that cannot be priced, naming it. */
-export function checkYears(name: string, years: number): void {
-  if (!(years > 0 && years < Infinity)) throw new RangeError(`${name} must be positive years, not ${years}`);
-}

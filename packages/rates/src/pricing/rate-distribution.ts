@@ -1,8 +1,8 @@
 import { normalCdf, normalDensity } from '@driftline/core';
 import { firstRoot } from '@driftline/numerics';
-import { checkYears, ForwardEquation } from './forward-equation.ts';
+import { ForwardEquation } from './forward-equation.ts';
 import { rateGrid } from './rate-grid.ts';
-import { riskNeutral, type ShortRate } from './short-rate.ts';
+import { checkPositive, riskNeutral, type ShortRate } from './short-rate.ts';
 
 export interface DistributionOptions {
   /** Today's short rate. */
@@ -27,7 +27,8 @@ export class RateDistribution {
   readonly #mass: Float64Array;
 
   constructor(dynamics: ShortRate, { rate, horizon, riskPrice = 0, resolution = 400 }: DistributionOptions) {
-    checkYears('the horizon', horizon);
+    checkPositive('the horizon', horizon);
+    checkPositive('the resolution', resolution);
     const priced = riskNeutral(dynamics, riskPrice);
     this.#horizon = horizon;
     this.#levels = rateGrid(priced, { rate, years: horizon, size: resolution, reach: 6 });

@@ -18,7 +18,7 @@ export interface GridOptions {
 export function rateGrid(dynamics: ShortRate, options: GridOptions): Float64Array {
   const { rate, years, size } = options;
   const [drift, vol] = [dynamics.drift(rate), dynamics.vol(rate)];
-  if (!(Number.isFinite(drift) && vol >= 0 && vol < Infinity))
+  if (!(Number.isFinite(rate + drift) && vol >= 0 && vol < Infinity))
     throw new RangeError(`at the rate ${rate} the drift is ${drift} and the vol is ${vol}`);
   const travel = vol * Math.sqrt(years) + Math.abs(drift) * years;
   if (rate + 1e-6 * travel === rate) return Float64Array.of(rate);

@@ -13,6 +13,11 @@ export function riskNeutral({ drift, vol }: ShortRate, riskPrice: number): Short
   return { drift: (rate) => drift(rate) - riskPrice * vol(rate), vol };
 }
 
+/** Refuses a span or a resolution that cannot be priced, naming it. */
+export function checkPositive(name: string, value: number): void {
+  if (!(value > 0 && value < Infinity)) throw new RangeError(`${name} must be positive, not ${value}`);
+}
+
 /** Straight lines through the points that are not null, flat beyond them. Null if there is none. O(log points). */
 export function interpolate(
   levels: readonly number[],

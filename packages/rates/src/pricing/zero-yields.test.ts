@@ -83,5 +83,9 @@ describe('zeroYields', () => {
     expect(() => zeroYields(vasicek, { ...options, maturities: [0] })).toThrow(/maturity/);
     expect(() => zeroYields(vasicek, { ...options, unit: 'pct' as 'bp' })).toThrow(/unit/);
     expect(() => zeroYields({ ...vasicek, vol: Math.sqrt }, { ...options, rate: -1 })).toThrow(/vol is NaN/);
+    // Dynamics that ignore the rate do not pass its NaN on.
+    expect(() => zeroYields({ drift: () => 0, vol: () => 1 }, { ...options, rate: NaN })).toThrow(/rate NaN/);
+    for (const resolution of [NaN, -1, 0, Infinity])
+      expect(() => zeroYields(vasicek, { ...options, resolution })).toThrow(/resolution/);
   });
 });

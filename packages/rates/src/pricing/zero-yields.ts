@@ -1,8 +1,8 @@
 import { sumOf } from '@driftline/numerics';
 import type { Unit } from '@driftline/schema';
-import { checkYears, ForwardEquation } from './forward-equation.ts';
+import { ForwardEquation } from './forward-equation.ts';
 import { rateGrid } from './rate-grid.ts';
-import { riskNeutral, type ShortRate } from './short-rate.ts';
+import { checkPositive, riskNeutral, type ShortRate } from './short-rate.ts';
 
 const AS_DECIMAL: Record<Unit, number> = { decimal: 1, percent: 1e-2, bp: 1e-4 };
 
@@ -27,10 +27,11 @@ export function zeroYields(
   dynamics: ShortRate,
   { rate, unit, maturities, riskPrice = 0, resolution = 720 }: YieldOptions,
 ): (number | null)[] {
-  for (const maturity of maturities) checkYears('a maturity', maturity);
+  for (const maturity of maturities) checkPositive('a maturity', maturity);
   if (maturities.length === 0) return [];
   const decimal = AS_DECIMAL[unit];
   if (!decimal) throw new RangeError(`the unit must be percent, decimal or bp, not ${unit}`);
+  checkPositive('the resolution', resolution);
   const priced = riskNeutral(dynamics, riskPrice);
   const years = Math.max(...maturities);
   // Discounting favours low paths: without reversion, it moves their centre this many standard deviations.
