@@ -1,5 +1,6 @@
+import { countBelow } from '@driftline/numerics';
 import { addRow, cellAt, CELLS, CHANNELS, type Page, PAGE_SIZE, pageAt, upperShare } from './cells.ts';
-import { countBelow, type Nodes, roomForNodes } from './nodes.ts';
+import { blankNodes, type Nodes, type Totals } from './nodes.ts';
 import { type PageList, union, within } from './page-list.ts';
 import { append, coarsened, Draft, interleaved, open, RECORD, type Run } from './records.ts';
 import { ratioOf, spacingAt } from './spacing.ts';
@@ -69,11 +70,12 @@ export class Bins implements PageList {
   }
 
   /** The nodes that hold weight. */
-  toNodes(): Pick<Nodes, 'spacing' | 'levels' | 'sums' | 'nonZero'> {
+  toNodes(totals: Totals): Nodes {
     const [records, end, spacing] = [this.#records, this.#end, spacingAt(this.rung)];
     let count = 0;
     for (let at = 0; at < end; at += RECORD) if (records[at + 1] !== 0) count++;
-    const { levels, sums, nonZero } = roomForNodes(count);
+    const nodes = blankNodes(count, spacing, totals);
+    const { levels, sums, nonZero } = nodes;
     const [weights, values, squares, cubes, fourths] = sums;
     for (let at = 0, node = 0; at < end; at += RECORD) {
       if (records[at + 1] === 0) continue;
@@ -85,7 +87,7 @@ export class Bins implements PageList {
       fourths[node] = records[at + 5];
       nonZero[node++] = Math.max(records[at + 1] - records[at + 6], 0);
     }
-    return { spacing, levels, sums, nonZero };
+    return nodes;
   }
 
   toPages(): Page<number[]>[] {

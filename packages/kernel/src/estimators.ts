@@ -7,8 +7,8 @@ import {
   type CurveReading,
 } from './curve-estimator.ts';
 import { density } from './density.ts';
-import type { Fitted } from './local-mean.ts';
-import { regressWithErrors, type SmootherName, smootherNames } from './regression.ts';
+import type { Fitted, LocalMean } from './local-mean.ts';
+import { fitEach, type SmootherName, smootherNames } from './regression.ts';
 
 /** The online kernel density of a level, with a boundary kernel near declared edges. */
 export class KernelDensity
@@ -62,6 +62,7 @@ export class LocalRegression
   }
 
   protected smooth({ channels: [nodes], smoothing, points }: Binned): { fits: (Fitted | null)[] } {
-    return { fits: regressWithErrors(nodes, { ...smoothing, ...this.#method }, points) };
+    const withError = (value: number, local: LocalMean): Fitted => local.withError(this.#method.power, value);
+    return { fits: fitEach(nodes, { ...smoothing, ...this.#method }, points, withError) };
   }
 }

@@ -11,13 +11,11 @@ export interface Kernel {
   integrals(u: number): [number, number, number];
 }
 
-/** The names of the kernels. */
 /** The names of the `kernels`. */
 export const kernelNames = ['gaussian', 'epanechnikov', 'paper', 'flat'] as const;
 /** One of `kernelNames`. */
 export type KernelName = (typeof kernelNames)[number];
 
-/** The kernels, by name. */
 /** The kernels, by name. */
 export const kernels: Record<KernelName, Kernel> = {
   /** The bandwidth is its standard deviation. */

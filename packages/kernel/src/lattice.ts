@@ -2,7 +2,7 @@ import { asColumns, checkBatch, type MergeableEstimator } from '@driftline/core'
 import { Bins } from './bins.ts';
 import { type Page, pageAt } from './cells.ts';
 import { type Batch, foldRows } from './fold-rows.ts';
-import type { Nodes } from './nodes.ts';
+import type { Nodes, Totals } from './nodes.ts';
 import { within } from './page-list.ts';
 import { rungBelow, spacingAt } from './spacing.ts';
 
@@ -39,10 +39,7 @@ const PRECISION = 1e-13;
 export class Lattice implements MergeableEstimator<[level: number, value: number], Nodes, LatticeSnapshot> {
   readonly #budget: number;
   #bins: Bins;
-  #weight = 0;
-  #squaredWeight = 0;
-  #min = Infinity;
-  #max = -Infinity;
+  #totals: Totals = { weight: 0, squaredWeight: 0, min: Infinity, max: -Infinity };
 
   constructor({ pages = 64, finest = 0 }: LatticeOptions = {}) {
     if (!(pages >= 2)) throw new RangeError(`a lattice needs at least 2 pages, not ${pages}`);
@@ -72,50 +69,32 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
   merge(later: Lattice): void {
     if (later.#bins.pages.length === 0) return;
     this.#bins.merge(later.#bins, this.#budget);
-    this.#cover(later.#min, later.#max, later.#weight, later.#squaredWeight);
+    const { min, max, weight, squaredWeight } = later.#totals;
+    this.#cover(min, max, weight, squaredWeight);
   }
 
   decay(factor: number): void {
     this.#bins.scale(factor);
-    this.#weight *= factor;
-    this.#squaredWeight *= factor * factor;
+    this.#totals.weight *= factor;
+    this.#totals.squaredWeight *= factor * factor;
   }
 
   read(): Nodes {
-    const { spacing, levels, sums, nonZero } = this.#bins.toNodes();
-    const [min, max] = levels.length ? [this.#min, this.#max] : [0, 0];
-    return {
-      spacing,
-      levels,
-      sums,
-      nonZero,
-      weight: this.#weight,
-      squaredWeight: this.#squaredWeight,
-      min,
-      max,
-    };
+    return this.#bins.toNodes(this.#totals);
   }
 
   snapshot(): LatticeSnapshot {
     const pages = this.#bins.toPages();
-    return {
-      rung: this.#bins.rung,
-      weight: this.#weight,
-      squaredWeight: this.#squaredWeight,
-      range: pages.length ? [this.#min, this.#max] : null,
-      pages,
-    };
+    const { weight, squaredWeight, min, max } = this.#totals;
+    return { rung: this.#bins.rung, weight, squaredWeight, range: pages.length ? [min, max] : null, pages };
   }
 
   restore({ rung, weight, squaredWeight, range, pages }: LatticeSnapshot): void {
     this.#bins = new Bins(rung);
-    this.#bins.addPages(
-      pages.map(([page, sums]) => [page, Float64Array.from(sums)]),
-      this.#budget,
-    );
-    this.#weight = weight;
-    this.#squaredWeight = squaredWeight;
-    [this.#min, this.#max] = range ?? [Infinity, -Infinity];
+    const typed = pages.map(([page, sums]): Page => [page, Float64Array.from(sums)]);
+    this.#bins.addPages(typed, this.#budget);
+    const [min, max] = range ?? [Infinity, -Infinity];
+    this.#totals = { weight, squaredWeight, min, max };
   }
 
   #add(level: number, value: number, weight: number): void {
@@ -125,8 +104,7 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
 
   /** Checks a batch, and takes in its range and weights. */
   #measure({ levels, values, weights }: Batch): void {
-    let min = this.#min;
-    let max = this.#max;
+    let { min, max } = this.#totals;
     let total = 0;
     for (let row = 0; row < levels.length; row++) {
       const level = levels[row];
@@ -142,11 +120,12 @@ export class Lattice implements MergeableEstimator<[level: number, value: number
   }
 
   #cover(min: number, max: number, weight: number, squaredWeight: number): void {
-    this.#weight += weight;
-    this.#squaredWeight += squaredWeight;
-    if (min >= this.#min && max <= this.#max) return;
-    this.#min = Math.min(this.#min, min);
-    this.#max = Math.max(this.#max, max);
+    const totals = this.#totals;
+    totals.weight += weight;
+    totals.squaredWeight += squaredWeight;
+    if (min >= totals.min && max <= totals.max) return;
+    totals.min = Math.min(totals.min, min);
+    totals.max = Math.max(totals.max, max);
     this.#coarsenTo(rungBelow(PRECISION * Math.max(-min, max)));
   }
 

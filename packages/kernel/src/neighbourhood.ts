@@ -1,5 +1,6 @@
+import { countBelow } from '@driftline/numerics';
 import { kernels, type Smoothing } from './kernels.ts';
-import { countBelow, type Nodes } from './nodes.ts';
+import type { Nodes } from './nodes.ts';
 
 /**
  * The nodes within a kernel's reach of a point, with their weights and how they lie about it. One object serves a

@@ -1,11 +1,5 @@
-/** A lattice's occupied nodes, lowest first: weighted pseudo-observations that stand in for the rows. */
-export interface Nodes {
-  spacing: number;
-  levels: Float64Array;
-  /** One array for each power p from 0 to 4: `sums[p][node]` is Σw·yᵖ at `levels[node]`. */
-  sums: readonly Float64Array[];
-  /** Σw at each node over the rows whose y is not zero. Unchanged quotes say little about a variance. */
-  nonZero: Float64Array;
+/** What is known of the rows as a whole. */
+export interface Totals {
   /** Σw and Σw² over all rows. */
   weight: number;
   squaredWeight: number;
@@ -14,12 +8,25 @@ export interface Nodes {
   max: number;
 }
 
-/** Zeroed arrays for `count` nodes, cut from one buffer because allocating is slow. */
-export function roomForNodes(count: number): Pick<Nodes, 'levels' | 'sums' | 'nonZero'> {
+/** A lattice's occupied nodes, lowest first: weighted pseudo-observations that stand in for the rows. */
+export interface Nodes extends Totals {
+  spacing: number;
+  levels: Float64Array;
+  /** One array for each power p from 0 to 4: `sums[p][node]` is Σw·yᵖ at `levels[node]`. */
+  sums: readonly Float64Array[];
+  /** Σw at each node over the rows whose y is not zero. Unchanged quotes say little about a variance. */
+  nonZero: Float64Array;
+}
+
+/** `count` nodes whose arrays are yet to be filled. They are cut from one buffer, because allocating is slow. */
+export function blankNodes(count: number, spacing: number, totals: Totals): Nodes {
   const bytes = count * Float64Array.BYTES_PER_ELEMENT;
   const buffer = new ArrayBuffer(7 * bytes);
   const array = (index: number): Float64Array => new Float64Array(buffer, index * bytes, count);
-  return { sums: [0, 1, 2, 3, 4].map(array), levels: array(5), nonZero: array(6) };
+  const [sums, levels, nonZero] = [[0, 1, 2, 3, 4].map(array), array(5), array(6)];
+  const { weight, squaredWeight } = totals;
+  const [min, max] = count > 0 ? [totals.min, totals.max] : [0, 0];
+  return { spacing, levels, sums, nonZero, weight, squaredWeight, min, max };
 }
 
 /** Σw·yᵖ over all rows. O(nodes). */
@@ -32,7 +39,7 @@ export function totalOf({ sums }: Pick<Nodes, 'sums'>, power: number): number {
 
 /** The same sums, binned linearly onto `min + k·spacing`: fewer nodes for a fit to loop over. O(nodes). */
 export function rebin(nodes: Nodes, spacing: number): Nodes {
-  const { levels: fine, nonZero, weight, squaredWeight, min, max } = nodes;
+  const { levels: fine, nonZero, min } = nodes;
   const inverse = 1 / spacing;
   const cellOf = (level: number): number => Math.floor((level - min) * inverse + 1e-9);
   let count = 0;
@@ -41,7 +48,7 @@ export function rebin(nodes: Nodes, spacing: number): Nodes {
     count += Math.min(cell - last, 2);
     last = cell;
   }
-  const coarse = roomForNodes(count);
+  const coarse = blankNodes(count, spacing, nodes);
   const [from0, from1, from2, from3, from4] = nodes.sums;
   const [to0, to1, to2, to3, to4] = coarse.sums;
   for (let node = 0, last = -Infinity, at = -2; node < fine.length; node++) {
@@ -61,30 +68,10 @@ export function rebin(nodes: Nodes, spacing: number): Nodes {
     share(to4, at, from4[node], upper);
     share(coarse.nonZero, at, nonZero[node], upper);
   }
-  return {
-    spacing,
-    levels: coarse.levels,
-    sums: coarse.sums,
-    nonZero: coarse.nonZero,
-    weight,
-    squaredWeight,
-    min,
-    max,
-  };
+  return coarse;
 }
 
 function share(sums: Float64Array, lower: number, sum: number, upper: number): void {
   sums[lower] += sum * (1 - upper);
   sums[lower + 1] += sum * upper;
-}
-
-/** How many of `count` ascending numbers, which lie `stride` apart in their array, are below `limit`. */
-export function countBelow(numbers: Float64Array, limit: number, count = numbers.length, stride = 1): number {
-  let low = 0;
-  for (let high = count; low < high;) {
-    const middle = (low + high) >> 1;
-    if (numbers[middle * stride] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

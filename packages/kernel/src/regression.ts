@@ -1,10 +1,9 @@
 import type { Smoothing } from './kernels.ts';
-import { type Fitted, LocalMean } from './local-mean.ts';
+import { LocalMean } from './local-mean.ts';
 import { logLinear } from './log-linear.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import type { Nodes } from './nodes.ts';
 
-/** The names of the local regressions. */
 /** The smoothers of a `LocalRegression`. */
 export const smootherNames = ['local-constant', 'local-linear', 'log-linear'] as const;
 /** One of `smootherNames`. */
@@ -23,16 +22,8 @@ export function regress(nodes: Nodes, regression: Regression, points: readonly n
   return fitEach(nodes, regression, points, (value) => value);
 }
 
-/** As `regress`, with standard errors. They need y²ᵖ, so the power is 1 or 2. */
-export function regressWithErrors(
-  nodes: Nodes,
-  regression: Regression,
-  points: readonly number[],
-): (Fitted | null)[] {
-  return fitEach(nodes, regression, points, (value, local) => local.withError(regression.power ?? 1, value));
-}
-
-function fitEach<Result>(
+/** As `regress`, but `finish` is handed each fit with the weights behind it, from which its error follows. */
+export function fitEach<Result>(
   nodes: Nodes,
   regression: Regression,
   points: readonly number[],

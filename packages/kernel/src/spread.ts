@@ -1,4 +1,5 @@
-import { countBelow, type Nodes, rebin } from './nodes.ts';
+import { countBelow } from '@driftline/numerics';
+import { type Nodes, rebin } from './nodes.ts';
 
 /** The lowest node at or below which `share` of the weight lies, kept within the rows' range. O(nodes). */
 export function levelQuantile({ levels, sums, weight, min, max }: Nodes, share: number): number {

@@ -52,9 +52,7 @@ export function invert(symmetric: Grid, least = NEGLIGIBLE): number[][] | null {
 
 /** The eigenvalues of a symmetric matrix, lowest first, and an eigenvector for each. */
 export function spectrumOf(symmetric: Grid): { values: number[]; vectors: number[][] } {
-  const found = new EigenvalueDecomposition(new Symmetric(symmetric), {
-    assumeSymmetric: true,
-  });
+  const found = new EigenvalueDecomposition(new Symmetric(symmetric), { assumeSymmetric: true });
   return { values: found.realEigenvalues, vectors: found.eigenvectorMatrix.transpose().to2DArray() };
 }
 

@@ -1,3 +1,4 @@
+export { countBelow } from './count-below.ts';
 export { effectiveCount } from './effective-count.ts';
 export {
   conditionNumberOf,

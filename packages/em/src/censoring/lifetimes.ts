@@ -24,7 +24,7 @@ export function censoredExponentialModel(): EmModel {
     },
     expect([mean], sample, sums) {
       const [exposure, ended] = sample.columns.map((column) => weightedSum(sample, (row) => column[row]));
-      const count = weightedSum(sample, () => 1);
+      const count = weightedSum(sample);
       sums[0] += count;
       // Having no memory, a censored life is expected to last one more mean.
       sums[1] += exposure + (count - ended) * mean;

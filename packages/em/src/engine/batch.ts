@@ -17,8 +17,6 @@ import {
 } from './model.ts';
 
 export interface BatchOptions {
-  /** In place of the model's own guesses. */
-  start?: number[];
   /**
    * Stop when the squared length of a step is below this: in complete-data standard errors if the model has a score,
    * else relative to the parameters. Default 1e-14.
@@ -26,8 +24,6 @@ export interface BatchOptions {
   tolerance?: number;
   /** Default 2,000. */
   maxIterations?: number;
-  /** Extrapolate along each pair of steps (SQUAREM), where that raises the likelihood. Default true. */
-  accelerate?: boolean;
 }
 
 /** What `fitEm` gives: the estimate, and how the iteration went. */
@@ -43,7 +39,7 @@ type Ascent = Iterate & Pick<BatchFit, 'converged' | 'iterations' | 'trace'> & {
 
 const MOST_HALVINGS = 40;
 
-/** Maximum likelihood by EM over all rows at once. Weights count as repeats of a row. */
+/** Maximum likelihood by EM over all rows at once, accelerated by SQUAREM. Weights count as repeats of a row. */
 export function fitEm(
   model: EmModel,
   data: { columns: ArrayLike<number>[]; weights?: ArrayLike<number> },
@@ -55,9 +51,6 @@ export function fitEm(
   };
   checkData(model, sample);
   checkCount('maxIterations', options.maxIterations ?? 1);
-  if (options.start && options.start.length !== model.names.length) {
-    throw new RangeError(`the start must give ${model.names.join(', ')}`);
-  }
   const best = bestAscent(model, sample, options);
   if (isFailure(best)) {
     return { ...noFit(model, best), logLikelihood: null, converged: false, iterations: 0, trace: [] };
@@ -71,8 +64,8 @@ export function fitEm(
 
 /** The highest ascent from any start, or why there is none. */
 export function bestAscent(model: EmModel, sample: EmData, options: BatchOptions): Ascent | Failure {
-  if (!(weightedSum(sample, () => 1) > 0)) return failure('no-rows', 'There are no rows.');
-  const starts = options.start ? [options.start] : model.starts(sample);
+  if (!(weightedSum(sample) > 0)) return failure('no-rows', 'There are no rows.');
+  const starts = model.starts(sample);
   if (isFailure(starts)) return starts;
   const heightOf = (ascent: Ascent | Failure): number =>
     isFailure(ascent) ? -Infinity : (ascent.logLikelihood ?? 0);
@@ -82,7 +75,7 @@ export function bestAscent(model: EmModel, sample: EmData, options: BatchOptions
 }
 
 function ascend(model: EmModel, sample: EmData, start: number[], options: BatchOptions): Ascent | Failure {
-  const { tolerance = 1e-14, maxIterations = 2000, accelerate = true } = options;
+  const { tolerance = 1e-14, maxIterations = 2000 } = options;
   const run = { anchor: start, block: 0 };
   const at = (params: number[]): Iterate => expected(model, params, sample, run);
 
@@ -114,7 +107,7 @@ function ascend(model: EmModel, sample: EmData, start: number[], options: BatchO
     let next = stepFrom(here);
     if (isFailure(next)) return next;
     converged = squaredLength(here, next) < tolerance;
-    if (accelerate && !converged && here.logLikelihood !== null) {
+    if (!converged && here.logLikelihood !== null) {
       const second = stepFrom(next);
       if (isFailure(second)) return second;
       const { params, length } = extrapolate(here.params, next.params, second.params, longestLeap);

@@ -22,20 +22,16 @@ describe('batch EM', () => {
     ['a Tobit', em.censoredNormalModel(['x']), 3],
   ])('never lowers the likelihood of %s', (_, model, width) => {
     let fitted = 0;
-    const rising = fc.property(
-      fc.array(row, { minLength: 8, maxLength: 40 }),
-      fc.boolean(),
-      (rows, accelerate) => {
-        const columns = [rows.map(([x]) => x / 10), rows.map(([, flag]) => +flag), rows.map(([, , x]) => x)];
-        const fit = em.fitEm(model, { columns: columns.slice(0, width) }, { accelerate, maxIterations: 60 });
-        if (!fit.params) return void expect(fit.note).toMatch(/\w/);
-        fitted++;
-        expect([...fit.params, ...(fit.standardErrors ?? [])].every(Number.isFinite)).toBe(true);
-        expect(Math.min(...fit.trace.slice(1).map((height, at) => height - fit.trace[at]))).toBeGreaterThan(
-          -1e-8,
-        );
-      },
-    );
+    const rising = fc.property(fc.array(row, { minLength: 8, maxLength: 40 }), (rows) => {
+      const columns = [rows.map(([x]) => x / 10), rows.map(([, flag]) => +flag), rows.map(([, , x]) => x)];
+      const fit = em.fitEm(model, { columns: columns.slice(0, width) }, { maxIterations: 60 });
+      if (!fit.params) return void expect(fit.note).toMatch(/\w/);
+      fitted++;
+      expect([...fit.params, ...(fit.standardErrors ?? [])].every(Number.isFinite)).toBe(true);
+      expect(Math.min(...fit.trace.slice(1).map((height, at) => height - fit.trace[at]))).toBeGreaterThan(
+        -1e-8,
+      );
+    });
     fc.assert(rising, { seed: 1, numRuns: 60 });
     expect(fitted).toBeGreaterThan(30);
   });
@@ -45,7 +41,7 @@ describe('batch EM', () => {
       [1, 2, 3, 4, 10],
       [1, 1, 0, 1, 0],
     ];
-    const fit = em.fitEm(em.censoredExponentialModel(), { columns }, { start: [500] });
+    const fit = em.fitEm({ ...em.censoredExponentialModel(), starts: () => [[500]] }, { columns });
     expectFigures([...fit.params!, ...fit.standardErrors!], [20 / 3, 20 / 3 / Math.sqrt(3)], 1e-5);
   });
 

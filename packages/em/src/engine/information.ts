@@ -37,7 +37,7 @@ export function observedInformation(
 /** The information in one row, as the weighted mean of the outer products of the rows' observed scores. */
 export function meanScoreProduct(model: ScoredModel, params: number[], sample: EmData, run: Run): number[][] {
   const { columns, weights } = sample;
-  const total = weightedSum(sample, () => 1);
+  const total = weightedSum(sample);
   const products = diagonal(zeros(params.length));
   for (let row = 0; row < columns[0].length; row++) {
     const single = { columns: columns.map((column) => column.subarray(row, row + 1)) };

@@ -70,13 +70,8 @@ export function notConverged(iterations: number): string {
 
 export function fitOf(model: EmModel, params: number[], covariance: number[][] | null): EmFit {
   const note = model.score && !covariance ? FLAT : null;
-  return {
-    names: model.names,
-    params,
-    standardErrors: covariance && standardErrors(covariance),
-    covariance,
-    note,
-  };
+  const errors = covariance && standardErrors(covariance);
+  return { names: model.names, params, standardErrors: errors, covariance, note };
 }
 
 export function noFit({ names }: EmModel, { message }: Failure): EmFit {
@@ -95,8 +90,8 @@ export function checkData(model: EmModel, { columns, weights }: EmData): void {
   }
 }
 
-/** Σw·f(row). */
-export function weightedSum({ columns, weights }: EmData, term: (row: number) => number): number {
+/** Σw·term(row): by default, the rows' weight. */
+export function weightedSum({ columns, weights }: EmData, term: (row: number) => number = () => 1): number {
   let sum = 0;
   for (let row = 0; row < columns[0].length; row++) sum += (weights ? weights[row] : 1) * term(row);
   return sum;

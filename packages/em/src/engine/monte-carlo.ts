@@ -1,4 +1,5 @@
-import { Moments, type Random, seededRandom } from '@driftline/core';
+import { type Random, seededRandom } from '@driftline/core';
+import { addOuter, diagonal, plus, standardErrors, sumOf, transpose, zeros } from '@driftline/numerics';
 import { type BatchFit, type BatchOptions, fitEm } from './batch.ts';
 import { checkCount, type EmModel, type Run } from './model.ts';
 
@@ -51,6 +52,15 @@ export function withMonteCarloStep(
   };
 }
 
+/** The mean of independent draws of a vector, and that mean's covariance. */
+export function meanOfDraws(draws: number[][]): { mean: number[]; covariance: number[][] } {
+  const mean = transpose(draws).map((values) => sumOf(values) / draws.length);
+  const covariance = diagonal(zeros(mean.length));
+  for (const draw of draws)
+    addOuter(covariance, plus(draw, mean, -1), 1 / (draws.length * (draws.length - 1)));
+  return { mean, covariance };
+}
+
 /**
  * The mean of `replicates` independent Monte Carlo fits (default 8). Their scatter measures the simulation error in
  * the parameters themselves, which slow convergence makes larger than that of one E-step.
@@ -58,13 +68,9 @@ export function withMonteCarloStep(
 export function fitMonteCarloEm(
   model: SimulatedModel,
   data: Parameters<typeof fitEm>[1],
-  {
-    replicates = 8,
-    seed = 1,
-    draws,
-    ...options
-  }: MonteCarloOptions & BatchOptions & { replicates?: number } = {},
+  settings: MonteCarloOptions & BatchOptions & { replicates?: number } = {},
 ): MonteCarloFit {
+  const { replicates = 8, seed = 1, draws, ...options } = settings;
   checkCount('replicates', replicates, 2);
   const fits = Array.from({ length: replicates }, (_, replicate) => {
     const stepped = withMonteCarloStep(model, { draws, seed: seed * replicates + replicate });
@@ -73,18 +79,12 @@ export function fitMonteCarloEm(
   const failed = fits.find(({ params }) => !params) ?? fits.find(({ converged }) => !converged);
   if (failed) return { ...failed, monteCarloErrors: null };
 
-  const scatters = model.names.map((_, index) => {
-    const moments = new Moments();
-    for (const { params } of fits) if (params) moments.update(params[index]);
-    return moments.read();
-  });
-  const monteCarloErrors = scatters.map((scatter) => Math.sqrt((scatter?.variance ?? 0) / replicates));
+  const { mean, covariance } = meanOfDraws(fits.map(({ params }) => params ?? []));
+  const monteCarloErrors = standardErrors(covariance);
   const [first] = fits;
   const swamped = first.standardErrors?.some((error, index) => monteCarloErrors[index] > error / 4);
-  return {
-    ...first,
-    params: scatters.map((scatter) => scatter?.mean ?? 0),
-    monteCarloErrors,
-    note: swamped ? 'Simulation error is over a quarter of a standard error: take more draws.' : first.note,
-  };
+  const note = swamped
+    ? 'Simulation error is over a quarter of a standard error: take more draws.'
+    : first.note;
+  return { ...first, params: mean, monteCarloErrors, note };
 }

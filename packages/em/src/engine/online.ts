@@ -82,17 +82,17 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
    */
   refine(): void {
     if (!this.#state.run) this.#start();
-    this.#state.held.forEach((block, index, held) => {
-      this.#expect(block, this.#state.count - held.length + index);
+    this.#state.held.forEach((block, index) => {
+      this.#expect(block, index);
       this.#maximise(this.#total().sums);
     });
   }
 
   read(): OnlineFit {
     const { run, pending, count } = this.#state;
+    if (!run) return readUnstarted(this.#model, this.#heldRows());
     const total = this.#total();
     addTally(total, this.#blockOf(pending), this.#kept(pending[0].length));
-    if (!run) return readUnstarted(this.#model, this.#heldRows());
     return readTally(this.#model, total, this.#heldRows(), { anchor: run.anchor, block: count });
   }
 
@@ -111,8 +111,8 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     state.pending = this.#noRows();
     state.count++;
     if (state.held.push(block) > blocks) {
+      if (mode === 'incremental') this.#expect(state.held[0], 0);
       const [oldest] = state.held.splice(0, 1);
-      if (mode === 'incremental') this.#expect(oldest, state.count - blocks - 1);
       if (state.run) addTally(state.released, oldest, this.#kept(blockSize));
     }
     if (!state.run) {
@@ -136,9 +136,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     const fit = bestAscent(this.#model, this.#heldRows(), START_OPTIONS);
     if (isFailure(fit) || state.held.length === 0) return;
     state.run = { anchor: fit.run.anchor, params: fit.params, mean: [] };
-    state.held.forEach((block, index, held) => {
-      this.#expect(block, state.count - held.length + index);
-    });
+    state.held.forEach((block, index) => this.#expect(block, index));
     const { sums, weight } = this.#total();
     state.run.mean = sums.map((sum) => sum / weight);
   }
@@ -153,12 +151,12 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     return true;
   }
 
-  /** Replaces a block's contribution by its E-step at the current parameters. */
-  #expect(block: Block, number: number): void {
-    const { run } = this.#state;
+  /** Replaces a block's contribution by its E-step at the current parameters. `index` is its place among those held. */
+  #expect(block: Block, index: number): void {
+    const { run, count, held } = this.#state;
     if (!run) return;
     block.takenAt = run.params.map((value) => value * block.weight);
-    const at = { anchor: run.anchor, block: number };
+    const at = { anchor: run.anchor, block: count - held.length + index };
     block.sums = expected(this.#model, run.params, dataOf(block.columns), at).sums;
   }
 
@@ -166,7 +164,7 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
     const weights = columns[columns.length - 1];
     const totals = { weight: sumOf(weights), squaredWeight: dot(weights, weights) };
     const block = { columns, ...emptyTally(this.#model), ...totals };
-    this.#expect(block, this.#state.count);
+    this.#expect(block, this.#state.held.length);
     return block;
   }
 
@@ -184,10 +182,9 @@ export class OnlineEm implements Estimator<number[], OnlineFit, OnlineSnapshot> 
 
   #heldRows(): EmData {
     const { held, pending } = this.#state;
-    const columns = pending.map((column, field) => [
-      ...held.flatMap((block) => block.columns[field]),
-      ...column,
-    ]);
+    const columns = pending.map((column, field) =>
+      held.flatMap((each) => each.columns[field]).concat(column),
+    );
     const last = columns.length - 1;
     columns[last] = columns[last].map((weight, row, all) => weight * this.#kept(all.length - 1 - row));
     return dataOf(columns);

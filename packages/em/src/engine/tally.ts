@@ -56,7 +56,7 @@ export function readTally(model: EmModel, tally: Tally, latest: EmData, run: Run
 /** Until a run has started, the estimate is the batch fit of the rows held. */
 export function readUnstarted(model: EmModel, rows: EmData): OnlineFit {
   const squaredWeight = weightedSum(rows, (row) => rows.weights?.[row] ?? 1);
-  const count = effectiveCount({ weight: weightedSum(rows, () => 1), squaredWeight });
+  const count = effectiveCount({ weight: weightedSum(rows), squaredWeight });
   const fit = bestAscent(model, rows, {});
   if (isFailure(fit)) return { ...noFit(model, fit), effectiveCount: count };
   const reading = onlineFit(model, fit.params, inverseInformation(model, fit.params, rows, fit.run), count);
@@ -74,7 +74,7 @@ function withRemainingSteps(
   latest: EmData,
   run: Run,
 ): number[] {
-  const weight = weightedSum(latest, () => 1);
+  const weight = weightedSum(latest);
   const [before, after] = [takenAt, stepped].map((params) =>
     model.score(takenAt, expected(model, params, latest, run).sums, run),
   );

@@ -28,6 +28,8 @@ export interface Design {
   /** The outcome, the covariates that are never missing and the auxiliary variables. */
   observed: Float64Array[];
   strata: Stratum[];
+  /** The complete rows, stratum by stratum. */
+  donors: number[];
   /** The matrix that takes coefficients back to the covariates' own units. */
   toUnits: number[][];
 }
@@ -59,7 +61,8 @@ export function designOf(data: IncompleteData, { family = 'linear', ...options }
     [1, ...scales.map(({ mean, sd }) => -mean / sd)],
     ...scales.map(({ sd }, index) => [0, ...scales.map((_, other) => (other === index ? 1 / sd : 0))]),
   ];
-  return { family, cases, gaps, observed, strata: stratify(all, observed, options), toUnits };
+  const strata = stratify(all, observed, options);
+  return { family, cases, gaps, observed, strata, donors: strata.flatMap(({ donors }) => donors), toUnits };
 }
 
 /** The mean and sd of the values present; an sd of 1 if they do not vary. */
@@ -68,13 +71,6 @@ export function scaleOf(column: Float64Array): { mean: number; sd: number } {
   moments.updateBatch([column.filter((value) => !Number.isNaN(value))]);
   const reading = moments.read();
   return { mean: reading?.mean ?? 0, sd: Math.sqrt(reading?.variance ?? 0) || 1 };
-}
-
-/** A row that takes the covariates which are sometimes missing from a donor, as a matched set. */
-export function completed(own: Case, donor: Case, gaps: number[]): Case {
-  const x = [...own.x];
-  for (const index of gaps) x[index] = donor.x[index];
-  return { y: own.y, x, weight: own.weight };
 }
 
 export function weightOf(cases: Case[], rows: number[]): number {

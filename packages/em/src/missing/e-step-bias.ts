@@ -23,7 +23,7 @@ export function eStepBias(design: Design, fit: Regression, completions: Completi
   const excess = transpose(scores).map((values, index) => sumOf(values) / scores.length - right.score[index]);
 
   // Predictions vary less than the covariates do. The complete rows show how much information that leaves out.
-  const donors = design.strata.flatMap((stratum) => stratum.donors);
+  const { donors } = design;
   const [seen, guessed] = [design.cases, predicted].map(
     (cases) => at(donors.map((row) => cases[row])).information,
   );
@@ -32,14 +32,16 @@ export function eStepBias(design: Design, fit: Regression, completions: Completi
   return solve(information, excess) ?? times(fit.bread, excess);
 }
 
-function withPredictedGaps({ cases, gaps, observed, strata }: Design): Case[] {
-  const donors = strata.flatMap((stratum) => stratum.donors);
+function withPredictedGaps({ cases, gaps, observed, donors }: Design): Case[] {
   const predictors = cases.map(() => [1]);
-  const fitGap = (gap: number): Regression | Failure =>
-    regress(
-      'linear',
-      donors.map((row) => ({ y: cases[row].x[gap], x: predictors[row], weight: cases[row].weight })),
-    );
+  const fitGap = (gap: number): Regression | Failure => {
+    const rows = donors.map((row) => ({
+      y: cases[row].x[gap],
+      x: predictors[row],
+      weight: cases[row].weight,
+    }));
+    return regress('linear', rows);
+  };
   let fits = gaps.map(fitGap);
   for (const values of observed) {
     const { mean, sd } = scaleOf(values);

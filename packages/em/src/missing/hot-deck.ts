@@ -1,10 +1,11 @@
-import { type Failure, isFailure, type Random, seededRandom } from '@driftline/core';
-import { addOuter, plus, sumOf, transpose } from '@driftline/numerics';
+import { isFailure, type Random, seededRandom } from '@driftline/core';
+import { plus } from '@driftline/numerics';
 import { checkCount } from '../engine/model.ts';
-import { completed, type Design, designOf, type IncompleteData, type IncompleteOptions } from './design.ts';
+import { meanOfDraws } from '../engine/monte-carlo.ts';
+import { type Design, designOf, type IncompleteData, type IncompleteOptions } from './design.ts';
 import type { Completion } from './e-step-bias.ts';
-import { type IncompleteFit, report, type Solution, solveMeanScore } from './mean-score.ts';
-import { regress } from './regression.ts';
+import { type IncompleteFit, report, solveMeanScore } from './mean-score.ts';
+import { type Case, regress } from './regression.ts';
 
 export interface HotDeckOptions extends IncompleteOptions {
   /** Default 10. */
@@ -26,7 +27,15 @@ export function fitHotDeck(data: IncompleteData, options: HotDeckOptions = {}): 
   const meanScore = solveMeanScore(design);
   if (isFailure(meanScore)) return report(design, meanScore);
   const completions = Array.from({ length: imputations }, () => deal(design, random));
-  return report(design, average(design, meanScore, completions));
+  const fits: number[][] = [];
+  for (const complete of completions) {
+    const fit = regress(design.family, complete(design.cases), meanScore.coefficients);
+    if (isFailure(fit)) return report(design, fit);
+    fits.push(fit.coefficients);
+  }
+  const drawn = meanOfDraws(fits);
+  const covariance = meanScore.covariance.map((row, index) => plus(row, drawn.covariance[index]));
+  return report(design, { coefficients: drawn.mean, bread: meanScore.bread, covariance, completions });
 }
 
 /** Draws a donor, in proportion to its weight, for every incomplete row. */
@@ -45,20 +54,9 @@ function deal({ cases, strata, gaps }: Design, random: Random): Completion {
       .filter(({ weight }) => weight > 0);
 }
 
-function average(
-  { family, cases }: Design,
-  meanScore: Solution,
-  completions: Completion[],
-): Solution | Failure {
-  const fits: number[][] = [];
-  for (const complete of completions) {
-    const fit = regress(family, complete(cases), meanScore.coefficients);
-    if (isFailure(fit)) return fit;
-    fits.push(fit.coefficients);
-  }
-  const coefficients = transpose(fits).map((values) => sumOf(values) / fits.length);
-  const covariance = meanScore.covariance.map((row) => [...row]);
-  for (const fit of fits)
-    addOuter(covariance, plus(fit, coefficients, -1), 1 / (fits.length * (fits.length - 1)));
-  return { coefficients, bread: meanScore.bread, covariance, completions };
+/** A row that takes the covariates which are sometimes missing from a donor, as a matched set. */
+function completed(own: Case, donor: Case, gaps: number[]): Case {
+  const x = [...own.x];
+  for (const index of gaps) x[index] = donor.x[index];
+  return { y: own.y, x, weight: own.weight };
 }

@@ -49,15 +49,10 @@ export function fitMeanScore(data: IncompleteData, options: IncompleteOptions = 
 
 export function solveMeanScore(design: Design): Solution | Failure {
   const { family, cases, strata } = design;
-  const orphans = strata.reduce(
-    (sum, { donors, incomplete }) => sum + (donors.length ? 0 : incomplete.length),
-    0,
-  );
+  const orphans = strata.flatMap(({ donors, incomplete }) => (donors.length ? [] : incomplete)).length;
   if (orphans > 0) {
-    return failure(
-      'no-donor',
-      `No complete row matches ${orphans} of the incomplete ones, so nothing can stand in for what they lack.`,
-    );
+    const message = `No complete row matches ${orphans} of the incomplete ones, so nothing can stand in for what they lack.`;
+    return failure('no-donor', message);
   }
   const inflate: Completion = (rows) =>
     strata.flatMap(({ donors, incomplete }) => {
@@ -73,10 +68,10 @@ export function solveMeanScore(design: Design): Solution | Failure {
  * Reilly and Pepe's variance, as the sum of each row's squared influence: its stratum's mean score, plus, if it is
  * complete, N/n times its own score's distance from that mean. It does not assume that the model's variance is right.
  */
-function scoreVariance({ family, cases, strata }: Design, { coefficients }: Regression): number[][] {
+function scoreVariance(design: Design, { coefficients }: Regression): number[][] {
+  const { family, cases, strata } = design;
   const variance = diagonal(zeros(coefficients.length));
-  const donorCount = strata.reduce((sum, { donors }) => sum + donors.length, 0);
-  const forFitting = donorCount / (donorCount - coefficients.length);
+  const forFitting = design.donors.length / (design.donors.length - coefficients.length);
   const scoreOf = (each: Case): number[] => scaled(each.x, residual(family, coefficients, each));
   for (const { donors, incomplete } of strata) {
     const donorWeight = weightOf(cases, donors);
@@ -103,10 +98,8 @@ export function report(design: Design, solution: Solution | Failure): Incomplete
   const { family, cases, strata, toUnits } = design;
   if (isFailure(solution))
     return { coefficients: null, biased: false, strata: strata.length, note: solution.message };
-  const plain = regress(
-    family,
-    strata.flatMap(({ donors }) => donors.map((row) => cases[row])),
-  );
+  const completeCases = design.donors.map((row) => cases[row]);
+  const plain = regress(family, completeCases);
   const bias =
     design.gaps.length > 0 ? eStepBias(design, solution, solution.completions) : zeros(toUnits.length);
   const errors = standardErrors(sandwich(toUnits, solution.covariance));

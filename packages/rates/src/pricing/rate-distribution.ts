@@ -36,12 +36,8 @@ export class RateDistribution {
     equation.advance(horizon, Math.ceil(resolution / 5));
     this.#mass = equation.mass;
     this.mean = rate + this.expect((level) => level - rate);
-    this.sd = Math.sqrt(
-      Math.max(
-        this.expect((level) => (level - this.mean) ** 2),
-        0,
-      ),
-    );
+    const variance = this.expect((level) => (level - this.mean) ** 2);
+    this.sd = Math.sqrt(Math.max(variance, 0));
   }
 
   /** The mean of any payoff of the rate, undiscounted. */

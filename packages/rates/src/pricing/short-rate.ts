@@ -1,3 +1,5 @@
+import { countBelow } from '@driftline/numerics';
+
 /**
  * dr = drift(r) dt + vol(r) dB, in any one unit of rate, with time in years. Levels at which `vol` is NaN or
  * negative are out of reach, so `0.1 * Math.sqrt(r)` needs no bound of its own.
@@ -23,20 +25,12 @@ export function interpolate(
   levels: readonly number[],
   values: readonly (number | null)[],
 ): ((rate: number) => number) | null {
-  const points = levels
-    .flatMap((level, index) => (values[index] === null ? [] : [{ level, value: values[index] }]))
-    .sort((a, b) => a.level - b.level);
-  if (points.length === 0) return null;
+  const known = [...levels.keys()].filter((at) => values[at] !== null).sort((a, b) => levels[a] - levels[b]);
+  if (known.length === 0) return null;
+  const [xs, ys] = [levels, values].map((column) => Float64Array.from(known, (at) => column[at] ?? NaN));
   return (rate) => {
-    let [low, high] = [0, points.length - 1];
-    if (rate <= points[low].level) return points[low].value;
-    if (rate >= points[high].level) return points[high].value;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (points[middle].level <= rate) low = middle;
-      else high = middle;
-    }
-    const share = (rate - points[low].level) / (points[high].level - points[low].level);
-    return points[low].value + share * (points[high].value - points[low].value);
+    const high = countBelow(xs, rate);
+    if (high === 0 || high === xs.length) return ys[Math.max(high - 1, 0)];
+    return ys[high - 1] + ((rate - xs[high - 1]) / (xs[high] - xs[high - 1])) * (ys[high] - ys[high - 1]);
   };
 }

@@ -9,12 +9,11 @@ import {
   resolveParams,
 } from '../models/catalogue.ts';
 import { defineModel, type Params, type ShortRateModel } from '../models/model.ts';
+import type { ShortRate } from '../pricing/short-rate.ts';
 import { cirTransition, eulerTransition, type Transition, vasicekTransition } from './transitions.ts';
 
 /** A process given by its two functions alone, in the rate's unit per year. */
-export interface Dynamics {
-  drift: (rate: number) => number;
-  vol: (rate: number) => number;
+export interface Dynamics extends ShortRate {
   /** Keeps the rate above zero. */
   positive?: boolean;
 }
@@ -41,15 +40,12 @@ export interface SimulationOptions {
   substeps?: number;
 }
 
-/** An endless path. */
-export interface Stepper {
+/** An endless path, with its true drift and vol to judge estimates by. */
+export interface Stepper extends ShortRate {
   /** The latest rate. Assign to it to make the path jump. */
   rate: number;
   /** Takes one step, and gives the new rate. */
   next(): number;
-  /** The true curves, to judge estimates by. */
-  drift(rate: number): number;
-  vol(rate: number): number;
 }
 
 function modelOf(given: SimulationOptions['model'] = 'vasicek'): ShortRateModel {
@@ -65,12 +61,8 @@ function studentScale(degreesOfFreedom: number, { uniform }: Random): () => numb
 }
 
 function transitionOf(model: ShortRateModel, params: Params, options: SimulationOptions): Transition {
-  const {
-    stepsPerYear = 252,
-    seed = 1,
-    degreesOfFreedom,
-    substeps = Math.ceil(2520 / Math.max(stepsPerYear, 1)),
-  } = options;
+  const { stepsPerYear = 252, seed = 1, degreesOfFreedom } = options;
+  const { substeps = Math.ceil(2520 / Math.max(stepsPerYear, 1)) } = options;
   if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new UsageError(`stepsPerYear is ${stepsPerYear}`);
   if (!(Number.isInteger(substeps) && substeps > 0)) throw new UsageError(`substeps is ${substeps}`);
   const [step, random] = [1 / stepsPerYear, seededRandom(seed)];

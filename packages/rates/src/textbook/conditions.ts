@@ -1,6 +1,6 @@
 import type { MomentConditions } from '@driftline/gmm';
 import { type Nodes, totalOf } from '@driftline/kernel';
-import { effectiveCount } from '@driftline/numerics';
+import { dot, effectiveCount } from '@driftline/numerics';
 import { expectedMove } from '../features/least-squares.ts';
 import { residualSquares } from './line.ts';
 
@@ -17,49 +17,35 @@ export function lagProducts(moves: Float64Array, earlier: Float64Array): Float64
 }
 
 /** The correlation of two moves `lag` steps apart under a linear drift: −½e^(−β(τ−1)Δ)(1 − e^(−βΔ)). */
-export function moveCorrelation(slope: number, lag: number): number {
+function moveCorrelation(slope: number, lag: number): number {
   return 0.5 * (1 + slope) ** (lag - 1) * slope;
-}
-
-export interface ConditionOptions {
-  /** One condition C1 for each: the weight of a row at every node. */
-  instruments: Float64Array[];
-  lag: number;
-  /** The parameters are a `Line`'s intercept and slope about this level. */
-  centre: number;
 }
 
 /**
  * C1, E[k(x)·(d − (1 − e^(−βΔ))(α − x))] = 0 for each instrument k, stacked with C2, E[d·l − ρ·d²] = 0. Both are
- * polynomials in d and l, so the nodes give their mean and covariance at any parameters.
+ * polynomials in d and l, so the nodes give their mean and covariance at any parameters. An instrument is
+ * the weight of a row at every node, and the parameters are a `Line`'s intercept and slope about `centre`.
  */
 export function driftConditions(
   [moves, products, squareProducts, cubeProducts]: LaggedNodes,
-  { instruments, lag, centre }: ConditionOptions,
+  { instruments, lag, centre }: { instruments: Float64Array[]; lag: number; centre: number },
 ): MomentConditions {
   const { levels, sums, weight } = moves;
   const total = (nodes: Nodes, power: number): number => totalOf(nodes, power) / weight;
   // Of d·l and d², then of their squares and their product.
   const [product, square] = [total(products, 1), total(moves, 2)];
-  const [productSquared, mixed, squareSquared] = [
-    total(products, 2),
-    total(cubeProducts, 1),
-    total(moves, 4),
-  ];
-  const terms = instruments.map((instrument) => {
-    let [moved, rows, gaps] = [0, 0, 0];
-    for (let node = 0; node < levels.length; node++) {
-      moved += instrument[node] * sums[1][node];
-      rows += instrument[node] * sums[0][node];
-      gaps += instrument[node] * sums[0][node] * (levels[node] - centre);
-    }
-    return { moved, rows, gaps };
-  });
+  const [productSquared, mixed, fourth] = [total(products, 2), total(cubeProducts, 1), total(moves, 4)];
+  const fromCentre = levels.map((level) => level - centre);
+  const terms = instruments.map((instrument) => [
+    dot(instrument, sums[1]),
+    dot(instrument, sums[0]),
+    sumOfProducts(instrument, sums[0], fromCentre),
+  ]);
 
   return {
     count: effectiveCount(moves),
     mean: ([intercept, slope]) => [
-      ...terms.map(({ moved, rows, gaps }) => (moved - intercept * rows - slope * gaps) / weight),
+      ...terms.map(([moved, rows, gaps]) => (moved - intercept * rows - slope * gaps) / weight),
       product - moveCorrelation(slope, lag) * square,
     ],
     covariance([intercept, slope]) {
@@ -75,12 +61,11 @@ export function driftConditions(
           rho * sums[3][node] -
           expected * (products.sums[1][node] - rho * sums[2][node]);
       }
-      const flat = new Float64Array(levels.length).fill(1);
       const lower = instruments.map((instrument, row) =>
         instruments.slice(0, row + 1).map((other) => sumOfProducts(instrument, other, squares) / weight),
       );
-      const last = instruments.map((instrument) => sumOfProducts(instrument, flat, crosses) / weight);
-      lower.push([...last, productSquared - 2 * rho * mixed + rho ** 2 * squareSquared]);
+      const last = instruments.map((instrument) => dot(instrument, crosses) / weight);
+      lower.push([...last, productSquared - 2 * rho * mixed + rho ** 2 * fourth]);
       return lower.map((_, row) =>
         lower.map((_, column) => lower[Math.max(row, column)][Math.min(row, column)]),
       );

@@ -13,6 +13,8 @@ import { stantonDrift, stantonVol } from './stanton.ts';
 import { validateBlend } from './validate-blend.ts';
 
 type MoveRow = [level: number, move: number];
+type StantonRow = [level: number, ...moves: number[]];
+type LaggedRow = [level: number, move: number, earlier: number];
 
 /**
  * Aït-Sahalia's feasible GLS for the drift β(α − r): least squares, then again with each move weighed by the inverse
@@ -38,10 +40,7 @@ export interface StantonOptions extends Omit<MovesOptions, 'edges'> {
  * Stanton's kernel estimates of drift and vol. A row is a level and the moves from it over 1 step, 2 steps and so on
  * up to the order, as `moveColumns` gives them. Vol is null where the variance comes out negative.
  */
-export class Stanton extends MovesEstimator<
-  [level: number, ...moves: number[]],
-  { drift: Curve; vol: Curve }
-> {
+export class Stanton extends MovesEstimator<StantonRow, { drift: Curve; vol: Curve }> {
   constructor(options: StantonOptions = {}) {
     const { order = 1 } = options;
     checkOptions(options, { order: [[1, 2, 3].includes(order), '1, 2 or 3'] });
@@ -98,10 +97,7 @@ export interface KernelGmmValues extends Matched {
  * Chen, Hung and Shiau's kernel-weighted GMM drift, and the vol that matches it to the density. A row is a level, the
  * move from it and the move `lag` steps before (0 if none), as `laggedColumns` gives them.
  */
-export class KernelGmm extends MovesEstimator<
-  [level: number, move: number, earlier: number],
-  KernelGmmValues
-> {
+export class KernelGmm extends MovesEstimator<LaggedRow, KernelGmmValues> {
   readonly #conditions: Conditions & { blend: number };
 
   constructor(options: KernelGmmOptions = {}) {

@@ -1,4 +1,5 @@
 import { coarsen, levelSd, Neighbourhood } from '@driftline/kernel';
+import { sumOf } from '@driftline/numerics';
 import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
 import type { BinnedMoves } from './figures.ts';
 import { residualSquares } from './line.ts';
@@ -11,7 +12,7 @@ export function fglsLine({ channels: [fine], smoothing }: BinnedMoves): Line | n
   const plain = fitLine(nodes);
   if (!plain) return null;
   const squares = nodes.levels.map((level, node) => residualSquares(nodes, node, expectedMove(plain, level)));
-  const pooled = squares.reduce((sum, square) => sum + square) / nodes.weight;
+  const pooled = sumOf(squares) / nodes.weight;
   if (!(pooled > 1e-12 * plain.intercept ** 2)) return plain;
 
   // One more row, of the pooled variance, keeps a lone move or a run of unchanged quotes from taking all the weight.

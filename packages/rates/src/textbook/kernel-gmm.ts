@@ -71,10 +71,8 @@ function kernelWeights(
   count: number,
 ): Float64Array[] {
   // A local line is a way to smooth what the drift leaves, and no part of the conditions.
-  const local = new LocalMean(
-    new Neighbourhood(nodes, smoothing),
-    weighting === 'local-linear' ? 'local-constant' : weighting,
-  );
+  const near = new Neighbourhood(nodes, smoothing);
+  const local = new LocalMean(near, weighting === 'local-linear' ? 'local-constant' : weighting);
   const centres = new Set(
     Array.from({ length: count }, (_, index) => levelQuantile(nodes, (index + 0.5) / count)),
   );
@@ -87,9 +85,7 @@ function kernelWeights(
       return [nodes.levels.map((level) => corrected((centre - level) / bandwidth))];
     }
     if (!local.centreOn(centre)) return [];
-    return [
-      nodes.levels.map((_, node) => (node >= local.first && node < local.end ? local.shares[node] : 0)),
-    ];
+    return [Float64Array.from(local.shares).fill(0, 0, local.first).fill(0, local.end)];
   });
 }
 

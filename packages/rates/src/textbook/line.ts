@@ -58,12 +58,8 @@ export function betaOf(slope: number, error: number, stepsPerYear: number): Figu
   const speed = (at: number): number => -Math.log1p(at) * stepsPerYear;
   const steepest = slope - Z95 * error;
   const high = steepest > -1 ? speed(steepest) : null;
-  return {
-    value: speed(slope),
-    low: speed(slope + Z95 * error),
-    high,
-    se: (error / (1 + slope)) * stepsPerYear,
-  };
+  const se = (error / (1 + slope)) * stepsPerYear;
+  return { value: speed(slope), low: speed(slope + Z95 * error), high, se };
 }
 
 /**
@@ -81,10 +77,8 @@ export function alphaOf(
 }
 
 /** α and β of a line whose slope is above −1. */
-export function parametersOf(
-  line: Line,
-  { channels: [{ min, max }], stepsPerYear }: BinnedMoves,
-): LinearDrift {
+export function parametersOf(line: Line, { channels, stepsPerYear }: BinnedMoves): LinearDrift {
+  const [{ min, max }] = channels;
   const beta = betaOf(line.slope, errorAlong(line, 0, 1), stepsPerYear);
   // A slope this small is what rounding leaves of none.
   const alpha = line.slope < -1e-12 ? alphaOf(line) : null;

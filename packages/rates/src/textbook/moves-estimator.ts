@@ -5,6 +5,7 @@ import {
   CurveEstimator,
   type CurveOptions,
   type CurveReading,
+  type LatticeOptions,
   type Weighting,
   weightings,
 } from '@driftline/kernel';
@@ -25,10 +26,7 @@ export abstract class MovesEstimator<Row extends [number, ...number[]], Values>
   protected readonly method: Pick<BinnedMoves, 'weighting' | 'stepsPerYear'>;
 
   constructor(options: MovesOptions, channels = 1) {
-    super(
-      options,
-      Array.from({ length: channels }, () => ({ pages: 256 })),
-    );
+    super(options, new Array<LatticeOptions>(channels).fill({ pages: 256 }));
     const { weighting = 'local-constant', stepsPerYear = 252 } = options;
     checkOptions(options, {
       weighting: [weightings.includes(weighting), `one of ${weightings.join(', ')}`],

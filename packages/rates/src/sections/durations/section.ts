@@ -74,15 +74,8 @@ function readDurations(context: ContextOf<typeof declaration>): Durations | null
     const field = median ? 'durations.medianRemaining' : 'durations.median';
     context.note('beyond-data', field, 'Too few such spells were seen to end for a median.');
   }
-  return {
-    threshold,
-    spells: spells.length,
-    censored,
-    median,
-    age,
-    medianRemaining,
-    survival: sampled(curve),
-  };
+  const survival = sampled(curve);
+  return { threshold, spells: spells.length, censored, median, age, medianRemaining, survival };
 }
 
 function defaultThreshold({ rate, run, weight }: Path): number | null {

@@ -65,14 +65,6 @@ function readFloor(context: ContextOf<typeof declaration>, floor: number): Floor
 function annualised(context: ContextOf<typeof declaration>, fit: FloorFit): Partial<Floor> {
   const { stepsPerYear } = context;
   const { slope, sigma } = fit;
-  if (slope <= -1) {
-    context.note(
-      'negative-autocorrelation',
-      'floor',
-      'Levels one step apart have no positive autocorrelation.',
-    );
-    return {};
-  }
   const beta = betaOf(slope, errorAlong(fit, 0, 1, 0), stepsPerYear);
   // Over one step the variance is σ²(1 − ρ²)/(2β), with ρ = 1 + slope; d ln σ/d slope is about −1/(1 + ρ).
   const vol = sigma * Math.sqrt(slope === 0 ? stepsPerYear : (-2 * beta.value) / (slope * (2 + slope)));

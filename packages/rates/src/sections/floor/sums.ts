@@ -2,7 +2,7 @@ import { Moments, type Summary } from '@driftline/core';
 import { Lattice } from '@driftline/kernel';
 import type { Moves } from '../../path.ts';
 import type { Statistic } from '../../section.ts';
-import { trueMove } from '../../features/true-move.ts';
+import { isRoundingError, trueMove } from '../../features/true-move.ts';
 
 const PARTS = ['free', 'hits', 'gaps'] as const;
 
@@ -21,7 +21,7 @@ export class FloorSums implements Summary<Record<string, unknown>> {
     const [free, hits, held] = [0, 1, 2].map((): number[] => []);
     const heightAfter = (row: number): number => {
       const height = levels[row] + moves[row] - floor;
-      return Math.abs(height) <= 1e-13 * Math.max(Math.abs(levels[row]), Math.abs(floor)) ? 0 : height;
+      return isRoundingError(height, Math.max(Math.abs(levels[row]), Math.abs(floor))) ? 0 : height;
     };
     for (let row = 0; row < levels.length; row++) {
       const startsAbove = trueMove(floor, levels[row]) > 0;
@@ -42,9 +42,7 @@ export class FloorSums implements Summary<Record<string, unknown>> {
   }
 
   merge(later: FloorSums): void {
-    this.free.merge(later.free);
-    this.hits.merge(later.hits);
-    this.gaps.merge(later.gaps);
+    for (const part of PARTS) (this[part] as Summary).merge(later[part]);
     this.departures += later.departures;
   }
 

@@ -1,6 +1,6 @@
-import { type Failure, failure } from '@driftline/core';
+import { type Failure, failure, shiftPowerSums } from '@driftline/core';
 import { censoredNormalModel, fitEm, meanBeyond } from '@driftline/em';
-import { addOuter, sandwich } from '@driftline/numerics';
+import { addOuter, sandwich, scaled } from '@driftline/numerics';
 import { meanSquare, type Nodes } from '@driftline/kernel';
 import { expectedMove, fitLine, type Line } from '../../features/least-squares.ts';
 
@@ -11,10 +11,12 @@ export interface FloorFit extends Line {
   covariance: number[][];
 }
 
+type NoFit = Failure<'no-fit' | 'negative-autocorrelation'>;
+
 const MODEL = censoredNormalModel(['level']);
 
 /** Fits the moves that stay above a floor together with those that it cut short. Or says why it cannot. */
-export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | Failure<'no-fit'> {
+export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | NoFit {
   const plain = fitLine(free);
   if (!plain) return failure('no-fit', 'Every move that stays above the floor starts from the same level.');
   const { centre, intercept, slope, residualVariance } = plain;
@@ -39,7 +41,9 @@ export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | Fa
   if (!fit.params || !fit.covariance || !fit.converged) return failure('no-fit', fit.note ?? '');
 
   const line = { centre, intercept: fit.params[0], slope: fit.params[1], sigma: fit.params[2] };
-  const meat = scoreProducts(line, free, hits, floor).map((row) => row.map((entry) => entry * scale));
+  if (line.slope <= -1)
+    return failure('negative-autocorrelation', 'Levels one step apart have no positive autocorrelation.');
+  const meat = scoreProducts(line, free, hits, floor).map((row) => scaled(row, scale));
   return { ...line, covariance: sandwich(fit.covariance, meat) };
 }
 
@@ -54,12 +58,9 @@ function scoreProducts(
   let [zz, zzu, zzuu, skew, skewU, tails] = [0, 0, 0, 0, 0, 0];
   free.levels.forEach((level, node) => {
     const u = level - centre;
-    const m = expectedMove(line, level);
-    const [s0, s1, s2, s3, s4] = free.sums.map((byNode) => byNode[node]);
-    const z1 = (s1 - m * s0) / sigma;
-    const z2 = (s2 - m * (2 * s1 - m * s0)) / sigma ** 2;
-    const z3 = (s3 - m * (3 * s2 - m * (3 * s1 - m * s0))) / sigma ** 3;
-    const z4 = (s4 - m * (4 * s3 - m * (6 * s2 - m * (4 * s1 - m * s0)))) / (sigma * sigma) ** 2;
+    const moves = free.sums.map((byNode) => byNode[node]);
+    const residuals = shiftPowerSums(moves, expectedMove(line, level));
+    const [s0, z1, z2, z3, z4] = residuals.map((sum, power) => sum / sigma ** power);
     zz += z2;
     zzu += z2 * u;
     zzuu += z2 * u * u;
@@ -77,5 +78,5 @@ function scoreProducts(
     const z = (floor - level - expectedMove(line, level)) / sigma;
     addOuter(products, [1, u, z], hits.sums[0][node] * meanBeyond(-z) ** 2);
   });
-  return products.map((row) => row.map((entry) => entry / sigma ** 2));
+  return products.map((row) => scaled(row, sigma ** -2));
 }

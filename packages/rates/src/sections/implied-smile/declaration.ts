@@ -23,9 +23,4 @@ export const fields = {
     .describe('Model vol by strike, with the symbol taken as the short rate; not market quotes'),
 };
 
-export const impliedSmile = declareSection({
-  order: 130,
-  fields,
-  view,
-  notes: { ...pricingNotes },
-});
+export const impliedSmile = declareSection({ order: 130, fields, view, notes: pricingNotes });

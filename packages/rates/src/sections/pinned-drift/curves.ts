@@ -64,7 +64,23 @@ export function withPinnedCurves(
   const pinned = context.shared(pinnedCurves);
   if (!pinned) return fit;
   const { drift, vol } = pinned;
-  addNotes(context, drift, vol);
+  const thin = 'too few moves lie nearby';
+  if (drift.includes(null) && drift.some((point) => point !== null))
+    context.note('sparse-level', 'curve.drift', `The drift is null at levels where ${thin}.`);
+  if (vol?.includes(null)) {
+    const message =
+      context.settings.diffusion === 'density-matching'
+        ? `Density matching is null where ${thin}, where its variance is negative, and where it is over ${CREDIBLE} times ` +
+          'larger or smaller than the vol of the moves. It needs a rate that has crossed its range many times.'
+        : `Stanton's vol is null where ${thin} or its variance is negative.`;
+    context.note('not-estimable', 'curve.vol', message);
+  }
+  if (context.shared(quoteNoise))
+    context.note(
+      'quote-noise',
+      'curve',
+      'Textbook estimators take quote noise for reversion and vol, and overstate both.',
+    );
   return { ...fit, drift, driftBandwidth: bandwidth, ...(vol && { vol, bandwidth }) };
 }
 
@@ -103,24 +119,4 @@ function volOf(context: Context, moves: BinnedMoves, drift: PointCurve): Curve |
     const ratio = (variance[point] ?? NaN) / (observed(level)?.value ?? NaN);
     return ratio > CREDIBLE ** -2 && ratio < CREDIBLE ** 2 ? vol[point] : null;
   });
-}
-
-function addNotes(context: ContextOf<typeof declaration>, drifts: Curve, vols: Curve | null): void {
-  const thin = 'too few moves lie nearby';
-  if (drifts.includes(null) && drifts.some((drift) => drift !== null))
-    context.note('sparse-level', 'curve.drift', `The drift is null at levels where ${thin}.`);
-  if (vols?.includes(null)) {
-    const message =
-      context.settings.diffusion === 'density-matching'
-        ? `Density matching is null where ${thin}, where its variance is negative, and where it is over ${CREDIBLE} times ` +
-          'larger or smaller than the vol of the moves. It needs a rate that has crossed its range many times.'
-        : `Stanton's vol is null where ${thin} or its variance is negative.`;
-    context.note('not-estimable', 'curve.vol', message);
-  }
-  if (context.shared(quoteNoise))
-    context.note(
-      'quote-noise',
-      'curve',
-      'Textbook estimators take quote noise for reversion and vol, and overstate both.',
-    );
 }

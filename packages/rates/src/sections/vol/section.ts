@@ -10,6 +10,8 @@ import { moveSize, type MoveSize } from '../../features/squared-moves.ts';
 import { vol as declaration } from './declaration.ts';
 import { reversionOf } from '../drift/reversion.ts';
 
+type Context = ContextOf<typeof declaration>;
+
 /** The variance of one step, with its 95% interval. */
 interface StepVariance {
   value: number;
@@ -42,10 +44,7 @@ export const volSection: Section<typeof declaration> = {
 };
 
 /** The mean squared move. Its error is skewed, but that of 1/vol is close to normal even under fat tails. */
-function plainVariance(
-  context: ContextOf<typeof declaration>,
-  { meanSquare, relativeVariance }: MoveSize,
-): StepVariance {
+function plainVariance(context: Context, { meanSquare, relativeVariance }: MoveSize): StepVariance {
   const reach = (Z95 * Math.sqrt(relativeVariance)) / 2;
   // 1/(1 − reach) to second order: past that, the normal approximation that it rests on has failed.
   const high = meanSquare * (1 + reach + reach ** 2) ** 2;
@@ -56,7 +55,7 @@ function plainVariance(
   return { value: meanSquare, low, high };
 }
 
-function lessNoise(context: ContextOf<typeof declaration>): StepVariance | null {
+function lessNoise(context: Context): StepVariance | null {
   const noise = context.shared(quoteNoise);
   const chosen = context.shared(chosenCandidate);
   if (!noise || !chosen) return null;
@@ -90,11 +89,7 @@ function lowEnd({ stepVariance, error }: Candidate): number {
  * Reversion also undoes moves: from k to 2k steps it keeps the share e⁻ˣ(1 − e⁻ˣ)/x of their variance, with x = βkΔ.
  * Reversion that may be chance must not raise the vol, so β counts up to three times the low end of its interval.
  */
-function keptOverHorizon(
-  context: ContextOf<typeof declaration>,
-  steps: number,
-  end: keyof StepVariance,
-): number {
+function keptOverHorizon(context: Context, steps: number, end: keyof StepVariance): number {
   const reversion = context.shared(reversionOf);
   const beta = isFailure(reversion) ? null : reversion.beta;
   const counted = Math.min(beta?.[end] ?? Infinity, 3 * (beta?.low ?? 0));
@@ -106,7 +101,7 @@ function keptOverHorizon(
  * Adds to each open step its share of a typical move across a closure. The two parts' errors are independent.
  * The share comes from plain counts: weights would make a closure all of the window at an open, and none by the close.
  */
-function withClosures(open: StepVariance, context: ContextOf<typeof declaration>): StepVariance | null {
+function withClosures(open: StepVariance, context: Context): StepVariance | null {
   const { weight, squaredWeight, squares, fourths, count, duration } = context.sums(gapMoves).totals;
   if (count === 0) return open;
   const openSteps = context.observations - 1 - count;
@@ -136,7 +131,7 @@ function withClosures(open: StepVariance, context: ContextOf<typeof declaration>
   };
 }
 
-function noteRounding(context: ContextOf<typeof declaration>, { meanSquare }: MoveSize): void {
+function noteRounding(context: Context, { meanSquare }: MoveSize): void {
   const share = 1 - (context.shared(rounding)?.stepVariance ?? meanSquare) / meanSquare;
   if (share > NOTABLE_ROUNDING)
     context.note(
@@ -147,18 +142,12 @@ function noteRounding(context: ContextOf<typeof declaration>, { meanSquare }: Mo
     );
 }
 
-function annualised(
-  { value, low, high }: StepVariance,
-  { stepsPerYear }: ContextOf<typeof declaration>,
-): Figure {
+function annualised({ value, low, high }: StepVariance, { stepsPerYear }: Context): Figure {
   const vol = (variance: number): number => Math.sqrt(variance * stepsPerYear);
   return { value: vol(value), low: vol(low), high: vol(high) };
 }
 
-function volByHorizon(
-  context: ContextOf<typeof declaration>,
-  size: MoveSize | null,
-): Estimate['volByHorizon'] {
+function volByHorizon(context: Context, size: MoveSize | null): Estimate['volByHorizon'] {
   const entry = (steps: number, meanSquare: number | null): Estimate['volByHorizon'][number] => ({
     steps,
     vol: meanSquare === null ? null : Math.sqrt((meanSquare * context.stepsPerYear) / steps),

@@ -16,6 +16,8 @@ import { zeroYields } from '../../pricing/zero-yields.ts';
 import type { ContextOf, Section } from '../../section.ts';
 import { yields as declaration } from './declaration.ts';
 
+const probabilities = ascending(numeric(z.number().min(1e-4).max(0.9999)));
+
 const options = {
   ...pricingOptions,
   maturities: option(spans.prefault('1mo,3mo,6mo,1y,2y,3y,5y,7y,10y,20y,30y'), {
@@ -26,13 +28,10 @@ const options = {
     value: 'LIST',
     help: "the horizons of the rate's quantiles",
   }),
-  quantiles: option(
-    ascending(numeric(z.number().min(1e-4).max(0.9999))).prefault('0.05,0.25,0.5,0.75,0.95'),
-    {
-      value: 'LIST',
-      help: 'their probabilities, between 0 and 1',
-    },
-  ),
+  quantiles: option(probabilities.prefault('0.05,0.25,0.5,0.75,0.95'), {
+    value: 'LIST',
+    help: 'their probabilities, between 0 and 1',
+  }),
 };
 
 /** `yields`: zero-coupon yields and the rate's quantiles, from the fitted dynamics. */
