@@ -1,6 +1,6 @@
 import type { MomentConditions } from '@driftline/gmm';
 import { type Nodes, totalOf } from '@driftline/kernel';
-import { dot, effectiveCount } from '@driftline/numerics';
+import { effectiveCount } from '@driftline/numerics';
 import { expectedMove } from '../features/least-squares.ts';
 import { residualSquares } from './line.ts';
 
@@ -35,17 +35,20 @@ export function driftConditions(
   // Of d·l and d², then of their squares and their product.
   const [product, square] = [total(products, 1), total(moves, 2)];
   const [productSquared, mixed, fourth] = [total(products, 2), total(cubeProducts, 1), total(moves, 4)];
-  const fromCentre = levels.map((level) => level - centre);
-  const terms = instruments.map((instrument) => [
-    dot(instrument, sums[1]),
-    dot(instrument, sums[0]),
-    sumOfProducts(instrument, sums[0], fromCentre),
-  ]);
+  const terms = instruments.map((instrument) => {
+    let [moved, rows, gaps] = [0, 0, 0];
+    for (let node = 0; node < levels.length; node++) {
+      moved += instrument[node] * sums[1][node];
+      rows += instrument[node] * sums[0][node];
+      gaps += instrument[node] * sums[0][node] * (levels[node] - centre);
+    }
+    return { moved, rows, gaps };
+  });
 
   return {
     count: effectiveCount(moves),
     mean: ([intercept, slope]) => [
-      ...terms.map(([moved, rows, gaps]) => (moved - intercept * rows - slope * gaps) / weight),
+      ...terms.map(({ moved, rows, gaps }) => (moved - intercept * rows - slope * gaps) / weight),
       product - moveCorrelation(slope, lag) * square,
     ],
     covariance([intercept, slope]) {
@@ -61,10 +64,11 @@ export function driftConditions(
           rho * sums[3][node] -
           expected * (products.sums[1][node] - rho * sums[2][node]);
       }
+      const flat = new Float64Array(levels.length).fill(1);
       const lower = instruments.map((instrument, row) =>
         instruments.slice(0, row + 1).map((other) => sumOfProducts(instrument, other, squares) / weight),
       );
-      const last = instruments.map((instrument) => dot(instrument, crosses) / weight);
+      const last = instruments.map((instrument) => sumOfProducts(instrument, flat, crosses) / weight);
       lower.push([...last, productSquared - 2 * rho * mixed + rho ** 2 * fourth]);
       return lower.map((_, row) =>
         lower.map((_, column) => lower[Math.max(row, column)][Math.min(row, column)]),

@@ -85,7 +85,7 @@ function kernelWeights(
       return [nodes.levels.map((level) => corrected((centre - level) / bandwidth))];
     }
     if (!local.centreOn(centre)) return [];
-    return [Float64Array.from(local.shares).fill(0, 0, local.first).fill(0, local.end)];
+    return [new Float64Array(local.shares).fill(0, 0, local.first).fill(0, local.end)];
   });
 }
 
