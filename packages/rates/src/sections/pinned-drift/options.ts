@@ -40,16 +40,14 @@ export function driftMethodOf({ drift, stantonOrder, diffusion }: RateSettings):
 
 /** The options that the chosen methods read. */
 export function optionsInEffect(settings: RateSettings): Record<string, unknown> {
-  const { drift, diffusion, stantonOrder, blend, momentLevels, momentLag, weights, smoother } = settings;
+  const { diffusion, stantonOrder, blend, momentLevels, momentLag, weights, smoother } = settings;
   const method = driftMethodOf(settings);
-  const weighsMoves =
-    method === 'stanton' || method === 'kernel-gmm' || (stantonOrder && diffusion === 'increments');
+  const usesStanton = method === 'stanton' || (stantonOrder && diffusion === 'increments');
   return {
-    drift,
+    drift: method,
     diffusion,
-    stantonOrder,
     smoother,
-    ...(weighsMoves && { weights }),
-    ...(method === 'kernel-gmm' && { blend, momentLevels, momentLag }),
+    ...(usesStanton && { stantonOrder, weights }),
+    ...(method === 'kernel-gmm' && { blend, momentLevels, momentLag, weights }),
   };
 }

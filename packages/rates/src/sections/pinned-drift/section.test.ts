@@ -6,6 +6,7 @@ import { estimateRates } from '../../estimate-rates.ts';
 import { simulate } from '../../simulation/simulate.ts';
 import { DensityMatching, FglsDrift, KernelGmm, Stanton } from '../../textbook/estimators.ts';
 import { laggedColumns, moveColumns } from '../../textbook/rows.ts';
+import { optionsInEffect } from './options.ts';
 
 const methods = [
   { drift: 'ols' },
@@ -156,4 +157,11 @@ describe('the textbook section', () => {
       if (estimate.pinnedDrift === null) expect(codesOn(estimate, 'pinnedDrift')).toHaveLength(1);
     }
   });
+});
+
+it('counts only the options that can change its figures', () => {
+  const matched = (options) => optionsInEffect({ diffusion: 'density-matching', ...options });
+  expect(matched({ drift: 'ols' })).toEqual(matched({}));
+  expect(matched({ drift: 'ols', stantonOrder: 2 })).toEqual(matched({}));
+  expect(matched({ stantonOrder: 2 })).not.toEqual(matched({ stantonOrder: 3 }));
 });
