@@ -3,6 +3,7 @@ import { hasData } from '@driftline/testing/data';
 import { accuracyStudies } from './accuracy/study.ts';
 import { biasStudy, flooredStudy, incompleteStudy, onlineStudy } from './em/study.ts';
 import { forecastStudy } from './forecast/study.ts';
+import { garchStudy } from './garch/study.ts';
 import { efficiencyStudy, recoveryStudy } from './gmm/study.ts';
 import { fedFundsStudy } from './paper/study.ts';
 import { table3 } from './paper/table-3.ts';
@@ -24,6 +25,7 @@ const studies: Record<string, Study> = {
   'gmm/recovery': recoveryStudy,
   'gmm/efficiency': efficiencyStudy,
   forecast: onRealData(forecastStudy),
+  garch: onRealData(garchStudy),
   'paper/simulation': table3,
   'paper/fed-funds': onRealData(fedFundsStudy),
 };

@@ -1,4 +1,5 @@
 import {
+  type Asked,
   type Column,
   columnsOf,
   declarations,
@@ -21,10 +22,13 @@ const FORMULA = /^\s*[=+\-@]/;
  */
 export class EstimateCsv {
   private first?: Estimate;
-  private header: string[] = [];
+  private header = new Set<string>();
 
-  /** `paramsOf` gives the names of a model's parameters, which an estimate does not show while the model is null. */
-  constructor(private readonly paramsOf: (model: string) => string[] = () => USUAL_PARAMS) {}
+  private readonly asked: Asked;
+
+  constructor(asked: Partial<Asked> = {}) {
+    this.asked = { paramsOf: () => USUAL_PARAMS, ...asked };
+  }
 
   /** The estimate's line, after the header if it is the first. */
   format(estimate: Estimate): string {
@@ -32,10 +36,18 @@ export class EstimateCsv {
     const cells = new Map(this.columnsIn(estimate));
     if (!this.first) {
       this.first = estimate;
-      rows.push((this.header = [...cells.keys(), 'other']));
+      this.header = new Set([...cells.keys(), 'other']);
+      rows.push([...this.header]);
     }
-    cells.set('other', beyond(this.first, estimate));
-    rows.push(this.header.map((name) => cellOf(cells.get(name))));
+    cells.set(
+      'other',
+      beyond(
+        this.first,
+        estimate,
+        [...cells].filter(([name]) => !this.header.has(name)),
+      ),
+    );
+    rows.push([...this.header].map((name) => cellOf(cells.get(name))));
     return `${Papa.unparse(rows, { newline: '\n', escapeFormulae: FORMULA })}\n`;
   }
 
@@ -44,7 +56,7 @@ export class EstimateCsv {
     const own: Record<string, Column[]> = { notes: [['notes', notes]] };
     for (const section of declarations)
       if (Object.keys(section.fields).some((field) => field in estimate))
-        Object.assign(own, section.columns?.(estimate, this.paramsOf));
+        Object.assign(own, section.columns?.(estimate, this.asked));
     return Object.entries(SHAPE)
       .filter(([field]) => hasColumns(estimate, field))
       .flatMap(([field, type]) => own[field] ?? columnsOf(type, field, estimate[field as keyof Estimate]));
@@ -59,8 +71,8 @@ function hasColumns(estimate: Estimate, field: string): boolean {
   );
 }
 
-/** The fields, and entries of a record, that have no columns, as when a symbol has options of its own. */
-function beyond(first: Estimate, estimate: Estimate): object | undefined {
+/** The fields, entries of a record and other cells that have no columns, as when a symbol has options of its own. */
+function beyond(first: Estimate, estimate: Estimate, homeless: Column[]): object | undefined {
   const computed = Object.entries(estimate).filter(
     ([field]) => field !== 'only' && isComputed(estimate, field),
   );
@@ -69,6 +81,8 @@ function beyond(first: Estimate, estimate: Estimate): object | undefined {
     if (SHAPE[field] instanceof z.ZodRecord && hasColumns(first, field))
       for (const [key, entry] of Object.entries(value as object))
         if (!(key in (first[field as keyof Estimate] as object))) others.push([`${field}.${key}`, entry]);
+  const isTold = (name: string): boolean => others.some(([path]) => `${name}.`.startsWith(`${path}.`));
+  others.push(...homeless.filter(([name, value]) => value != null && !isTold(name)));
   return others.length > 0 ? Object.fromEntries(others) : undefined;
 }
 

@@ -82,6 +82,8 @@ export interface PipelineConfig {
   maxSymbols: number;
   /** The covariates that any symbol names, for a file reader to attach. */
   covariates?: string[];
+  /** What holds for a symbol that has no options of its own. */
+  common: SymbolConfig;
   forSymbol(symbol: string): SymbolConfig;
 }
 
@@ -110,6 +112,7 @@ export function resolvePipeline(
   return {
     ...limits,
     covariates: named.size ? [...named] : undefined,
+    common: fallback,
     forSymbol: (symbol) => overrides.get(symbol) ?? fallback,
   };
 }

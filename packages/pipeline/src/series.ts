@@ -37,6 +37,7 @@ export class Series {
     this.#paced = !intraday && settings.stepsPerYear === undefined;
     this.#row = new Float64Array(3 + state.covariates.length);
     this.rates = new RateWindow(config.plan, {
+      symbol,
       spec: settings.window,
       step,
       intraday,
@@ -95,7 +96,15 @@ export class Series {
     const row = this.#row;
     row[0] = time;
     row[1] = rate;
-    row[2] = run;
+    const { rows } = this.rates.window;
+    const before = rows.end - (corrects ? 2 : 1);
+    row[2] =
+      before < rows.start
+        ? run
+        : this.rates.setup.events.runAfter(
+            { time: rows.at(before, 0), run: rows.at(before, 2) },
+            { time, run },
+          );
     for (let field = 3; field < row.length; field++)
       row[field] = covariates?.[state.covariates[field - 3]] ?? NaN;
     if (corrects) this.rates.replaceLast(row);

@@ -1,5 +1,5 @@
 import { checkBatch, DAY } from '@driftline/core';
-import { type OptionsIn, parseOptions } from '@driftline/schema';
+import { type OptionsIn, parseOptions, UsageError } from '@driftline/schema';
 import { planOf } from './plan.ts';
 import { RateWindow } from './rate-window.ts';
 import { readFigures } from './read-figures.ts';
@@ -8,7 +8,7 @@ import type { Section } from './section.ts';
 import { rateOptions, windowOf } from './settings.ts';
 
 /** The command's options that shape an estimate, and the spacing of the rates. */
-export interface SeriesOptions extends OptionsIn<typeof rateOptions> {
+export interface SeriesOptions extends Omit<OptionsIn<typeof rateOptions>, 'events'> {
   /** Observations in a year. Default 252. More than 366 is intraday, and is treated for quote noise. */
   stepsPerYear?: number;
 }
@@ -28,6 +28,7 @@ export function estimateRates(
   if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new RangeError(`stepsPerYear is ${stepsPerYear}`);
   const step = (365 * DAY) / stepsPerYear;
   const settings = parseOptions(rateOptions, options);
+  if (settings.events) throw new UsageError('an array of rates has no dates for events: use the pipeline');
   const window = new RateWindow(planOf(settings, sections), {
     spec: windowOf(settings) ?? 'all',
     step,

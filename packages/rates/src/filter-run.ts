@@ -19,7 +19,7 @@ export class FilterRun<State extends Restorable = Restorable> {
 
   append(step: Step): void {
     if (this.#ahead) this.settled = this.#ahead;
-    else if (this.#latest) this.#filter.update?.(this.settled, this.#latest);
+    else if (this.#latest) this.#filter.update?.(this.settled, this.#latest, this.#setup);
     this.replaceLast(step);
   }
 
@@ -28,13 +28,17 @@ export class FilterRun<State extends Restorable = Restorable> {
     this.#ahead = undefined;
   }
 
+  rebuilt(): void {
+    this.#filter.afterRebuild?.(this.settled);
+  }
+
   /** As of the latest observation. */
   current(): State {
     if (!this.#filter.update || !this.#latest) return this.settled;
     if (!this.#ahead) {
-      const ahead = this.#filter.create(this.#setup);
-      ahead.restore(this.settled.snapshot());
-      this.#filter.update(ahead, this.#latest);
+      const ahead = this.#filter.copy?.(this.settled) ?? this.#filter.create(this.#setup);
+      if (!this.#filter.copy) ahead.restore(this.settled.snapshot());
+      this.#filter.update(ahead, this.#latest, this.#setup);
       this.#ahead = ahead;
     }
     return this.#ahead;

@@ -1,4 +1,7 @@
+export { type Benchmark, Ewma, HistoricalSimulation } from './backtest/benchmarks.ts';
+export { pinballLoss } from './backtest/pinball-loss.ts';
 export { estimateRates, type SeriesOptions } from './estimate-rates.ts';
+export { EventCalendar, eventLimits, type MarketEvent } from './events.ts';
 export { Ar1, type Ar1Fit, type Ar1Reading, type Ar1Snapshot } from './features/ar1.ts';
 export { type ModelName, modelNames, models } from './models/catalogue.ts';
 export type { FitSettings, ModelFit } from './models/model-fit.ts';
@@ -23,6 +26,9 @@ export {
   type Statistic,
   type Step,
 } from './section.ts';
+export type { Forecast } from './sections/forecast/forecast.ts';
+export { DEFAULT_PROBABILITIES } from './sections/forecast/levels.ts';
+export { VolFilter } from './sections/forecast/vol-filter.ts';
 export { rateOptions, type RateSettings, ROLLING_WINDOW, sections, windowOf } from './settings.ts';
 export {
   createStepper,

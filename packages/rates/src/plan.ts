@@ -1,6 +1,7 @@
 import { flagOf, parseOptions, UsageError } from '@driftline/schema';
 import type { Feature, Inputs, Section } from './section.ts';
 import { rateOptions, type RateSettings, sections as builtIn } from './settings.ts';
+import { ROLL } from './events.ts';
 
 /** What some settings ask for, worked out from the sections' declarations. */
 export interface Plan {
@@ -78,6 +79,9 @@ function shapingOf(inputs: (Section | Feature)[], settings: RateSettings): Recor
       ? Object.entries(input.shapedBy(settings))
       : Object.keys(('options' in input && input.options) || {}).map((name) => [name, given[name]] as const),
   );
+  // No section sees a move across a roll.
+  const rolls = settings.events?.filter(({ kind }) => kind === ROLL);
+  if (rolls?.length) entries.push(['rolls', rolls]);
   return Object.fromEntries(
     entries
       .filter(

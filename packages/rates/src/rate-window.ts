@@ -10,12 +10,15 @@ import { FilterRun } from './filter-run.ts';
 import { movesOf, type Path } from './path.ts';
 import { keepsOf, type Plan } from './plan.ts';
 import type { Chunk, Filter, Setup, Statistic, Step, Stored } from './section.ts';
+import { EventCalendar } from './events.ts';
 
 /** An unbounded window's stored sums are rewritten once in this many observations. */
 const SEAL_EVERY = 1024;
 
 export interface RateWindowOptions extends Pick<Setup, 'step' | 'intraday'> {
   spec: WindowSpec;
+  /** It picks the symbol's own events. */
+  symbol?: string;
   /** The names of the numbers in a row after its time, rate and run. */
   covariates?: string[];
   /** Statistics to keep besides the plan's. */
@@ -59,7 +62,13 @@ export class RateWindow {
   constructor(plan: Plan, options: RateWindowOptions) {
     const { spec, step, intraday, covariates = [], blockSize = 32 } = options;
     const halfLife = spec !== 'all' && 'halfLife' in spec ? spec.halfLife : undefined;
-    const setup = { settings: plan.settings, step, intraday, halfLife };
+    const setup = {
+      settings: plan.settings,
+      step,
+      intraday,
+      halfLife,
+      events: new EventCalendar(plan.settings.events, options),
+    };
     const inputs = [...new Set([...plan.inputs.values()].flat())];
     const statistics = [
       ...plan.summed.flatMap((input) => input.statistics?.(setup) ?? []),
@@ -164,6 +173,7 @@ export class RateWindow {
       if (isStored) run.settled.restore(filters[key]);
       for (let row = isStored ? rows.end - 1 : rows.start; row < rows.end; row++)
         run.append(stepOf([0, 1, 2].map((field) => rows.at(row, field))));
+      if (!isStored) run.rebuilt();
     }
   }
 

@@ -5,6 +5,7 @@ import type { CommonCode } from './record/common-notes.ts';
 import type { Declaration } from './record/declaration.ts';
 import type { Estimate } from './record/estimate.ts';
 import type { RateSettings } from './settings.ts';
+import type { EventCalendar } from './events.ts';
 
 /** What is fixed for a symbol before its first observation. */
 export interface Setup {
@@ -14,6 +15,8 @@ export interface Setup {
   intraday: boolean;
   /** The half-life in milliseconds, under exponential forgetting. */
   halfLife?: number;
+  /** The symbol's `--events`. */
+  events: EventCalendar;
 }
 
 /** Observations to fold: those of `path` from position `from` on. Earlier ones are there for lags. */
@@ -53,7 +56,11 @@ export interface Filter<State extends Restorable = Restorable> extends Stored<St
    * Takes in the next observation, in constant time. One that is corrected is undone first. Without `update`, the
    * section's `read` moves the state on, as a fit does that starts from the last one.
    */
-  update?(state: State, step: Step): void;
+  update?(state: State, step: Step, setup: Setup): void;
+  /** A copy is taken for each estimate. Default: through a snapshot. */
+  copy?(state: State): State;
+  /** Called when it has been rebuilt from the rows held, which earlier estimates have covered. */
+  afterRebuild?(state: State): void;
 }
 
 /** What a section or a feature reads. What is not listed here, or by something that it needs, may not be there. */

@@ -14,6 +14,7 @@ import { sectionFields } from './record/estimate.ts';
 import type { Intersection } from './record/intersection.ts';
 import type { Section } from './section.ts';
 import * as listed from './sections/index.ts';
+import { eventsOption } from './events.ts';
 
 type Listed = (typeof listed)[keyof typeof listed];
 type OptionsOf<Each> = Each extends { options?: infer Options }
@@ -77,6 +78,7 @@ export const rateOptions = {
     help: 'compute only these top-level fields, such as vol,drift; level and window always come',
     repeatable: true,
   }),
+  events: eventsOption,
   ...(Object.fromEntries(sections.flatMap(({ options }) => Object.entries(options ?? {}))) as Intersection<
     OptionsOf<Listed>
   >),

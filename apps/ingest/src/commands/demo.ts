@@ -61,7 +61,7 @@ export const demo = defineCommand({
     });
     // The table is for people, so it steps aside to standard error when standard output carries data.
     const format = formatFor(options.format);
-    const writeData = format === 'table' ? undefined : estimateWriter(format);
+    const writeData = format === 'table' ? undefined : estimateWriter(format, config);
     await drive(feed(), estimate(new PipelineState(config)), async ({ estimates }) => {
       server.publish(estimates);
       if (!live) return;

@@ -42,7 +42,7 @@ export const replay = defineCommand({
         ? undefined
         : await (await import('../http/estimate-server.ts')).serveEstimates(options, { title });
 
-    const write = estimateWriter(options.format);
+    const write = estimateWriter(options.format, config);
     const rejectLog = new RejectLog(options.rejects);
     const progress = new Progress();
     const state = new PipelineState(config);

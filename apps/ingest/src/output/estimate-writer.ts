@@ -1,4 +1,5 @@
 import { EstimateCsv } from '@driftline/files';
+import type { PipelineConfig } from '@driftline/pipeline';
 import { type ModelName, models } from '@driftline/rates';
 import type { Estimate } from '@driftline/rates/record';
 import { option } from '@driftline/schema';
@@ -44,15 +45,21 @@ export function tableFormatter(beside?: {
   };
 }
 
-function formatter(format: Format): (estimate: Estimate) => string {
+function formatter(format: Format, config?: PipelineConfig): (estimate: Estimate) => string {
   if (format === 'table') return tableFormatter();
   if (format === 'ndjson') return (estimate) => `${JSON.stringify(estimate)}\n`;
-  const csv = new EstimateCsv((model) => Object.keys(models[model as ModelName]?.defaults ?? {}));
+  const csv = new EstimateCsv({
+    paramsOf: (model) => Object.keys(models[model as ModelName]?.defaults ?? {}),
+    forecastSteps: config?.common.settings.forecastSteps,
+  });
   return (estimate) => csv.format(estimate);
 }
 
 /** Writes estimates to standard output. */
-export function estimateWriter(format?: Format): (estimates: Estimate[]) => Promise<void> {
-  const text = formatter(formatFor(format));
+export function estimateWriter(
+  format?: Format,
+  config?: PipelineConfig,
+): (estimates: Estimate[]) => Promise<void> {
+  const text = formatter(formatFor(format), config);
   return (estimates) => writeText(estimates.map(text).join(''));
 }

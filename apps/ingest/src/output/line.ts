@@ -11,7 +11,18 @@ function shortened(name: string): string {
 
 type Column = [field: keyof Estimate, heading: string, width: number, text: string];
 
-function columnsOf({ time, symbol, unit, level, vol, current, drift, smile, notes }: Estimate): Column[] {
+function columnsOf({
+  time,
+  symbol,
+  unit,
+  level,
+  vol,
+  forecast,
+  drift,
+  smile,
+  alerts,
+  notes,
+}: Estimate): Column[] {
   const { rate, move } = terminalMeasures(unit);
   const assumed = notes.some(({ code }) => code === 'year-assumed') ? ' (year assumed)' : '';
   return [
@@ -19,10 +30,11 @@ function columnsOf({ time, symbol, unit, level, vol, current, drift, smile, note
     ['symbol', 'symbol', SYMBOL_WIDTH + 2, shortened(printable(symbol))],
     ['level', 'level', 9, formatNumber(level.last, rate)],
     ['vol', unit ? 'vol bp [95%]' : 'vol [95%]', 24, formatFigure(vol, { ...move, unit: '' }) + assumed],
-    ['current', 'vol now', 10, formatNumber(current.vol?.value, move)],
+    ['forecast', 'vol now', 10, formatNumber(forecast?.vol.value, move)],
     ['drift', 'β [95%]', 24, formatFigure(drift.beta, { ...PLAIN, digits: 2 })],
     ['drift', 'α', 9, formatNumber(drift.alpha?.value, rate)],
     ['smile', 'smile', 9, smile?.shape ?? NONE],
+    ['alerts', 'alerts', 8, printable([...new Set(alerts?.map(({ kind }) => kind))].join(' '))],
   ];
 }
 

@@ -28,7 +28,7 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
       ? undefined
       : await (await import('../http/estimate-server.ts')).serveEstimates(options);
   if (server) console.error(`Serving the estimates at ${server.url}`);
-  const write = estimateWriter(options.format);
+  const write = estimateWriter(options.format, config);
   const rejectLog = new RejectLog(options.rejects);
   let warm: Map<string, Estimate> | undefined = new Map();
   let read = 0;

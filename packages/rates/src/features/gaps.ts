@@ -29,9 +29,10 @@ class GapSums extends Sums<GapTotals> {
 export const gapMoves: Statistic<GapSums> = {
   name: 'gaps',
   create: () => new GapSums({ weight: 0, squaredWeight: 0, squares: 0, fourths: 0, count: 0, duration: 0 }),
-  fold(sums, chunk) {
+  fold(sums, chunk, { events }) {
     const { time, rate, weight } = chunk.path;
     forEachGap(chunk, (end) => {
+      if (events.rolls(time[end - 1], time[end])) return;
       const w = weight?.[end] ?? 1;
       const square = (rate[end] - rate[end - 1]) ** 2;
       sums.add({

@@ -10,6 +10,12 @@ export type View<Fields extends z.ZodRawShape> = (values: ValuesOf<Fields>, medi
 /** One cell of a CSV row, under its column's name. */
 export type Column = [name: string, value: unknown];
 
+/** What was asked for, which an estimate does not show while a field is null. */
+export interface Asked {
+  paramsOf: (model: string) => string[];
+  forecastSteps?: readonly number[];
+}
+
 /** What a reader of estimates knows of a section. It imports no estimator, so the client and the page can load it. */
 export interface Declaration<Fields extends z.ZodRawShape = z.ZodRawShape, Code extends string = string> {
   /** Sections appear in the record, the CSV and the docs in this order. */
@@ -20,8 +26,8 @@ export interface Declaration<Fields extends z.ZodRawShape = z.ZodRawShape, Code 
   notes: Record<Code, string>;
   /** Its `View`, for the terminal and the page. Default: each of its values, under its path. */
   view?(values: ValuesOf<Fields>, medium: Medium): Shown;
-  /** The CSV columns of any fields that `columnsOf` does not suit. `paramsOf` names a model's parameters. */
-  columns?(values: ValuesOf<Fields>, paramsOf: (model: string) => string[]): Record<string, Column[]>;
+  /** The CSV columns of any fields that `columnsOf` does not suit. */
+  columns?(values: ValuesOf<Fields>, asked: Asked): Record<string, Column[]>;
 }
 
 /** Declares a section's part of the record. */
@@ -35,8 +41,17 @@ export const maybeFigure = figureSchema.nullable();
 export const maybeNumber = z.number().nullable();
 export const maybeNumbers = z.array(maybeNumber);
 
+const added = new WeakSet<z.core.$ZodType>();
+
+/** A field that every estimate has now, but that one stored by an earlier release may lack. */
+export function addedLater<Type extends z.ZodType>(type: Type): z.ZodOptional<Type> {
+  added.add(type);
+  return type.optional();
+}
+
 /** What a field holds when it is not computed: the least that its schema allows. */
 export function emptyOf(type: z.core.$ZodType): unknown {
+  if (type instanceof z.ZodOptional && added.has(type.unwrap())) return emptyOf(type.unwrap());
   if (type instanceof z.ZodObject) {
     const fields = Object.entries<z.core.$ZodType>(type.shape);
     return Object.fromEntries(fields.map(([name, field]) => [name, emptyOf(field)]));

@@ -22,3 +22,4 @@ export {
   UsageError,
 } from '@driftline/schema';
 export { type Estimate, estimateSchema, type Note, type NoteCode } from './estimate.ts';
+export type { Alert } from '../sections/alerts/declaration.ts';

@@ -112,6 +112,8 @@ describe('what makes `config`', () => {
   /** A value for each option that is not its default. */
   const changes = {
     unit: 'bp',
+    forecastSteps: 5,
+    events: [100, 200, 300].map((day) => ({ time: day * DAY, kind: 'meeting' })),
     with: 'durations',
     only: 'level',
     kernel: 'epanechnikov',

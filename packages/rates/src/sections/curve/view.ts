@@ -16,7 +16,7 @@ export const view: View<typeof fields> = ({ current, curve }, medium) => {
           { label: 'density of levels', colour: 'muted', style: 'backdrop', values: curve.density },
         ]
       : [],
-    marker: { x: last, label: 'now' },
+    marker: { x: last, label: 'latest' },
     inTerminal: name === 'vol' ? 'plot' : undefined,
   });
   return {

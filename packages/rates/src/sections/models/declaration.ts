@@ -20,7 +20,7 @@ export const models = declareSection({
   order: 70,
   fields,
   view,
-  columns: ({ models }, paramsOf) => ({
+  columns: ({ models }, { paramsOf }) => ({
     models: Object.entries(models).flatMap(([model, fit]) => {
       const names = [...new Set([...paramsOf(model), ...Object.keys(fit?.params ?? {})])];
       const params = names.flatMap((name) =>

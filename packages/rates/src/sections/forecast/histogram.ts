@@ -1,0 +1,121 @@
+import studentCdf from '@stdlib/stats-base-dists-t-cdf';
+
+/**
+ * The distribution of a standardised residual: the weight of past ones in each of 80 fixed bins, forgotten
+ * exponentially. The bins are even in asinh(2z), so 0.06 wide at the centre and 13% of z in the tails, out to ±40.
+ * Weights are in steps, and in single precision to halve what is stored.
+ */
+export type Histogram = number[];
+
+const BINS = 80;
+const LARGEST = 40;
+const BIN_WIDTH = (2 * Math.asinh(2 * LARGEST)) / BINS;
+const EDGES = Array.from({ length: BINS + 1 }, (_, edge) => Math.sinh((edge - BINS / 2) * BIN_WIDTH) / 2);
+/** The share of each bin under Student's t with 5 degrees of freedom, which a short history leans on. */
+const STUDENT = EDGES.slice(1).map((edge, bin) => studentCdf(edge, 5) - studentCdf(EDGES[bin], 5));
+
+const NOTHING_BELOW = EDGES.map(() => 0);
+
+export function newHistogram(): Histogram {
+  return new Array<number>(BINS).fill(0);
+}
+
+/** Where z lies, in bins from the lowest edge. */
+function positionOf(z: number): number {
+  return Math.asinh(2 * z) / BIN_WIDTH + BINS / 2;
+}
+
+/** Shares `weight` between the two bins whose centres are nearest z. */
+export function addResidual(histogram: Histogram, z: number, weight: number): void {
+  const position = Math.min(Math.max(positionOf(z) - 0.5, 0), BINS - 1);
+  const bin = Math.min(Math.floor(position), BINS - 2);
+  histogram[bin] = Math.fround(histogram[bin] + weight * (bin + 1 - position));
+  histogram[bin + 1] = Math.fround(histogram[bin + 1] + weight * (position - bin));
+}
+
+export function decayHistogram(histogram: Histogram, factor: number): void {
+  for (let bin = 0; bin < BINS; bin++) histogram[bin] = Math.fround(factor * histogram[bin]);
+}
+
+/** How a histogram is steadied before it is read. */
+export interface Smoothing {
+  /** The weight of the Student-t prior, in steps. */
+  priorWeight: number;
+  /** The share of each bin that is taken from its mirror image, since one tail says something about the other. */
+  symmetry: number;
+}
+
+/** A smoothed histogram as a distribution that is uniform within each bin. */
+export class Distribution {
+  /** The weight below each edge. */
+  readonly #below = NOTHING_BELOW.slice();
+  readonly #total: number;
+
+  constructor(histogram: Histogram, { priorWeight, symmetry }: Smoothing) {
+    let total = 0;
+    for (let bin = 0; bin < BINS; bin++) {
+      total +=
+        (1 - symmetry) * histogram[bin] + symmetry * histogram[BINS - 1 - bin] + priorWeight * STUDENT[bin];
+      this.#below[bin + 1] = total;
+    }
+    this.#total = total;
+  }
+
+  /** P(Z ≤ z). It never reaches 0 or 1: a z beyond the bins counts as the centre of the outermost. */
+  cdf(z: number): number {
+    const inside = Math.min(Math.max(z, (EDGES[0] + EDGES[1]) / 2), (EDGES[BINS - 1] + EDGES[BINS]) / 2);
+    const bin = Math.floor(positionOf(inside));
+    const share = (inside - EDGES[bin]) / (EDGES[bin + 1] - EDGES[bin]);
+    return (this.#below[bin] + share * (this.#below[bin + 1] - this.#below[bin])) / this.#total;
+  }
+
+  quantile(probability: number): number {
+    const weight = probability * this.#total;
+    return this.#within(this.#binOf(weight), weight);
+  }
+
+  /**
+   * z, held within the width of the 1–99% range of the median. For outcomes that overlap: one wild move is in many of
+   * them, and would fill a tail for years.
+   */
+  winsorise(z: number): number {
+    const [median, width] = [this.quantile(0.5), this.quantile(0.99) - this.quantile(0.01)];
+    return Math.min(Math.max(z, median - width), median + width);
+  }
+
+  /**
+   * The mean of `value`(Z) between two quantiles, by the midpoint rule. The single most extreme step at each end is
+   * winsorised, so that one wild residual does not rule a tail mean for as long as it is remembered.
+   */
+  mean(value: (z: number) => number, from = 0, to = 1): number {
+    const edge = Math.min(1 / this.#total, (to - from) / 2);
+    const [start, end] = [Math.max(from, edge), Math.min(to, 1 - edge)];
+    let sum = 0;
+    if (start > from) sum += (start - from) * this.#total * value(this.quantile(start));
+    if (end < to) sum += (to - end) * this.#total * value(this.quantile(end));
+    const last = end * this.#total;
+    for (let low = start * this.#total, bin = this.#binOf(low); low < last && bin < BINS; bin++) {
+      const high = Math.min(this.#below[bin + 1], last);
+      if (high > low) sum += (high - low) * value(this.#within(bin, (low + high) / 2));
+      low = high;
+    }
+    return sum / ((to - from) * this.#total);
+  }
+
+  /** The bin of the z that has `weight` below it, by bisection. */
+  #binOf(weight: number): number {
+    let low = 0;
+    for (let high = BINS - 1; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (this.#below[middle + 1] < weight) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The z in `bin` that has `weight` below it. */
+  #within(bin: number, weight: number): number {
+    const share = (weight - this.#below[bin]) / (this.#below[bin + 1] - this.#below[bin]);
+    return EDGES[bin] + share * (EDGES[bin + 1] - EDGES[bin]);
+  }
+}

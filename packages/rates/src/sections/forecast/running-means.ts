@@ -1,0 +1,132 @@
+/** Exponentially weighted means of past moves at several half-lives: all that the regressions know of the past. */
+export interface RunningMeans {
+  count: number;
+  /** Of the absolute move, with its calendar factor divided out. */
+  sizes: number[];
+  /** Of its square. */
+  squares: number[];
+  /** Of the signed move. */
+  trends: number[];
+  /** The latest move, and the one before. */
+  lags: number[];
+  /** Of the log of the rate's distance from zero. */
+  logLevel: number;
+  /** The share of steps on which the rate moved. */
+  activity: number;
+  /** The smallest recent move that was not zero. */
+  tick: number;
+}
+
+/** The regressors of the next move. None has a unit, except `size`, `floor` and `moves`. */
+export interface Regressors {
+  /** The mean absolute move at the middle half-life, plus `floor`. Scales are forecast as multiples of it. */
+  size: number;
+  /** What is added to a size before its log is taken, so that a run of unchanged quotes leaves it finite. */
+  floor: number;
+  scale: number[];
+  /** For the mean: the lags, then the trends. */
+  moves: number[];
+  skew: number[];
+}
+
+const gainOf = (halfLife: number): number => 1 - 2 ** (-1 / halfLife);
+const SIZE_GAINS = [2, 8, 32, 128, 512].map(gainOf);
+const SQUARE_GAINS = [4, 16].map(gainOf);
+const TREND_GAINS = [3, 16, 64].map(gainOf);
+const SLOWEST_GAIN = gainOf(512);
+/** One over each trend's standard deviation, in moves, when moves are independent. */
+const TREND_NORMS = TREND_GAINS.map((gain) => Math.sqrt((2 - gain) / gain));
+/** The mean absolute move over the root mean square, for Student's t with 5 degrees of freedom, roughly. */
+const SIZE_PER_RMS = 0.75;
+/** The floor, as shares of the tick and of the slowest size. The second serves rates that are not rounded. */
+const FLOOR = { tick: 0.25, size: 0.01 };
+/** In sizes. Independent moves hardly ever make a trend this strong. */
+const LARGEST_TREND = 6;
+/** How fast the tick grows with each move until a smaller one resets it, in case quotes have become coarser. */
+const TICK_GROWTH = 1.002;
+
+/** Means that start from `count` moves whose mean absolute size was `size`. */
+export function newRunningMeans(
+  start: Pick<RunningMeans, 'count' | 'activity' | 'tick'> & { size: number; rate: number },
+): RunningMeans {
+  const { count, activity, tick, size, rate } = start;
+  return {
+    count,
+    sizes: SIZE_GAINS.map(() => size),
+    squares: SQUARE_GAINS.map(() => (size / SIZE_PER_RMS) ** 2),
+    trends: TREND_GAINS.map(() => 0),
+    lags: [0, 0],
+    logLevel: logLevelOf(rate, size + tick),
+    activity,
+    tick,
+  };
+}
+
+/** Within some ten moves of zero the level says nothing more, and its log must stay finite. */
+function logLevelOf(rate: number, size: number): number {
+  return Math.log(Math.abs(rate) + 10 * size);
+}
+
+/** Adds a winsorised `move` to `rate`, on a step whose calendar multiplies the scale by `factor`. */
+export function addMove(
+  means: RunningMeans,
+  { move, factor, rate }: Record<'move' | 'factor' | 'rate', number>,
+): void {
+  const { sizes, squares, trends, lags } = means;
+  const size = Math.abs(move) / factor;
+  // A mean is the plain average until it has seen about a half-life of moves.
+  const even = 1 / ++means.count;
+  SIZE_GAINS.forEach((gain, index) => (sizes[index] += Math.max(gain, even) * (size - sizes[index])));
+  SQUARE_GAINS.forEach(
+    (gain, index) => (squares[index] += Math.max(gain, even) * (size * size - squares[index])),
+  );
+  TREND_GAINS.forEach((gain, index) => (trends[index] += gain * (move - trends[index])));
+  lags[1] = lags[0];
+  lags[0] = move;
+  if (move !== 0) means.tick = Math.min(TICK_GROWTH * means.tick, Math.abs(move));
+  const slow = Math.max(SLOWEST_GAIN, even);
+  means.logLevel += slow * (logLevelOf(rate, sizes[4] + means.tick) - means.logLevel);
+  means.activity += slow * (Number(move !== 0) - means.activity);
+}
+
+export function regressorsOf(means: RunningMeans, rate: number): Regressors {
+  const { sizes, squares, trends, lags, tick } = means;
+  const floor = FLOOR.tick * tick + FLOOR.size * sizes[4];
+  const size = sizes[2] + floor;
+  const logRatio = (other: number): number => Math.log((other + floor) / size);
+  const level = Math.tanh(logLevelOf(rate, sizes[4] + tick) - means.logLevel);
+  const [fast, medium, slow] = trends.map((trend, index) => trend * TREND_NORMS[index]);
+  // Bounded, as the ratios of sizes are by the floor: the scale is the exponential of these.
+  const relative = (trend: number): number => LARGEST_TREND * Math.tanh(trend / size / LARGEST_TREND);
+  // Less its mean under independent moves, so that the intercept keeps its meaning.
+  const strength = (trend: number): number => Math.log1p(Math.abs(relative(trend))) - 0.6;
+  return {
+    size,
+    floor,
+    scale: [
+      1,
+      logRatio(sizes[0]),
+      logRatio(sizes[1]),
+      logRatio(sizes[3]),
+      logRatio(sizes[4]),
+      logRatio(SIZE_PER_RMS * Math.sqrt(squares[0])),
+      logRatio(SIZE_PER_RMS * Math.sqrt(squares[1])),
+      strength(fast),
+      strength(medium),
+      relative(medium),
+      level,
+    ],
+    moves: [lags[0], lags[1], fast, medium, slow],
+    skew: [Math.tanh(lags[0] / size), Math.tanh(fast / size), Math.tanh(medium / size), level],
+  };
+}
+
+/** The root mean square move that the slowest size implies. */
+export function longRunRms({ sizes }: RunningMeans): number {
+  return sizes[4] / SIZE_PER_RMS;
+}
+
+/** The mean absolute move at the longest half-life, kept above zero however long the rate stands still. */
+export function slowestSize({ sizes, tick }: RunningMeans): number {
+  return Math.max(sizes[4], FLOOR.size * tick);
+}

@@ -1,0 +1,314 @@
+import { DAY, failure, type Restorable } from '@driftline/core';
+import { type Calendar, calendarFor, eventIndicators } from './calendar.ts';
+import {
+  describeChange,
+  type Forecast,
+  type HorizonForecast,
+  type NoForecast,
+  standardise,
+} from './forecast.ts';
+import {
+  checkObservation,
+  moveBetween,
+  type Observation,
+  settingsOf,
+  type VolFilterOptions,
+} from './input.ts';
+import {
+  changeResiduals,
+  learnChange,
+  type LongHorizon,
+  newLongHorizon,
+  type Outlook,
+  predictChange,
+} from './long-horizon.ts';
+import {
+  ageEffects,
+  calendarFactor,
+  makeRoom,
+  learnMove,
+  moveResiduals,
+  newNextMove,
+  type NextMove,
+  predictMove,
+  winsorise,
+} from './next-move.ts';
+import { copyOf, pack, unpack } from './packing.ts';
+import {
+  expectedRms,
+  learnVol,
+  newRealisedVol,
+  type RealisedVol,
+  VOL_STEPS,
+  volFigure,
+} from './realised-vol.ts';
+import {
+  addMove,
+  longRunRms,
+  type Regressors,
+  regressorsOf,
+  type RunningMeans,
+  slowestSize,
+} from './running-means.ts';
+import { HALF_HOUR, markOpen, newSchedule, nextTime, type Schedule } from './schedule.ts';
+import { addQuoteMove, newSignalShare, type SignalShare, signalShareOf } from './signal-share.ts';
+import { learnTimeOfDay } from './time-of-day.ts';
+import { WARM_UP, type WarmUp, warmUp } from './warm-up.ts';
+
+/** How the latest move compares with the one-step forecast for its step. */
+export interface Surprise {
+  move: number;
+  /** The move less its forecast mean, in forecast scales. A scale is about 0.9 standard deviations of a Gaussian move. */
+  residual: number;
+  /** The forecast chance of a move at least this far out on the same side: in (0, 0.5]. */
+  tailProbability: number;
+  /** The move's absolute size as on an ordinary day, with the calendar's effect divided out. Never quite zero. */
+  size: number;
+}
+
+/** What `VolFilter.read` needs to know. */
+export interface ReadOptions {
+  stepsPerYear: number;
+  /** The kinds of event after `fromTime`, up to and including `toTime`: those of one future step. */
+  eventsAt?: (fromTime: number, toTime: number) => readonly string[];
+}
+
+interface Latest {
+  time: number;
+  rate: number;
+  events: readonly string[];
+  schedule: Schedule;
+}
+
+interface State {
+  latest: Latest | null;
+  surprise: Surprise | null;
+  /** The kinds of event seen, in order of first appearance. */
+  kinds: string[];
+  held: WarmUp;
+  /** Null during the warm-up. */
+  means: RunningMeans | null;
+  nextMove: NextMove;
+  vol: RealisedVol;
+  longHorizons: LongHorizon[];
+  /** Stays empty unless intraday. */
+  quotes: SignalShare;
+}
+
+/** A rate that changes on fewer of its steps than this is set by decision, and its past says little about the next. */
+const LEAST_ACTIVITY = 0.05;
+/** After a gap of this long, and of more than 21 steps, the running means describe another market. */
+const LONG_GAP = 30 * DAY;
+
+/**
+ * Forecasts a rate's vol and the distribution of its next changes, from its own past. It learns clustering, fat tails,
+ * skew, spikes that fade, and the effects of the calendar and of events. Cost and state are constant for each
+ * observation, and results are in the rate's unit. docs/methods/forecast.md states the model.
+ */
+export class VolFilter implements Restorable {
+  readonly #settings: Required<VolFilterOptions>;
+  readonly #calendar: Calendar;
+  #state: State;
+
+  /** `original` is for `copy`, which would otherwise build a new state only to replace it. */
+  constructor(options: VolFilterOptions, original?: VolFilter) {
+    this.#settings = original ? original.#settings : settingsOf(options);
+    this.#calendar = calendarFor(this.#settings);
+    this.#state = original ? copyOf(original.#state) : newState(this.#settings.horizons);
+  }
+
+  /** The latest observation's move against its forecast; null if it had no move, or no forecast. */
+  get surprise(): Readonly<Surprise> | null {
+    return this.#state.surprise;
+  }
+
+  /** The time of the latest observation. */
+  get time(): number | undefined {
+    return this.#state.latest?.time;
+  }
+
+  /** Takes the next observation. A bad one is refused with a RangeError, and the state stays as it was. */
+  update(observation: Observation): void {
+    const state = this.#state;
+    const previous = state.latest;
+    checkObservation(observation, previous?.time);
+    const { time, rate, run, events = [] } = observation;
+    const schedule = previous?.schedule ?? newSchedule(time, this.#settings);
+    for (const kind of events) if (!state.kinds.includes(kind)) state.kinds.push(kind);
+    makeRoom(state.nextMove, this.#calendar, state.kinds.length);
+    const newDay = markOpen(schedule, time);
+    state.latest = { time, rate, events: [...events], schedule };
+    state.surprise = null;
+
+    if (!previous) return;
+    if (run === 0) this.#skip(time - previous.time);
+    else if (state.means) this.#learn(state.means, previous, state.latest);
+    else if ((state.means = warmUp(state.held, moveBetween(previous, rate), rate)))
+      state.held = { count: 0, sizes: [] };
+    if (newDay) ageEffects(state.nextMove, this.#calendar);
+  }
+
+  /** The forecast from the latest observation, or why there is none. It changes nothing. */
+  read({ stepsPerYear, eventsAt }: ReadOptions): Forecast | NoForecast {
+    if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
+      throw new RangeError(`stepsPerYear must be a positive number, not ${stepsPerYear}`);
+    const { latest, means, held, nextMove, vol, longHorizons } = this.#state;
+    if (!latest || !means)
+      return held.count < WARM_UP.moves ? tooShort(held.count) : rarelyMoves(held.sizes.length / held.count);
+    if (means.activity < LEAST_ACTIVITY) return rarelyMoves(means.activity);
+
+    const { horizons, probabilities } = this.#settings;
+    const regressors = regressorsOf(means, latest.rate);
+    const outlook = this.#outlook(means, regressors);
+    const { indicators, exposures } = this.#stepsAhead(latest, eventsAt);
+    const horizonOf = (steps: number): HorizonForecast => {
+      const long = longHorizons.find((horizon) => horizon.steps === steps);
+      const change = long
+        ? predictChange(long, outlook, exposures[steps])
+        : predictMove(nextMove, regressors, indicators);
+      const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
+      return { steps, ...describeChange(change, residuals, probabilities) };
+    };
+    const annualised = Math.sqrt((stepsPerYear * outlook.signalShare * exposures[VOL_STEPS]) / VOL_STEPS);
+    return {
+      vol: volFigure(vol, regressors, annualised),
+      probabilities: [...probabilities],
+      horizons: horizons.map(horizonOf),
+    };
+  }
+
+  /** A filter in the same state that shares nothing that changes. */
+  copy(): VolFilter {
+    return new VolFilter(this.#settings, this);
+  }
+
+  snapshot(): unknown {
+    return pack(this.#state);
+  }
+
+  restore(snapshot: unknown): void {
+    const state = unpack(snapshot) as State;
+    const stored = state.longHorizons.map(({ steps }) => steps).join();
+    const wanted = this.#state.longHorizons.map(({ steps }) => steps).join();
+    if (stored !== wanted)
+      throw new RangeError(
+        `the snapshot's horizons beyond one step are [${stored}], and this filter's are [${wanted}]`,
+      );
+    this.#state = state;
+  }
+
+  #learn(means: RunningMeans, previous: Latest, { time, rate, events, schedule }: Latest): void {
+    const { nextMove, vol, longHorizons, quotes, kinds } = this.#state;
+    const { step, intraday } = this.#settings;
+    const ofCalendar = this.#calendar.indicators(
+      previous.time,
+      time,
+      nextTime(schedule, this.#settings, time),
+    );
+    const ofEvents = eventIndicators(this.#calendar, kinds, { now: events, before: previous.events });
+    const indicators = [...ofCalendar, ...ofEvents];
+    const regressors = regressorsOf(means, previous.rate);
+    const prediction = predictMove(nextMove, regressors, indicators);
+    const { factor, scale } = prediction;
+    const move = moveBetween(previous, rate);
+    const bounded = winsorise(move, scale);
+
+    // Steps that had no forecast would only teach the models that nothing ever happens.
+    if (means.activity >= LEAST_ACTIVITY) {
+      const residual = standardise(move, prediction);
+      const below = moveResiduals(nextMove).cdf(residual);
+      const size = Math.hypot(move / factor, regressors.floor);
+      this.#state.surprise = { move, residual, tailProbability: Math.min(below, 1 - below), size };
+
+      const outlook = this.#outlook(means, regressors);
+      const slowSize = slowestSize(means) * factor;
+      const sharesHalfHours = step < HALF_HOUR;
+      learnMove(
+        nextMove,
+        { regressors, indicators: sharesHalfHours ? ofEvents : indicators, prediction },
+        move,
+      );
+      if (sharesHalfHours)
+        learnTimeOfDay(nextMove.scaleEffects, ofCalendar, Math.abs(bounded) / slowSize, step);
+      if (intraday) addQuoteMove(quotes, winsorise(move, slowSize), slowSize);
+      learnVol(vol, regressors, move, factor);
+      for (const horizon of longHorizons) learnChange(horizon, outlook, move, factor);
+    }
+    addMove(means, { move: bounded, factor, rate });
+  }
+
+  /** Passes over a closure or a gap. After a long one the running means start afresh; the coefficients stay. */
+  #skip(gap: number): void {
+    const state = this.#state;
+    state.quotes.tapered = 0;
+    if (gap <= Math.max(LONG_GAP, VOL_STEPS * this.#settings.step)) return;
+    state.means = null;
+    state.held = { count: 0, sizes: [] };
+    for (const model of [state.vol, ...state.longHorizons]) model.pending = [];
+  }
+
+  #outlook(means: RunningMeans, regressors: Regressors): Outlook {
+    const { vol, quotes } = this.#state;
+    return {
+      moves: regressors.moves,
+      rms: expectedRms(vol, regressors),
+      longRunRms: longRunRms(means),
+      signalShare: signalShareOf(quotes),
+    };
+  }
+
+  /** The next step's indicators, and for each number of steps ahead, the sum of their squared calendar factors. */
+  #stepsAhead(
+    latest: Latest,
+    eventsAt: ReadOptions['eventsAt'],
+  ): { indicators: number[]; exposures: number[] } {
+    const { nextMove, kinds } = this.#state;
+    const steps = Math.max(VOL_STEPS, ...this.#settings.horizons);
+    const exposures = [0];
+    let first: number[] = [];
+    let { time: previous, events: before } = latest;
+    let time = nextTime(latest.schedule, this.#settings, previous);
+    for (let step = 0; step < steps; step++) {
+      const next = nextTime(latest.schedule, this.#settings, time);
+      const indicators = this.#calendar.indicators(previous, time, next);
+      if (kinds.length > 0) {
+        const now = eventsAt?.(previous, time) ?? [];
+        indicators.push(...eventIndicators(this.#calendar, kinds, { now, before }));
+        before = now;
+      }
+      if (step === 0) first = indicators;
+      exposures.push(exposures[step] + calendarFactor(nextMove, indicators) ** 2);
+      previous = time;
+      time = next;
+    }
+    return { indicators: first, exposures };
+  }
+}
+
+function newState(horizons: readonly number[]): State {
+  return {
+    latest: null,
+    surprise: null,
+    kinds: [],
+    held: { count: 0, sizes: [] },
+    means: null,
+    nextMove: newNextMove(),
+    vol: newRealisedVol(),
+    longHorizons: horizons.filter((steps) => steps > 1).map(newLongHorizon),
+    quotes: newSignalShare(),
+  };
+}
+
+function tooShort(moves: number): NoForecast {
+  return failure(
+    'short-history',
+    `A forecast needs ${WARM_UP.moves} moves since the start or a long gap, and has ${moves}.`,
+  );
+}
+
+function rarelyMoves(activity: number): NoForecast {
+  return failure(
+    'rarely-moves',
+    `The rate has changed on only ${(100 * activity).toFixed(1)}% of recent steps, too few to forecast from.`,
+  );
+}
