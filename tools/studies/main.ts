@@ -1,6 +1,7 @@
 // `npm run study -- [NAME…]`: every study, or those named, as Markdown tables. Exits 1 if a target is missed.
 import { hasData } from '@driftline/testing/data';
 import { accuracyStudies } from './accuracy/study.ts';
+import { alertsStudy } from './alerts/study.ts';
 import { biasStudy, flooredStudy, incompleteStudy, onlineStudy } from './em/study.ts';
 import { forecastStudy } from './forecast/study.ts';
 import { garchStudy } from './garch/study.ts';
@@ -26,6 +27,7 @@ const studies: Record<string, Study> = {
   'gmm/efficiency': efficiencyStudy,
   forecast: onRealData(forecastStudy),
   garch: onRealData(garchStudy),
+  alerts: alertsStudy,
   'paper/simulation': table3,
   'paper/fed-funds': onRealData(fedFundsStudy),
 };

@@ -15,17 +15,19 @@ export function copyOf<Data>(data: Data): Data {
 
 /** Plain data with its arrays of numbers packed, which takes a third of the JSON. `unpack` restores every bit. */
 export function pack(data: Plain): Plain {
-  return JSON.parse(
-    JSON.stringify(data, (_key, value: Plain) => (isNumbers(value) ? packNumbers(value) : value)),
-  );
+  return isNumbers(data) ? packNumbers(data) : mapParts(data, pack);
 }
 
 export function unpack(packed: Plain): Plain {
-  return JSON.parse(JSON.stringify(packed), (_key, value: Plain) => {
-    if (typeof value !== 'object' || value === null) return value;
-    if ('f32' in value) return [...new Float32Array(bytesOf(value.f32 as string))];
-    return 'f64' in value ? [...new Float64Array(bytesOf(value.f64 as string))] : value;
-  });
+  const { f32, f64 } = (packed ?? {}) as Partial<Record<'f32' | 'f64', string>>;
+  if (f32) return Array.from(new Float32Array(bytesOf(f32)));
+  return f64 ? Array.from(new Float64Array(bytesOf(f64))) : mapParts(packed, unpack);
+}
+
+function mapParts(data: Plain, change: (part: Plain) => Plain): Plain {
+  if (typeof data !== 'object' || data === null) return data;
+  if (Array.isArray(data)) return data.map(change);
+  return Object.fromEntries(Object.entries(data).map(([key, part]) => [key, change(part)]));
 }
 
 function isNumbers(value: Plain): value is number[] {
@@ -34,12 +36,12 @@ function isNumbers(value: Plain): value is number[] {
 
 function packNumbers(numbers: number[]): Packed {
   return numbers.every((value) => Math.fround(value) === value)
-    ? { f32: base64Of(Float32Array.from(numbers).buffer) }
-    : { f64: base64Of(Float64Array.from(numbers).buffer) };
+    ? { f32: base64Of(new Float32Array(numbers).buffer) }
+    : { f64: base64Of(new Float64Array(numbers).buffer) };
 }
 
 function base64Of(bytes: ArrayBuffer): string {
-  return btoa(String.fromCharCode(...new Uint8Array(bytes)));
+  return btoa(Reflect.apply(String.fromCharCode, null, new Uint8Array(bytes)) as string);
 }
 
 function bytesOf(base64: string): ArrayBuffer {
