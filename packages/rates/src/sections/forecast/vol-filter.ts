@@ -177,6 +177,25 @@ export class VolFilter implements Restorable {
     };
   }
 
+  /** The `moves` that `read` gives for one of the filter's horizons, without the cost of the rest. */
+  quantiles(steps: number, eventsAt?: ReadOptions['eventsAt']): number[] | NoForecast {
+    const { latest, means, nextMove, longHorizons } = this.#state;
+    if (!latest || !means || means.activity < LEAST_ACTIVITY)
+      return this.read({ stepsPerYear: 1 }) as NoForecast;
+    const long = longHorizons.find((horizon) => horizon.steps === steps);
+    if (!long && steps !== 1) throw new RangeError(`${steps} steps is not one of this filter's horizons`);
+    const regressors = regressorsOf(means, latest.rate);
+    const { indicators, exposures } = this.#stepsAhead(latest, eventsAt, steps);
+    const { centre, down, up } = long
+      ? predictChange(long, this.#outlook(means, regressors), exposures[steps])
+      : predictMove(nextMove, regressors, indicators);
+    const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
+    return this.#settings.probabilities.map((probability) => {
+      const z = residuals.quantile(probability);
+      return centre + z * (z < 0 ? down : up);
+    });
+  }
+
   /** A filter in the same state that shares nothing that changes. */
   copy(): VolFilter {
     return new VolFilter(this.#settings, this);
@@ -261,9 +280,9 @@ export class VolFilter implements Restorable {
   #stepsAhead(
     latest: Latest,
     eventsAt: ReadOptions['eventsAt'],
+    steps = Math.max(VOL_STEPS, ...this.#settings.horizons),
   ): { indicators: number[]; exposures: number[] } {
     const { nextMove, kinds } = this.#state;
-    const steps = Math.max(VOL_STEPS, ...this.#settings.horizons);
     const exposures = [0];
     let first: number[] = [];
     let { time: previous, events: before } = latest;
