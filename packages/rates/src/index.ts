@@ -1,5 +1,15 @@
+export {
+  Backtest,
+  type BacktestOptions,
+  backtestOptions,
+  type BacktestResult,
+  type BacktestStep,
+} from './backtest/backtest.ts';
 export { type Benchmark, Ewma, HistoricalSimulation } from './backtest/benchmarks.ts';
-export { pinballLoss } from './backtest/pinball-loss.ts';
+export { type Coverage, ExceptionCount, isException, type RatioTest } from './backtest/exception-count.ts';
+export { pinballLoss, quantileLoss, tailLoss } from './backtest/pinball-loss.ts';
+export type { ByForecaster, Outcome, Score } from './backtest/scorecard.ts';
+export { trafficLight, type Zone } from './backtest/traffic-light.ts';
 export { estimateRates, type SeriesOptions } from './estimate-rates.ts';
 export { EventCalendar, eventLimits, type MarketEvent } from './events.ts';
 export { Ar1, type Ar1Fit, type Ar1Reading, type Ar1Snapshot } from './features/ar1.ts';

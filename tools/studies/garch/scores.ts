@@ -1,13 +1,10 @@
-import { DEFAULT_PROBABILITIES, type Forecast, pinballLoss } from '@driftline/rates';
+import { type Forecast, isException, quantileLoss } from '@driftline/rates';
 import { type Day, runFilter } from './forecasts.ts';
 import { hasMove, type Series } from './series.ts';
 
 /** A day on which the filter gave a forecast. */
 export type ScoredDay = Day & { forecast: Forecast };
 
-const ALL = [...DEFAULT_PROBABILITIES.keys()];
-/** The places of the outer four probabilities. */
-export const TAILS = [...ALL.slice(0, 2), ...ALL.slice(-2)];
 /** A year with fewer scored days, at either end of a series, is left out of the yearly ratios. */
 const LEAST_DAYS = 60;
 
@@ -37,23 +34,20 @@ export function changeOver(steps: number, { moves }: Day): number {
   return sum(moves.slice(0, steps));
 }
 
-/** The mean pinball loss of some quantiles of the change over `steps`, at the probabilities in `places`. */
+/** The mean loss of some quantiles of the change over `steps`. */
 export function lossOf(
   days: ScoredDay[],
   quantilesOf: (day: ScoredDay) => number[],
-  { places = ALL, steps = 1 } = {},
+  { loss = quantileLoss, steps = 1 } = {},
 ): number {
-  return mean(
-    days.map((day) => {
-      const [quantiles, change] = [quantilesOf(day), changeOver(steps, day)];
-      return mean(places.map((place) => pinballLoss(DEFAULT_PROBABILITIES[place], quantiles[place], change)));
-    }),
-  );
+  return mean(days.map((day) => loss(quantilesOf(day), changeOver(steps, day))));
 }
 
 /** Whether a change lies outside the outermost quantiles: the 1–99% range. */
 export function leaves(quantiles: number[], change: number): boolean {
-  return change < quantiles[0] || change > quantiles[quantiles.length - 1];
+  return (
+    isException(0.01, quantiles[0], change) || isException(0.99, quantiles[quantiles.length - 1], change)
+  );
 }
 
 /** The forecast vol and the EWMA's against the next 21 moves' realised vol: ratios of three losses, and the band's coverage. */

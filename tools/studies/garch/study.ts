@@ -1,4 +1,4 @@
-import { DEFAULT_PROBABILITIES } from '@driftline/rates';
+import { DEFAULT_PROBABILITIES, isException, tailLoss } from '@driftline/rates';
 import { type Day, forecastDays, WARM_UP } from './forecasts.ts';
 import { archVersion, garchQuantiles } from './garch-peer.ts';
 import {
@@ -11,7 +11,6 @@ import {
   type ScoredDay,
   share,
   sum,
-  TAILS,
   volScores,
   youngExceptions,
 } from './scores.ts';
@@ -92,8 +91,8 @@ function figuresOf(series: Series, version: string | null): Figures {
     'loss / EWMA': against(ewmas),
     'loss / historical': against(({ historical }) => historical),
     'no forecast': everyDay.length - days.length,
-    'below 1%': share(days, (day) => day.moves[0] < Math.min(...ours(day))),
-    'above 99%': share(days, (day) => day.moves[0] > Math.max(...ours(day))),
+    'below 1%': share(days, (day) => isException(0.01, Math.min(...ours(day)), day.moves[0])),
+    'above 99%': share(days, (day) => isException(0.99, Math.max(...ours(day)), day.moves[0])),
     'outside, 250 seen': youngExceptions(series),
     'outside, 10 steps': share(tens, (day) => leaves(oursAtTen(day), changeOver(10, day))),
     '10-step loss / EWMA': geometricMean(
@@ -121,7 +120,7 @@ function againstGarch(series: Series, years: ScoredDay[][], version: string): Fi
     return {
       broke,
       loss: lossOf(year, ours) / lossOf(year, peer),
-      tails: lossOf(year, ours, { places: TAILS }) / lossOf(year, peer, { places: TAILS }),
+      tails: lossOf(year, ours, { loss: tailLoss }) / lossOf(year, peer, { loss: tailLoss }),
     };
   });
   return {
