@@ -7,14 +7,11 @@ import {
   estimateSchema,
   isComputed,
 } from '@driftline/rates/record';
-import { printable } from '@driftline/schema';
-import Papa from 'papaparse';
 import * as z from 'zod';
+import { csvLines } from './csv-lines.ts';
 
 const SHAPE: z.ZodRawShape = estimateSchema.omit({ only: true }).shape;
 const USUAL_PARAMS = ['alpha', 'beta', 'sigma', 'gamma'];
-/** A spreadsheet takes text that starts so for a formula. */
-const FORMULA = /^\s*[=+\-@]/;
 
 /**
  * Estimates as CSV: a header, then a row for each. The columns follow from the sections and models that the first
@@ -47,8 +44,8 @@ export class EstimateCsv {
         [...cells].filter(([name]) => !this.header.has(name)),
       ),
     );
-    rows.push([...this.header].map((name) => cellOf(cells.get(name))));
-    return `${Papa.unparse(rows, { newline: '\n', escapeFormulae: FORMULA })}\n`;
+    rows.push([...this.header].map((name) => cells.get(name)));
+    return csvLines(rows);
   }
 
   private columnsIn(estimate: Estimate): Column[] {
@@ -84,9 +81,4 @@ function beyond(first: Estimate, estimate: Estimate, homeless: Column[]): object
   const isTold = (name: string): boolean => others.some(([path]) => `${name}.`.startsWith(`${path}.`));
   others.push(...homeless.filter(([name, value]) => value != null && !isTold(name)));
   return others.length > 0 ? Object.fromEntries(others) : undefined;
-}
-
-function cellOf(value: unknown): unknown {
-  if (typeof value === 'string') return printable(value);
-  return typeof value === 'object' && value !== null ? printable(JSON.stringify(value)) : value;
 }

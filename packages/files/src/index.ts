@@ -1,3 +1,4 @@
+export { csvLines } from './csv-lines.ts';
 export { EstimateCsv } from './estimate-csv.ts';
 export { fileLimits } from './limits.ts';
 export { type ReadHooks, readOptions, type ReadSettings } from './options.ts';
