@@ -1,28 +1,15 @@
-import { readOptions, readTicks } from '@driftline/files';
-import { drive, estimate, PipelineState, resolvePipeline } from '@driftline/pipeline';
-import { option, type TickBatch } from '@driftline/schema';
-import { basename } from 'node:path';
-import { pipe, tap } from 'rxjs';
-import * as z from 'zod';
+import { estimate, resolvePipeline } from '@driftline/pipeline';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
-import { checkDestination } from '../output/destination.ts';
-import { estimateWriter, outputOptions } from '../output/estimate-writer.ts';
-import { Progress } from '../output/progress.ts';
-import { RejectLog, rejectOptions } from '../output/reject-log.ts';
+import { estimateWriter } from '../output/estimate-writer.ts';
+import { checkDestinations, fileRunOptions, FILES, runFiles, titleOf } from './file-run.ts';
 
 export const replay = defineCommand({
   name: 'replay',
   summary: 'run history through the pipeline',
-  argument: ['<file...>', 'tables of rates or NDJSON ticks, merged by time; - is standard input'],
+  argument: FILES,
   options: {
-    ...readOptions,
-    ...outputOptions,
-    ...rejectOptions,
-    report: option(z.string().min(1).optional(), {
-      value: 'FILE',
-      help: 'also write the charts as one HTML file',
-    }),
+    ...fileRunOptions,
     ...httpOptions,
   },
   estimates: true,
@@ -34,8 +21,8 @@ export const replay = defineCommand({
 
   async run({ args: paths, options, pipeline }) {
     const config = resolvePipeline(pipeline);
-    for (const flag of ['rejects', 'report'] as const) checkDestination(`--${flag}`, options[flag], paths);
-    const title = paths.map((path) => basename(path)).join(', ');
+    checkDestinations(paths, options);
+    const title = titleOf(paths);
     const report = options.report ? (await import('../http/report.ts')).collectReport({ title }) : undefined;
     const server =
       options.port === undefined
@@ -43,29 +30,13 @@ export const replay = defineCommand({
         : await (await import('../http/estimate-server.ts')).serveEstimates(options, { title });
 
     const write = estimateWriter(options.format, config);
-    const rejectLog = new RejectLog(options.rejects);
-    const progress = new Progress();
-    const state = new PipelineState(config);
-    let read = 0;
-    const source = readTicks(paths, options, {
-      covariates: config.covariates,
-      onSeries: (symbols) => state.expect(symbols),
-      onProgress: (done, total) => progress.show(done, total, read),
-      onUnderstood: (line) => (progress.clear(), console.error(line)),
-    });
-    const counted = tap(({ ticks, rejects }: TickBatch) => (read += ticks.length + rejects.length));
-
-    await drive(source, pipe(counted, estimate(state)), ({ estimates, rejects }) => {
-      rejectLog.add(rejects);
+    await runFiles(paths, options, config, estimate, ({ estimates }, progress) => {
       if (estimates.length === 0) return undefined;
       progress.clear();
       report?.add(estimates);
       server?.publish(estimates);
       return write(estimates);
     });
-
-    progress.clear();
-    console.error(rejectLog.summary(read));
     if (options.report) await report?.write(options.report);
     if (server) console.error(`Serving the estimates at ${server.url} until you press Ctrl-C.`);
   },
