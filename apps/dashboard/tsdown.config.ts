@@ -16,6 +16,7 @@ function page(name: string): UserConfig {
 /** Browser bundles; paths are relative to the workspace root. */
 const bundles: UserConfig[] = [
   page('report'),
+  page('backtest'),
   {
     ...page('live'),
     copy: [

@@ -1,6 +1,6 @@
 import { commands, flagsOf } from '@driftline/ingest';
 import { pipelineOptions } from '@driftline/pipeline';
-import type { OptionGroup } from '@driftline/schema';
+import { flagOf, type OptionGroup } from '@driftline/schema';
 import { table } from './table.ts';
 
 function tableOf(group: OptionGroup): string {
@@ -19,10 +19,16 @@ export function optionTables(): string[] {
       groups.set(users.join(', '), { ...groups.get(users.join(', ')), [name]: type });
     }
   }
-  const estimating = commands.filter(({ estimates }) => estimates).map(({ name }) => `\`${name}\``);
+  const estimating = commands.filter(({ estimates }) => estimates === true).map(({ name }) => `\`${name}\``);
+  const partly = commands.flatMap(({ name, estimates }) =>
+    Array.isArray(estimates)
+      ? `Of these, \`${name}\` takes ${estimates.map((each) => `\`${flagOf(each)}\``).join(', ')}.`
+      : [],
+  );
   return [
     `## Estimation: ${estimating.join(', ')}`,
     tableOf(pipelineOptions),
+    ...partly,
     ...[...groups].flatMap(([users, group]) => [`## ${users}`, tableOf(group)]),
   ];
 }

@@ -12,8 +12,9 @@ function sourceOf(id) {
 }
 
 it.each([
-  ['report', []],
-  ['live', ['client', 'eventsource-parser', 'rxjs', 'tslib']],
+  ['report', ['rates/record']],
+  ['backtest', []],
+  ['live', ['client', 'eventsource-parser', 'rates/record', 'rxjs', 'tslib']],
 ])('the %s script holds no estimator', async (name, own) => {
   const config = bundles.find(({ entry }) => name in entry);
   const [{ chunks }] = await build({
@@ -26,7 +27,5 @@ it.each([
     logLevel: 'silent',
   });
   const held = new Set(chunks.flatMap(({ moduleIds }) => moduleIds.flatMap(sourceOf)));
-  expect([...held].sort()).toEqual(
-    ['dashboard', 'present', 'rates/record', 'schema', 'uplot', 'zod', ...own].sort(),
-  );
+  expect([...held].sort()).toEqual(['dashboard', 'present', 'schema', 'uplot', 'zod', ...own].sort());
 });

@@ -1,4 +1,5 @@
-// What a server or a report gathers for the page. The page itself starts in live.ts and report.ts.
+// What a server or a report gathers for the page. The page itself starts in live.ts, report.ts and backtest.ts.
 export { Archive } from './data/archive.ts';
+export type { BacktestReport, BacktestedSymbol, Mark } from './data/backtest-data.ts';
 export { type Overview, overviewSchema } from './data/overview.ts';
 export type { Past, Presentation, Report, Truth } from './data/page-data.ts';

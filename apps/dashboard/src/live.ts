@@ -8,7 +8,7 @@ import type { Past, Series } from './data/page-data.ts';
 import { withLatest } from './data/point.ts';
 import { byId, fill } from './view/dom.ts';
 import { SeriesView } from './view/series-view.ts';
-import { SymbolList } from './view/symbol-list.ts';
+import { overviewLine, SymbolList } from './view/symbol-list.ts';
 
 const POLL = 1000;
 /** A longer list is fetched less often. */
@@ -73,7 +73,7 @@ const whileVisible = <Value>(source: rx.Observable<Value>): rx.Observable<Value>
 
 const view = new SeriesView();
 const chosen = new rx.Subject<string>();
-const list = new SymbolList((symbol) => chosen.next(symbol));
+const list = new SymbolList((symbol) => chosen.next(symbol), overviewLine);
 
 chosen
   .pipe(

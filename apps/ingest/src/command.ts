@@ -1,3 +1,4 @@
+import { pipelineOptions } from '@driftline/pipeline';
 import type { OptionGroup, OptionsOut } from '@driftline/schema';
 
 /** What a command is started with. */
@@ -16,11 +17,17 @@ export interface Command<Group extends OptionGroup = OptionGroup> {
   /** In commander's syntax: `['<file...>', 'what they are']`. */
   argument?: [syntax: string, help: string];
   options: Group;
-  /** Whether it also takes the pipeline's options. */
-  estimates?: boolean;
+  /** Whether it also takes the pipeline's options, or which of them. */
+  estimates?: boolean | (keyof typeof pipelineOptions)[];
   examples: string[];
   /** A UsageError exits 2 and any other error 1, each with its message on one line. */
   run(invocation: Invocation<Group>): Promise<void>;
+}
+
+/** Those of the pipeline's options that a command takes. */
+export function pipelineOptionsOf({ estimates }: Command): OptionGroup {
+  if (estimates === true) return pipelineOptions;
+  return Object.fromEntries((estimates || []).map((name) => [name, pipelineOptions[name]]));
 }
 
 export function defineCommand<Group extends OptionGroup>(command: Command<Group>): Command<Group> {

@@ -49,7 +49,7 @@ export class Chart {
     new ResizeObserver(() => this.plot?.setSize(this.size())).observe(this.area);
   }
 
-  show(panel: Panel, estimate: Estimate): void {
+  show(panel: Panel, estimate: Pick<Estimate, 'symbol' | 'notes'>): void {
     const [before, sameSymbol] = [this.drawing, this.symbol === estimate.symbol];
     this.symbol = estimate.symbol;
     if (!panel.lines[0]?.values.some((value) => value !== null)) {

@@ -13,6 +13,8 @@ export interface Panel extends Chart {
   /** A picture under the lines, with its key and its value at a point. */
   underlay?: {
     draw: (plot: uPlot) => void;
+    /** The part of it that the lines must not hide. */
+    drawOver?: (plot: uPlot) => void;
     key: HTMLElement;
     read: (index: number, y: number) => string;
   };

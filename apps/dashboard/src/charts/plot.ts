@@ -8,6 +8,7 @@ import { fitRange } from './range.ts';
 import { inUtc, timeAxis } from './time-axis.ts';
 
 const FONT = '12px system-ui, sans-serif';
+const WHOLE_YEARS = [1, 2, 5, 10, 20, 50, 100];
 
 const tickLabels = (_plot: uPlot, ticks: number[]): string[] =>
   ticks.map((tick) => typeset(String(Number(tick.toPrecision(8)))));
@@ -80,16 +81,19 @@ function drawRules(plot: uPlot, { marker, underlay }: Drawing): void {
   ctx.fillText(marker.label, x + (onRight ? -4 : 5) * pixel, bbox.top + 2 * pixel);
 }
 
-function drawUnderLines(plot: uPlot, drawing: Drawing): void {
-  const { ctx, bbox } = plot;
+function withinAxes({ ctx, bbox }: uPlot, draw: () => void): void {
   ctx.save();
   ctx.beginPath();
   ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
   ctx.clip();
+  draw();
+  ctx.restore();
+}
+
+function drawUnderLines(plot: uPlot, drawing: Drawing): void {
   drawing.underlay?.draw(plot);
   for (const line of drawing.lines) drawBand(plot, drawing.x.values, line);
   drawRules(plot, drawing);
-  ctx.restore();
 }
 
 export function dataOf({ x, lines }: Drawing): uPlot.AlignedData {
@@ -132,11 +136,16 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
       backdrop: { range: (_plot, _least, most) => [0, 3.5 * most || 1] },
     },
     axes: [
-      overTime ? timeAxis(axis(x.label)) : { ...axis(x.label), size: 22 },
+      overTime
+        ? timeAxis(axis(x.label))
+        : { ...axis(x.label), size: 22, ...(x.label === 'Year' && { incrs: WHOLE_YEARS }) },
       { ...axis(y.label), size: (_plot, labels) => 10 + 7.5 * longest(labels) },
     ],
     series: [{}, ...lines.map(seriesOf)],
     bands: lines.flatMap(({ style }, at) => (style === 'stacked' && at > 0 ? { series: [at + 1, at] } : [])),
-    hooks: { drawAxes: [(plot) => drawUnderLines(plot, current())] },
+    hooks: {
+      drawAxes: [(plot) => withinAxes(plot, () => drawUnderLines(plot, current()))],
+      draw: [(plot) => withinAxes(plot, () => current().underlay?.drawOver?.(plot))],
+    },
   };
 }

@@ -5,7 +5,7 @@ import { element } from './dom.ts';
 const sentence = (message: string): string => capitalised(message.replace(/\.?$/, '.'));
 
 /** The estimate's own word on why `field` is null. */
-export function whyAbsent({ notes }: Estimate, field: string): string {
+export function whyAbsent({ notes }: Pick<Estimate, 'notes'>, field: string): string {
   const note = notes.find(
     (each) => `${field}.`.startsWith(`${each.field}.`) || each.field.startsWith(`${field}.`),
   );

@@ -13,7 +13,8 @@ function formatAge(seconds: number): string {
   return `${Math.floor(seconds / size)} ${name}`;
 }
 
-function summary({ symbol, unit, rate, vol, age, stale }: Overview): HTMLElement[] {
+/** What the list says of a symbol's latest estimate. */
+export function overviewLine({ symbol, unit, rate, vol, age, stale }: Overview): HTMLElement[] {
   const measures = measuresOf(unit);
   const freshness = age === 0 ? 'current' : `${formatAge(age)} old`;
   return [
@@ -24,16 +25,25 @@ function summary({ symbol, unit, rate, vol, age, stale }: Overview): HTMLElement
   ];
 }
 
+/** Says so if a report could not hold every symbol. */
+export function warnOfOmitted(held: number, omitted: number): void {
+  const words = `This report holds the first ${held} symbols and leaves out ${omitted}. Choose others with --symbol.`;
+  if (omitted > 0) byId('series').prepend(element('p', { className: 'warning' }, words));
+}
+
 /** The symbols, one of which is chosen. The choice lives in the address, so that a link keeps it. */
-export class SymbolList {
-  private lines: Overview[] = [];
+export class SymbolList<Line extends { symbol: string }> {
+  private lines: Line[] = [];
   private chosen?: string;
   private readonly list = byId('symbols');
   private readonly filter = byId<HTMLInputElement>('filter');
   /** Buttons are reused in place, so that an update does not take the keyboard's focus away. */
   private readonly buttons: HTMLButtonElement[] = [];
 
-  constructor(private readonly onChoose: (symbol: string) => void) {
+  constructor(
+    private readonly onChoose: (symbol: string) => void,
+    private readonly describe: (line: Line) => HTMLElement[],
+  ) {
     this.filter.addEventListener('input', () => this.render());
     addEventListener('hashchange', () => this.show(this.lines));
     this.list.addEventListener('keydown', (event) => {
@@ -50,7 +60,7 @@ export class SymbolList {
     return this.lines.length;
   }
 
-  show(lines: Overview[]): void {
+  show(lines: Line[]): void {
     this.lines = lines;
     const wanted = new URLSearchParams(location.hash.slice(1)).get('symbol');
     const symbol = (lines.find((line) => line.symbol === wanted) ?? lines.at(0))?.symbol;
@@ -70,7 +80,7 @@ export class SymbolList {
       button.title = printable(line.symbol);
       button.ariaCurrent = String(line.symbol === this.chosen);
       button.tabIndex = index === Math.max(0, chosenAt) ? 0 : -1;
-      fill(button, ...summary(line));
+      fill(button, ...this.describe(line));
     });
     this.filter.hidden = this.lines.length < FILTER_FROM;
     const more = found.length - listed.length;

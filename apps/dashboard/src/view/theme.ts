@@ -1,7 +1,8 @@
 import { byId } from './dom.ts';
 
 /** The colours of page.css. */
-export type Colour = 'card' | 'rule' | 'ink' | 'muted' | 'blue' | 'orange' | 'green' | 'red' | 'purple';
+export type Colour =
+  'card' | 'rule' | 'ink' | 'muted' | 'blue' | 'orange' | 'amber' | 'green' | 'red' | 'purple';
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 const resolved = new Map<Colour, string>();

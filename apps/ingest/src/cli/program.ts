@@ -3,7 +3,7 @@ import { parseOptions, printable } from '@driftline/schema';
 import { Command as Commander } from 'commander';
 // eslint-disable-next-line @nx/enforce-module-boundaries -- the version has one home
 import { description, version } from '../../../../package.json' with { type: 'json' };
-import type { Command } from '../command.ts';
+import { type Command, pipelineOptionsOf } from '../command.ts';
 import { commanderOption, flagsOf } from './flags.ts';
 import { fromConfigFile, fromEnvironment, layered, variableOf } from './option-sources.ts';
 
@@ -34,7 +34,7 @@ export function buildProgram(commands: Command[]): Commander {
 
 function addCommand(program: Commander, command: Command, known: Set<string>): void {
   const own = Object.keys(command.options);
-  const estimating = command.estimates ? Object.keys(pipelineOptions) : [];
+  const estimating = Object.keys(pipelineOptionsOf(command));
   const subcommand = program.command(command.name).description(command.summary);
   if (command.argument) subcommand.argument(...command.argument);
 
@@ -42,7 +42,7 @@ function addCommand(program: Commander, command: Command, known: Set<string>): v
   const addFlags = (): void => {
     for (const flag of flagsOf(command.options)) subcommand.addOption(commanderOption(flag));
     subcommand.option('--config <FILE>', 'a JSON file of options, with "symbols" for single symbols');
-    for (const flag of flagsOf(command.estimates ? pipelineOptions : {})) {
+    for (const flag of flagsOf(pipelineOptionsOf(command))) {
       subcommand.addOption(commanderOption(flag).helpGroup('Estimation:'));
     }
   };

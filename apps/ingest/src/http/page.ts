@@ -7,7 +7,10 @@ const asset = (name: string): Promise<string> => readFile(new URL(`page/${name}`
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
 /** The dashboard as one HTML file, whose policy lets no other script run and nothing load from outside. */
-export async function renderPage(kind: 'live' | 'report', data: unknown = null): Promise<string> {
+export async function renderPage(
+  kind: 'live' | 'report' | 'backtest',
+  data: unknown = null,
+): Promise<string> {
   const [body, script, ...styles] = await Promise.all(
     ['body.html', `${kind}.js`, 'uPlot.min.css', 'page.css'].map(asset),
   );

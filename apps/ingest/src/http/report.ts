@@ -5,7 +5,7 @@ import { quote, UsageError } from '@driftline/schema';
 import { renderPage } from './page.ts';
 
 /** With these, a report stays small enough to mail however long or wide the replay. */
-const MAX_SYMBOLS = 100;
+export const MAX_SYMBOLS = 100;
 const HISTORY_BYTES = 3 * 2 ** 20;
 
 export interface ReportCollector {
@@ -38,9 +38,13 @@ export function collectReport({ title }: Pick<Presentation, 'title'> = {}): Repo
         })),
         omitted: omitted.size,
       };
-      await writeFile(path, await renderPage('report', report)).catch((error: NodeJS.ErrnoException) => {
-        throw new UsageError(`--report ${quote(path)}: cannot be written (${error.code})`);
-      });
+      await writeReport(path, await renderPage('report', report));
     },
   };
+}
+
+export async function writeReport(path: string, page: string): Promise<void> {
+  await writeFile(path, page).catch((error: NodeJS.ErrnoException) => {
+    throw new UsageError(`--report ${quote(path)}: cannot be written (${error.code})`);
+  });
 }

@@ -28,7 +28,7 @@ export function summary(estimate: Estimate): string {
   return blocks.map((block) => block.map((line) => `${printable(line).trimEnd()}\n`).join('')).join('\n');
 }
 
-function labelled(label: string, lines: string[]): string[] {
+export function labelled(label: string, lines: string[]): string[] {
   return lines.map((line, index) => `  ${(index ? '' : label).padEnd(12)}  ${line}`);
 }
 
@@ -49,7 +49,7 @@ function headline({ label, value, measure, remark }: Headline): string {
 }
 
 /** Named rows of right-aligned cells. The last cell of a short row sets no width. */
-function grid(cells: Cell[][]): string[] {
+export function grid(cells: Cell[][]): string[] {
   const rows = cells.map((row) => row.map((cell) => (typeof cell === 'string' ? cell : cell.text)));
   const sizing = rows.map((row) => (row.length < rows[0].length ? row.slice(0, -1) : row));
   const width = (column: number): number => Math.max(...sizing.map((row) => row[column]?.length ?? 0));

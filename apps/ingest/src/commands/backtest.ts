@@ -1,0 +1,49 @@
+import { type Observation, resolvePipeline, toObservations } from '@driftline/pipeline';
+import { Backtest, backtestOptions } from '@driftline/rates';
+import { defineCommand } from '../command.ts';
+import { backtestFormatter } from '../output/backtest-formats.ts';
+import { formatFor, writeText } from '../output/estimate-writer.ts';
+import { checkDestinations, fileRunOptions, FILES, runFiles, titleOf } from './file-run.ts';
+
+export const backtest = defineCommand({
+  name: 'backtest',
+  summary: "score each symbol's forecast against what happened",
+  argument: FILES,
+  options: { ...backtestOptions, ...fileRunOptions },
+  estimates: ['forecastSteps', 'events', 'unit', 'step', 'maxGap', 'keepPrints', 'maxSymbols'],
+  examples: [
+    'driftline backtest DTB3.csv --unit percent',
+    'driftline backtest yields.csv --score-from 2020-01-01 --forecast-steps 1 --format csv > scores.csv',
+    'driftline backtest yields.csv --column "10 Yr" --unit percent --report backtest.html',
+  ],
+
+  async run({ args: paths, options, pipeline }) {
+    const config = resolvePipeline(pipeline);
+    checkDestinations(paths, options);
+    const report = options.report
+      ? new (await import('../output/backtest-report.ts')).BacktestCharts(titleOf(paths))
+      : undefined;
+
+    const backtests = new Map<string, Backtest>();
+    const open = ({ symbol, clock: { step, intraday } }: Observation): Backtest => {
+      const { forecastSteps: horizons, events } = config.forSymbol(symbol).settings;
+      const scoring = { warmUp: options.warmUp, scoreFrom: options.scoreFrom?.first };
+      const onOutcome = report?.follow(symbol, horizons);
+      const opened = new Backtest({ symbol, step, intraday, horizons, events, ...scoring, onOutcome });
+      backtests.set(symbol, opened);
+      return opened;
+    };
+    const symbols = await runFiles(paths, options, config, toObservations, ({ observations }) => {
+      for (const each of observations) (backtests.get(each.symbol) ?? open(each)).update(each);
+    });
+
+    const scored = symbols.flatMap((symbol) => {
+      const results = backtests.get(symbol)?.finish();
+      return results ? { symbol, unit: config.forSymbol(symbol).settings.unit ?? null, results } : [];
+    });
+    // The report goes first: a reader that closes the pipe ends the process.
+    if (options.report) await report?.write(options.report, scored);
+    const format = backtestFormatter(formatFor(options.format));
+    for (const [index, each] of scored.entries()) await writeText(format(each, index === 0));
+  },
+});
