@@ -26,11 +26,12 @@ export default async function* backtest(): AsyncGenerator<Race> {
     const ours = parseLines<BacktestResult>(run()).flatMap(
       ({ steps, total }) => (steps === 1 && total) || [],
     );
+    // The days are the same but for 20 after the 20-year's long gap, on which we give no forecast.
     checkAgreement(
       'arch, in the days scored,',
       theirs.map(({ days }) => days),
       ours.map(({ outcomes }) => outcomes),
-      0,
+      0.002,
     );
     // The models differ, so their losses are only alike.
     checkAgreement(
