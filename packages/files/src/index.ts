@@ -2,4 +2,5 @@ export { csvLines } from './csv-lines.ts';
 export { EstimateCsv } from './estimate-csv.ts';
 export { fileLimits } from './limits.ts';
 export { type ReadHooks, readOptions, type ReadSettings } from './options.ts';
+export { readEvents, type TableEvent } from './read-events.ts';
 export { readTicks } from './read-ticks.ts';

@@ -1,19 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { stat } from 'node:fs/promises';
-import { printable, quote, type TickBatch, UsageError } from '@driftline/schema';
+import { quote, type TickBatch, UsageError } from '@driftline/schema';
+import { blaming, nameOf, sizeOf } from './input.ts';
 import { renameNamesakes } from './namesakes.ts';
 import type { ReadHooks, ReadSettings } from './options.ts';
 import { inBatches, mergeByTime } from './order.ts';
 import { RateFile } from './rate-file.ts';
 import { Selection } from './selection.ts';
 import { listNames, lookUpColumn, noSuchColumn } from './table/names.ts';
-
-const SYSTEM_ERRORS: Record<string, string | undefined> = {
-  ENOENT: 'no such file',
-  ENOTDIR: 'no such file',
-  EISDIR: 'it is a folder, not a file',
-  EACCES: 'no permission to read it',
-};
 
 /**
  * The ticks of rate files, merged by time; `-` is standard input. Batches are read as they are asked for, so a file
@@ -52,7 +45,7 @@ async function openAll(
   if (settings.from && settings.to && settings.from.first > settings.to.last)
     throw new UsageError('--from is after --to');
 
-  const sizes = await Promise.all(paths.map(sizeOf));
+  const sizes = await Promise.all(paths.map((path) => sizeOf(path).catch(blaming(path))));
   const total = sizes.reduce(
     (sum, size) => (sum === undefined || size === undefined ? undefined : sum + size),
     0,
@@ -74,11 +67,6 @@ async function openAll(
   );
   if (unknown !== undefined) throw noSuchColumn(columns.flat(), unknown, '--column');
   return files;
-}
-
-async function sizeOf(path: string): Promise<number | undefined> {
-  const status = path === '-' ? undefined : await stat(path).catch(blaming(path));
-  return status?.isFile() ? status.size : undefined;
 }
 
 async function* readFile(
@@ -119,17 +107,4 @@ function refuseIfNothingFound(files: RateFile[], { symbol = [], from, to, weekda
       `${where}: ${filters.length > 0 ? `no rates are left by ${filters.join(' and ')}` : 'every rate is missing'}`,
     );
   }
-}
-
-function nameOf(path: string): string {
-  return path === '-' ? 'standard input' : printable(path);
-}
-
-/** Puts the file's name on what is wrong with it. Other errors are faults of ours, and pass unchanged. */
-function blaming(path: string): (error: unknown) => never {
-  return (error) => {
-    const { code = '', syscall, message } = error as NodeJS.ErrnoException;
-    if (!(error instanceof UsageError) && !syscall) throw error;
-    throw new UsageError(`${nameOf(path)}: ${printable(SYSTEM_ERRORS[code] ?? message)}`);
-  };
 }

@@ -1,6 +1,7 @@
 import { UsageError } from '@driftline/schema';
 import type { RowBlock } from '../cells/cell.ts';
 import { fileLimits } from '../limits.ts';
+import { AS_UTF_8, NeedsOption } from '../needs-option.ts';
 import type { ReadSettings } from '../options.ts';
 import { spread } from '../table/sample.ts';
 import { damaged, tooLargeToHold } from './bytes.ts';
@@ -54,9 +55,10 @@ function refuseIfNotData(opening: string, encoding = 'UTF-8'): void {
   const start = opening.slice(0, 4096);
   const controls = start.match(/[^\P{Cc}\t\n\r]/gu)?.length ?? 0;
   if (controls > 2 + start.length / 50) {
-    throw new UsageError(
-      `it is binary, or not ${encoding} text; for a spreadsheet's "Unicode text" give --encoding utf-16le`,
-    );
+    throw new NeedsOption(`it is binary, or not ${encoding} text`, {
+      option: `for a spreadsheet's "Unicode text" give --encoding utf-16le`,
+      rewrite: AS_UTF_8,
+    });
   }
   if (MARKUP.test(start))
     throw new UsageError('it is a web page or XML, not a table; did the download fail?');

@@ -1,6 +1,7 @@
 import { quote, UsageError } from '@driftline/schema';
 import { type DateOrder, DateReader, FIRST_SHORT_YEAR, SHORT_NAMED, UNORDERED } from '../cells/dates.ts';
 import { datePart } from '../cells/times.ts';
+import { AS_ISO_DATES, NeedsOption } from '../needs-option.ts';
 
 const ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 
@@ -69,9 +70,10 @@ export class DateOrderVote {
   result(): DateOrder | undefined {
     const orders = this.possible();
     if (orders.length < 2) return orders[0];
-    throw new UsageError(
-      `dates such as ${quote(this.example)} are ambiguous throughout; give --date-order ${orders.join(' or ')}`,
-    );
+    throw new NeedsOption(`dates such as ${quote(this.example)} are ambiguous throughout`, {
+      option: `give --date-order ${orders.join(' or ')}`,
+      rewrite: `nothing tells the day from the month, so ${AS_ISO_DATES}`,
+    });
   }
 }
 

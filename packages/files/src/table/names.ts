@@ -34,6 +34,9 @@ const PATTERNS = {
   symbol: wholly(
     '(?:symbol|sym|ticker|instrument|security|series|contract|benchmark|tenor|rate type|ric|isin|cusip)(?: (?:id|name|code|key))?|name|key|variable|rate name',
   ),
+  /** In a table of events. */
+  eventKind: wholly('(?:event )?(?:kind|type)|event(?: name)?'),
+  eventSymbol: wholly('(?:symbols?|ticker|instrument|series)(?: (?:id|name|code))?'),
   /** May tell series apart, if the rows show it. */
   qualifier: anywhere(
     'id|code|type|curve|index|currency|ccy|country|area|maturity|term|tenor|market|asset|years|months|days|horizon',

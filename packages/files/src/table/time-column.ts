@@ -1,9 +1,10 @@
-import { quote, UsageError } from '@driftline/schema';
+import { quote } from '@driftline/schema';
 import { type Cell, type Row, type RowBlock, textOf } from '../cells/cell.ts';
 import { countedTimes, isTimeCount, type TimeCount, timeCountOf } from '../cells/counted-times.ts';
 import type { DateOrder } from '../cells/dates.ts';
 import { anyNumber } from '../cells/numbers.ts';
 import { datePart, TimeReader, zoneAbbreviation } from '../cells/times.ts';
+import { AS_ISO_DATES, NeedsOption } from '../needs-option.ts';
 import type { ReadSettings } from '../options.ts';
 import { findDateColumns, holdsTimes, joiner } from './date-columns.ts';
 import { DateOrderVote, firstShortYear, needsOrder } from './date-order.ts';
@@ -48,9 +49,10 @@ export async function findTimeColumn(
   const count =
     (dateFormat as TimeCount | undefined) ?? (holdsTimes(sample) ? undefined : timeCountOf(sample));
   if (count === 'excel' && !dateFormat && sample.every((cell) => !(countedTimes(count)(cell) >= 0))) {
-    throw new UsageError(
-      `dates such as ${quote(textOf(sample[0]))} may count days from 1900 or from 1970; give --date-format excel or epoch-d`,
-    );
+    throw new NeedsOption(`dates such as ${quote(textOf(sample[0]))} may count days from 1900 or from 1970`, {
+      option: 'give --date-format excel or epoch-d',
+      rewrite: AS_ISO_DATES,
+    });
   }
   if (count) {
     const wholeDays = sample.every((cell) => Number.isInteger(anyNumber(cell)));
@@ -59,9 +61,10 @@ export async function findTimeColumn(
 
   const abbreviation = sample.map((cell) => zoneAbbreviation(textOf(cell))).find(Boolean);
   if (abbreviation && !timezone) {
-    throw new UsageError(
-      `its times are in ${quote(abbreviation)}; name the zone, as in --timezone America/New_York`,
-    );
+    throw new NeedsOption(`its times are in ${quote(abbreviation)}`, {
+      option: 'name the zone, as in --timezone America/New_York',
+      rewrite: 'write them with their offset, as in 2024-03-01T14:00-05:00',
+    });
   }
   const texts = (rows: Row[]): string[] => rows.map((row) => textOf(cellOf(row)));
   const some = texts(spread(body, 500));
