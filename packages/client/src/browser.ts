@@ -1,6 +1,7 @@
 // All of the client that runs in a browser.
 export type { Estimate, Note } from '@driftline/rates/record';
 export type { Figure } from '@driftline/schema';
+export { alertsOf, type SymbolAlert, toAlerts } from './alerts.ts';
 export { type Connection, type FollowOptions } from './follow.ts';
 export { type Gap, GapError } from './gap.ts';
 export { estimatesOverHttp, type HttpSource } from './http.ts';

@@ -20,6 +20,14 @@ export interface FollowOptions {
 /** What a source delivers: an estimate's JSON, or word that what it held at the start is through. */
 export type Delivery = { json: string } | 'caught-up';
 
+/** Kept beside the estimates, so that they stay as they were published. */
+const openings = new WeakSet<Estimate>();
+
+/** Whether a source gave this as a symbol's latest estimate at the start, so that it is older than the subscription. */
+export function predatesSubscription(estimate: Estimate): boolean {
+  return openings.has(estimate);
+}
+
 /** The estimates among `deliveries`: validated, filtered, each once, with every gap told. */
 export function follow(deliveries: Observable<Delivery>, options: FollowOptions): Observable<Estimate> {
   const symbols = options.symbols && new Set(options.symbols);
@@ -48,6 +56,7 @@ export function follow(deliveries: Observable<Delivery>, options: FollowOptions)
     }
     const estimate = read(delivery.json);
     if (!estimate || symbols?.has(estimate.symbol) === false) return undefined;
+    if (options.from !== 'beginning' && sequences.isOpening(estimate.symbol)) openings.add(estimate);
     const gap = sequences.advance(estimate);
     if (gap === 'repeat') return undefined;
     if (gap) tell(gap);

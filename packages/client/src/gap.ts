@@ -28,14 +28,20 @@ export class Sequences {
   caughtUp = false;
   private readonly last = new Map<string, Pick<Estimate, 'sequence' | 'time' | 'config'>>();
 
+  /** Whether a symbol's next estimate would be its first, and part of the backlog. */
+  isOpening(symbol: string): boolean {
+    return !this.caughtUp && !this.last.has(symbol);
+  }
+
   /** What lies between `estimate` and its symbol's last one: undefined if nothing does. */
   advance({ symbol, sequence: next, time, config }: Estimate): Gap | 'repeat' | undefined {
     const last = this.last.get(symbol);
+    const isOpening = this.isOpening(symbol);
     if (last?.sequence === next && last.time === time && last.config === config) return 'repeat';
     this.last.set(symbol, { sequence: next, time, config });
 
     const after = last?.sequence ?? 0;
-    if (next === after + 1 || (!last && !this.caughtUp)) return undefined;
+    if (next === after + 1 || isOpening) return undefined;
     return next > after
       ? {
           reason: 'missed',

@@ -1,4 +1,5 @@
 export {
+  alertsOf,
   type Connection,
   type Estimate,
   estimatesOverHttp,
@@ -12,6 +13,8 @@ export {
   jsonSchemas,
   type Note,
   parseEstimate,
+  type SymbolAlert,
+  toAlerts,
 } from './browser.ts';
 export { jsonSchemaOf } from './json-schema.ts';
 export { estimatesFromKafka, type KafkaSource } from './kafka.ts';

@@ -58,5 +58,5 @@ export function estimatesFromKafka(source: KafkaSource = {}): Observable<Estimat
     subscriber.add(() => stop.abort());
     return observe(deliveries(read(stop.signal), from)).subscribe(subscriber);
   });
-  return follow(delivered, { symbols, onGap });
+  return follow(delivered, { symbols, from, onGap });
 }
