@@ -3,6 +3,7 @@ import './no-eval.ts';
 import { estimatesOverHttp, GapError, HttpError } from '@driftline/client/browser';
 import { request } from '@driftline/client/request';
 import * as rx from 'rxjs';
+import { withAlertsOf } from './data/alerts.ts';
 import type { Overview } from './data/overview.ts';
 import type { Past, Series } from './data/page-data.ts';
 import { withLatest } from './data/point.ts';
@@ -52,10 +53,17 @@ function showFailure(error: Error): void {
 function follow(symbol: string): rx.Observable<Series> {
   return get<Past>(`dashboard/history?${new URLSearchParams({ symbol })}`).pipe(
     rx.tap(({ title }) => fill(byId('title'), title ?? '')),
-    rx.switchMap(({ points, truth }) =>
+    rx.switchMap(({ sequence, points, alerts, truth }) =>
       estimatesOverHttp({ url, token: storedToken(), symbols: [symbol] }).pipe(
         rx.take(OWN_POINTS),
-        rx.map((estimate) => ({ estimate, truth, points: (points = withLatest(points, estimate)) })),
+        // Estimates that came between the history and the stream may hold alerts.
+        rx.takeWhile((estimate, index) => index > 0 || estimate.sequence <= sequence + 1, true),
+        rx.map((estimate) => ({
+          estimate,
+          truth,
+          points: (points = withLatest(points, estimate)),
+          alerts: (alerts = withAlertsOf(alerts, estimate)),
+        })),
       ),
     ),
     rx.tap({ error: showFailure }),

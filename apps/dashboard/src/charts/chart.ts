@@ -3,6 +3,7 @@ import type { Estimate } from '@driftline/rates/record';
 import uPlot from 'uplot';
 import { element, fill, typeset } from '../view/dom.ts';
 import { whyAbsent } from '../view/notes.ts';
+import { markKeys, marksAt } from './marks.ts';
 import { type Drawing, drawingOf, type DrawnLine, type Panel } from './panel.ts';
 import { dataOf, layoutOf, optionsOf } from './plot.ts';
 
@@ -13,7 +14,7 @@ function keyOf({ label, colour, style, band }: DrawnLine): HTMLElement {
 }
 
 /** The values at one point, in words. */
-function readOut({ x, lines }: Drawing, index: number): string[] {
+function readOut({ x, lines, marks = [] }: Drawing, index: number): string[] {
   const values = lines.flatMap(({ label, values, band, style }) => {
     const value = values[index];
     if (value === null || style === 'backdrop') return [];
@@ -23,6 +24,7 @@ function readOut({ x, lines }: Drawing, index: number): string[] {
   return [
     x.label === 'Time' ? formatMoment(x.values[index], ' UTC') : typeset(place),
     ...values.map(typeset),
+    ...marksAt(marks, x.values, index),
   ];
 }
 
@@ -61,7 +63,12 @@ export class Chart {
     if (this.plot && before && sameSymbol && layoutOf(before) === layoutOf(drawing))
       this.update(this.plot, before, drawing);
     else this.create(drawing);
-    fill(this.keys, ...drawing.lines.map(keyOf), drawing.underlay?.key ?? '');
+    fill(
+      this.keys,
+      ...drawing.lines.map(keyOf),
+      ...markKeys(drawing.marks ?? []),
+      drawing.underlay?.key ?? '',
+    );
   }
 
   /** Draws afresh, as a change of theme needs. */

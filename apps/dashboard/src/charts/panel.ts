@@ -1,15 +1,17 @@
 import { capitalised, type Chart, interpolate, type Line, type Values } from '@driftline/present';
 import type uPlot from 'uplot';
+import type { Mark } from './marks.ts';
 import { padded } from './range.ts';
 
 /** One card of the page. An `x` labelled `Time` is in epoch milliseconds, and is shown in UTC. */
 export interface Panel extends Chart {
   /** Default: half. */
-  width?: 'third' | 'whole';
+  width?: 'whole';
   /** As shown, in place of `extent`. */
   yRange?: [number, number];
   /** The share of a line's extremes, at each end, that may leave the chart. Default 0. */
   trim?: number;
+  marks?: Mark[];
   /** A picture under the lines, with its key and its value at a point. */
   underlay?: {
     draw: (plot: uPlot) => void;

@@ -3,6 +3,7 @@ import type { Values } from '@driftline/present';
 import type uPlot from 'uplot';
 import { typeset } from '../view/dom.ts';
 import { paint } from '../view/theme.ts';
+import { drawMarks } from './marks.ts';
 import type { Drawing, DrawnLine } from './panel.ts';
 import { fitRange } from './range.ts';
 import { inUtc, timeAxis } from './time-axis.ts';
@@ -145,7 +146,10 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
     bands: lines.flatMap(({ style }, at) => (style === 'stacked' && at > 0 ? { series: [at + 1, at] } : [])),
     hooks: {
       drawAxes: [(plot) => withinAxes(plot, () => drawUnderLines(plot, current()))],
-      draw: [(plot) => withinAxes(plot, () => current().underlay?.drawOver?.(plot))],
+      draw: [
+        (plot) => withinAxes(plot, () => current().underlay?.drawOver?.(plot)),
+        (plot) => drawMarks(plot, current().marks ?? []),
+      ],
     },
   };
 }

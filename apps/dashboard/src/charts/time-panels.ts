@@ -2,8 +2,9 @@
 import { type Line, measuresOf, PLAIN, SHARE } from '@driftline/present';
 import { isComputed } from '@driftline/rates/record';
 import type { Series } from '../data/page-data.ts';
-import type { Interval } from '../data/point.ts';
+import type { Interval, Point } from '../data/point.ts';
 import { heatMap } from './heat-map.ts';
+import { markOf } from './marks.ts';
 import type { Panel } from './panel.ts';
 
 const REGIMES = [
@@ -18,19 +19,46 @@ function banded(label: string, intervals: (Interval | null)[]): Line {
   return { label, values, band: [low, high] };
 }
 
-export function timePanels({ estimate, points }: Series): Panel[] {
+/** Those that have values: `--only` leaves some out, and estimates of earlier releases have no forecast. */
+function volLines(points: Point[]): Line[] {
+  const lines: Line[] = [
+    {
+      label: 'vol now',
+      colour: 'orange',
+      style: 'thin',
+      values: points.map(({ forecastVol }) => forecastVol),
+    },
+    {
+      ...banded(
+        'window',
+        points.map(({ vol }) => vol),
+      ),
+      colour: 'blue',
+    },
+    {
+      label: 'at this level',
+      colour: 'green',
+      style: 'thin',
+      values: points.map(({ localVol }) => localVol),
+    },
+  ];
+  return lines.filter(({ values }) => values.some((value) => value !== null));
+}
+
+export function timePanels({ estimate, points, alerts }: Series): Panel[] {
   if (points.length < 2) return [];
   const measures = measuresOf(estimate.unit);
-  const [vols, betas] = (['vol', 'beta'] as const).map((name) => points.map((point) => point[name]));
-  const local: Line = { label: 'at the level', style: 'thin', values: points.map((point) => point.localVol) };
+  const betas = points.map(({ beta }) => beta);
   const panels: Omit<Panel, 'x'>[] = [
     heatMap(points, measures),
     {
       title: 'Vol through time',
-      caption: 'Over each window, and at its last level',
-      field: 'vol',
+      caption: 'As forecast on each date, over its window, and at its level',
+      field: isComputed(estimate, 'vol') ? 'vol' : 'forecast',
       y: { ...measures.vol, label: 'vol' },
-      lines: [banded('window', vols), ...(isComputed(estimate, 'current') ? [local] : [])],
+      width: 'whole',
+      lines: volLines(points),
+      marks: alerts.map(markOf),
     },
     {
       title: 'Reversion speed β through time',
@@ -54,7 +82,5 @@ export function timePanels({ estimate, points }: Series): Panel[] {
     },
   ];
   const x = { ...PLAIN, label: 'Time', values: points.map(({ time }) => time) };
-  return panels.flatMap((panel) =>
-    isComputed(estimate, panel.field) ? { width: 'third', x, ...panel } : [],
-  );
+  return panels.flatMap((panel) => (isComputed(estimate, panel.field) ? { x, ...panel } : []));
 }

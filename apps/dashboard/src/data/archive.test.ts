@@ -31,6 +31,19 @@ describe('the archive', () => {
     expect(Math.min(...histories.map(({ length }) => length))).toBeGreaterThan(1);
   });
 
+  it('keeps the alerts of estimates that thinning passes over, within its budget', () => {
+    const archive = new Archive({ bytes: 20_000 });
+    for (let day = 0; day < 500; day++) {
+      const estimate = sampleEstimate('A', day);
+      archive.add({ ...estimate, alerts: [{ kind: 'vol-up', time: estimate.time, message: String(day) }] });
+    }
+    const alerts = archive.alerts('A');
+    expect(alerts.slice(-3).map(({ message }) => message)).toEqual(['497', '498', '499']);
+    expect(
+      [...alerts, ...archive.points('A')].map((each) => JSON.stringify(each)).join('').length,
+    ).toBeLessThan(20_000);
+  });
+
   it('lets a correction replace its point, and starts again when time goes back', () => {
     const archive = filled({ symbols: 1, days: 3, bytes: Infinity });
     const corrected = sampleEstimate('S0', 2);

@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/rates/record';
+import type { Alert, Estimate } from '@driftline/rates/record';
 import { History } from './history.ts';
 import type { Overview } from './overview.ts';
 import type { Point } from './point.ts';
@@ -32,13 +32,20 @@ export class Archive {
   constructor(private readonly options: ArchiveOptions) {}
 
   add(estimate: Estimate): void {
-    const { symbol, unit, level, vol, window } = estimate;
+    const { symbol, unit, level, vol, forecast, window } = estimate;
     const time = Date.parse(estimate.time);
     const previous = this.symbols.get(symbol);
     const step = (time - Date.parse(window.from)) / Math.max(1, window.observations - 1);
     const interval = previous ? time - previous.time || previous.spacing : 0;
     const history = previous?.history ?? new History();
-    const line = { symbol, time: estimate.time, unit, rate: level.last, vol: vol?.value ?? null };
+    const line = {
+      symbol,
+      time: estimate.time,
+      unit,
+      rate: level.last,
+      vol: vol?.value ?? null,
+      forecastVol: forecast?.vol.value ?? null,
+    };
     this.symbols.set(symbol, { line, time, spacing: Math.max(step, interval), history });
     this.newest = Math.max(this.newest, time);
 
@@ -61,6 +68,11 @@ export class Archive {
 
   points(symbol: string): Point[] {
     return this.symbols.get(symbol)?.history.points() ?? [];
+  }
+
+  /** Its latest alerts, oldest first. */
+  alerts(symbol: string): Alert[] {
+    return this.symbols.get(symbol)?.history.alerts() ?? [];
   }
 
   private thinLongest(): void {

@@ -1,11 +1,18 @@
-import type { Estimate } from '@driftline/rates/record';
+import type { Alert, Estimate } from '@driftline/rates/record';
+import { LISTED_ALERTS } from './alerts.ts';
 import { MAX_POINTS, type Point, pointOf } from './point.ts';
 
-/** One symbol's whole past, thinned evenly: it keeps every estimate, then every second, every fourth, and so on. */
+const sizeOf = (texts: string[]): number => texts.reduce((sum, json) => sum + json.length, 0);
+
+/**
+ * One symbol's whole past, thinned evenly: it keeps every estimate, then every second, every fourth, and so on.
+ * Alerts are not thinned: it keeps the latest, as many as it has points, and at least those that the page lists.
+ */
 export class History {
-  /** The size of its points. They are held as JSON, which is compact and can be counted. */
+  /** The size of its points and alerts. They are held as JSON, which is compact and can be counted. */
   bytes = 0;
   private kept: string[] = [];
+  private raised: string[] = [];
   private stride = 1;
   /** Distinct times so far, less one. */
   private rank = -1;
@@ -20,26 +27,41 @@ export class History {
     const supersedes = time === this.lastTime;
     if (!supersedes) this.rank++;
     this.lastTime = time;
-    if (this.rank % this.stride !== 0) return;
-
-    if (supersedes) this.bytes -= this.kept.pop()?.length ?? 0;
-    const json = JSON.stringify(pointOf(estimate));
-    this.kept.push(json);
-    this.bytes += json.length;
+    if (this.rank % this.stride === 0) {
+      if (supersedes) this.bytes -= this.kept.pop()?.length ?? 0;
+      this.keep(this.kept, pointOf(estimate));
+    }
+    for (const alert of estimate.alerts ?? []) this.keep(this.raised, alert);
     if (this.length > MAX_POINTS) this.halve();
+    else this.dropOldAlerts();
   }
 
   halve(): void {
     this.kept = this.kept.filter((_, index) => index % 2 === 0);
-    this.bytes = this.kept.reduce((sum, json) => sum + json.length, 0);
+    this.bytes = sizeOf(this.kept) + sizeOf(this.raised);
     this.stride *= 2;
+    this.dropOldAlerts();
   }
 
   points(): Point[] {
     return this.kept.map((json) => JSON.parse(json) as Point);
   }
 
+  alerts(): Alert[] {
+    return this.raised.map((json) => JSON.parse(json) as Alert);
+  }
+
+  private keep(list: string[], item: Point | Alert): void {
+    const json = JSON.stringify(item);
+    list.push(json);
+    this.bytes += json.length;
+  }
+
+  private dropOldAlerts(): void {
+    this.bytes -= sizeOf(this.raised.splice(0, this.raised.length - Math.max(LISTED_ALERTS, this.length)));
+  }
+
   private clear(): void {
-    [this.kept, this.bytes, this.stride, this.rank] = [[], 0, 1, -1];
+    [this.kept, this.raised, this.bytes, this.stride, this.rank] = [[], [], 0, 1, -1];
   }
 }

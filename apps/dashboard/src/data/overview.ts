@@ -7,7 +7,8 @@ export const overviewSchema = z.object({
   time: z.iso.datetime().describe('The time of its latest estimate'),
   unit: unitSchema.nullable(),
   rate: z.number().describe('The latest level'),
-  vol: z.number().nullable(),
+  vol: z.number().nullable().describe('Vol over the window'),
+  forecastVol: z.number().nullable().describe('Vol now: the value of `forecast.vol`'),
   age: z
     .number()
     .describe('Seconds since `time`; in a replay or the demo, up to the newest time of any symbol'),

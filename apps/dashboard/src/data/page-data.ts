@@ -1,4 +1,4 @@
-import type { Estimate } from '@driftline/rates/record';
+import type { Alert, Estimate } from '@driftline/rates/record';
 import type { Overview } from './overview.ts';
 import type { Point } from './point.ts';
 
@@ -23,11 +23,15 @@ export interface Presentation {
 export interface Series {
   estimate: Estimate;
   points: Point[];
+  /** The latest, from this estimate and earlier ones, oldest first. */
+  alerts: Alert[];
   truth?: Truth;
 }
 
 /** What the live page fetches before it streams a symbol. */
 export interface Past extends Omit<Series, 'estimate'> {
+  /** Of the last estimate that it takes in. */
+  sequence: number;
   title?: string;
 }
 

@@ -10,6 +10,8 @@ export interface Point {
   time: number;
   rate: number;
   vol: Interval | null;
+  /** Vol now. */
+  forecastVol: number | null;
   /** Vol at the latest level. */
   localVol: number | null;
   beta: Interval | null;
@@ -48,11 +50,12 @@ function sharesOf({ components, unchangedShare }: NonNullable<Estimate['regimes'
   return [unchangedShare, ...weights.map((weight) => weight * (1 - unchangedShare))].map(short);
 }
 
-export function pointOf({ time, level, vol, current, drift, regimes, curve }: Estimate): Point {
+export function pointOf({ time, level, vol, forecast, current, drift, regimes, curve }: Estimate): Point {
   return {
     time: Date.parse(time),
     rate: level.last,
     vol: intervalOf(vol),
+    forecastVol: shortOrNull(forecast?.vol.value),
     localVol: shortOrNull(current.vol?.value),
     beta: intervalOf(drift.beta),
     regimes: regimes && sharesOf(regimes),

@@ -5,6 +5,7 @@ import { Chart } from '../charts/chart.ts';
 import type { Panel } from '../charts/panel.ts';
 import { timePanels } from '../charts/time-panels.ts';
 import type { Series } from '../data/page-data.ts';
+import { alertItems } from './alerts.ts';
 import { arrange, byId, fill } from './dom.ts';
 import { tile } from './figures.ts';
 import { noteItems, whyAbsent } from './notes.ts';
@@ -45,7 +46,7 @@ export class SeriesView {
   }
 
   show(series: Series): void {
-    const { estimate, points } = series;
+    const { estimate, points, alerts } = series;
     const { last } = estimate.level;
     const why = (field: string): string => whyAbsent(estimate, field);
     const parts = partsOf(estimate, { ...measuresOf(estimate.unit), name: 'page', last, whyAbsent: why });
@@ -54,11 +55,13 @@ export class SeriesView {
     byId('series').hidden = false;
     byId('no-history').hidden = points.length > 1;
     byId('notes-section').hidden = estimate.notes.length === 0;
+    byId('alerts-section').hidden = alerts.length === 0;
     document.title = `${printable(estimate.symbol)} · Driftline`;
     fill(byId('symbol'), printable(estimate.symbol));
     fill(byId('window'), describeWindow(series));
     fill(byId('figures'), ...headlines.map((each) => tile(each, trueValue(series, each.field, last))));
-    fill(byId('details'), ...parts.flatMap(textRow));
+    fill(byId('alerts'), ...alertItems(alerts));
+    fill(byId('details'), ...parts.filter(({ name }) => name !== 'alerts').flatMap(textRow));
     fill(byId('notes'), ...noteItems(estimate));
     const tables = parts.flatMap((part) => this.tableCards(part));
     arrange(byId('tables'), tables);

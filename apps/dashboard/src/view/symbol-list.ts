@@ -14,13 +14,18 @@ function formatAge(seconds: number): string {
 }
 
 /** What the list says of a symbol's latest estimate. */
-export function overviewLine({ symbol, unit, rate, vol, age, stale }: Overview): HTMLElement[] {
+export function overviewLine({ symbol, unit, rate, vol, forecastVol, age, stale }: Overview): HTMLElement[] {
   const measures = measuresOf(unit);
   const freshness = age === 0 ? 'current' : `${formatAge(age)} old`;
+  const [name, shown] = forecastVol === null ? ['window vol', vol] : ['vol now', forecastVol];
   return [
     element('b', {}, printable(symbol)),
     element('span', {}, typeset(formatNumber(rate, measures.rate)), unit ? ` ${measures.rate.unit}` : ''),
-    element('small', {}, vol === null ? '' : `vol ${formatNumber(vol, measures.vol)}${unit ? ' bp' : ''}`),
+    element(
+      'small',
+      {},
+      shown === null ? '' : `${name} ${formatNumber(shown, measures.vol)}${unit ? ' bp' : ''}`,
+    ),
     element('small', { className: stale ? 'warning' : '' }, stale ? `stale, ${formatAge(age)}` : freshness),
   ];
 }

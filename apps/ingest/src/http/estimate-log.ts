@@ -5,6 +5,7 @@ import { formatCursor, type Position } from './cursor.ts';
 /** An estimate as it goes out, encoded once for all readers. */
 export interface Entry extends Position {
   symbol: string;
+  sequence: number;
   /** Its rank in order of arrival, from 1. */
   serial: number;
   /** The same among its symbol's entries, from 0. */
@@ -59,10 +60,20 @@ export class EstimateLog {
     reached[partition] = offset + 1;
     const id = formatCursor({ source: this.source, reached });
     const event = Buffer.from(`id: ${id}${DATA}${plainJson(estimate)}\n\n`);
-    const { symbol } = estimate;
+    const { symbol, sequence } = estimate;
     const previous = this.latest.get(symbol);
     const [serial, rank] = [++this.end, previous ? previous.rank + 1 : 0];
-    const entry = { symbol, partition, offset, serial, rank, supersededBy: Infinity, reached, event };
+    const entry = {
+      symbol,
+      sequence,
+      partition,
+      offset,
+      serial,
+      rank,
+      supersededBy: Infinity,
+      reached,
+      event,
+    };
 
     if (previous) {
       previous.supersededBy = entry.serial;

@@ -2,10 +2,12 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { Archive } from '@driftline/dashboard';
 import { hasBrowser, launchBrowser } from '@driftline/testing/browser';
 import { parseLines, runCommand, scratchFolder } from '@driftline/testing/command';
 import { dataFile, hasData } from '@driftline/testing/data';
 import { hostileSymbol, startServing } from '@driftline/testing/serving';
+import { sampleEstimate } from '@driftline/samples';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 
 const browser = hasBrowser ? await launchBrowser() : undefined;
@@ -97,6 +99,37 @@ describe.skipIf(!hasBrowser)('the live page', () => {
     expect(faults).toEqual([]);
   });
 
+  it('keeps an alert in view after its estimate has gone, and marks it on the chart', async () => {
+    const server = await serve(['ingest', '--feed', '-', '--unit', 'percent', '--port', '0']);
+    const send = (from, to) => {
+      for (let day = from; day < to; day++) {
+        const rate = 4 + 0.02 * Math.sin(day * day) + (day >= 100 ? 1 : 0) + (day >= 200 ? -3 : 0);
+        server.process.stdin.write(
+          `${JSON.stringify({ symbol: 'A', time: Date.UTC(2020, 0, 1 + day), rate })}\n`,
+        );
+      }
+    };
+    send(0, 195);
+    const { page, faults } = await open(server.url);
+    const extremes = () =>
+      page.locator('#alerts li', { hasText: 'Extreme move' }).locator('time').allTextContents();
+    await poll(() => page.textContent('#window')).toContain('195 observations');
+    expect(await extremes()).toEqual(['2020-04-10']);
+    send(195, 201);
+    await poll(extremes).toEqual(['2020-07-19', '2020-04-10']);
+    const chart = card(page, 'Vol through time');
+    expect(await readOut(chart, 'End')).toMatch(/Vol now: [^]*Window: [^]*◆ Extreme move/);
+    send(201, 204);
+    await poll(() => page.textContent('#window')).toContain('204 observations');
+    expect(await extremes()).toEqual(['2020-07-19', '2020-04-10']);
+
+    const { forecast } = await (await fetch(`${server.url}/v1/estimates/A`)).json();
+    const now = await tile(page, 'Vol now');
+    expect(Number(now.replace(',', '')) / (100 * forecast.vol.value)).toBeCloseTo(1, 2);
+    await poll(() => page.textContent('nav button')).toContain(`vol now ${now} bp`);
+    expect(faults).toEqual([]);
+  });
+
   it('asks for the token, and outlives its server', async () => {
     const env = { DRIFTLINE_TOKEN: 'a-token-for-this-test' };
     const replay = (days, port) =>
@@ -181,6 +214,37 @@ describe.skipIf(!hasBrowser)('the report', () => {
     const { page, faults } = await open(url);
     expect(await page.textContent('#notes')).toContain('<i>new</i>. (skew)');
     expect([await page.locator('canvas').count(), faults]).toEqual([2, []]);
+  });
+
+  it('shows estimates that have no forecast or alerts, and alerts of a kind that it does not know', async () => {
+    const { url } = await report([ticksFile('stored.ndjson', ['A'], 60)]);
+    const estimates = [1, 2, 3].map((sequence) => ({
+      ...sampleEstimate('A', sequence),
+      forecast: undefined,
+      alerts: undefined,
+    }));
+    async function show() {
+      const archive = new Archive({ bytes: Infinity });
+      for (const estimate of estimates) archive.add(estimate);
+      const series = [
+        { estimate: estimates.at(-1), points: archive.points('A'), alerts: archive.alerts('A') },
+      ];
+      const data = JSON.stringify({ overview: archive.overview(), series, omitted: 0 });
+      writeFileSync(
+        new URL(url),
+        readFileSync(new URL(url), 'utf8').replace(/(?<=id="data">).*(?=<\/script>)/, data),
+      );
+      return open(url);
+    }
+    const stored = await show();
+    expect(await stored.page.textContent('nav button')).toContain('window vol');
+    expect(await readOut(card(stored.page, 'Vol through time'), 'End')).toContain('Window: ');
+    expect(await stored.page.innerText('body')).not.toMatch(/vol now|Recent alerts|undefined|NaN/i);
+
+    estimates[1].alerts = [{ kind: 'constructor', time: estimates[1].time, message: '<img src=x>' }];
+    const later = await show();
+    expect(await later.page.textContent('#alerts')).toBe('2020-01-03● Constructor<img src=x>');
+    expect([...stored.faults, ...later.faults]).toEqual([]);
   });
 
   it('says why a constant rate has no curves, and which symbols it leaves out', async () => {

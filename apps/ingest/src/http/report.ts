@@ -35,6 +35,7 @@ export function collectReport({ title }: Pick<Presentation, 'title'> = {}): Repo
         series: [...latest.values()].map((estimate) => ({
           estimate,
           points: archive.points(estimate.symbol),
+          alerts: archive.alerts(estimate.symbol),
         })),
         omitted: omitted.size,
       };

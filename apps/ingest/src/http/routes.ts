@@ -78,8 +78,14 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
   // The page's own data, which is no part of the API.
   const truths = new Map(Object.entries(presentation.truth ?? {}));
   app.get('/dashboard/history', { onRequest }, (request): Past => {
-    const { symbol } = latest(parseParameters(symbolPath, request.query).symbol);
-    return { points: archive.points(symbol), truth: truths.get(symbol), title: presentation.title };
+    const { symbol, sequence } = latest(parseParameters(symbolPath, request.query).symbol);
+    return {
+      sequence,
+      points: archive.points(symbol),
+      alerts: archive.alerts(symbol),
+      truth: truths.get(symbol),
+      title: presentation.title,
+    };
   });
 
   app.get('/', async (_request, reply) =>
