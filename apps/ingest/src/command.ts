@@ -6,8 +6,10 @@ export interface Invocation<Group extends OptionGroup> {
   args: string[];
   /** Its own options, validated, from flags, `DRIFTLINE_*` variables and the config file. */
   options: OptionsOut<Group>;
-  /** The pipeline's options as given, for `resolvePipeline`. Empty unless the command `estimates`. */
+  /** The pipeline's options as given, with events read, for `resolvePipeline`. Empty unless the command `estimates`. */
   pipeline: Record<string, unknown>;
+  /** The files that the events came from, which no output may overwrite. */
+  eventFiles: string[];
 }
 
 /** A subcommand of `driftline`. Load heavy libraries inside `run`, so that other commands start fast. */

@@ -4,6 +4,7 @@ import { Command as Commander } from 'commander';
 // eslint-disable-next-line @nx/enforce-module-boundaries -- the version has one home
 import { description, version } from '../../../../package.json' with { type: 'json' };
 import { type Command, pipelineOptionsOf } from '../command.ts';
+import { withEventsRead } from './event-files.ts';
 import { commanderOption, flagsOf } from './flags.ts';
 import { fromConfigFile, fromEnvironment, layered, variableOf } from './option-sources.ts';
 
@@ -66,7 +67,7 @@ function addCommand(program: Commander, command: Command, known: Set<string>): v
       await command.run({
         args: subcommand.args,
         options: parseOptions(command.options, pick(own)),
-        pipeline: pick(command.estimates ? [...estimating, 'symbols'] : []),
+        ...(await withEventsRead(pick(command.estimates ? [...estimating, 'symbols'] : []))),
       });
     });
 }

@@ -17,9 +17,9 @@ export const backtest = defineCommand({
     'driftline backtest yields.csv --column "10 Yr" --unit percent --report backtest.html',
   ],
 
-  async run({ args: paths, options, pipeline }) {
+  async run({ args: paths, options, pipeline, eventFiles }) {
     const config = resolvePipeline(pipeline);
-    checkDestinations(paths, options);
+    checkDestinations([...paths, ...eventFiles], options);
     const report = options.report
       ? new (await import('../output/backtest-report.ts')).BacktestCharts(titleOf(paths))
       : undefined;

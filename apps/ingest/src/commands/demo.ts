@@ -34,9 +34,13 @@ export const demo = defineCommand({
     const config = resolvePipeline({ unit: 'percent', every: '1w', ...pipeline });
     const market = new DemoMarket(options.seed);
     const { serveEstimates } = await import('../http/estimate-server.ts');
-    const server = await serveEstimates(options, { title: 'Simulated rates', truth: market.truth });
-
     let live = false;
+    const server = await serveEstimates(options, {
+      title: 'Simulated rates',
+      truth: market.truth,
+      catchingUp: () => !live,
+    });
+
     async function* feed(): AsyncGenerator<TickBatch> {
       yield { ticks: market.advance(HISTORY_DAYS), rejects: [] };
       console.error(
@@ -53,7 +57,7 @@ export const demo = defineCommand({
     }
 
     const withTruth = tableFormatter({
-      heading: '│ true vol now, β, α',
+      heading: '│ true vol at this level, β, α',
       line: ({ symbol, level, unit }: Estimate) => {
         const truth = market.truth[symbol];
         return `│ ${formatNumber(truth.vol(level.last), terminalMeasures(unit).vol).padEnd(6)}${formatNumber(truth.beta, { ...PLAIN, digits: 2 })}  ${formatNumber(truth.alpha)}`;

@@ -5,6 +5,7 @@ import { option, type OptionsOut, type Reject, type TickBatch } from '@driftline
 import { basename } from 'node:path';
 import { type OperatorFunction, pipe, tap } from 'rxjs';
 import * as z from 'zod';
+import { warnOfUnusedEvents } from '../cli/event-files.ts';
 import type { Command } from '../command.ts';
 import { checkDestination } from '../output/destination.ts';
 import { outputOptions } from '../output/estimate-writer.ts';
@@ -64,6 +65,7 @@ export async function runFiles<Batch extends { rejects: Reject[] }>(
   });
 
   progress.clear();
+  warnOfUnusedEvents(config, state.symbols());
   console.error(rejectLog.summary(read));
   return state.symbols();
 }

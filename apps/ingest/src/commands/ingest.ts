@@ -5,6 +5,7 @@ import { flagOf, names, option, UsageError } from '@driftline/schema';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
+import { checkDestination } from '../output/destination.ts';
 import { outputOptions } from '../output/estimate-writer.ts';
 import { rejectOptions } from '../output/reject-log.ts';
 import { feedOptions, isWebSocket } from '../service/feed-options.ts';
@@ -40,12 +41,13 @@ export const ingest = defineCommand({
     'driftline ingest --feed ws://localhost:8080 --map symbol=s,time=t,rate=p --history sofr.csv',
   ],
 
-  async run({ options, pipeline }) {
+  async run({ options, pipeline, eventFiles }) {
     const config = resolvePipeline(pipeline, { live: true });
     const { feed } = options;
     if (feed !== undefined) {
       if (feed !== '-' && !isWebSocket(feed))
         throw new UsageError('--feed takes ws://…, wss://… or -; for a file, use driftline replay');
+      checkDestination('--rejects', options.rejects, [...options.history, ...eventFiles]);
       return (await import('../service/ingest-feed.ts')).ingestFeed(config, feed, options);
     }
     if (options.history.length > 0)

@@ -19,9 +19,9 @@ export const replay = defineCommand({
     'driftline replay yields.csv --column "10 Yr" --every 1w --report report.html',
   ],
 
-  async run({ args: paths, options, pipeline }) {
+  async run({ args: paths, options, pipeline, eventFiles }) {
     const config = resolvePipeline(pipeline);
-    checkDestinations(paths, options);
+    checkDestinations([...paths, ...eventFiles], options);
     const title = titleOf(paths);
     const report = options.report ? (await import('../http/report.ts')).collectReport({ title }) : undefined;
     const server =

@@ -1,9 +1,10 @@
-import { estimatesFromKafka, estimatesOverHttp } from '@driftline/client';
+import { estimatesFromKafka, estimatesOverHttp, toAlerts } from '@driftline/client';
 import { testBroker, uniqueName } from '@driftline/broker/test-broker';
 import { createTopic, eventually, produce } from '@driftline/broker/topics';
 import { runCommand } from '@driftline/testing/command';
 import { sampleEstimate } from '@driftline/samples';
 import { startServing } from '@driftline/testing/serving';
+import { tap } from 'rxjs';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 
 const broker = await testBroker('the tests of serve');
@@ -94,6 +95,51 @@ describe.skipIf(!broker)('serve, on a broker', () => {
     expect([latest.sequences, latest.gaps]).toEqual([{ B: [3, 4] }, ['unreadable', 'unreadable']]);
     expect(all.sequences).toEqual(each([1, 2, 3, 4]));
     expect(await (await fetch(`${url}/metrics`)).text()).toContain('\ndriftline_records_skipped_total 2\n');
+  });
+
+  it('takes the alerts that a topic already holds for old ones, and loses no new one in a restart', async () => {
+    const estimatesTopic = uniqueName('estimates');
+    await createTopic(broker.brokers, estimatesTopic, 1);
+    const raise = (sequence) => {
+      const estimate = sampleEstimate('A', sequence);
+      const alerts = [{ kind: 'vol-up', time: estimate.time, message: String(sequence) }];
+      return produce(broker.brokers, estimatesTopic, [
+        { key: 'A', value: JSON.stringify({ ...estimate, alerts }) },
+      ]);
+    };
+    await raise(1);
+    await raise(2);
+    const first = await serve(estimatesTopic);
+    const kafka = { brokers: broker.brokers, estimatesTopic };
+    const sources = [
+      estimatesOverHttp({ url: first.url }),
+      estimatesFromKafka(kafka),
+      estimatesFromKafka({ ...kafka, from: 'beginning' }),
+    ];
+    let started = 0;
+    const heard = sources.map((source) => {
+      const messages = [];
+      const subscription = source
+        .pipe(
+          tap(({ sequence }) => sequence === 2 && started++),
+          toAlerts(),
+        )
+        .subscribe(({ message }) => messages.push(message));
+      onTestFinished(() => subscription.unsubscribe());
+      return messages;
+    });
+    await eventually('the subscriptions', () => started === 3);
+    const count = async () =>
+      /kind="vol-up"} (\d+)/.exec(await (await fetch(`${first.url}/metrics`)).text())[1];
+    expect(await count()).toBe('0');
+    await raise(3);
+    await expect.poll(count, { timeout: 30_000 }).toBe('1');
+
+    await first.stop('SIGKILL');
+    await raise(4);
+    await raise(5);
+    await serve(estimatesTopic, new URL(first.url).port);
+    await expect.poll(() => heard.map(String), { timeout: 30_000 }).toEqual(['3,4,5', '3,4,5', '1,2,3,4,5']);
   });
 
   it('refuses to be open to other machines without a token', async () => {

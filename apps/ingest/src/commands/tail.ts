@@ -3,6 +3,7 @@ import type { Estimate } from '@driftline/rates/record';
 import { names, option, printable, toggle } from '@driftline/schema';
 import { parseEstimate } from '@driftline/client';
 import { defineCommand } from '../command.ts';
+import { alertWriter } from '../output/alert-writer.ts';
 import { estimateWriter, outputOptions } from '../output/estimate-writer.ts';
 import { tellTrouble } from '../service/trouble.ts';
 
@@ -13,18 +14,20 @@ export const tail = defineCommand({
     fromBeginning: option(toggle, { help: 'start with what the topic holds, not with the next estimate' }),
     untilEnd: option(toggle, { help: 'stop at the present end of the topic' }),
     symbol: option(names.optional(), { value: 'NAME', help: 'print only this symbol', repeatable: true }),
+    alerts: option(toggle, { help: 'print only the alerts: symbol, time, kind and message' }),
     ...outputOptions,
     ...estimatesTopicOptions,
   },
   examples: [
     'driftline tail --symbol SOFR',
+    'driftline tail --alerts',
     'driftline tail --from-beginning --until-end --format csv > estimates.csv',
   ],
 
   async run({ options }) {
     const { readEstimates } = await import('@driftline/kafka');
     const { fromBeginning, untilEnd, symbol: symbols, estimatesTopic } = options;
-    const write = estimateWriter(options.format);
+    const write = (options.alerts ? alertWriter : estimateWriter)(options.format);
 
     for await (const { records } of readEstimates(options, {
       fromBeginning,

@@ -8,10 +8,13 @@ import type { HttpOptions } from './options.ts';
 import { addEstimateRoutes } from './routes.ts';
 import { type Server, type ServerParts, startServer } from './server.ts';
 import { Streams } from './streams.ts';
+import { SymbolMetrics } from './symbol-metrics.ts';
 
 export interface Serving extends Presentation, Pick<ServerParts, 'metrics'> {
   /** Why there are no estimates to give yet. Until it is undefined, requests for them get a 503. */
   notReady?: () => string | undefined;
+  /** Whether the estimates now being published are old ones, which `/metrics` must not take for news. */
+  catchingUp?: () => boolean;
   /** Why new estimates are not arriving. It fails `/readyz`, and those at hand are still served. */
   trouble?: () => string | undefined;
   /**
@@ -28,7 +31,7 @@ export interface EstimateServer extends Server {
 
 /** Serves the estimates that it is given: the latest, the stream and the dashboard. */
 export async function serveEstimates(options: HttpOptions, serving: Serving = {}): Promise<EstimateServer> {
-  const { topic, notReady, trouble, metrics = new Registry(), ...presentation } = serving;
+  const { topic, notReady, trouble, catchingUp, metrics = new Registry(), ...presentation } = serving;
   const source = createHash('sha256')
     .update(topic ?? randomUUID())
     .digest('hex')
@@ -37,6 +40,7 @@ export async function serveEstimates(options: HttpOptions, serving: Serving = {}
   const streams = new Streams(log);
   const archive = new Archive({ bytes: 32 * 2 ** 20, clock: topic === undefined ? undefined : Date.now });
 
+  const symbolMetrics = new SymbolMetrics(metrics, options.metricsSymbols, catchingUp);
   const registers = [metrics];
   const received = new Counter({
     name: 'driftline_estimates_received_total',
@@ -71,6 +75,7 @@ export async function serveEstimates(options: HttpOptions, serving: Serving = {}
       estimates.forEach((estimate, index) => {
         log.append(estimate, positions?.[index]);
         archive.add(estimate);
+        symbolMetrics.add(estimate);
       });
       received.inc(estimates.length);
       streams.flush();

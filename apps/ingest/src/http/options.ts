@@ -32,6 +32,10 @@ export const httpOptions = {
     listOf(parsedBy(parseOrigin, 'expected an origin such as https://risk.example.com')).default([]),
     { value: 'URL', help: 'a web origin whose pages may call this server', repeatable: true },
   ),
+  metricsSymbols: option(numeric(z.int('expected a whole number').min(0)).default(1000), {
+    value: 'N',
+    help: 'the most symbols that get series of their own in /metrics; 0 for none',
+  }),
 };
 
 export type HttpOptions = OptionsOut<typeof httpOptions>;

@@ -49,6 +49,7 @@ export async function serveTopic(
     title: topic,
     metrics,
     notReady: () => (ready ? undefined : (trouble ?? `still reading ${topic}`)),
+    catchingUp: () => !ready,
     trouble: () => trouble,
   });
   console.error(`Serving ${topic} at ${server.url}`);

@@ -4,10 +4,10 @@ import type { Estimate } from '@driftline/rates/record';
 import type { TickBatch } from '@driftline/schema';
 import { pipe, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
-import { checkDestination } from '../output/destination.ts';
 import { estimateWriter, type Format } from '../output/estimate-writer.ts';
 import { RejectLog } from '../output/reject-log.ts';
 import type { FeedOptions } from './feed-options.ts';
+import { HistoryAlerts } from './history-alerts.ts';
 import { readSources } from './sources.ts';
 import { stopSignal } from './stop-signal.ts';
 
@@ -17,20 +17,22 @@ type Options = ReadSettings &
 
 /**
  * A live feed to standard output, with no broker. History runs through the same pipeline first, and of its estimates
- * only each symbol's latest is printed.
+ * only each symbol's latest is printed. Its alerts are no news, and are left out.
  */
 export async function ingestFeed(config: PipelineConfig, feed: string, options: Options): Promise<void> {
-  checkDestination('--rejects', options.rejects, options.history);
   const signal = stopSignal();
   const hooks = { signal, covariates: config.covariates };
+  let warm: Map<string, Estimate> | undefined = new Map();
   const server =
     options.port === undefined
       ? undefined
-      : await (await import('../http/estimate-server.ts')).serveEstimates(options);
+      : await (
+          await import('../http/estimate-server.ts')
+        ).serveEstimates(options, { catchingUp: () => warm !== undefined });
   if (server) console.error(`Serving the estimates at ${server.url}`);
   const write = estimateWriter(options.format, config);
   const rejectLog = new RejectLog(options.rejects);
-  let warm: Map<string, Estimate> | undefined = new Map();
+  const oldAlerts = new HistoryAlerts();
   let read = 0;
 
   async function* source(): AsyncGenerator<TickBatch> {
@@ -44,12 +46,16 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
   }
 
   const pipeline = pipe(
-    tap(({ ticks, rejects }: TickBatch) => (read += ticks.length + rejects.length)),
+    tap(({ ticks, rejects }: TickBatch) => {
+      read += ticks.length + rejects.length;
+      oldAlerts.read(ticks, warm ? 'history' : 'feed');
+    }),
     estimate(new PipelineState(config)),
   );
-  const sink = ({ estimates, rejects }: EstimateBatch): Promise<void> | undefined => {
+  const sink = ({ estimates: made, rejects }: EstimateBatch): Promise<void> | undefined => {
     rejectLog.add(rejects);
-    if (estimates.length === 0) return undefined;
+    if (made.length === 0) return undefined;
+    const estimates = made.map((each) => oldAlerts.without(each, warm ? 'history' : 'feed'));
     server?.publish(estimates);
     if (!warm) return write(estimates);
     for (const latest of estimates) warm.set(latest.symbol, latest);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
@@ -9,7 +9,7 @@ import { freePort } from '@driftline/broker/local-broker';
 import { market, ndjson, symbolNames } from '@driftline/broker/market';
 import { reportSkip, testBroker } from '@driftline/broker/test-broker';
 import { createTopic, eventually, plainClient, produce, withAdmin } from '@driftline/broker/topics';
-import { root } from '@driftline/testing/command';
+import { root, scratchFolder } from '@driftline/testing/command';
 import { dataFile, hasData } from '@driftline/testing/data';
 
 const broker = await testBroker('the tests of publish, ingest and tail');
@@ -90,6 +90,60 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     expect(
       firstDifference((await deployment.estimates()).slice(before), expected.slice(before)),
     ).toBeUndefined();
+  });
+
+  test('take a longer events file without a new group', async () => {
+    const deployment = new Deployment(brokers);
+    const next = daily('A', 'B');
+    const [history, live] = [next(90), next(40)];
+    const file = join(scratchFolder(), 'events.csv');
+    const options = ['--window', '60', '--events', file];
+    // The first file reaches past the horizon of its last forecast, as a calendar does.
+    const known =
+      'date,kind,symbol\n2020-01-29,fomc,\n2020-02-20,roll,A\n2020-03-18,fomc,\n2020-04-08,fomc,\n';
+    writeFileSync(file, known);
+    await deployment.must(['publish', '-'], ndjson(history));
+    await deployment.must(['ingest', ...options, '--until-end']);
+    await expectReplayOf(deployment, history, options);
+    const before = (await deployment.estimates()).length;
+
+    const replayed = async () =>
+      (await deployment.replay(ndjson([...history, ...live]), ['--every', 'step', ...options])).slice(before);
+    const unextended = await replayed();
+    writeFileSync(file, `${known}2020-04-29,fomc,\n2020-04-30,cpi,B\n2020-05-04,roll,A\n2020-06-10,fomc,\n`);
+    await deployment.must(['publish', '-'], ndjson(live));
+    await deployment.must(['ingest', ...options, '--until-end']);
+    const expected = await replayed();
+    expect(firstDifference((await deployment.estimates()).slice(before), expected)).toBeUndefined();
+    expect(JSON.parse(expected.at(-1)).forecast).not.toEqual(JSON.parse(unextended.at(-1)).forecast);
+  });
+
+  test("count a restored symbol's alerts from zero, and tail prints them", async () => {
+    const deployment = new Deployment(brokers);
+    const next = daily('A');
+    await deployment.must(['publish', '-'], ndjson(next(200)));
+    await deployment.must(['ingest', '--only', 'forecast,alerts', '--until-end']);
+    const service = deployment.start(['ingest', '--only', 'forecast,alerts', '--port', '0']);
+    await eventually('the restoration', () => service.logged('restored').length > 0);
+    const [{ url }] = service.logged('listening');
+    const metrics = async () => (await (await fetch(`${url}/metrics`)).text()).split('\n');
+    expect(await metrics()).toContain('driftline_alerts_total{symbol="A",kind="extreme-move"} 0');
+
+    const jump = { ...JSON.parse(next(1)[0]), rate: 9 };
+    await deployment.must(['publish', '-'], ndjson([JSON.stringify(jump)]));
+    await expect
+      .poll(metrics, { timeout: 60_000 })
+      .toEqual(
+        expect.arrayContaining([
+          'driftline_alerts_total{symbol="A",kind="extreme-move"} 1',
+          'driftline_rate{symbol="A"} 9',
+        ]),
+      );
+    expect(await service.stop()).toBe(0);
+    const { stdout } = await deployment.must(['tail', '--alerts', '--from-beginning', '--until-end']);
+    expect(stdout).toContain(
+      `{"symbol":"A","time":"${new Date(jump.time).toISOString()}","kind":"extreme-move"`,
+    );
   });
 
   test('carry a WebSocket feed, through a reconnection', async () => {

@@ -34,7 +34,7 @@ export async function ingestTopic(
     { timestamp: stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     destination({ fd: 2, sync: true }),
   );
-  const metrics = new ServiceMetrics(options.staleAfter);
+  const metrics = new ServiceMetrics(options);
   const listener = new Monitor(log, metrics);
   const server =
     options.port === undefined

@@ -1,6 +1,7 @@
 import type { Commit } from '@driftline/kafka';
 import { rejectReasons, type Tick } from '@driftline/schema';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { SymbolMetrics } from '../http/symbol-metrics.ts';
 
 /** What `/metrics` shows of the Kafka service. Counts are of committed work, so a crash adds nothing twice. */
 export class ServiceMetrics {
@@ -26,7 +27,10 @@ export class ServiceMetrics {
     labelNames: ['partition'],
   });
 
-  constructor(staleAfter: number) {
+  private readonly bySymbol: SymbolMetrics;
+
+  constructor({ staleAfter, metricsSymbols }: { staleAfter: number; metricsSymbols: number }) {
+    this.bySymbol = new SymbolMetrics(this.registry, metricsSymbols);
     for (const reason of Object.keys(rejectReasons)) this.rejects.inc({ reason }, 0);
     const times = (): number[] => [...this.heard.values()].flatMap((symbols) => [...symbols.values()]);
     this.addGauge('symbols', 'Symbols that this process holds', () => times().length);
@@ -39,6 +43,7 @@ export class ServiceMetrics {
   loaded(partition: number, symbols: string[]): void {
     const now = performance.now();
     this.heard.set(partition, new Map(symbols.map((symbol) => [symbol, now])));
+    for (const symbol of symbols) this.bySymbol.expect(symbol);
     this.restores.inc();
   }
 
@@ -49,11 +54,13 @@ export class ServiceMetrics {
     for (const { symbol } of ticks) if (symbol !== last) heard?.set((last = symbol), now);
   }
 
-  committed({ ticks, estimates, rejects, seconds }: Commit): void {
+  committed({ partition, ticks, estimates, rejects, seconds }: Commit): void {
     this.ticks.inc(ticks);
-    this.estimates.inc(estimates);
+    this.estimates.inc(estimates.length);
     this.commits.observe(seconds);
     for (const { reason } of rejects) this.rejects.inc({ reason });
+    // A commit that was in flight may end after its partition was dropped.
+    if (this.heard.has(partition)) for (const estimate of estimates) this.bySymbol.add(estimate);
   }
 
   lag(partition: number, offsets: number): void {
@@ -61,6 +68,7 @@ export class ServiceMetrics {
   }
 
   dropped(partition: number): void {
+    for (const symbol of this.heard.get(partition)?.keys() ?? []) this.bySymbol.remove(symbol);
     this.heard.delete(partition);
     this.lags.remove({ partition });
   }

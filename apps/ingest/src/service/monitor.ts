@@ -43,7 +43,7 @@ export class Monitor implements ServiceListener {
   committed(commit: Commit): void {
     this.metrics.committed(commit);
     this.totals.ticks += commit.ticks;
-    this.totals.estimates += commit.estimates;
+    this.totals.estimates += commit.estimates.length;
     this.totals.rejects += commit.rejects.length;
     const now = performance.now();
     for (const { reason, message, origin } of commit.rejects) {

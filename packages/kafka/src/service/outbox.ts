@@ -1,3 +1,4 @@
+import type { Estimate } from '@driftline/rates/record';
 import type { Reject } from '@driftline/schema';
 import { topicsOf } from './topics.ts';
 import type { OutputRecord } from '../wire/writer.ts';
@@ -12,14 +13,16 @@ const INTERVAL = 1000;
 const BYTES = 2 ** 22;
 
 interface Pending {
-  estimates: OutputRecord[];
+  estimates: Estimate[];
+  /** The same, as they are written. */
+  records: OutputRecord[];
   letters: OutputRecord[];
   rejects: Reject[];
   ticks: number;
   bytes: number;
 }
 
-const nothing = (): Pending => ({ estimates: [], letters: [], rejects: [], ticks: 0, bytes: 0 });
+const nothing = (): Pending => ({ estimates: [], records: [], letters: [], rejects: [], ticks: 0, bytes: 0 });
 
 /** What a partition has done since its last commit. One commit may be in flight while the next fills. */
 export class Outbox {
@@ -48,7 +51,8 @@ export class Outbox {
     const rejects = made.flatMap((output) => output.rejects);
     for (const estimate of made.flatMap((output) => output.estimates)) {
       const value = Buffer.from(JSON.stringify(estimate));
-      pending.estimates.push({ key: estimate.symbol, value });
+      pending.estimates.push(estimate);
+      pending.records.push({ key: estimate.symbol, value });
       pending.bytes += value.length;
     }
     for (const letter of [...slice.letters, ...lettersOfTicks(rejects, slice.records)]) {
@@ -99,7 +103,7 @@ export class Outbox {
     const topics = topicsOf(this.assignment.options);
     await this.resumed.transactions.commit(
       [
-        [topics.estimates.topic, pending.estimates],
+        [topics.estimates.topic, pending.records],
         [topics.rejects.topic, pending.letters],
         [topics.state.topic, state],
       ],
@@ -109,7 +113,7 @@ export class Outbox {
     this.onCommit({
       partition: this.assignment.partition,
       ticks: pending.ticks,
-      estimates: pending.estimates.length,
+      estimates: pending.estimates,
       rejects: pending.rejects,
       seconds: (performance.now() - started) / 1000,
     });

@@ -36,7 +36,7 @@ export interface Commit {
   partition: number;
   /** Ticks that were read, whether used or rejected. */
   ticks: number;
-  estimates: number;
+  estimates: Estimate[];
   rejects: Reject[];
   seconds: number;
 }
