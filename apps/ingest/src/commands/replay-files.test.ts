@@ -131,7 +131,8 @@ describe('the sample history', () => {
     const estimates = await replay(args);
     const numbersIn = (text: string) => text.match(/-?\d+\.\d+/g);
     expect(estimates[0].regimes).toBeNull();
-    expect(numbersIn(lines[lines.length - 1])).toEqual(
+    // The forecast's probabilities are in the names of its columns.
+    expect(numbersIn(`${lines[0]}\n${lines.at(-1)}`)).toEqual(
       expect.arrayContaining(
         numbersIn(JSON.stringify({ ...estimates.at(-1), curve: null, notes: null })) ?? [NaN],
       ),

@@ -98,7 +98,7 @@ describe('--only', () => {
       'version symbol time sequence config final unit window level current notes other',
     );
     expect(rows.map(({ other }) => other).join('')).toBe('');
-    expect(table).toMatch(/^time +symbol +level +vol now\n/);
+    expect(table).toMatch(/^time +symbol +level\n/);
     expect([...new Set(table.match(/(?<=^ {2})\w+/gm))]).toEqual(['level', 'current']);
     expect(table).not.toMatch(/–|●/);
   });
@@ -115,7 +115,7 @@ describe('--only', () => {
       models,
       regimes,
     });
-    expect(table).toMatch(/^time .*vol \[95%\]\n.* A .*\ntime .*smile\n.* B /);
+    expect(table).toMatch(/^time .*vol \[95%\]\n.* A .*\ntime .*vol now.*smile +alerts\n.* B /);
   });
 
   it('gives empty cells to a later symbol that has less', async () => {
