@@ -8,6 +8,7 @@ import { garchStudy } from './garch/study.ts';
 import { efficiencyStudy, recoveryStudy } from './gmm/study.ts';
 import { fedFundsStudy } from './paper/study.ts';
 import { table3 } from './paper/table-3.ts';
+import { chainsStudy, mixturesStudy, treasuriesStudy } from './regimes/study.ts';
 import { choose, printTable, type Table } from './report.ts';
 
 /** One table, or several by their titles. */
@@ -28,6 +29,9 @@ const studies: Record<string, Study> = {
   forecast: onRealData(forecastStudy),
   garch: onRealData(garchStudy),
   alerts: alertsStudy,
+  'regimes/treasuries': onRealData(treasuriesStudy),
+  'regimes/chains': chainsStudy,
+  'regimes/mixtures': mixturesStudy,
   'paper/simulation': table3,
   'paper/fed-funds': onRealData(fedFundsStudy),
 };

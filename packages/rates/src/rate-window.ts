@@ -9,7 +9,7 @@ import {
 import { FilterRun } from './filter-run.ts';
 import { movesOf, type Path } from './path.ts';
 import { keepsOf, type Plan } from './plan.ts';
-import type { Chunk, Filter, Setup, Statistic, Step, Stored } from './section.ts';
+import type { Chunk, Filter, Inputs, Setup, Statistic, Step, Stored } from './section.ts';
 import { EventCalendar } from './events.ts';
 
 /** An unbounded window's stored sums are rewritten once in this many observations. */
@@ -37,6 +37,8 @@ export interface Place {
 export interface RateWindowHead {
   marks: WindowMarks;
   filters: Record<string, unknown>;
+  /** The filters' columns, as in `RateWindow`. */
+  columns?: string[];
   /** Where each statistic starts that was added after an unbounded window had let rows go. */
   starts: Record<string, Place>;
 }
@@ -49,8 +51,13 @@ function keyOf({ name, version = 1 }: Stored<unknown>): string {
 export class RateWindow {
   readonly plan: Plan;
   readonly setup: Setup;
-  /** Rows of time, rate, run and the covariates. Add to it through this class. */
+  /** Rows of time, rate, run, the covariates and the filters' columns. Add to it through this class. */
   readonly window: Window;
+  /** A key for each of the filters' columns. */
+  readonly columns: string[] = [];
+  /** Where in a row each filter's columns start. */
+  readonly #places = new Map<FilterRun, number>();
+  readonly #row: Float64Array;
   readonly #covariates: string[];
   readonly #lookback: number;
   readonly #sums = new Map<string, WindowSums<Summary>>();
@@ -70,6 +77,7 @@ export class RateWindow {
       events: new EventCalendar(plan.settings.events, options),
     };
     const inputs = [...new Set([...plan.inputs.values()].flat())];
+    const filtersOf = (some: Inputs[]): Filter[] => some.flatMap((input) => input.filters?.(setup) ?? []);
     const statistics = [
       ...plan.summed.flatMap((input) => input.statistics?.(setup) ?? []),
       ...(options.statistics ?? []),
@@ -78,8 +86,18 @@ export class RateWindow {
     this.setup = setup;
     this.#covariates = covariates;
     this.#lookback = Math.max(1, ...statistics.map(({ lookback = 1 }) => lookback));
+    // The sums that are kept for sections which are left out may rest on a filter's columns.
+    const filters = [...filtersOf(inputs), ...filtersOf(plan.summed).filter(({ columns }) => columns)];
+    for (const [key, filter] of new Map(filters.map((each) => [keyOf(each), each]))) {
+      const run = new FilterRun(filter, setup);
+      this.#filters.set(key, run);
+      if (!filter.columns) continue;
+      this.#places.set(run, 3 + covariates.length + this.columns.length);
+      for (let column = 0; column < filter.columns.count; column++) this.columns.push(`${key}/${column}`);
+    }
+    this.#row = new Float64Array(3 + covariates.length + this.columns.length);
     this.window = new Window(spec, {
-      width: 3 + covariates.length,
+      width: this.#row.length,
       sealEvery: blockSize * Math.max(1, Math.round(SEAL_EVERY / blockSize)),
       lookback: this.#lookback,
       keep: Math.max(...[{}, ...inputs].map((input) => keepsOf(input, plan.settings))),
@@ -94,8 +112,6 @@ export class RateWindow {
       };
       this.#sums.set(keyOf(statistic), new WindowSums(this.window, fold, blockSize));
     }
-    for (const filter of inputs.flatMap((input) => input.filters?.(setup) ?? []))
-      this.#filters.set(keyOf(filter), new FilterRun(filter, setup));
   }
 
   /** The keys of the statistics that are kept. */
@@ -103,16 +119,15 @@ export class RateWindow {
     return [...this.#sums.keys()];
   }
 
+  /** Takes a time, a rate, a run and the covariates. */
   append(row: ArrayLike<number>): void {
-    this.window.append(row);
+    this.window.append(this.#filtered(row, this.#filters.values(), 'append'));
     this.release();
-    for (const run of this.#filters.values()) run.append(stepOf(row));
   }
 
   replaceLast(row: ArrayLike<number>): void {
-    this.window.replaceLast(row);
+    this.window.replaceLast(this.#filtered(row, this.#filters.values(), 'replaceLast'));
     this.release();
-    for (const run of this.#filters.values()) run.replaceLast(stepOf(row));
   }
 
   /** A fresh summary of the window. */
@@ -132,7 +147,7 @@ export class RateWindow {
   /** The latest `count` observations, or as many as are held. */
   recent(count: number): Path {
     const { start, end } = this.window.rows;
-    return this.#path(Math.max(start, end - count), end);
+    return this.#path(this.window.slice(Math.max(start, end - count), end));
   }
 
   /** Lets go of what was prepared for the reads so far. */
@@ -142,7 +157,8 @@ export class RateWindow {
 
   head(): RateWindowHead {
     const filters = [...this.#filters].map(([key, run]) => [key, run.settled.snapshot()] as const);
-    return { marks: this.window.marks(), filters: Object.fromEntries(filters), starts: this.#starts };
+    const { columns, window } = this;
+    return { marks: window.marks(), filters: Object.fromEntries(filters), columns, starts: this.#starts };
   }
 
   /** The sums of an unbounded window's sealed rows. They change only when its `sealedEnd` does. */
@@ -152,14 +168,17 @@ export class RateWindow {
 
   /**
    * Takes over stored state, into a window that has seen nothing. It may have been stored under another plan: a
-   * statistic or filter that it lacks is rebuilt from the rows, and one that this plan lacks is dropped.
+   * statistic or filter that it lacks is rebuilt from the rows, and one that this plan lacks is dropped. The rows
+   * must have a place for each of `columns`.
    */
   restore(
     { marks, filters, starts }: RateWindowHead,
     stored: Iterable<ArrayLike<number>>,
     sealed: Record<string, unknown>,
   ): void {
-    this.window.restore(marks, stored);
+    const added = [...this.#filters].flatMap(([key, run]) => (key in filters ? [] : run));
+    this.window.restore(marks, this.#refiltered(stored, added));
+    for (const run of added) run.rebuilt();
     const { rows, sealedEnd } = this.window;
     const first = { row: rows.start, time: rows.at(rows.start, 0) };
     for (const [key, sums] of this.#sums) {
@@ -169,27 +188,44 @@ export class RateWindow {
     }
     this.release();
     for (const [key, run] of this.#filters) {
-      const isStored = key in filters;
-      if (isStored) run.settled.restore(filters[key]);
-      for (let row = isStored ? rows.end - 1 : rows.start; row < rows.end; row++)
-        run.append(stepOf([0, 1, 2].map((field) => rows.at(row, field))));
-      if (!isStored) run.rebuilt();
+      if (!(key in filters)) continue;
+      run.settled.restore(filters[key]);
+      run.append(stepOf([0, 1, 2].map((field) => rows.at(rows.end - 1, field))));
     }
+  }
+
+  /** Gives a row to some filters, and returns it with their columns. The result is valid until the next call. */
+  #filtered(row: ArrayLike<number>, runs: Iterable<FilterRun>, verb: 'append' | 'replaceLast'): Float64Array {
+    const step = stepOf(row);
+    this.#row.set(row);
+    for (const run of runs) {
+      run[verb](step);
+      const { columns } = run.filter;
+      if (columns) this.#row.set(columns.of(run.settled, step), this.#places.get(run));
+    }
+    return this.#row;
+  }
+
+  *#refiltered(rows: Iterable<ArrayLike<number>>, runs: FilterRun[]): Generator<Float64Array> {
+    for (const row of rows) yield this.#filtered(row, runs, 'append');
   }
 
   #chunk(from: number, to: number): Chunk {
     const first = Math.max(this.window.rows.start, from - this.#lookback);
     let chunk = this.#chunks.find((each) => each.to === to && each.first + each.from === from);
     if (!chunk) {
-      const path = this.#path(first, to);
-      chunk = { path, from: from - first, moves: movesOf(path, from - first), first, to };
+      const slice = this.window.slice(first, to);
+      const path = this.#path(slice);
+      const filtered: Chunk['filtered'] = {};
+      for (const [{ filter }, place] of this.#places)
+        filtered[filter.name] = slice.columns.slice(place, place + (filter.columns?.count ?? 0));
+      chunk = { path, from: from - first, moves: movesOf(path, from - first), filtered, first, to };
       this.#chunks.push(chunk);
     }
     return chunk;
   }
 
-  #path(from: number, to: number): Path {
-    const { columns, weights } = this.window.slice(from, to);
+  #path({ columns, weights }: ReturnType<Window['slice']>): Path {
     const covariates: Path['covariates'] = Object.fromEntries(
       this.#covariates.map((name, index) => [name, columns[3 + index]]),
     );

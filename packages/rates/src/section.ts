@@ -25,6 +25,8 @@ export interface Chunk {
   from: number;
   /** The one-step moves that end in the chunk. */
   moves: Moves;
+  /** The `columns` of the filters that have any, by filter name, for the same observations as `path`. */
+  filtered: Record<string, Float64Array[]>;
 }
 
 /** State that is stored with a symbol. What is stored under another name or version is rebuilt from the rows held. */
@@ -61,6 +63,11 @@ export interface Filter<State extends Restorable = Restorable> extends Stored<St
   copy?(state: State): State;
   /** Called when it has been rebuilt from the rows held, which earlier estimates have covered. */
   afterRebuild?(state: State): void;
+  /**
+   * Numbers to keep with each of the window's rows, so that a statistic can sum what the filter made of it at the time.
+   * `of` is given the state before the step, and must not change it. The statistic's version must rise with the filter's.
+   */
+  columns?: { count: number; of(state: State, step: Step): ArrayLike<number> };
 }
 
 /** What a section or a feature reads. What is not listed here, or by something that it needs, may not be there. */

@@ -28,13 +28,17 @@ const leaves = (value, path = '') =>
 
 /**
  * The paths at which two estimates' window figures differ by more than rounding; iterative fits stop at their own
- * tolerance. The forecast and the alerts remember more than the window.
+ * tolerance. The forecast, the alerts and the regimes' chain remember more than the window.
  */
 function differences(actual, expected) {
   const wanted = new Map(leaves(expected));
   return leaves(actual).filter(([path, value]) => {
-    if (/^\.(sequence|config|final|forecast|alerts)/.test(path) || value === wanted.get(path)) return false;
-    const tolerance = /^\.(models|regimes)/.test(path) ? 1e-4 : 1e-9;
+    if (
+      /^\.(sequence|config|final|forecast|alerts|regimes\.(state|since|components))/.test(path) ||
+      value === wanted.get(path)
+    )
+      return false;
+    const tolerance = /^\.models/.test(path) ? 1e-4 : 1e-9;
     return !(Math.abs(value - wanted.get(path)) <= tolerance * Math.max(1, Math.abs(value)));
   });
 }

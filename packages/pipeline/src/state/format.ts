@@ -3,7 +3,8 @@
  *
  *   head      JSON: the format version, the observer, the series' counters, the window's marks and the filters
  *   options   JSON: the window and the sampling options, and the keys of the sums that are kept
- *   rows/N    the window's rows from N × 32 on, as little-endian doubles, row by row
+ *   rows/N    the window's rows from N × 32 on, as little-endian doubles, row by row: time, rate, run,
+ *             the covariates, and the filters' columns that the head lists
  *   sealed/N  unbounded windows: the JSON of the sums so far, in pieces
  *
  * Sums and filters are stored by name and version, so a section can come, go or change without a new format.
@@ -97,21 +98,21 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
 
   const { state, window, sealedParts } = head.series;
   const covariates = covariatesOf(config, head.observer.sampler.covariateNames);
-  const places = [
-    0,
-    1,
-    2,
-    ...covariates.map((name) => (state.covariates.includes(name) ? 3 + state.covariates.indexOf(name) : -1)),
-  ];
-  const rows = unpackRows(window.marks, { width: 3 + state.covariates.length, places }, (part) =>
-    get(`rows/${part}`),
-  );
   track.series = new Series(symbol, config, { ...state, covariates });
-  track.series.rates.restore(window, rows, sealed);
+  const { rates } = track.series;
+  const [had, wanted] = [layoutOf(state.covariates, window.columns), layoutOf(covariates, rates.columns)];
+  const places = wanted.map((name) => had.indexOf(name));
+  const rows = unpackRows(window.marks, { width: had.length, places }, (part) => get(`rows/${part}`));
+  rates.restore(window, rows, sealed);
   track.stored = { ...window.marks, sealedParts, options: JSON.stringify(options) };
-  // Rows of another width must all be written again.
-  if (JSON.stringify(covariates) !== JSON.stringify(state.covariates)) track.changedFrom = 0;
+  // Rows of another layout must all be written again.
+  if (JSON.stringify(had) !== JSON.stringify(wanted)) track.changedFrom = 0;
   return track;
+}
+
+/** A name for each number in a row. */
+function layoutOf(covariates: string[], columns: string[] = []): string[] {
+  return ['time', 'rate', 'run', ...covariates.map((name) => `covariate ${name}`), ...columns];
 }
 
 function parse(symbol: string, get: (part: string) => Uint8Array): Parsed {

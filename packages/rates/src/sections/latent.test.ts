@@ -77,6 +77,28 @@ describe('regimes', () => {
     expectFigures([total((c) => c.vol ** 2), total((c) => c.mean)], [vol!.value ** 2, drift], 1e-4);
   });
 
+  it('says since when a regime has lasted, and keeps it across a gap', () => {
+    const { normal } = seededRandom(1);
+    const rates = walk(Array.from({ length: 1060 }, (_, at) => normal() * (at < 1000 ? 0.01 : 0.04)));
+    const gapped = rates.map((rate, at) => (at < 1050 ? rate : rate + 3));
+    const { state, since, components } = readWindow(gapped, {}, { gaps: [1050] }).regimes;
+    expect(state).toBe('stressed');
+    expect(Date.parse(since) / DAY).toBeGreaterThan(1000);
+    expect(Date.parse(since) / DAY).toBeLessThan(1012);
+    expect(components.map(({ name }) => name)).toEqual(['calm', 'stressed']);
+    expect(components[0].stay).toBeGreaterThan(100);
+  });
+
+  it('parses as it was stored before it had a state', () => {
+    const { state, since, components, ...rest } = read(market(300).rates).regimes;
+    expect([state, since]).not.toContain(undefined);
+    const regimes = {
+      ...rest,
+      components: components.map((component) => ({ ...component, stay: undefined })),
+    };
+    expect(fields.safeParse(JSON.parse(JSON.stringify({ regimes }))).error).toBeUndefined();
+  });
+
   it('is withheld for a pinned rate, and for quotes that only bounce', () => {
     const { uniform } = seededRandom(1);
     const bouncing = Array.from({ length: 2000 }, () => (uniform() < 0.5 ? 5 : 5.01));
@@ -210,7 +232,14 @@ describe('all four', () => {
     const slid = readWindow(rates.with(700, 5e7), options, { spec: { count: 1500 }, volume });
     const fresh = readWindow(rates.slice(-1500), options, { volume: volume.slice(-1500) });
     expect(Object.values(fields.parse(fresh))).not.toContain(null);
-    expectFigures(numbers(fields.parse(slid)), numbers(fields.parse(fresh)), 1e-6);
+    const [actual, wanted] = [slid, fresh].map((each) => numbers({ ...fields.parse(each), regimes: null }));
+    expectFigures(actual, wanted, 1e-6);
+    // The chain remembers what came before the window, so it shares the same moves out a little differently.
+    expect(slid.regimes.components).toHaveLength(fresh.regimes.components.length);
+    fresh.regimes.components.forEach(({ weight, weightSe, vol, volSe }, at) => {
+      expect(Math.abs(slid.regimes.components[at].weight - weight)).toBeLessThan(2 * weightSe);
+      expect(Math.abs(slid.regimes.components[at].vol - vol)).toBeLessThan(2 * volSe);
+    });
   });
 
   it.each([0.01, 100])('scale with the unit, by %d', (unit) => {

@@ -1,63 +1,50 @@
-import {
-  attributedMeans,
-  type Component,
-  fitScaleMixture,
-  LogBins,
-  type Points,
-  responsibilities,
-} from '@driftline/em';
+import type { ChainReading } from '@driftline/em';
 import { sumOf } from '@driftline/numerics';
-import type { Estimate } from '../../record/estimate.ts';
-import type { Path } from '../../path.ts';
-import type { ContextOf, Section, Statistic } from '../../section.ts';
+import { formatTime } from '@driftline/schema';
+import { regressionOf } from '../../features/move-line.ts';
 import { noiseShare, noteNoise } from '../../features/noise-share.ts';
-import { isRoundingError, trueMove } from '../../features/true-move.ts';
-import { regimes as declaration } from './declaration.ts';
+import { trueMove } from '../../features/true-move.ts';
+import type { Path } from '../../path.ts';
+import type { Estimate } from '../../record/estimate.ts';
+import type { ContextOf, Section } from '../../section.ts';
+import { attributedMoves } from './attributed-moves.ts';
+import { chainFilter } from './chain-filter.ts';
+import { type Component, componentsOf } from './components.ts';
+import { regimes as declaration, regimeNames } from './declaration.ts';
+import { samplingVariances } from './standard-errors.ts';
 
 type Regimes = NonNullable<Estimate['regimes']>;
 
 const LEAST_MOVES = 2;
-/** The wider of two components is called a jump if it is rarer than this. */
-const JUMP_WEIGHT = 0.05;
 const COMMON_WEIGHT = 0.25;
 
-const moveBins: Statistic<LogBins> = {
-  name: 'moveBins',
-  create: () => new LogBins(),
-  fold(bins, { moves: { columns, weights } }) {
-    const [levels, moves] = columns;
-    let cleaned = moves;
-    for (let row = 0; row < moves.length; row++) {
-      if (moves[row] === 0 || !isRoundingError(moves[row], levels[row])) continue;
-      if (cleaned === moves) cleaned = moves.slice();
-      cleaned[row] = 0;
-    }
-    bins.updateBatch([cleaned], weights);
-  },
-};
-
 /**
- * The window's moves as unchanged quotes plus up to three normal components that differ in scale. Components
- * with free means would settle on single ticks, such as +1 bp and −1 bp, and not on regimes.
+ * The regime in force, from a Markov chain of scales, and the window's moves as that chain attributed each when it came.
+ * Components differ in scale alone: free means would settle on single ticks, such as +1 bp and −1 bp.
  */
 export const regimesSection: Section<typeof declaration> = {
   declaration,
-  needs: () => [noiseShare],
-  statistics: () => [moveBins],
+  needs: () => [noiseShare, regressionOf],
+  statistics: () => [attributedMoves],
+  filters: () => [chainFilter],
   read: (context) => ({ regimes: readRegimes(context) }),
 };
 
 function readRegimes(context: ContextOf<typeof declaration>): Regimes | null {
-  const bins = context.sums(moveBins);
-  const { changes, unchanged } = withoutZero(bins.magnitudes().read());
-  const count = sumOf(changes.weights);
-  const fit = count > LEAST_MOVES - 1e-6 ? fitScaleMixture(changes) : null;
-  if (!fit) {
+  const sums = context.sums(attributedMoves);
+  const { chain, since } = context.state(chainFilter);
+  const reading = chain.read();
+  const moves = context.shared(regressionOf);
+  const changed = sums.mass();
+  if (!reading || !moves || changed < LEAST_MOVES - 1e-6) {
     context.note('few-moves', 'regimes', `Regimes need at least ${LEAST_MOVES} changes of the rate.`);
     return null;
   }
+  // Under a half-life a unit of weight stands for more than one move.
+  const movesPerWeight = moves.effectiveCount / moves.weight;
+  const components = componentsOf(sums, reading.state, changed * movesPerWeight);
   const noise = context.shared(noiseShare);
-  if (noise > 0 && !isSpikes(fit.components, noise)) {
+  if (noise > 0 && !isSpikes(components, noise)) {
     noteNoise(context, 'regimes');
     return null;
   }
@@ -67,55 +54,49 @@ function readRegimes(context: ContextOf<typeof declaration>): Regimes | null {
       'regimes',
       'Large moves often undo themselves at once. Regimes count them in full; vol does not.',
     );
-  if (!fit.converged) context.note('not-converged', 'regimes', 'The fit of the regimes did not settle.');
 
-  const { components } = fit;
   const { stepsPerYear } = context;
-  const means = attributedMeans(withoutZero(bins.read()).changes, components);
-  const latestMove = latestMoveOf(context.recent);
-  const probabilities = latestMove === null ? null : responsibilities(components, latestMove);
+  const unchangedShare = sums.unchanged / (sums.unchanged + changed);
+  const variances = samplingVariances(sums, components);
+  const errorOf = (variance: number): number | null =>
+    variances ? Math.sqrt(variance / movesPerWeight) : null;
   return {
-    components: components.map(({ weight, weightSe, sd, sdSe }, j) => ({
-      name: nameOf(components, j, count / (unchanged + count)),
-      weight,
-      weightSe,
-      mean: means[j] * stepsPerYear,
-      vol: sd * Math.sqrt(stepsPerYear),
-      volSe: sdSe && sdSe * Math.sqrt(stepsPerYear),
-      probability: probabilities?.[j] ?? weight,
-    })),
-    unchangedShare: unchanged / (unchanged + count),
-    latestMove,
+    state: reading.state,
+    since: formatTime(since),
+    components: components.map(({ name, members, mass, variance }, at) => {
+      const weight = mass / changed;
+      const vol = Math.sqrt(variance * stepsPerYear);
+      const lasting = reading.stays?.[regimeNames.indexOf(name)];
+      // Where moves come singly, a spell ends at the first that is another component's. No move at all is calm.
+      const stepShare = (1 - unchangedShare) * weight + (name === 'calm' ? unchangedShare : 0);
+      const clustering = lasting ? (spellFactor(reading) * weight * (1 - weight)) / changed : 0;
+      return {
+        name,
+        weight,
+        weightSe: errorOf((variances?.[at].weight ?? 0) + clustering),
+        mean: (sums.moves(members) / mass) * stepsPerYear,
+        vol,
+        volSe: errorOf((variances?.[at].logVol ?? 0) * vol ** 2),
+        probability: sumOf(members.map((member) => reading.probabilities[member])),
+        stay: stepShare < 1 - 1e-9 ? (lasting ?? 1 / (1 - stepShare)) : null,
+      };
+    }),
+    unchangedShare,
+    latestMove: latestMoveOf(context.recent),
   };
+}
+
+/** What spells add to the variance of a regime's share, as a multiple of the binomial one: 2ρ/(1 − ρ). */
+function spellFactor({ stays }: ChainReading): number {
+  return stays ? Math.max(2 / (1 / stays[0] + 1 / stays[1]) - 2, 0) : 0;
 }
 
 /** Bounce is in the common moves. Noise that is far more than those could hold is spikes, which are a regime. */
 function isSpikes(components: Component[], noise: number): boolean {
-  const variance = (some: Component[]): number =>
-    some.reduce((sum, { weight, sd }) => sum + weight * sd * sd, 0);
-  const rare = components.findLastIndex(({ weight }) => weight >= COMMON_WEIGHT) + 1;
-  return noise * variance(components) > 2 * variance(components.slice(0, rare));
-}
-
-function nameOf(
-  components: Component[],
-  index: number,
-  changedShare: number,
-): Regimes['components'][number]['name'] {
-  // A policy rate's calm is no move at all.
-  if (components.length === 1 && changedShare < JUMP_WEIGHT) return 'jump';
-  if (index === 0) return 'calm';
-  if (index < components.length - 1) return 'stressed';
-  return index === 2 || components[index].weight < JUMP_WEIGHT ? 'jump' : 'stressed';
-}
-
-function withoutZero({ values, weights }: Points): { changes: Points; unchanged: number } {
-  const at = values.indexOf(0);
-  if (at < 0) return { changes: { values, weights }, unchanged: 0 };
-  return {
-    changes: { values: values.toSpliced(at, 1), weights: weights.toSpliced(at, 1) },
-    unchanged: weights[at],
-  };
+  const squares = (some: Component[]): number => sumOf(some.map(({ mass, variance }) => mass * variance));
+  const least = COMMON_WEIGHT * sumOf(components.map(({ mass }) => mass));
+  const rare = components.findLastIndex(({ mass }) => mass >= least) + 1;
+  return noise * squares(components) > 2 * squares(components.slice(0, rare));
 }
 
 /** The latest move that spans no gap. */
