@@ -37,7 +37,7 @@ export {
   type Step,
 } from './section.ts';
 export type { Forecast } from './sections/forecast/forecast.ts';
-export { DEFAULT_PROBABILITIES } from './sections/forecast/levels.ts';
+export { DEFAULT_PROBABILITIES } from './record/forecast-levels.ts';
 export { VolFilter } from './sections/forecast/vol-filter.ts';
 export { rateOptions, type RateSettings, ROLLING_WINDOW, sections, windowOf } from './settings.ts';
 export {

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { EventCalendar, eventsOption, type MarketEvent } from '../events.ts';
 import type { Step } from '../section.ts';
 import type { NoForecast } from '../sections/forecast/forecast.ts';
-import { DEFAULT_HORIZONS, DEFAULT_PROBABILITIES } from '../sections/forecast/levels.ts';
+import { DEFAULT_HORIZONS, DEFAULT_PROBABILITIES } from '../record/forecast-levels.ts';
 import type { Spacing } from '../sections/forecast/schedule.ts';
 import { VolFilter } from '../sections/forecast/vol-filter.ts';
 import { Ewma, HistoricalSimulation } from './benchmarks.ts';

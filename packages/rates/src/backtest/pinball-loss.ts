@@ -1,4 +1,4 @@
-import { DEFAULT_PROBABILITIES } from '../sections/forecast/levels.ts';
+import { DEFAULT_PROBABILITIES } from '../record/forecast-levels.ts';
 
 const EVERY_PLACE = [...DEFAULT_PROBABILITIES.keys()];
 const OUTER_PLACES = [...EVERY_PLACE.slice(0, 2), ...EVERY_PLACE.slice(-2)];

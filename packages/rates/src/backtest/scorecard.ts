@@ -1,5 +1,5 @@
 import { formatTime } from '@driftline/schema';
-import { DEFAULT_PROBABILITIES } from '../sections/forecast/levels.ts';
+import { DEFAULT_PROBABILITIES } from '../record/forecast-levels.ts';
 import { type Coverage, ExceptionCount } from './exception-count.ts';
 import { quantileLoss, tailLoss } from './pinball-loss.ts';
 

@@ -1,7 +1,11 @@
 import { figureSchema } from '@driftline/schema';
 import * as z from 'zod';
 import { addedLater, type Column, columnsOf, declareSection } from '../../record/declaration.ts';
-import { DEFAULT_HORIZONS, DEFAULT_PROBABILITIES, SHORTFALL_PROBABILITIES } from './levels.ts';
+import {
+  DEFAULT_HORIZONS,
+  DEFAULT_PROBABILITIES,
+  SHORTFALL_PROBABILITIES,
+} from '../../record/forecast-levels.ts';
 import { view } from './view.ts';
 
 const horizon = z.strictObject({

@@ -2,7 +2,7 @@ import type { Failure } from '@driftline/core';
 import type { Estimate } from '../../record/estimate.ts';
 import type { forecast } from './declaration.ts';
 import type { Distribution } from './histogram.ts';
-import { SHORTFALL_PROBABILITIES } from './levels.ts';
+import { SHORTFALL_PROBABILITIES } from '../../record/forecast-levels.ts';
 
 /** What the next steps may bring, in the rate's unit: an estimate's `forecast`. */
 export type Forecast = NonNullable<Estimate['forecast']>;

@@ -1,4 +1,4 @@
-import { DEFAULT_HORIZONS, DEFAULT_PROBABILITIES } from './levels.ts';
+import { DEFAULT_HORIZONS, DEFAULT_PROBABILITIES } from '../../record/forecast-levels.ts';
 import type { Spacing } from './schedule.ts';
 
 /** What a `VolFilter` is fed, and what it forecasts. */

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Section } from '../../section.ts';
 import { forecast as declaration } from './declaration.ts';
 import { forecastFilter } from './filter.ts';
-import { DEFAULT_HORIZONS } from './levels.ts';
+import { DEFAULT_HORIZONS } from '../../record/forecast-levels.ts';
 
 const [LONGEST, MOST_HORIZONS] = [1000, 12];
 

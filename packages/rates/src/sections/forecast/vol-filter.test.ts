@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE, normalQuantile, seededRandom } from '@driftline/core
 import { describe, expect, it } from 'vitest';
 import type { Forecast } from './forecast.ts';
 import type { Observation } from './input.ts';
-import { DEFAULT_PROBABILITIES } from './levels.ts';
+import { DEFAULT_PROBABILITIES } from '../../record/forecast-levels.ts';
 import { VolFilter } from './vol-filter.ts';
 
 const DAILY = { step: DAY, intraday: false };
