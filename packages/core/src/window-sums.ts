@@ -54,7 +54,8 @@ export class WindowSums<S extends Summary> {
     if (!(to - from > size)) return this.#extend(summary, start, rows.end);
 
     const pivot = sliding ? pivotOf(from / size, to / size) * size : from;
-    if (from !== this.#from || to !== this.#to) {
+    const isFirstRead = this.#to === 0;
+    if (from !== this.#from || to !== this.#to || this.#stored.size === 0) {
       const earlier = pivot === this.#pivot ? this.#stored : new Map<number, S>();
       [this.#from, this.#pivot, this.#to, this.#stored] = [from, pivot, to, new Map()];
       for (const edge of [from, to]) if (edge !== pivot) this.#toPivot(edge, earlier);
@@ -63,6 +64,8 @@ export class WindowSums<S extends Summary> {
     this.#age(summary, from, to);
     if (from !== pivot) summary.merge(this.#stored.get(from) as S);
     if (to !== pivot) summary.merge(this.#stored.get(to) as S);
+    // Most windows of a replay are read once, at its end, and need not all hold their summaries at once.
+    if (isFirstRead) this.#stored.clear();
     return this.#extend(summary, to, rows.end);
   }
 

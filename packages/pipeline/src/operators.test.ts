@@ -128,7 +128,7 @@ describe('input', () => {
     const bad = [{ time: '01/02/2024' }, { time: 1_700_000_000 }, { time: new Date(NaN) }, { rate: NaN }];
     const [estimates, rejects] = await outputOf([
       ...bad.map((part) => ({ ...ticks[0], ...part })),
-      { ticks: [null, ...ticks] },
+      { ticks: [null, { ...ticks[0], time: 1e18 }, { ...ticks[0], time: 1n }, ...ticks] },
     ]);
     expect(estimates).toEqual(await run(ticks));
     expect(rejects.map(({ reason }) => reason)).toEqual([
@@ -137,6 +137,8 @@ describe('input', () => {
       'bad-time',
       'bad-rate',
       'unreadable',
+      'bad-time',
+      'bad-time',
     ]);
   });
 

@@ -116,7 +116,8 @@ export class Series {
 
 /** The covariates that a symbol's rows hold, given those that its first ticks `carried`. */
 export function covariatesOf({ plan, settings }: SymbolConfig, carried: string[]): string[] {
-  return plan.fields.includes('covariates') ? (settings.covariate ?? carried) : [];
+  const isOn = plan.fields.includes('covariates') || settings.with.includes('covariates');
+  return isOn ? (settings.covariate ?? carried) : [];
 }
 
 /** The series that a symbol's first observation opens. */

@@ -14,9 +14,14 @@ export type LooseTick = Omit<TickRecord, 'time'> & { time: TickRecord['time'] | 
 export type TickInput =
   LooseTick | readonly LooseTick[] | { ticks: readonly LooseTick[]; rejects?: Reject[] };
 
-/** A batch's ticks may be in epoch milliseconds of any size, as a file's from 1970 are. */
+/** A batch's ticks may be at any time that a Date can hold, as a file's from 1970 are. */
 function isTick(tick?: LooseTick | null): boolean {
-  return typeof tick?.symbol === 'string' && Number.isFinite(tick.time) && Number.isFinite(tick.rate);
+  return (
+    typeof tick?.symbol === 'string' &&
+    typeof tick.time === 'number' &&
+    Math.abs(tick.time) < 8e15 &&
+    Number.isFinite(tick.rate)
+  );
 }
 
 /** Any input as a batch of valid ticks. A tick that is not valid becomes a reject. */
@@ -34,7 +39,11 @@ export function batchOf(input: TickInput): TickBatch {
   for (const item of items) {
     const dated = item?.time instanceof Date ? { ...item, time: item.time.toJSON() } : item;
     const tick = given && isTick(item) ? (item as Tick) : parseTick(dated);
-    if ('reason' in tick) batch.rejects.push({ ...tick, input: JSON.stringify(item) });
+    if ('reason' in tick)
+      batch.rejects.push({
+        ...tick,
+        input: JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? `${value}n` : value)),
+      });
     else batch.ticks.push(tick);
   }
   return batch;

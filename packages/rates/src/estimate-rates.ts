@@ -1,4 +1,4 @@
-import { checkBatch, DAY } from '@driftline/core';
+import { checkBatch, DAY, type WindowSpec } from '@driftline/core';
 import { type OptionsIn, parseOptions, UsageError } from '@driftline/schema';
 import { planOf } from './plan.ts';
 import { RateWindow } from './rate-window.ts';
@@ -30,11 +30,18 @@ export function estimateRates(
   const settings = parseOptions(rateOptions, options);
   if (settings.events) throw new UsageError('an array of rates has no dates for events: use the pipeline');
   const window = new RateWindow(planOf(settings, sections), {
-    spec: windowOf(settings) ?? 'all',
+    spec: inSteps(windowOf(settings) ?? 'all', stepsPerYear),
     step,
     intraday: stepsPerYear > 366,
     blockSize: Infinity,
   });
   rate.forEach((level, index) => window.append([index * step, level, index]));
   return readFigures(window, { stepsPerYear });
+}
+
+/** An array has no dates, so a span of the calendar is its share of a year's steps. */
+function inSteps(spec: WindowSpec, stepsPerYear: number): WindowSpec {
+  if (spec === 'all' || !('span' in spec)) return spec;
+  const years = 'months' in spec.span ? spec.span.months / 12 : spec.span.milliseconds / (365 * DAY);
+  return { count: Math.max(Math.round(years * stepsPerYear), 1) };
 }

@@ -10,7 +10,7 @@ export interface Plan {
   sections: Section[];
   /** For each of them: itself, and all that it needs at any remove. */
   inputs: Map<Section, (Section | Feature)[]>;
-  /** Whose statistics are kept: also those of default sections that `--only` leaves out, so that no history is lost. */
+  /** Whose statistics and rows are kept: also those of the sections that `--only` leaves out, so that no history is lost. */
   summed: (Section | Feature)[];
   /** The fields to publish. A section that runs only because another needs it stays empty. */
   fields: string[];
@@ -30,10 +30,9 @@ export function keepsOf({ keeps = 0 }: Inputs, settings: RateSettings): number {
 /** Works out a `Plan`. Throws a UsageError if the settings do not go together. */
 export function planOf(settings: RateSettings, offered: readonly Section[] = builtIn): Plan {
   const only = settings.only && [...new Set(['level', ...settings.only])];
+  const isOn = ({ onRequest }: Section): boolean => !onRequest || settings.with.includes(onRequest);
   const wanted = offered.filter((section) =>
-    only && section.declaration
-      ? fieldsOf(section).some((field) => only.includes(field))
-      : !section.onRequest || settings.with.includes(section.onRequest),
+    only && section.declaration ? fieldsOf(section).some((field) => only.includes(field)) : isOn(section),
   );
   const idle = only && wanted.find((section) => section.declaration && !isActive(section, settings));
   if (idle) {
@@ -43,7 +42,7 @@ export function planOf(settings: RateSettings, offered: readonly Section[] = bui
 
   const inputs = inputsOf(wanted, settings);
   for (const section of inputs.keys()) section.check?.(settings);
-  const summed = inputsOf([...wanted, ...offered.filter(({ onRequest }) => !onRequest)], settings);
+  const summed = inputsOf([...wanted, ...offered.filter(isOn)], settings);
   return {
     settings,
     sections: [...inputs.keys()],

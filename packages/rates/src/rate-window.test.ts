@@ -60,7 +60,8 @@ describe('a filter', () => {
       const [before, after] = [windowWith(), windowWith(version)];
       for (const row of rows) before.append(row);
       before.seen();
-      after.restore(JSON.parse(JSON.stringify(before.head())), rows.slice(-3), before.sealed());
+      const [head, filters] = JSON.parse(JSON.stringify([before.head(), before.filters()]));
+      after.restore(head, rows.slice(-3), { sealed: before.sealed(), filters });
       after.replaceLast([4 * DAY, 9, 4]);
       expect(after.seen()).toEqual(expected);
     },
@@ -94,6 +95,7 @@ describe('estimateRates', () => {
   it.each([
     [500, 500],
     ['73d', 73],
+    ['5y', 1825],
   ])('takes a window of %s', (window, count) => {
     const options = { only: 'drift,vol,models', stepsPerYear: 365 };
     expect(estimateRates(rates, { ...options, window })).toEqual(

@@ -33,10 +33,9 @@ export interface Place {
   time: number;
 }
 
-/** The part of the state that changes with every observation, as plain JSON. Keys are `name@version`. */
+/** Where the window and its statistics start and end, as plain JSON. Keys are `name@version`. */
 export interface RateWindowHead {
   marks: WindowMarks;
-  filters: Record<string, unknown>;
   /** The filters' columns, as in `RateWindow`. */
   columns?: string[];
   /** Where each statistic starts that was added after an unbounded window had let rows go. */
@@ -100,7 +99,7 @@ export class RateWindow {
       width: this.#row.length,
       sealEvery: blockSize * Math.max(1, Math.round(SEAL_EVERY / blockSize)),
       lookback: this.#lookback,
-      keep: Math.max(...[{}, ...inputs].map((input) => keepsOf(input, plan.settings))),
+      keep: Math.max(...[{}, ...plan.summed].map((input) => keepsOf(input, plan.settings))),
     });
     for (const statistic of statistics) {
       if (this.#sums.has(keyOf(statistic))) continue;
@@ -156,9 +155,12 @@ export class RateWindow {
   }
 
   head(): RateWindowHead {
-    const filters = [...this.#filters].map(([key, run]) => [key, run.settled.snapshot()] as const);
-    const { columns, window } = this;
-    return { marks: window.marks(), filters: Object.fromEntries(filters), columns, starts: this.#starts };
+    return { marks: this.window.marks(), columns: this.columns, starts: this.#starts };
+  }
+
+  /** Each filter's state, by key. */
+  filters(): Record<string, unknown> {
+    return Object.fromEntries([...this.#filters].map(([key, run]) => [key, run.settled.snapshot()]));
   }
 
   /** The sums of an unbounded window's sealed rows. They change only when its `sealedEnd` does. */
@@ -172,9 +174,9 @@ export class RateWindow {
    * must have a place for each of `columns`.
    */
   restore(
-    { marks, filters, starts }: RateWindowHead,
+    { marks, starts }: RateWindowHead,
     stored: Iterable<ArrayLike<number>>,
-    sealed: Record<string, unknown>,
+    { sealed, filters }: Record<'sealed' | 'filters', Record<string, unknown>>,
   ): void {
     const added = [...this.#filters].flatMap(([key, run]) => (key in filters ? [] : run));
     this.window.restore(marks, this.#refiltered(stored, added));

@@ -49,7 +49,7 @@ export function readFigures(source: RateWindow, { stepsPerYear, containErrors }:
       if (!window.sliding) noteLateStart(source, section, contextFor(section));
     } catch (error) {
       if (!containErrors) throw error;
-      const message = `A section failed and is left out: ${(error as Error).message}`;
+      const message = `The section ${fieldsOf(section).join(' and ') || 'of your own'} failed and is left out: ${(error as Error).message}`;
       notes.push({ code: 'internal-error', field: 'estimate', message });
     }
   }
@@ -63,7 +63,12 @@ export function readFigures(source: RateWindow, { stepsPerYear, containErrors }:
   }
   for (const field in estimate) if (!(field in sectionFields)) figures[field] = estimate[field];
   if (setup.settings.only) figures.only = plan.fields;
-  figures.notes = setup.settings.only ? notes.filter(({ field }) => !isHidden(field.split('.')[0])) : notes;
+  // A note on one field of a section may be the reason for another's null.
+  const isUnseen = ({ field }: Note): boolean => {
+    const [top] = field.split('.');
+    return (plan.sections.map(fieldsOf).find((fields) => fields.includes(top)) ?? [top]).every(isHidden);
+  };
+  figures.notes = setup.settings.only ? notes.filter((note) => !isUnseen(note)) : notes;
   return figures as Figures;
 }
 

@@ -41,6 +41,11 @@ function keep(store, changes) {
   }
 }
 
+const rounded = (_, value) => (typeof value === 'number' ? Number(value.toPrecision(6)) : value);
+
+/** An estimate without the fields whose filters remember more than the rows held. */
+const windowFiguresOf = (estimate) => ({ ...estimate, forecast: null, alerts: null, regimes: null });
+
 describe('stored state', () => {
   const ticks = messyFeed(4000);
 
@@ -83,13 +88,19 @@ describe('stored state', () => {
     restored.load(parts.map(({ base64, ...key }) => ({ ...key, value: Buffer.from(base64, 'base64') })));
     restored.estimate(restored.observe({ ticks: fixture.ticks.slice(fixture.STORED), rejects: [] }));
     steady.estimate(steady.observe({ ticks: fixture.ticks, rejects: [] }));
-    const rounded = (_, value) => (typeof value === 'number' ? Number(value.toPrecision(6)) : value);
-    const [actual, expected] = [restored, steady].map((state) =>
-      JSON.parse(JSON.stringify(state.estimateEnd(), rounded)),
-    );
-    // The sliding window's chain is rebuilt from its 40 rows, so it cannot know how long the calm had lasted.
-    expected.estimates[0].regimes.since = '2004-08-04T01:46:40.000Z';
-    expect(actual).toEqual(expected);
+    const [actual, expected] = [restored, steady].map((state) => state.estimateEnd());
+    actual.estimates.forEach((estimate, at) => {
+      const wanted = expected.estimates[at];
+      const [ours, theirs] = [estimate, wanted].map((each) =>
+        JSON.parse(JSON.stringify(format === 1 ? { ...windowFiguresOf(each), models: null } : each, rounded)),
+      );
+      expect(ours).toEqual(theirs);
+      // Format 1 has no filters: its fits start afresh, and its forecast learns from the rows held.
+      expect(estimate.forecast.vol.value).toBeGreaterThan(0);
+      for (const [model, fit] of Object.entries(wanted.models))
+        for (const [name, figure] of Object.entries(fit?.params ?? {}).filter(([, each]) => each?.se))
+          expect((estimate.models[model].params[name].value - figure.value) / figure.se).toBeCloseTo(0, 3);
+    });
     expect(actual.estimates.map(({ window }) => window.observations)).toEqual([40, 1200, 1199]);
   });
 
@@ -100,10 +111,18 @@ describe('stored state', () => {
       state.estimate(state.observe({ ticks: [tick], rejects: [] }));
       const changes = state.changes();
       keep(store, changes);
-      return changes.reduce((bytes, { value }) => bytes + (value?.length ?? 0), 0);
+      const bytesOf = (isFilters) =>
+        changes
+          .filter(({ part }) => (part === 'filters') === isFilters)
+          .reduce((bytes, { value }) => bytes + (value?.length ?? 0), 0);
+      return [bytesOf(false), bytesOf(true)];
     });
-    expect(Math.max(...sizes.slice(100))).toBeLessThan(5000);
-    expect(store.size).toBeLessThanOrEqual(2 * (2 + 33));
+    expect(Math.max(...sizes.slice(100).map(([rest]) => rest))).toBeLessThan(4000);
+    expect(Math.max(...sizes.map(([, filters]) => filters))).toBeLessThan(12_000);
+    expect(store.size).toBeLessThanOrEqual(2 * (3 + 33));
+    const last = ticks.at(-1);
+    state.estimate(state.observe({ ticks: [{ ...last, time: last.time - 1 }], rejects: [] }));
+    expect(state.changes().map(({ part }) => part)).toEqual(['head']);
     expect(state.changes()).toEqual([]);
   });
 
@@ -147,7 +166,7 @@ describe('a change of sections on stored state', () => {
       { floor: 5, models: 'all' },
       wanted,
     );
-    expect(estimate).toEqual(through(window, wanted).estimate);
+    expect(windowFiguresOf(estimate)).toEqual(windowFiguresOf(through(window, wanted).estimate));
   });
 
   it.each([{ window: 'all' }, { halfLife: '10y' }])(
@@ -165,6 +184,13 @@ describe('a change of sections on stored state', () => {
       expect(through(window, { only: 'level' }, extras).estimate).toEqual(estimate);
     },
   );
+
+  it('loses nothing of a section that --only leaves out for a while', () => {
+    const [window, on] = [{ window: 'all' }, { with: 'durations,covariates' }];
+    const { durations, covariates } = through(window, on).estimate;
+    expect(covariates.moves).toBeGreaterThan(3000);
+    expect(through(window, on, { ...on, only: 'vol' }, on).estimate).toMatchObject({ durations, covariates });
+  });
 
   it('leaves nothing behind of a section that is removed', () => {
     const sizes = ({ store }) =>

@@ -1,7 +1,8 @@
 /**
  * The stored form of a symbol, as named parts that are each small:
  *
- *   head      JSON: the format version, the observer, the series' counters, the window's marks and the filters
+ *   head      JSON: the format version, the observer, the series' counters and the window's marks
+ *   filters   JSON: the filters' states, which change only with an observation or an estimate
  *   options   JSON: the window and the sampling options, and the keys of the sums that are kept
  *   rows/N    the window's rows from N × 32 on, as little-endian doubles, row by row: time, rate, run,
  *             the covariates, and the filters' columns that the head lists
@@ -75,7 +76,10 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
       }
       stored.sealedParts = count;
     }
-    Object.assign(stored, { start, end, sealedEnd });
+    const { sequence } = state;
+    if (replanned || track.changedFrom < Infinity || sequence !== stored.sequence)
+      put('filters', toJson(rates.filters()));
+    Object.assign(stored, { start, end, sealedEnd, sequence });
     head.series = { state, window, sealedParts: stored.sealedParts };
   }
   put('head', toJson(head));
@@ -90,7 +94,7 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
     if (!value) throw new Error(`the stored state of ${quote(symbol)} lacks its part ${part}`);
     return value;
   };
-  const { head, options, sealed } = parse(symbol, get);
+  const { head, options, sealed, filters } = parse(symbol, get);
   checkOptions(symbol, options, config.fixed);
   const observer = new Observer(config.settings, head.observer);
   const track: Track = { symbol, config, observer, dirty: false, changedFrom: Infinity };
@@ -103,7 +107,7 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
   const [had, wanted] = [layoutOf(state.covariates, window.columns), layoutOf(covariates, rates.columns)];
   const places = wanted.map((name) => had.indexOf(name));
   const rows = unpackRows(window.marks, { width: had.length, places }, (part) => get(`rows/${part}`));
-  rates.restore(window, rows, sealed);
+  rates.restore(window, rows, { sealed, filters });
   track.stored = { ...window.marks, sealedParts, options: JSON.stringify(options) };
   // Rows of another layout must all be written again.
   if (JSON.stringify(had) !== JSON.stringify(wanted)) track.changedFrom = 0;
@@ -126,6 +130,7 @@ function parse(symbol: string, get: (part: string) => Uint8Array): Parsed {
   const parsed = {
     head,
     options: fromJson(get('options')),
+    filters: head.series && head.format > 1 ? fromJson(get('filters')) : {},
     sealed: pieces.length ? fromJson(...pieces) : {},
   } as Parsed;
   return head.format === 1 ? fromFormat1(parsed) : parsed;

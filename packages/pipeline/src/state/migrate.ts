@@ -6,6 +6,7 @@ export interface Parsed {
   head: Head;
   options: Record<string, unknown>;
   sealed: Record<string, unknown>;
+  filters: Record<string, unknown>;
 }
 
 /**
@@ -30,11 +31,12 @@ export function fromFormat1({ head, options, sealed }: Parsed): Parsed {
   };
   const series = head.series && {
     ...head.series,
-    window: { marks: (head.series as unknown as { marks: WindowMarks }).marks, filters: {}, starts: {} },
+    window: { marks: (head.series as unknown as { marks: WindowMarks }).marks, starts: {} },
   };
   return {
     head: { ...head, series },
     options,
+    filters: {},
     sealed: Object.fromEntries(Object.entries(all).map(([name, sums]) => [keyOf(name), sums])),
   };
 }

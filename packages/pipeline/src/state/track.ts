@@ -14,5 +14,12 @@ export interface Track {
   /** The first row that changed since then. */
   changedFrom: number;
   /** What the store holds of it, so that only changes are written. */
-  stored?: { start: number; end: number; sealedEnd: number; sealedParts: number; options?: string };
+  stored?: {
+    start: number;
+    end: number;
+    sealedEnd: number;
+    sealedParts: number;
+    options?: string;
+    sequence?: number;
+  };
 }

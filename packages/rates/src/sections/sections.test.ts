@@ -84,6 +84,11 @@ it('gives a flat rate one code for being flat', () => {
 });
 
 describe('--only', () => {
+  it('says why a field is null, though the note is on another of its section', () => {
+    const { notes } = windowFigures(Array(100).fill(5), { only: 'current' });
+    expect(notes).toMatchObject([{ code: 'constant-rate', field: 'curve' }]);
+  });
+
   it('leaves the other fields empty, even those that were needed', () => {
     const figures = windowFigures(daily, { only: 'yields', unit: 'percent' });
     expect(figures).toMatchObject({
