@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DAY, MINUTE } from '@driftline/core';
 import * as pipeline from '@driftline/pipeline';
-import { estimateRates, type SeriesOptions, simulate } from '@driftline/rates';
+import { estimateRates, type SeriesOptions, simulate, VolFilter } from '@driftline/rates';
 import type { Tick } from '@driftline/schema';
 import { heldBytes } from '@driftline/testing/memory';
 import { checkAgreement, type Race, time } from '../harness.ts';
@@ -98,33 +98,67 @@ async function* options(): AsyncIterable<Race> {
   }
 }
 
+/** What the pipeline does for each estimate: a copy that takes the latest observation, and is read. */
+async function* forecast(): AsyncIterable<Race> {
+  const rates = quotes(2000, DAY);
+  const newFilter = (): VolFilter => new VolFilter({ step: DAY, intraday: false });
+  let filter = newFilter();
+  const run = (): void => {
+    filter = newFilter();
+    rates.forEach((rate, day) => {
+      filter = filter.copy();
+      filter.update({ time: day * DAY, rate, run: day });
+      filter.read({ stepsPerYear: 365 });
+    });
+  };
+  const { peers } = await perStep({ window: 1440 }, 1440, DAY);
+  const ours = await time(run, REPEATS, 1 / rates.length);
+  yield {
+    work: "a step and a forecast, against the release's whole estimate",
+    unit: 'ms',
+    ours,
+    peers,
+    target: 10,
+  };
+  yield {
+    work: "the forecast's stored state",
+    unit: 'KB',
+    ours: [JSON.stringify(filter.snapshot()).length / 1000],
+  };
+  const before = heldBytes();
+  const copies = Array.from({ length: 1000 }, () => filter.copy());
+  yield {
+    work: "the forecast's state in memory",
+    unit: 'KB',
+    ours: [(heldBytes() - before) / copies.length / 1000],
+  };
+}
+
 function* manySymbols(): Iterable<Race> {
   const rates = quotes(2000, DAY);
-  for (const count of [100, 10_000]) {
-    const symbols = Array.from({ length: count }, (_, index) => `S${index}`);
-    const before = heldBytes();
-    const state = new pipeline.PipelineState(pipeline.resolvePipeline({ window: 1440 }));
-    const start = performance.now();
-    rates.forEach((rate, day) =>
-      feed(
-        state,
-        symbols.map((symbol) => ({ symbol, time: day * DAY, rate })),
-      ),
-    );
-    const nanoseconds = (1e6 * (performance.now() - start)) / (count * rates.length);
-    const label = `${count.toLocaleString('en')} symbols with full default windows`;
-    yield { work: `${label}: a tick into its window`, unit: 'ns', ours: [nanoseconds] };
+  const symbols = Array.from({ length: 1000 }, (_, index) => `S${index}`);
+  const before = heldBytes();
+  const state = new pipeline.PipelineState(pipeline.resolvePipeline({ window: 1440 }));
+  const start = performance.now();
+  rates.forEach((rate, day) =>
+    feed(
+      state,
+      symbols.map((symbol) => ({ symbol, time: day * DAY, rate })),
+    ),
+  );
+  const microseconds = (1e3 * (performance.now() - start)) / (symbols.length * rates.length);
+  const label = '1,000 symbols with full default windows';
+  yield { work: `${label}: an observation, with no estimate`, unit: 'µs', ours: [microseconds] };
+  for (const when of ['after one estimate', 'while rolling']) {
     state.estimateEnd();
-    yield {
-      work: `${label}: memory a symbol`,
-      unit: 'KB',
-      ours: [(heldBytes() - before) / state.symbols().length / 1000],
-    };
+    const ours = [(heldBytes() - before) / state.symbols().length / 1000];
+    yield { work: `${label}: memory a symbol ${when}`, unit: 'KB', ours };
   }
 }
 
 export default async function* estimates(): AsyncIterable<Race> {
   yield* windows();
+  yield* forecast();
   yield* options();
   yield* manySymbols();
 }
