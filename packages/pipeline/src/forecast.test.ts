@@ -50,6 +50,20 @@ describe('alerts', () => {
     ]);
   });
 
+  it.each([1, -1])('tell every huge move, however many came before (direction %i)', (sign) => {
+    const days = [60, 99, 150, 280, 400];
+    const ticks = days.reduce((moved, day) => shifted(moved, day, sign), walk(450));
+    const extreme = alertsOf(run(ticks, { only, keepPrints: true })).filter(
+      ({ kind }) => kind === 'extreme-move',
+    );
+    expect(extreme.map(dayOf)).toEqual(expect.arrayContaining(days));
+  });
+
+  it('take no lone move for a change in vol, even while the usual size is being learnt', () => {
+    const alerts = alertsOf(run(shifted(walk(100), 25, 10), { only, keepPrints: true }));
+    expect(alerts.map(({ kind }) => kind)).toEqual(['extreme-move']);
+  });
+
   it.each(['1w', '1y', undefined])('are each published once under --every %s', (every) => {
     expect(alertsOf(run(stormy, { only, every }))).toEqual(expected);
   });
@@ -100,6 +114,19 @@ describe('the forecast', () => {
         .slice(0, 20)
         .map(({ forecast }) => forecast);
     expect(forecasts(stormy.slice(0, 700), { window: 10 })).toEqual(forecasts(stormy, { halfLife: '1y' }));
+  });
+
+  it('keeps its range within reach of the moves seen, when calm and storms alternate', () => {
+    const ticks = walk(1500, (index) => (index % 60 < 52 ? 1 : 300));
+    const sizes = ticks.map(({ rate }, day) => Math.abs(rate - ticks[Math.max(day - 1, 0)].rate));
+    const widths = run(ticks, { only, every: 'step', keepPrints: true }).flatMap((estimate) => {
+      const largest = Math.max(...sizes.slice(0, dayOf(estimate) + 1));
+      return (estimate.forecast?.horizons ?? []).map(
+        ({ steps, moves }) => (moves.at(-1) - moves[0]) / largest / Math.sqrt(steps),
+      );
+    });
+    expect(widths.length).toBeGreaterThan(2900);
+    expect(Math.max(...widths)).toBeLessThan(4.001);
   });
 
   it('widens before an event of a kind that has moved the rate', () => {

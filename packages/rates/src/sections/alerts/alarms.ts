@@ -3,7 +3,7 @@ import type { Surprise } from '../forecast/vol-filter.ts';
 import type { AlertKind } from './declaration.ts';
 import { newVolChangeTest, testVolChange, type VolChangeTest } from './vol-change.ts';
 
-/** The forecast chance, on each side, below which a move is extreme: one false alarm in 1,000 steps. */
+/** The forecast chance, on each side, below which a move is extreme: about one false alarm in 1,000 steps. */
 const EXTREME = 0.0005;
 /** Keeps a symbol's state and its estimates well within a Kafka record. */
 export const MOST_ALERTS = 2000;

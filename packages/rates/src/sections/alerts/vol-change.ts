@@ -13,6 +13,8 @@ export interface VolChangeTest {
   /** The running mean, and how many steps it rests on. */
   usual: number;
   count: number;
+  /** The first sizes since a change, held until a wild one can be told from the rest. */
+  first: number[];
   up: Side;
   down: Side;
 }
@@ -35,7 +37,7 @@ const FEWEST_STEPS = 20;
 const noEvidence = (): Side => ({ evidence: 0, steps: 0, total: 0 });
 
 export function newVolChangeTest(): VolChangeTest {
-  return { usual: 0, count: 0, up: noEvidence(), down: noEvidence() };
+  return { usual: 0, count: 0, first: [], up: noEvidence(), down: noEvidence() };
 }
 
 function accumulate(side: Side, increment: number, size: number): Side {
@@ -43,28 +45,39 @@ function accumulate(side: Side, increment: number, size: number): Side {
   return evidence > 0 ? { evidence, steps: side.steps + 1, total: side.total + size } : noEvidence();
 }
 
+/** Holds a size, and starts the running mean once there are enough. */
+function warmUp(test: VolChangeTest, size: number): void {
+  if (test.first.push(size) < FEWEST_STEPS) return;
+  const sizes = test.first.splice(0).sort((a, b) => a - b);
+  // Judged by the second largest, not the median: most of a sticky rate's sizes are next to nothing.
+  const most = UP.cap * sizes[FEWEST_STEPS - 2];
+  test.usual = sizes.reduce((sum, each) => sum + Math.min(each, most), 0) / FEWEST_STEPS;
+  test.count = FEWEST_STEPS;
+}
+
 /** Takes the next move's size, which is above zero. `caution` raises both thresholds, for a feed of many steps a day. */
 export function testVolChange(test: VolChangeTest, given: number, caution = 0): VolChange | undefined {
   const { usual, count } = test;
-  let size = given;
-  if (count >= FEWEST_STEPS) {
-    const doubt = UNCERTAINTY / Math.sqrt(count);
-    // The mean's own cap is looser, or it would be slow to learn a vol many times the old.
-    size = Math.min(given, 3 * UP.cap * usual);
-    test.up = accumulate(test.up, Math.min(size / usual, UP.cap) - UP.allowance - doubt, size);
-    test.down = accumulate(test.down, DOWN.allowance - doubt / 2 - Math.min(size / usual, UP.cap), size);
-    const fired =
-      test.up.evidence > UP.threshold + caution
-        ? test.up
-        : test.down.evidence > DOWN.threshold + caution / 2
-          ? test.down
-          : undefined;
-    if (fired) {
-      const mean = fired.total / fired.steps;
-      // The steps that fired the test overstate the change, so the new mean is learnt from those after them.
-      Object.assign(test, newVolChangeTest());
-      return { ratio: mean / usual, steps: fired.steps };
-    }
+  if (count === 0) {
+    warmUp(test, given);
+    return undefined;
+  }
+  const doubt = UNCERTAINTY / Math.sqrt(count);
+  // The mean's own cap is looser, or it would be slow to learn a vol many times the old.
+  const size = Math.min(given, 3 * UP.cap * usual);
+  const relative = Math.min(size / usual, UP.cap);
+  test.up = accumulate(test.up, relative - UP.allowance - doubt, size);
+  test.down = accumulate(test.down, DOWN.allowance - doubt / 2 - relative, size);
+  const fired =
+    test.up.evidence > UP.threshold + caution
+      ? test.up
+      : test.down.evidence > DOWN.threshold + caution / 2
+        ? test.down
+        : undefined;
+  if (fired) {
+    // The steps that fired the test overstate the change, so the new mean is learnt from those after them.
+    Object.assign(test, newVolChangeTest());
+    return { ratio: fired.total / fired.steps / usual, steps: fired.steps };
   }
   test.count = Math.min(count + 1, MEMORY);
   test.usual += (size - usual) / test.count;

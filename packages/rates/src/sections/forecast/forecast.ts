@@ -22,6 +22,21 @@ export function standardise(change: number, { centre, down, up }: LocationScale)
   return (change - centre) / (change < centre ? down : up);
 }
 
+/**
+ * Narrows each side so that its 1% quantile is no further from the centre than two of the `largest` recent moves,
+ * grown with the root of time. A rate that leaps out of dead calm leaves residuals of dozens of scales, and those
+ * times a storm's scale are far beyond anything it has done.
+ */
+export function withinReach(
+  { centre, down, up }: LocationScale,
+  residuals: Distribution,
+  { largest, steps }: { largest: number; steps: number },
+): LocationScale {
+  const most = (probability: number): number =>
+    (2 * largest * Math.sqrt(steps)) / Math.abs(residuals.quantile(probability));
+  return { centre, down: Math.min(down, most(0.01)), up: Math.min(up, most(0.99)) };
+}
+
 export function describeChange(
   { centre, down, up }: LocationScale,
   residuals: Distribution,

@@ -14,6 +14,9 @@ const EDGES = Array.from({ length: BINS + 1 }, (_, edge) => Math.sinh((edge - BI
 /** The share of each bin under Student's t with 5 degrees of freedom, which a short history leans on. */
 const STUDENT = EDGES.slice(1).map((edge, bin) => studentCdf(edge, 5) - studentCdf(EDGES[bin], 5));
 
+/** The share of each tail beyond which a few residuals are all the evidence, and the prior's quantile there. */
+const FAR_TAIL = { share: 0.05, prior: 2.015 };
+
 const NOTHING_BELOW = EDGES.map(() => 0);
 
 export function newHistogram(): Histogram {
@@ -67,6 +70,19 @@ export class Distribution {
     const bin = Math.floor(positionOf(inside));
     const share = (inside - EDGES[bin]) / (EDGES[bin + 1] - EDGES[bin]);
     return (this.#below[bin] + share * (this.#below[bin + 1] - this.#below[bin])) / this.#total;
+  }
+
+  /**
+   * The chance of a residual at least as far out as z, on its side. Counting alone never puts it below the share of
+   * one past outlier, however far out z is. So it is bounded by a Pareto tail from the 5% quantile, which outliers
+   * hardly move, with index 2: the limit of a finite variance.
+   */
+  tailProbability(z: number): number {
+    const below = this.cdf(z);
+    const { share, prior } = FAR_TAIL;
+    // Where most quotes are unchanged, the quantile is near zero and says nothing of the tail.
+    const start = Math.max(z < 0 ? -this.quantile(share) : this.quantile(1 - share), prior);
+    return Math.min(below, 1 - below, Math.abs(z) > start ? share * (start / z) ** 2 : 1);
   }
 
   quantile(probability: number): number {

@@ -15,6 +15,8 @@ export interface RunningMeans {
   activity: number;
   /** The smallest recent move that was not zero. */
   tick: number;
+  /** The largest absolute move, fading at the longest half-life. */
+  largest: number;
 }
 
 /** The regressors of the next move. None has a unit, except `size`, `floor` and `moves`. */
@@ -47,9 +49,9 @@ const TICK_GROWTH = 1.002;
 
 /** Means that start from `count` moves whose mean absolute size was `size`. */
 export function newRunningMeans(
-  start: Pick<RunningMeans, 'count' | 'activity' | 'tick'> & { size: number; rate: number },
+  start: Pick<RunningMeans, 'count' | 'activity' | 'tick' | 'largest'> & { size: number; rate: number },
 ): RunningMeans {
-  const { count, activity, tick, size, rate } = start;
+  const { count, activity, tick, largest, size, rate } = start;
   return {
     count,
     sizes: SIZE_GAINS.map(() => size),
@@ -59,6 +61,7 @@ export function newRunningMeans(
     logLevel: logLevelOf(rate, size + tick),
     activity,
     tick,
+    largest,
   };
 }
 
@@ -67,10 +70,10 @@ function logLevelOf(rate: number, size: number): number {
   return Math.log(Math.abs(rate) + 10 * size);
 }
 
-/** Adds a winsorised `move` to `rate`, on a step whose calendar multiplies the scale by `factor`. */
+/** Adds a `move` to `rate`, winsorised from `whole`, on a step whose calendar multiplies the scale by `factor`. */
 export function addMove(
   means: RunningMeans,
-  { move, factor, rate }: Record<'move' | 'factor' | 'rate', number>,
+  { move, whole, factor, rate }: Record<'move' | 'whole' | 'factor' | 'rate', number>,
 ): void {
   const { sizes, squares, trends, lags } = means;
   const size = Math.abs(move) / factor;
@@ -84,6 +87,7 @@ export function addMove(
   lags[1] = lags[0];
   lags[0] = move;
   if (move !== 0) means.tick = Math.min(TICK_GROWTH * means.tick, Math.abs(move));
+  means.largest = Math.max((1 - SLOWEST_GAIN) * means.largest, Math.abs(whole));
   const slow = Math.max(SLOWEST_GAIN, even);
   means.logLevel += slow * (logLevelOf(rate, sizes[4] + means.tick) - means.logLevel);
   means.activity += slow * (Number(move !== 0) - means.activity);

@@ -6,6 +6,7 @@ import {
   type HorizonForecast,
   type NoForecast,
   standardise,
+  withinReach,
 } from './forecast.ts';
 import {
   checkObservation,
@@ -163,11 +164,12 @@ export class VolFilter implements Restorable {
     const { indicators, exposures } = this.#stepsAhead(latest, eventsAt);
     const horizonOf = (steps: number): HorizonForecast => {
       const long = longHorizons.find((horizon) => horizon.steps === steps);
+      const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
       const change = long
         ? predictChange(long, outlook, exposures[steps])
         : predictMove(nextMove, regressors, indicators);
-      const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
-      return { steps, ...describeChange(change, residuals, probabilities) };
+      const bounded = withinReach(change, residuals, { largest: means.largest, steps });
+      return { steps, ...describeChange(bounded, residuals, probabilities) };
     };
     const annualised = Math.sqrt((stepsPerYear * outlook.signalShare * exposures[VOL_STEPS]) / VOL_STEPS);
     return {
@@ -186,10 +188,11 @@ export class VolFilter implements Restorable {
     if (!long && steps !== 1) throw new RangeError(`${steps} steps is not one of this filter's horizons`);
     const regressors = regressorsOf(means, latest.rate);
     const { indicators, exposures } = this.#stepsAhead(latest, eventsAt, steps);
-    const { centre, down, up } = long
+    const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
+    const change = long
       ? predictChange(long, this.#outlook(means, regressors), exposures[steps])
       : predictMove(nextMove, regressors, indicators);
-    const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
+    const { centre, down, up } = withinReach(change, residuals, { largest: means.largest, steps });
     return this.#settings.probabilities.map((probability) => {
       const z = residuals.quantile(probability);
       return centre + z * (z < 0 ? down : up);
@@ -235,9 +238,9 @@ export class VolFilter implements Restorable {
     // Steps that had no forecast would only teach the models that nothing ever happens.
     if (means.activity >= LEAST_ACTIVITY) {
       const residual = standardise(move, prediction);
-      const below = moveResiduals(nextMove).cdf(residual);
+      const tailProbability = moveResiduals(nextMove).tailProbability(residual);
       const size = Math.hypot(move / factor, regressors.floor);
-      this.#state.surprise = { move, residual, tailProbability: Math.min(below, 1 - below), size };
+      this.#state.surprise = { move, residual, tailProbability, size };
 
       const outlook = this.#outlook(means, regressors);
       const slowSize = slowestSize(means) * factor;
@@ -253,7 +256,7 @@ export class VolFilter implements Restorable {
       learnVol(vol, regressors, move, factor);
       for (const horizon of longHorizons) learnChange(horizon, outlook, move, factor);
     }
-    addMove(means, { move: bounded, factor, rate });
+    addMove(means, { move: bounded, whole: move, factor, rate });
   }
 
   /** Passes over a closure or a gap. After a long one the running means start afresh; the coefficients stay. */

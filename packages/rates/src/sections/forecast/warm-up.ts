@@ -23,6 +23,7 @@ export function warmUp(held: WarmUp, move: number, rate: number): RunningMeans |
     size: sizes.reduce((sum, size) => sum + winsorise(size, median), 0) / count,
     activity: sizes.length / count,
     tick: sizes[0],
+    largest: sizes[sizes.length - 1],
     rate,
   });
 }
