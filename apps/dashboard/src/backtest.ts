@@ -60,7 +60,7 @@ function listLine({ symbol, horizons: [{ years }] }: BacktestedSymbol): HTMLElem
 
 fill(byId('title'), `Backtest of ${printable(title)}`);
 fill(byId('message'), 'The files gave no observations.');
-for (const unused of ['figures', 'notes-section']) byId(unused).hidden = true;
+byId('figures').hidden = true;
 warnOfOmitted(symbols.length, omitted);
 watchTheme(() => Object.values(charts).forEach((chart) => chart.rebuild()));
 new SymbolList((chosen) => symbols.filter(({ symbol }) => symbol === chosen).forEach(show), listLine).show(

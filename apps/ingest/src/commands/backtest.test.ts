@@ -168,6 +168,7 @@ it.skipIf(!hasBrowser)(
     expect(await page.textContent('#title')).toBe('Backtest of <i>book.ndjson');
     expect(await page.textContent('#symbol')).toContain('</script><img');
     expect(await page.locator('img').count()).toBe(0);
+    expect(await page.locator('section:visible > h3').allTextContents()).not.toContain('Recent alerts');
     expect(await page.locator('#tables td').first().textContent()).toBe(String(total.coverage[0].exceptions));
     const redPixels = (canvas) => {
       const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
