@@ -90,6 +90,10 @@ describe('a table of events', () => {
     );
   });
 
+  test('leaves standard input to the rates', async () => {
+    await expect(readEvents('-')).rejects.toThrow('events must come from a file');
+  });
+
   test.skipIf(!hasData)('holds the FOMC decisions', async () => {
     const events = await readEvents(dataFile('fomc-decisions.csv'));
     expect(events).toContainEqual({ time: Date.UTC(2015, 11, 16), kind: 'fomc' });

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { quote, tickLimits, UsageError } from '@driftline/schema';
 import { isBlank, nameOf, type Row, textOf } from './cells/cell.ts';
 import { datePart } from './cells/times.ts';
@@ -33,14 +32,10 @@ interface Line {
  * a bad row throws a UsageError that names the file and the line.
  */
 export async function readEvents(path: string): Promise<TableEvent[]> {
-  const file = resolve(path);
+  if (path === '-') throw new UsageError('events must come from a file: standard input is kept for rates');
   const reading = new AbortController();
   try {
-    const { columns, lines } = await readLines({
-      path: file,
-      size: await sizeOf(file),
-      signal: reading.signal,
-    });
+    const { columns, lines } = await readLines({ path, size: await sizeOf(path), signal: reading.signal });
     return lines.length > 0 ? await eventsOf(lines, columns) : [];
   } catch (error) {
     return blaming(path)(error instanceof NeedsOption ? new UsageError(error.withoutOptions) : error);
