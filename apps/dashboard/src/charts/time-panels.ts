@@ -50,7 +50,6 @@ export function timePanels({ estimate, points, alerts }: Series): Panel[] {
   const measures = measuresOf(estimate.unit);
   const betas = points.map(({ beta }) => beta);
   const panels: Omit<Panel, 'x'>[] = [
-    heatMap(points, measures),
     {
       title: 'Vol through time',
       caption: 'As forecast on each date, over its window, and at its level',
@@ -60,6 +59,7 @@ export function timePanels({ estimate, points, alerts }: Series): Panel[] {
       lines: volLines(points),
       marks: alerts.map(markOf),
     },
+    heatMap(points, measures),
     {
       title: 'Reversion speed β through time',
       caption: 'A band that reaches zero shows no reversion',

@@ -66,9 +66,10 @@ export class SeriesView {
     const tables = parts.flatMap((part) => this.tableCards(part));
     arrange(byId('tables'), tables);
 
-    // One row of the latest window's charts leads; the history follows it.
-    const panels: Panel[] = parts.flatMap((part) => part.charts);
-    panels.splice(2, 0, ...timePanels(series));
+    // Vol through time stands under the alerts that it marks. Then one row of the latest window's charts, and the history.
+    const latest: Panel[] = parts.flatMap((part) => part.charts);
+    const history = timePanels(series);
+    const panels = [...history.slice(0, 1), ...latest.slice(0, 2), ...history.slice(1), ...latest.slice(2)];
     const cards = panels.map((panel) => (this.charts[panel.title] ??= new Chart(panel)).card);
     arrange(byId('charts'), cards);
     for (const panel of panels) this.charts[panel.title].show(withTruth(panel, series), estimate);

@@ -195,8 +195,8 @@ describe.skipIf(!hasBrowser)('the report', () => {
     const { page, faults } = await open(url);
     expect(await page.locator('#figures dt').allTextContents()).toEqual(['Rate', 'Vol over the window']);
     expect(await page.locator('main h3:visible').allTextContents()).toEqual([
-      'Time to the next move',
       'Vol through time',
+      'Time to the next move',
       'Details',
     ]);
     expect(await page.textContent('#details')).toContain(`over ${last.durations.spells} spells`);
