@@ -28,7 +28,7 @@ export function summary(estimate: Estimate): string {
   return blocks.map((block) => block.map((line) => `${printable(line).trimEnd()}\n`).join('')).join('\n');
 }
 
-export function labelled(label: string, lines: string[]): string[] {
+function labelled(label: string, lines: string[]): string[] {
   return lines.map((line, index) => `  ${(index ? '' : label).padEnd(12)}  ${line}`);
 }
 
