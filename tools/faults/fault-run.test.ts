@@ -12,6 +12,8 @@ test.runIf(canRun)(
     const report = await faultRun(['kill', 'pause', 'join', 'broker-kill', 'leave', 'compaction'], 1);
     expect(report.difference).toBeUndefined();
     expect(report.estimates).toBeGreaterThan(100);
+    expect(report.forecasts).toBeGreaterThan(0);
+    expect(report.alerts).toBeGreaterThan(0);
     expect(report.restores).toBeGreaterThan(12);
   },
   600_000,

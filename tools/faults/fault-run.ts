@@ -1,3 +1,6 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomLcg } from 'd3-random';
 import { Deployment, firstDifference } from '@driftline/broker/deployment';
@@ -10,10 +13,15 @@ import { type FaultKind, Fleet } from './fleet.ts';
 const PARTITIONS = 4;
 /** A short window, so that state is deleted as well as written. */
 const OPTIONS = ['--window', '50', '--every', 'step'];
+/** In days: between the daily symbols' jumps, which raise alerts, and between the calendar's events. */
+const [JUMP_EVERY, EVENT_EVERY] = [30, 11];
 
 export interface FaultReport {
   ticks: number;
   estimates: number;
+  /** The estimates that have a forecast, and the alerts in all: equal bytes say nothing of a filter that stayed silent. */
+  forecasts: number;
+  alerts: number;
   deadLetters: number;
   restores: number;
   /** How many times a process found that another had taken its partition. */
@@ -28,11 +36,28 @@ function mixedFeed(seed: number): () => string[] {
   const intraday = market({ symbols: symbolNames(8, 'I'), spacing: 5000, seed: seed + 1 });
   let first: string | undefined;
   let round = 0;
+  let day = 0;
+  const nextDay = (): string[] => {
+    const jumps = Math.floor(++day / JUMP_EVERY);
+    return daily(1).map((line) => {
+      const tick = JSON.parse(line) as { rate: number };
+      return JSON.stringify({ ...tick, rate: tick.rate + 2 * (jumps % 2) });
+    });
+  };
   return () => {
-    const ticks = [...intraday(2), ...(++round % 4 === 0 ? daily(1) : [])];
+    const ticks = [...intraday(2), ...(++round % 4 === 0 ? nextDay() : [])];
     first ??= ticks[0];
     return round % 50 === 0 ? [...ticks, first] : ticks;
   };
+}
+
+/** Events from the feed's first day: meetings for every symbol, and each fifth time a roll for one. */
+function calendar(): string {
+  const rows = Array.from({ length: 1000 }, (_, index) => {
+    const date = new Date(Date.UTC(2020, 0, 1 + index * EVENT_EVERY)).toISOString().slice(0, 10);
+    return index % 5 === 4 ? `${date},roll,D0` : `${date},meeting,`;
+  });
+  return ['date,kind,symbol', ...rows].join('\n');
 }
 
 /**
@@ -45,9 +70,13 @@ export async function faultRun(
   onFault?: (kind: FaultKind, index: number) => void,
 ): Promise<FaultReport> {
   const random = randomLcg(seed);
+  const folder = await mkdtemp(join(tmpdir(), 'driftline-faults-'));
+  const events = join(folder, 'events.csv');
+  await writeFile(events, calendar());
+  const options = [...OPTIONS, '--events', events];
   const broker = await LocalBroker.start({ settings: { 'log.cleaner.backoff.ms': 500 } });
   const deployment = new Deployment(broker.brokers, PARTITIONS);
-  const fleet = new Fleet(deployment, broker, OPTIONS, random);
+  const fleet = new Fleet(deployment, broker, options, random);
   const eager = { 'cleanup.policy': 'compact', 'segment.ms': 2000, 'min.cleanable.dirty.ratio': 0.01 };
   await createTopic(broker.brokers, deployment.stateTopic, PARTITIONS, eager);
 
@@ -84,15 +113,18 @@ export async function faultRun(
     const [actual, letters, expected, ours] = await Promise.all([
       readWithJava(broker.brokers, deployment.estimatesTopic),
       readWithJava(broker.brokers, deployment.rejectsTopic),
-      deployment.replay(ndjson(ticks), OPTIONS),
+      deployment.replay(ndjson(ticks), options),
       deployment.estimates(),
     ]);
     const late = ticks.length - new Set(ticks).size;
     const miscount = letters.length === late ? undefined : `${letters.length} dead letters, not ${late}`;
     const log = fleet.all.flatMap((process) => process.log);
+    const estimates = actual.map((line) => JSON.parse(line) as { forecast: unknown; alerts: unknown[] });
     return {
       ticks: ticks.length,
-      estimates: actual.length,
+      estimates: estimates.length,
+      forecasts: estimates.filter(({ forecast }) => forecast).length,
+      alerts: estimates.flatMap(({ alerts }) => alerts).length,
       deadLetters: letters.length,
       restores: log.filter((line) => line.includes('"restored"')).length,
       fenced: log.filter((line) => line.includes('another process took')).length,
@@ -102,5 +134,6 @@ export async function faultRun(
     clearInterval(feeding);
     await Promise.all([publisher, ...fleet.all].map((process) => process.stop('SIGKILL')));
     await broker.stop();
+    await rm(folder, { recursive: true });
   }
 }
