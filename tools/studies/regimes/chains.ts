@@ -2,7 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { DAY, seededRandom } from '@driftline/core';
 import type { Estimate } from '@driftline/rates/record';
-import { mean } from '../summary.ts';
+import { mean, seeds } from '../summary.ts';
+import { type Mixture, recoveryOf, type Recovery, regimesOfMoves } from './mixtures.ts';
 import { replayRegimes } from './replay.ts';
 
 const PYTHON = process.env.PYTHON ?? 'python3';
@@ -23,6 +24,17 @@ export function drawChain({ ratio, stays }: Chain, length: number, seed: number)
   let state = false;
   const stressed = Array.from({ length }, () => (state = state !== uniform() < 1 / stays[Number(state)]));
   return { stressed, moves: stressed.map((is) => normal() * (is ? ratio : 1)) };
+}
+
+/** The mixture that a chain's moves make in the long run. */
+export function mixtureOf({ ratio, stays: [calm, stressed] }: Chain): Mixture {
+  return { calm: [calm / (calm + stressed), 1], stressed: [stressed / (calm + stressed), ratio] };
+}
+
+/** How well the components of 100 paths recover that mixture. */
+export function chainRecovery(chain: Chain, length: number): Recovery {
+  const fits = seeds(100).map((seed) => regimesOfMoves(drawChain(chain, length + 1, seed).moves));
+  return recoveryOf(mixtureOf(chain), fits);
 }
 
 /** The share of steps on which `states` are the path's own. */

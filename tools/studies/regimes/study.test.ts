@@ -2,8 +2,8 @@ import { parseLines, runCommand } from '@driftline/testing/command';
 import { dataFile, hasData } from '@driftline/testing/data';
 import { describe, expect, it } from 'vitest';
 import { mean, seeds } from '../summary.ts';
-import { accuracy, drawChain, replayChain, trueFilter } from './chains.ts';
-import { mixtures, regimesOf } from './mixtures.ts';
+import { accuracy, chainRecovery, drawChain, replayChain, trueFilter } from './chains.ts';
+import { mixtures, recoveryOf, regimesOf } from './mixtures.ts';
 import { isStressed } from './replay.ts';
 import { historyOf, tenors } from './treasuries.ts';
 
@@ -42,13 +42,18 @@ it('finds the state of a simulated chain nearly as the true filter does, without
 });
 
 it.each(mixtures)('recovers independent moves from %j', (mixture) => {
-  const fits = seeds(5).map((seed) => regimesOf(mixture, 10_000, seed));
-  for (const { state, components } of fits) {
-    expect(state).toBe('calm');
-    expect(components.map(({ name }) => name)).toEqual(Object.keys(mixture));
-  }
+  const fits = seeds(100).map((seed) => regimesOf(mixture, 1440, seed));
+  expect(fits.filter(({ state }) => state !== 'calm')).toEqual([]);
+  const { named, components } = recoveryOf(mixture, fits);
+  expect(named).toBeGreaterThan(0.95);
   Object.values(mixture).forEach(([weight, vol], at) => {
-    expect(Math.abs(mean(fits.map(({ components }) => components[at].weight)) - weight)).toBeLessThan(0.02);
-    expect(Math.abs(mean(fits.map(({ components }) => components[at].vol)) / vol - 1)).toBeLessThan(0.05);
+    expect(Math.abs(components[at].weight - weight)).toBeLessThan(0.02);
+    expect(Math.abs(components[at].vol / vol - 1)).toBeLessThan(0.03);
   });
+  expect(mean(components.flatMap(({ coverage }) => coverage))).toBeGreaterThan(0.9);
+});
+
+it('allows in its errors for the attribution of moves in short spells', () => {
+  const { components } = chainRecovery({ ratio: 3, stays: [20, 10] }, 1440);
+  expect(Math.min(...components.flatMap(({ coverage }) => coverage))).toBeGreaterThan(0.85);
 });

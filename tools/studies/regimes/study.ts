@@ -1,9 +1,17 @@
 // Whether regimes last on real rates, and are right on simulated ones.
-import { Z95 } from '@driftline/core';
 import { percent, type Table } from '../report.ts';
 import { given, mean, seeds } from '../summary.ts';
-import { accuracy, batchFilter, type Chain, drawChain, replayChain, trueFilter } from './chains.ts';
-import { mixtures, regimesOf } from './mixtures.ts';
+import {
+  accuracy,
+  batchFilter,
+  type Chain,
+  chainRecovery,
+  drawChain,
+  mixtureOf,
+  replayChain,
+  trueFilter,
+} from './chains.ts';
+import { type Mixture, mixtures, type Recovery, recoveryOf, regimesOf } from './mixtures.ts';
 import { isStressed } from './replay.ts';
 import { historyOf, tenors } from './treasuries.ts';
 
@@ -15,6 +23,7 @@ const chains: Chain[] = [
   { ratio: 2, stays: [50, 20] },
   { ratio: 3, stays: [20, 10] },
 ];
+const WINDOW = 1440;
 const periods = {
   '15 Sep to 31 Oct 2008': ['2008-09-15', '2008-10-31'],
   '9 to 20 Mar 2020': ['2020-03-09', '2020-03-20'],
@@ -64,27 +73,30 @@ export async function chainsStudy(): Promise<Record<string, Table>> {
 }
 
 export function mixturesStudy(): Record<string, Table> {
-  const table: Table = [['moves', 'right names', 'component', 'truth', 'mean weight, vol', 'coverage']];
-  for (const length of [1440, 10_000]) {
-    for (const mixture of mixtures) {
-      const fits = seeds(100).map((seed) => regimesOf(mixture, length, seed).components);
-      const right = fits.filter((fit) => fit.map(({ name }) => name).join() === Object.keys(mixture).join());
-      Object.entries(mixture).forEach(([name, [weight, vol]], at) => {
-        const found = right.map((fit) => fit[at]);
-        const means = [
-          mean(found.map((each) => each.weight)).toFixed(3),
-          mean(found.map((each) => each.vol)).toFixed(2),
-        ];
-        const coverage = [
-          found.map((each) => Math.abs(each.weight - weight) <= Z95 * given(each.weightSe) + 1e-12),
-          found.map((each) => Math.abs(each.vol - vol) <= Z95 * given(each.volSe)),
-        ].map((covered) => percent(mean(covered)));
-        const lead = at === 0 ? [length, percent(right.length / fits.length)] : ['', ''];
-        table.push([...lead, name, `${weight}, ${vol}`, means.join(', '), coverage.join(', ')]);
-      });
-    }
-  }
+  const headings = ['right names', 'component', 'truth', 'mean weight, vol', 'coverage'];
+  const independent = mixtures.flatMap((mixture) => {
+    const fits = seeds(100).map((seed) => regimesOf(mixture, WINDOW, seed));
+    return rowsOf([], mixture, recoveryOf(mixture, fits));
+  });
+  const clustered = chains.flatMap((chain) =>
+    rowsOf([chain.stays.join(', ')], mixtureOf(chain), chainRecovery(chain, WINDOW)),
+  );
   return {
-    'Independent moves, 100 paths. Means and 95% coverage are over the paths with the right names.': table,
+    'Independent moves, 100 paths of 1,440. Means and 95% coverage are over the paths with the right names.':
+      [headings, ...independent],
+    'The same for two-state chains.': [['stays', ...headings], ...clustered],
   };
+}
+
+function rowsOf(labels: Table[number], mixture: Mixture, { named, components }: Recovery): Table {
+  return Object.entries(mixture).map(([name, truth], at) => {
+    const { weight, vol, coverage } = components[at];
+    return [
+      ...[...labels, percent(named)].map((label) => (at === 0 ? label : '')),
+      name,
+      truth.map((value) => Number(value.toFixed(3))).join(', '),
+      `${weight.toFixed(3)}, ${vol.toFixed(2)}`,
+      coverage.map((share) => percent(share)).join(', '),
+    ];
+  });
 }

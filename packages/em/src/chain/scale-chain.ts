@@ -7,7 +7,7 @@ export type ByComponent = [calm: number, stressed: number, jump: number];
 
 /** What a `ScaleChain` makes of the values so far. */
 export interface ChainReading {
-  /** The regime in force. It changes when the other's filtered probability passes 0.7. */
+  /** The regime in force. It changes when the other's filtered probability passes 0.8, or 0.6 if the regimes look normal. */
   state: 'calm' | 'stressed';
   /** That the latest value came from each component. */
   probabilities: ByComponent;
@@ -15,6 +15,8 @@ export interface ChainReading {
   stays: [calm: number, stressed: number] | null;
   /** The standard deviations of the most probable model's components, narrowest first. */
   sds: number[];
+  /** The values that were not zero. */
+  count: number;
 }
 
 /** All the state of a `ScaleChain`, in about 2 KB of JSON. */
@@ -41,8 +43,12 @@ const SHAPES: Shape[] = [
 ];
 /** Prior log odds against a model, for each of its parameters. */
 const PENALTY = 1.5;
-/** Wider would switch less often on real rates, but later on simulated chains. */
-const SWITCH_AT = 0.7;
+/**
+ * The probability at which the state switches. Where two normal regimes describe the values, the filter can be taken
+ * nearly at its word. Fat tails are a sign of a scale that wanders, which would have it switch to and fro.
+ */
+const SWITCH_AT = { normal: 0.6, otherwise: 0.8 };
+const NORMAL_CHAIN = SHAPES.findIndex(({ regimes, shared }) => regimes > 1 && shared === 0);
 /** The wider of two independent components is a jump if it is rarer than this. */
 const JUMP_WEIGHT = 0.05;
 /** A square is learnt as at most this many times the widest variance, so that one wild value is soon forgotten. */
@@ -124,6 +130,7 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
       probabilities: [...this.#latest],
       stays: regimes > 1 ? [1 / transitions[1], 1 / transitions[2]] : null,
       sds: variances.map((variance) => this.#unit * Math.sqrt(variance)),
+      count: this.#count,
     };
   }
 
@@ -175,7 +182,9 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
       narrowest = Math.min(narrowest, variances[0]);
       widest = Math.max(widest, variances[variances.length - 1]);
     }
-    if (Math.max(stressed, 1 - stressed) > SWITCH_AT) this.#stressed = stressed > 0.5;
+    const { normal, otherwise } = SWITCH_AT;
+    const switchAt = otherwise + (normal - otherwise) * this.#odds[NORMAL_CHAIN];
+    if (Math.max(stressed, 1 - stressed) > switchAt) this.#stressed = stressed > 0.5;
 
     // Early E-steps were taken at poor parameters, so at first the chains remember only the last quarter of the run.
     const kept = square === 0 ? 1 : Math.min(this.#kept, 1 - 4 / (++this.#count + EAGER));

@@ -96,3 +96,9 @@ export function mStep({ components, width, moments }: MixtureSums): Component[] 
 export function responsibilities(components: Component[], value: number): number[] {
   return eStep({ values: [value], weights: [1] }, components, 2).moments.slice(0, components.length);
 }
+
+/** The mean of the values that each component is responsible for, whatever its own mean is held at. */
+export function attributedMeans(points: Points, components: Component[]): number[] {
+  const { moments } = eStep(points, components, 2);
+  return components.map(({ mean, sd }, j) => mean + (sd * moments[components.length + j]) / moments[j]);
+}

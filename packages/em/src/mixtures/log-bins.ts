@@ -99,6 +99,19 @@ export class LogBins implements MergeableEstimator<[value: number], Points, LogB
     return copy;
   }
 
+  /** The bins that the absolute values would have filled. */
+  magnitudes(): LogBins {
+    const folded = new LogBins();
+    folded.#rebin(this.#halvings);
+    // The origin and the odd moments change sign.
+    const cells = this.#cells;
+    folded.#addCells(
+      cells.map((sum, at) => ((at % CELL) % 2 === 0 && cells[at - (at % CELL)] < 0 ? -sum : sum)),
+    );
+    folded.#squaredWeight = this.#squaredWeight;
+    return folded;
+  }
+
   read(): Points {
     const cells = this.#cells;
     const points: Points = { values: [], weights: [] };

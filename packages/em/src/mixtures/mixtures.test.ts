@@ -2,13 +2,12 @@ import { seededRandom } from '@driftline/core';
 import { describeContract, expectFigures } from '@driftline/core/contract-suite';
 import { describe, expect, it } from 'vitest';
 import * as em from '../index.ts';
-import { LogBins } from './log-bins.ts';
 
 const figuresOf = (components) => components?.flatMap(({ weight, mean, sd }) => [weight, mean, sd]) ?? null;
 const rowsOf = (values: number[]) => ({ values, weights: values.map(() => 1) });
 
 describeContract('LogBins', {
-  create: () => new LogBins({ most: 40 }),
+  create: () => new em.LogBins({ most: 40 }),
   sample: ({ normal }) => Array.from({ length: 300 }, (): [number] => [Math.round(50 * normal() ** 3) / 100]),
   figures: ({ values, weights }) => meanPowers(values, weights),
   batch: (rows, weights) => meanPowers(rows.flat(), weights),
@@ -69,9 +68,11 @@ describe('fitScaleMixture', () => {
     (scales) => {
       const { normal } = seededRandom(4);
       const values = Array.from({ length: 20_000 }, (_, row) => scales[row % scales.length] * normal());
-      const bins = new LogBins();
-      bins.updateBatch([Float64Array.from(values, Math.abs)]);
-      const [binned, exact] = [bins.read(), rowsOf(values)].map((points) => em.fitScaleMixture(points)!);
+      const bins = new em.LogBins();
+      bins.updateBatch([Float64Array.from(values)]);
+      const [binned, exact] = [bins.magnitudes().read(), rowsOf(values)].map((points) =>
+        em.fitScaleMixture(points)!,
+      );
       expect(binned.components).toHaveLength(new Set(scales).size);
       [...new Set(scales)].forEach((scale, j) => {
         const { sd, sdSe } = exact.components[j];

@@ -89,6 +89,25 @@ describe('regimes', () => {
     expect(components[0].stay).toBeGreaterThan(100);
   });
 
+  it('slides by dropping what the chain made of the moves that left', () => {
+    const { normal } = seededRandom(1);
+    const rates = walk(Array.from({ length: 3000 }, (_, at) => normal() * (at % 150 < 100 ? 0.01 : 0.03)));
+    const sumsOf = (length: number, spec: WindowSpec, moves: number) =>
+      readWindow(rates.slice(0, length), {}, { spec }).regimes.components.flatMap(({ weight, mean, vol }) =>
+        [1, mean, vol ** 2].map((each) => moves * weight * each),
+      );
+    const [whole, left] = [sumsOf(3001, 'all', 3000), sumsOf(2001, 'all', 2000)];
+    expect(whole).toHaveLength(6);
+    const kept = whole.map((sum, at) => sum - left[at]);
+    expectFigures(sumsOf(3001, { count: 1001 }, 1000), kept, 1e-9);
+  });
+
+  it('gives moves of one size the error of as many normal ones', () => {
+    const ticks = Array.from({ length: 500 }, (_, at) => (at % 10 ? 0 : 0.01));
+    const [{ vol, volSe }] = read(walk(ticks)).regimes.components;
+    expect(volSe / vol).toBeCloseTo(1 / Math.sqrt(2 * 50), 9);
+  });
+
   it('parses as it was stored before it had a state', () => {
     const { state, since, components, ...rest } = read(market(300).rates).regimes;
     expect([state, since]).not.toContain(undefined);
@@ -232,14 +251,7 @@ describe('all four', () => {
     const slid = readWindow(rates.with(700, 5e7), options, { spec: { count: 1500 }, volume });
     const fresh = readWindow(rates.slice(-1500), options, { volume: volume.slice(-1500) });
     expect(Object.values(fields.parse(fresh))).not.toContain(null);
-    const [actual, wanted] = [slid, fresh].map((each) => numbers({ ...fields.parse(each), regimes: null }));
-    expectFigures(actual, wanted, 1e-6);
-    // The chain remembers what came before the window, so it shares the same moves out a little differently.
-    expect(slid.regimes.components).toHaveLength(fresh.regimes.components.length);
-    fresh.regimes.components.forEach(({ weight, weightSe, vol, volSe }, at) => {
-      expect(Math.abs(slid.regimes.components[at].weight - weight)).toBeLessThan(2 * weightSe);
-      expect(Math.abs(slid.regimes.components[at].vol - vol)).toBeLessThan(2 * volSe);
-    });
+    expectFigures(numbers(fields.parse(slid)), numbers(fields.parse(fresh)), 1e-6);
   });
 
   it.each([0.01, 100])('scale with the unit, by %d', (unit) => {

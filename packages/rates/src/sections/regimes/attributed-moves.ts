@@ -6,8 +6,8 @@ import { chainFilter } from './chain-filter.ts';
 
 /** Where each kind of sum starts. Products are by power of x², then i, then j ≤ i. */
 const [UNCHANGED, MOVES, PRODUCTS, SIZE] = [0, 1, 4, 31];
-/** Their r add to 1. */
-const ALL = [0, 1, 2];
+/** Every component. Their r add to 1. */
+export const ALL = [0, 1, 2];
 
 /**
  * Weighted sums over a window's moves x, with rᵢ the probability that the chain gave component i when the move came.

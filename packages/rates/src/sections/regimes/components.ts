@@ -1,4 +1,4 @@
-import type { AttributedMoves } from './attributed-moves.ts';
+import { ALL, type AttributedMoves } from './attributed-moves.ts';
 import { type RegimeName, regimeNames } from './declaration.ts';
 
 /** One or more of the chain's components, as the window saw them. */
@@ -52,8 +52,10 @@ export function componentsOf(sums: AttributedMoves, state: RegimeName, count: nu
     if (!best) break;
     components.splice(best.at, 2, best.merged);
   }
-  // A policy rate's calm is no move at all.
-  const all = componentOf('jump', [...regimeNames.keys()]);
-  const meanSquare = (all.mass * all.variance) / (all.mass + sums.unchanged);
-  return components[0]?.variance > WIDEST_CALM * meanSquare ? [all] : components;
+  return isTooWideForCalm(components[0]?.variance, sums) ? [componentOf('jump', ALL)] : components;
+}
+
+/** A policy rate's calm is no move at all, so even its narrowest moves are jumps. */
+export function isTooWideForCalm(variance: number, sums: AttributedMoves): boolean {
+  return variance * (sums.mass() + sums.unchanged) > WIDEST_CALM * sums.squares(ALL);
 }

@@ -1,4 +1,3 @@
-import type { ChainReading } from '@driftline/em';
 import { sumOf } from '@driftline/numerics';
 import { formatTime } from '@driftline/schema';
 import { regressionOf } from '../../features/move-line.ts';
@@ -7,11 +6,13 @@ import { trueMove } from '../../features/true-move.ts';
 import type { Path } from '../../path.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import type { ContextOf, Section } from '../../section.ts';
+import { attributedMixture } from './attributed-mixture.ts';
 import { attributedMoves } from './attributed-moves.ts';
 import { chainFilter } from './chain-filter.ts';
-import { type Component, componentsOf } from './components.ts';
+import { isTooWideForCalm } from './components.ts';
 import { regimes as declaration, regimeNames } from './declaration.ts';
-import { samplingVariances } from './standard-errors.ts';
+import { fittedMixture, moveBins } from './fitted-mixture.ts';
+import type { StepRegime } from './step-regime.ts';
 
 type Regimes = NonNullable<Estimate['regimes']>;
 
@@ -19,13 +20,14 @@ const LEAST_MOVES = 2;
 const COMMON_WEIGHT = 0.25;
 
 /**
- * The regime in force, from a Markov chain of scales, and the window's moves as that chain attributed each when it came.
+ * The regime in force, from a Markov chain of scales, and the window's moves as that chain attributed each when it came,
+ * or, while it finds them independent, as their maximum-likelihood mixture.
  * Components differ in scale alone: free means would settle on single ticks, such as +1 bp and −1 bp.
  */
 export const regimesSection: Section<typeof declaration> = {
   declaration,
   needs: () => [noiseShare, regressionOf],
-  statistics: () => [attributedMoves],
+  statistics: () => [attributedMoves, moveBins],
   filters: () => [chainFilter],
   read: (context) => ({ regimes: readRegimes(context) }),
 };
@@ -40,9 +42,14 @@ function readRegimes(context: ContextOf<typeof declaration>): Regimes | null {
     context.note('few-moves', 'regimes', `Regimes need at least ${LEAST_MOVES} changes of the rate.`);
     return null;
   }
-  // Under a half-life a unit of weight stands for more than one move.
-  const movesPerWeight = moves.effectiveCount / moves.weight;
-  const components = componentsOf(sums, reading.state, changed * movesPerWeight);
+  const latestMove = latestMoveOf(context.recent);
+  let components = attributedMixture(sums, reading, moves.effectiveCount / moves.weight);
+  // Early moves were shared out before the chain had learnt much. Where order tells nothing, that can be done again.
+  const isOneNormal = components.length === 1 && reading.sds.length === 1;
+  if (!reading.stays && !isOneNormal) {
+    const fitted = fittedMixture(context.sums(moveBins), latestMove);
+    if (fitted && !isTooWideForCalm(fitted[0].sd ** 2, sums)) components = fitted;
+  }
   const noise = context.shared(noiseShare);
   if (noise > 0 && !isSpikes(components, noise)) {
     noteNoise(context, 'regimes');
@@ -57,46 +64,34 @@ function readRegimes(context: ContextOf<typeof declaration>): Regimes | null {
 
   const { stepsPerYear } = context;
   const unchangedShare = sums.unchanged / (sums.unchanged + changed);
-  const variances = samplingVariances(sums, components);
-  const errorOf = (variance: number): number | null =>
-    variances ? Math.sqrt(variance / movesPerWeight) : null;
   return {
     state: reading.state,
     since: formatTime(since),
-    components: components.map(({ name, members, mass, variance }, at) => {
-      const weight = mass / changed;
-      const vol = Math.sqrt(variance * stepsPerYear);
+    components: components.map(({ name, weight, weightSe, mean, sd, sdSe, probability }) => {
       const lasting = reading.stays?.[regimeNames.indexOf(name)];
       // Where moves come singly, a spell ends at the first that is another component's. No move at all is calm.
       const stepShare = (1 - unchangedShare) * weight + (name === 'calm' ? unchangedShare : 0);
-      const clustering = lasting ? (spellFactor(reading) * weight * (1 - weight)) / changed : 0;
       return {
         name,
         weight,
-        weightSe: errorOf((variances?.[at].weight ?? 0) + clustering),
-        mean: (sums.moves(members) / mass) * stepsPerYear,
-        vol,
-        volSe: errorOf((variances?.[at].logVol ?? 0) * vol ** 2),
-        probability: sumOf(members.map((member) => reading.probabilities[member])),
+        weightSe,
+        mean: mean * stepsPerYear,
+        vol: sd * Math.sqrt(stepsPerYear),
+        volSe: sdSe && sdSe * Math.sqrt(stepsPerYear),
+        probability,
         stay: stepShare < 1 - 1e-9 ? (lasting ?? 1 / (1 - stepShare)) : null,
       };
     }),
     unchangedShare,
-    latestMove: latestMoveOf(context.recent),
+    latestMove,
   };
 }
 
-/** What spells add to the variance of a regime's share, as a multiple of the binomial one: 2ρ/(1 − ρ). */
-function spellFactor({ stays }: ChainReading): number {
-  return stays ? Math.max(2 / (1 / stays[0] + 1 / stays[1]) - 2, 0) : 0;
-}
-
 /** Bounce is in the common moves. Noise that is far more than those could hold is spikes, which are a regime. */
-function isSpikes(components: Component[], noise: number): boolean {
-  const squares = (some: Component[]): number => sumOf(some.map(({ mass, variance }) => mass * variance));
-  const least = COMMON_WEIGHT * sumOf(components.map(({ mass }) => mass));
-  const rare = components.findLastIndex(({ mass }) => mass >= least) + 1;
-  return noise * squares(components) > 2 * squares(components.slice(0, rare));
+function isSpikes(components: StepRegime[], noise: number): boolean {
+  const variance = (some: StepRegime[]): number => sumOf(some.map(({ weight, sd }) => weight * sd * sd));
+  const rare = components.findLastIndex(({ weight }) => weight >= COMMON_WEIGHT) + 1;
+  return noise * variance(components) > 2 * variance(components.slice(0, rare));
 }
 
 /** The latest move that spans no gap. */

@@ -2,6 +2,11 @@ import { invert, sumOf, zeros } from '@driftline/numerics';
 import type { AttributedMoves } from './attributed-moves.ts';
 import type { Component } from './components.ts';
 
+/** A chain is still finding its regimes for about this many changes. */
+const LEARNING_CHANGES = 500;
+/** The error in a log vol for each unit of doubt, as measured on simulated chains. */
+const ERROR_PER_DOUBT = { learning: 1.3, learnt: 0.2 };
+
 /**
  * The sampling variance of each component's weight and of its log vol, for independent moves of weight 1. Null where the
  * likelihood is flat.
@@ -33,11 +38,31 @@ export function samplingVariances(
   const total = sumOf(components.map(({ mass }) => mass));
   return components.map(({ mass }, i) => {
     const weight = mass / total;
+    // Moves of one size, such as single ticks, have no scores. Without overlap, a normal's information is known.
+    const fitted = size === 1 ? 1 / (2 * mass) : covariance[size + i][size + i];
     return {
       // Fixing the total takes its variance, 1/n, out of a log count's.
       weight: size === 1 ? 0 : weight ** 2 * Math.max(covariance[i][i] - 1 / total, 0),
       // Fat tails look like information, so the variance of the attributed mean square is a floor.
-      logVol: Math.max(covariance[size + i][size + i], information[size + i][size + i] / (2 * mass) ** 2),
+      logVol: Math.max(fitted, information[size + i][size + i] / (2 * mass) ** 2),
     };
   });
+}
+
+/**
+ * The squared error in a component's log vol that comes of attributing moves at parameters that were themselves being
+ * learnt. It goes with the doubt, the mean of 1 − r over its moves. Until a chain has found the wider components it gives
+ * their moves to the calm one, which so bears the error of the time of learning. The window holds the last `count` of the
+ * `seen` changes.
+ */
+export function attributionVariance(
+  sums: AttributedMoves,
+  { name, members, mass }: Component,
+  count: number,
+  seen: number,
+): number {
+  const doubt = 1 - sums.product(members, members, 0) / mass;
+  const earlyShare = Math.min(Math.max(1 - (seen - LEARNING_CHANGES) / count, 0), 1);
+  const perDoubt = name === 'calm' ? ERROR_PER_DOUBT.learning * earlyShare : ERROR_PER_DOUBT.learnt;
+  return (perDoubt * doubt) ** 2;
 }
