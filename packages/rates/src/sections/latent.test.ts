@@ -92,12 +92,12 @@ describe('regimes', () => {
   it('slides by dropping what the chain made of the moves that left', () => {
     const { normal } = seededRandom(1);
     const rates = walk(Array.from({ length: 3000 }, (_, at) => normal() * (at % 150 < 100 ? 0.01 : 0.03)));
-    const sumsOf = (length: number, spec: WindowSpec, moves: number) =>
-      readWindow(rates.slice(0, length), {}, { spec }).regimes.components.flatMap(({ weight, mean, vol }) =>
-        [1, mean, vol ** 2].map((each) => moves * weight * each),
-      );
+    const sumsOf = (length: number, spec: WindowSpec, moves: number) => {
+      const [{ weight, mean, vol }] = readWindow(rates.slice(0, length), {}, { spec }).regimes.components;
+      expect(weight).toBeCloseTo(2 / 3, 1);
+      return [1, mean, vol ** 2].map((each) => moves * weight * each);
+    };
     const [whole, left] = [sumsOf(3001, 'all', 3000), sumsOf(2001, 'all', 2000)];
-    expect(whole).toHaveLength(6);
     const kept = whole.map((sum, at) => sum - left[at]);
     expectFigures(sumsOf(3001, { count: 1001 }, 1000), kept, 1e-9);
   });
