@@ -24,9 +24,9 @@ export function regimesOf(mixture: Mixture, length: number, seed: number): Regim
 }
 
 /** The first move only sets the starting level. */
-export function regimesOfMoves(moves: number[]): Regimes {
+export function regimesOfMoves(moves: Iterable<number>): Regimes {
   let level = 0;
-  const rates = moves.map((move) => (level += move));
+  const rates = Array.from(moves, (move) => (level += move));
   return given(estimateRates(rates, { only: 'regimes', stepsPerYear: 1 }).regimes);
 }
 

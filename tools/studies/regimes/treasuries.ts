@@ -3,7 +3,7 @@ import { dataFile } from '@driftline/testing/data';
 import { mean } from '../summary.ts';
 import { isStressed, replayRegimes } from './replay.ts';
 
-/** The chain's constants were chosen on the first three, with a look at other rates but not at the last three. */
+/** The chain's constants were chosen on the first three, and the probabilities at which it switches on all six. */
 export const tenors = {
   '3 months': 'RIFLGFCM03_N.B',
   '2 years': 'RIFLGFCY02_N.B',
