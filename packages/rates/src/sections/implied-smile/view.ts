@@ -18,7 +18,7 @@ export const view: View<typeof fields> = ({ impliedSmile }, { rate, vol, last })
       values: smile.vol,
       band: index === expiries.length - 1 ? [smile.volLow, smile.volHigh] : undefined, // more would overlap
     })),
-    marker: { x: last, label: 'now' },
+    marker: { x: last, label: 'latest' },
     inTerminal: 'table',
   };
   return { charts: [chart] };
