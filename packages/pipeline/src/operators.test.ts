@@ -128,7 +128,15 @@ describe('input', () => {
     const bad = [{ time: '01/02/2024' }, { time: 1_700_000_000 }, { time: new Date(NaN) }, { rate: NaN }];
     const [estimates, rejects] = await outputOf([
       ...bad.map((part) => ({ ...ticks[0], ...part })),
-      { ticks: [null, { ...ticks[0], time: 1e18 }, { ...ticks[0], time: 1n }, ...ticks] },
+      {
+        ticks: [
+          null,
+          { ...ticks[0], time: 1e18 },
+          { ...ticks[0], time: 1n },
+          { ...ticks[0], rate: 1e60 },
+          ...ticks,
+        ],
+      },
     ]);
     expect(estimates).toEqual(await run(ticks));
     expect(rejects.map(({ reason }) => reason)).toEqual([
@@ -139,6 +147,7 @@ describe('input', () => {
       'unreadable',
       'bad-time',
       'bad-time',
+      'bad-rate',
     ]);
   });
 

@@ -3,6 +3,7 @@ import {
   type Reject,
   type Tick,
   type TickBatch,
+  tickLimits,
   type TickRecord,
   UsageError,
 } from '@driftline/schema';
@@ -17,11 +18,12 @@ export type TickInput =
 /** A batch's ticks may be at any time that a Date can hold, as a file's from 1970 are. */
 function isTick(tick?: LooseTick | null): boolean {
   return (
-    typeof tick?.symbol === 'string' &&
-    typeof tick.time === 'number' &&
-    Math.abs(tick.time) < 8e15 &&
-    Number.isFinite(tick.rate)
+    typeof tick?.symbol === 'string' && isWithin(tick.time, 7e15) && isWithin(tick.rate, tickLimits.magnitude)
   );
+}
+
+function isWithin(value: unknown, limit: number): boolean {
+  return typeof value === 'number' && Math.abs(value) <= limit;
 }
 
 /** Any input as a batch of valid ticks. A tick that is not valid becomes a reject. */

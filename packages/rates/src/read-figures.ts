@@ -49,7 +49,7 @@ export function readFigures(source: RateWindow, { stepsPerYear, containErrors }:
       if (!window.sliding) noteLateStart(source, section, contextFor(section));
     } catch (error) {
       if (!containErrors) throw error;
-      const message = `The section ${fieldsOf(section).join(' and ') || 'of your own'} failed and is left out: ${(error as Error).message}`;
+      const message = `A section failed and is left out (${fieldsOf(section).join(', ')}): ${(error as Error).message}`;
       notes.push({ code: 'internal-error', field: 'estimate', message });
     }
   }

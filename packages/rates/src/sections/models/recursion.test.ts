@@ -42,7 +42,7 @@ function restored(window, head) {
   copy.restore(
     head,
     Array.from({ length: end - start }, (_, at) => rowAt(start + at)),
-    window.sealed(),
+    { sealed: window.sealed(), filters: head.filters },
   );
   return copy;
 }
@@ -84,7 +84,7 @@ it('takes fewer iterations from the last estimate than afresh', () => {
 it('stores a small state, and goes on from it bit for bit', () => {
   const window = open();
   slide(window, 0, COUNT + 10);
-  const head = JSON.parse(JSON.stringify(window.head()));
+  const head = JSON.parse(JSON.stringify({ ...window.head(), filters: window.filters() }));
   const stored = head.filters['model:cir:exact:iterated:0@1'];
   expect(stored.latestWeight).toHaveLength(4);
   expect(JSON.stringify(stored).length).toBeLessThan(600);
@@ -100,7 +100,7 @@ it.each([
 ])('recovers from the carried state %j', (bad) => {
   const window = open();
   slide(window, 0, COUNT);
-  const head = window.head();
+  const head = { ...window.head(), filters: window.filters() };
   for (const state of Object.values(head.filters)) Object.assign(state, bad);
   expectFresh(read(restored(window, head)), COUNT);
 });
