@@ -105,7 +105,7 @@ describe('stored state', () => {
   });
 
   it('writes only what changed, and deletes what left the window', () => {
-    const state = new PipelineState(resolvePipeline({ window: 1000 }));
+    const state = new PipelineState(resolvePipeline({ window: 1000, every: '6h' })); // alerts wait in the state until published
     const store = new Map();
     const sizes = ticks.map((tick) => {
       state.estimate(state.observe({ ticks: [tick], rejects: [] }));
