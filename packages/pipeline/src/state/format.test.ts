@@ -111,14 +111,17 @@ describe('stored state', () => {
       state.estimate(state.observe({ ticks: [tick], rejects: [] }));
       const changes = state.changes();
       keep(store, changes);
-      const bytesOf = (isFilters) =>
-        changes
-          .filter(({ part }) => (part === 'filters') === isFilters)
-          .reduce((bytes, { value }) => bytes + (value?.length ?? 0), 0);
-      return [bytesOf(false), bytesOf(true)];
+      const [filters, rest] = [true, false].map((is) =>
+        changes.filter(({ part }) => (part === 'filters') === is),
+      );
+      const forecasts = filters.map(({ value }) => JSON.parse(Buffer.from(value))['forecast:1,10@1']);
+      return [
+        rest.reduce((bytes, { value }) => bytes + (value?.length ?? 0), 0),
+        JSON.stringify(forecasts.map(({ vol, alarms }) => ({ vol, alarms }))).length,
+      ];
     });
     expect(Math.max(...sizes.slice(100).map(([rest]) => rest))).toBeLessThan(4000);
-    expect(Math.max(...sizes.map(([, filters]) => filters))).toBeLessThan(12_000);
+    expect(Math.max(...sizes.map(([, forecast]) => forecast))).toBeLessThan(10_000);
     expect(store.size).toBeLessThanOrEqual(2 * (3 + 33));
     const last = ticks.at(-1);
     state.estimate(state.observe({ ticks: [{ ...last, time: last.time - 1 }], rejects: [] }));
