@@ -57,7 +57,7 @@ export class WindowSums<S extends Summary> {
     const isFirstRead = this.#to === 0;
     if (from !== this.#from || to !== this.#to || this.#stored.size === 0) {
       const earlier = pivot === this.#pivot ? this.#stored : new Map<number, S>();
-      [this.#from, this.#pivot, this.#to, this.#stored] = [from, pivot, to, new Map()];
+      [this.#from, this.#pivot, this.#to, this.#stored] = [from, pivot, to, new Map<number, S>()];
       for (const edge of [from, to]) if (edge !== pivot) this.#toPivot(edge, earlier);
     }
     this.#extend(summary, start, from);

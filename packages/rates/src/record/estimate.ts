@@ -14,9 +14,11 @@ export const declarations: Declaration[] = Object.values(declared).sort((a, b) =
 /** The codes that this release's notes carry. A later release may add some, so readers accept any. */
 export type NoteCode = CommonCode | CodeOf<Declared>;
 
+const noteCode: z.ZodType<NoteCode | (string & {})> = z.string();
+
 /** Validates a `Note`. */
 export const noteSchema = z.strictObject({
-  code: z.string() as z.ZodType<NoteCode | (string & {})>,
+  code: noteCode,
   field: z.string(),
   message: z.string(),
 });
