@@ -81,6 +81,15 @@ interface Latest {
   schedule: Schedule;
 }
 
+/** What every horizon's forecast is made from. */
+interface Inputs {
+  means: RunningMeans;
+  regressors: Regressors;
+  outlook: Outlook;
+  indicators: number[];
+  exposures: number[];
+}
+
 interface State {
   latest: Latest | null;
   surprise: Surprise | null;
@@ -153,7 +162,7 @@ export class VolFilter implements Restorable {
   read({ stepsPerYear, eventsAt }: ReadOptions): Forecast | NoForecast {
     if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
       throw new RangeError(`stepsPerYear must be a positive number, not ${stepsPerYear}`);
-    const { latest, means, held, nextMove, vol, longHorizons } = this.#state;
+    const { latest, means, held, vol } = this.#state;
     if (!latest || !means)
       return held.count < WARM_UP.moves ? tooShort(held.count) : rarelyMoves(held.sizes.length / held.count);
     if (means.activity < LEAST_ACTIVITY) return rarelyMoves(means.activity);
@@ -163,13 +172,14 @@ export class VolFilter implements Restorable {
     const outlook = this.#outlook(means, regressors);
     const { indicators, exposures } = this.#stepsAhead(latest, eventsAt);
     const horizonOf = (steps: number): HorizonForecast => {
-      const long = longHorizons.find((horizon) => horizon.steps === steps);
-      const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
-      const change = long
-        ? predictChange(long, outlook, exposures[steps])
-        : predictMove(nextMove, regressors, indicators);
-      const bounded = withinReach(change, residuals, { largest: means.largest, steps });
-      return { steps, ...describeChange(bounded, residuals, probabilities) };
+      const { change, residuals } = this.#changeOver(steps, {
+        means,
+        regressors,
+        outlook,
+        indicators,
+        exposures,
+      });
+      return { steps, ...describeChange(change, residuals, probabilities) };
     };
     const annualised = Math.sqrt((stepsPerYear * outlook.signalShare * exposures[VOL_STEPS]) / VOL_STEPS);
     return {
@@ -181,18 +191,16 @@ export class VolFilter implements Restorable {
 
   /** The `moves` that `read` gives for one of the filter's horizons, without the cost of the rest. */
   quantiles(steps: number, eventsAt?: ReadOptions['eventsAt']): number[] | NoForecast {
-    const { latest, means, nextMove, longHorizons } = this.#state;
+    const { latest, means, longHorizons } = this.#state;
     if (!latest || !means || means.activity < LEAST_ACTIVITY)
       return this.read({ stepsPerYear: 1 }) as NoForecast;
-    const long = longHorizons.find((horizon) => horizon.steps === steps);
-    if (!long && steps !== 1) throw new RangeError(`${steps} steps is not one of this filter's horizons`);
+    if (steps !== 1 && !longHorizons.some((horizon) => horizon.steps === steps))
+      throw new RangeError(`${steps} steps is not one of this filter's horizons`);
     const regressors = regressorsOf(means, latest.rate);
-    const { indicators, exposures } = this.#stepsAhead(latest, eventsAt, steps);
-    const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
-    const change = long
-      ? predictChange(long, this.#outlook(means, regressors), exposures[steps])
-      : predictMove(nextMove, regressors, indicators);
-    const { centre, down, up } = withinReach(change, residuals, { largest: means.largest, steps });
+    const outlook = this.#outlook(means, regressors);
+    const ahead = this.#stepsAhead(latest, eventsAt, steps);
+    const { change, residuals } = this.#changeOver(steps, { means, regressors, outlook, ...ahead });
+    const { centre, down, up } = change;
     return this.#settings.probabilities.map((probability) => {
       const z = residuals.quantile(probability);
       return centre + z * (z < 0 ? down : up);
@@ -267,6 +275,20 @@ export class VolFilter implements Restorable {
     state.means = null;
     state.held = { count: 0, sizes: [] };
     for (const model of [state.vol, ...state.longHorizons]) model.pending = [];
+  }
+
+  /** The centre and scales of the change over one of the horizons, and the distribution of its residuals. */
+  #changeOver(
+    steps: number,
+    { means, regressors, outlook, indicators, exposures }: Inputs,
+  ): { change: ReturnType<typeof withinReach>; residuals: ReturnType<typeof moveResiduals> } {
+    const { nextMove, longHorizons } = this.#state;
+    const long = longHorizons.find((horizon) => horizon.steps === steps);
+    const residuals = long ? changeResiduals(long) : moveResiduals(nextMove);
+    const change = long
+      ? predictChange(long, outlook, exposures[steps])
+      : predictMove(nextMove, regressors, indicators);
+    return { change: withinReach(change, residuals, { largest: means.largest, steps }), residuals };
   }
 
   #outlook(means: RunningMeans, regressors: Regressors): Outlook {
