@@ -18,7 +18,11 @@ export interface LocalBrokerOptions {
   /** Further arguments of the storage tool, such as `--add-scram`. */
   format?: string[];
   jvm?: string[];
+  /** Its place in a cluster. By default it is the only node. */
+  node?: { id: number; clusterId: string; controllerPorts: number[] };
 }
+
+export const newClusterId = (): string => randomBytes(16).toString('base64url');
 
 /** A loopback port that nothing listens on. */
 export async function freePort(): Promise<number> {
@@ -33,6 +37,8 @@ export async function freePort(): Promise<number> {
 export class LocalBroker {
   private child?: ChildProcess;
   private readonly folder = mkdtempSync(join(tmpdir(), 'driftline-kafka-'));
+  /** Holds a folder of log segments for each partition. */
+  readonly dataFolder = join(this.folder, 'data');
   private readonly settingsFile = join(this.folder, 'server.properties');
   private readonly cleanUp = (): void => {
     this.child?.kill('SIGKILL');
@@ -48,19 +54,23 @@ export class LocalBroker {
   }
 
   static async start(options: LocalBrokerOptions = {}): Promise<LocalBroker> {
-    const [port, controller] = await Promise.all([options.port ?? freePort(), freePort()]);
+    const [port, spare] = await Promise.all([options.port ?? freePort(), freePort()]);
+    const { id = 1, clusterId = newClusterId(), controllerPorts = [spare] } = options.node ?? {};
+    const controller = controllerPorts[id - 1];
     const broker = new LocalBroker(`127.0.0.1:${port}`, options.jvm ?? lightJvm);
     const listeners = Object.entries({ PLAINTEXT: port, CONTROLLER: controller, ...options.listeners });
     const settings = {
-      'node.id': 1,
+      'node.id': id,
       'process.roles': 'broker,controller',
       listeners: listeners.map(([name, number]) => `${name}://127.0.0.1:${number}`).join(),
       'listener.security.protocol.map': listeners
         .map(([name]) => `${name}:${name === 'CONTROLLER' ? 'PLAINTEXT' : name}`)
         .join(),
       'controller.listener.names': 'CONTROLLER',
-      'controller.quorum.bootstrap.servers': `127.0.0.1:${controller}`,
-      'log.dirs': join(broker.folder, 'data'),
+      'controller.quorum.voters': controllerPorts
+        .map((number, index) => `${index + 1}@127.0.0.1:${number}`)
+        .join(),
+      'log.dirs': broker.dataFolder,
       'log.cleaner.dedupe.buffer.size': 2 ** 24,
       'offsets.topic.replication.factor': 1,
       'offsets.topic.num.partitions': 1,
@@ -76,13 +86,8 @@ export class LocalBroker {
     };
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
     writeFileSync(broker.settingsFile, lines.join(''));
-    const format = ['format', '--standalone', `--cluster-id=${randomBytes(16).toString('base64url')}`];
-    await runJava('kafka.tools.StorageTool', [
-      ...format,
-      '-c',
-      broker.settingsFile,
-      ...(options.format ?? []),
-    ]);
+    const format = ['format', `--cluster-id=${clusterId}`, '-c', broker.settingsFile];
+    await runJava('kafka.tools.StorageTool', [...format, ...(options.format ?? [])]);
     await broker.resume();
     return broker;
   }
@@ -105,6 +110,15 @@ export class LocalBroker {
       child.once('error', reject);
       child.once('close', () => reject(new Error(`Kafka did not start on ${this.brokers}: ${cause}`)));
     });
+  }
+
+  /** Until `thaw`, its ports accept connections and nothing answers. */
+  freeze(): void {
+    this.child?.kill('SIGSTOP');
+  }
+
+  thaw(): void {
+    this.child?.kill('SIGCONT');
   }
 
   /** Resolves when the process has ended. */

@@ -1,15 +1,27 @@
 // `npm run kafka [-- PORT]`: Apache Kafka on 127.0.0.1:9092, in the foreground, with fresh data.
+// `npm run kafka -- --cluster [PORT]`: three brokers, on that port and the next two.
+import { parseArgs } from 'node:util';
 import { hasJava } from './java.ts';
 import { LocalBroker } from './local-broker.ts';
+import { LocalCluster } from './local-cluster.ts';
 
-// Exiting is what stops the broker and deletes its data.
+// Exiting is what stops the brokers and deletes their data.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(0));
 
 try {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { cluster: { type: 'boolean' } },
+  });
   if (!hasJava()) throw new Error('The local broker needs Java 17 or later, and Maven, on the PATH.');
-  const broker = await LocalBroker.start({ port: Number(process.argv[2] ?? 9092), jvm: ['-Xmx1g'] });
-  console.error(`Kafka is ready on ${broker.brokers}. Ctrl-C stops it and deletes its data.`);
-  await broker.ended();
+  const port = Number(positionals[0] ?? 9092);
+  const nodes = values.cluster
+    ? (await LocalCluster.start({ port })).nodes
+    : [await LocalBroker.start({ port, jvm: ['-Xmx1g'] })];
+  const addresses = nodes.map(({ brokers }) => brokers).join();
+  console.error(`Kafka is ready on ${addresses}. Ctrl-C stops it and deletes its data.`);
+  if (values.cluster) console.error(`Its processes are ${nodes.map(({ pid }) => pid).join(', ')}.`);
+  await Promise.all(nodes.map((node) => node.ended()));
   throw new Error('Kafka stopped.');
 } catch (error) {
   console.error((error as Error).message);

@@ -1,0 +1,64 @@
+import { freePort, LocalBroker, type LocalBrokerOptions, newClusterId } from './local-broker.ts';
+import { eventually, withAdmin } from './topics.ts';
+
+const REPLICATED = {
+  'default.replication.factor': 3,
+  'min.insync.replicas': 2,
+  'offsets.topic.replication.factor': 3,
+  'offsets.topic.num.partitions': 3,
+  'transaction.state.log.replication.factor': 3,
+  'transaction.state.log.min.isr': 2,
+  'transaction.state.log.num.partitions': 3,
+};
+
+/** Three nodes on loopback, each a broker and a controller. Topics get three replicas, of which two must be in sync. */
+export class LocalCluster {
+  /** A value for `--brokers`. */
+  readonly brokers: string;
+
+  private constructor(
+    /** Node N is at index N - 1. */
+    readonly nodes: LocalBroker[],
+  ) {
+    this.brokers = nodes.map(({ brokers }) => brokers).join();
+  }
+
+  /** With a `port`, the nodes listen on it and on the next two. */
+  static async start({
+    port,
+    settings,
+    jvm,
+  }: Pick<LocalBrokerOptions, 'port' | 'settings' | 'jvm'> = {}): Promise<LocalCluster> {
+    const ports = await Promise.all(Array.from({ length: 6 }, freePort));
+    const [clusterId, controllerPorts] = [newClusterId(), ports.splice(3)];
+    const starting = ports.map((free, index) =>
+      LocalBroker.start({
+        port: port === undefined ? free : port + index,
+        settings: { ...REPLICATED, ...settings },
+        jvm,
+        node: { id: index + 1, clusterId, controllerPorts },
+      }),
+    );
+    const cluster = new LocalCluster(await Promise.all(starting));
+    await cluster.healed();
+    return cluster;
+  }
+
+  /** Resolves when all three nodes serve, and every replica is in sync. */
+  async healed(): Promise<void> {
+    await eventually('every replica to be in sync', () =>
+      withAdmin(this.brokers, async (admin) => {
+        const { brokers } = await admin.describeCluster();
+        const { topics } = await admin.fetchTopicMetadata();
+        const partitions = topics.flatMap((topic) => topic.partitions);
+        return (
+          brokers.length === 3 && partitions.every(({ isr, replicas }) => isr.length === replicas.length)
+        );
+      }),
+    );
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.nodes.map((node) => node.stop()));
+  }
+}
