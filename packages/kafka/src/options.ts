@@ -31,16 +31,20 @@ export const connectionOptions = {
   tlsCa: option(z.string().optional(), { value: 'FILE', help: 'PEM certificates to trust; implies --tls' }),
   tlsCert: option(z.string().optional(), { value: 'FILE', help: 'PEM client certificate; implies --tls' }),
   tlsKey: option(z.string().optional(), { value: 'FILE', help: 'PEM key of the client certificate' }),
-  sasl: option(z.enum(['plain', 'scram-sha-256', 'scram-sha-512']).optional(), {
+  sasl: option(z.enum(['plain', 'scram-sha-256', 'scram-sha-512', 'oauthbearer']).optional(), {
     value: 'MECHANISM',
-    help: 'log in with plain, scram-sha-256 or scram-sha-512',
+    help: 'log in with plain, scram-sha-256, scram-sha-512 or oauthbearer',
   }),
   saslUser: option(z.string().optional(), { value: 'NAME', help: 'the SASL user' }),
   saslPasswordFile: option(z.string().optional(), {
     value: 'FILE',
     help: 'holds the SASL password; or set DRIFTLINE_SASL_PASSWORD',
   }),
-  cleartextPassword: option(toggle, { help: 'allow --sasl plain without TLS' }),
+  saslTokenFile: option(z.string().optional(), {
+    value: 'FILE',
+    help: 'holds the token for oauthbearer, and is read at each login',
+  }),
+  cleartextPassword: option(toggle, { help: 'allow --sasl plain or oauthbearer without TLS' }),
 };
 export type ConnectionOptions = OptionsOut<typeof connectionOptions>;
 
@@ -87,7 +91,7 @@ export const serviceOptions = {
     value: 'SPAN',
     help: 'how long a silent process keeps its partitions (default: 15s)',
   }),
-  skipLostTicks: option(toggle, { help: 'go on from the oldest tick if retention deleted some unread' }),
+  skipLostTicks: option(toggle, { help: 'go on past ticks that were deleted unread, truncated or corrupt' }),
   untilEnd: option(toggle, { help: 'stop at the present end of the ticks topic' }),
 };
 export type ServiceOptions = OptionsOut<typeof serviceOptions>;

@@ -1,13 +1,14 @@
 import { crc32 } from 'node:zlib';
 import { formatTick, type Tick } from '@driftline/schema';
 import kafkajs, { type PartitionMetadata } from 'kafkajs';
-import { checkReachable, Connection } from './wire/connection.ts';
-import { Backoff, type TroubleListener } from './wire/failures.ts';
+import { Connection } from './wire/connection.ts';
+import type { TroubleListener } from './wire/failures.ts';
 import type { PublisherOptions } from './options.ts';
 import { ensureTopic } from './wire/create-topic.ts';
-import { inBatches, type OutputRecord, Writer } from './wire/writer.ts';
+import { checkReachable } from './wire/reachable.ts';
+import { type OutputRecord, Writer } from './wire/writer.ts';
 
-/** An array of ticks is closed at this many characters, well under the limit on a record. */
+/** An array of ticks is closed at this many characters, well under the usual limit on a record. */
 const RECORD_LENGTH = 100_000;
 
 /** The partition that each family of clients gives a key by default. */
@@ -21,42 +22,54 @@ export function partitionerOf(
   return (key) => murmur({ topic: '', partitionMetadata, message: { key, value: null } });
 }
 
-/** One symbol's ticks as records: a lone tick as itself, and more as arrays. */
+/** A lone tick as itself, and more as an array. */
+function recordOf(key: string, texts: string[]): OutputRecord {
+  if (texts.length === 1) return { key, value: texts[0] };
+  const half = texts.length >> 1;
+  const split = (): OutputRecord[] => [recordOf(key, texts.slice(0, half)), recordOf(key, texts.slice(half))];
+  return { key, value: `[${texts.join()}]`, split };
+}
+
+/** One symbol's ticks as records. */
 function* recordsOf(key: string, ticks: Tick[], most: number): Generator<OutputRecord> {
   for (let next = 0; next < ticks.length;) {
     const texts: string[] = [];
     for (let length = 0; next < ticks.length && texts.length < most && length < RECORD_LENGTH; next++)
       length += texts[texts.push(formatTick(ticks[next])) - 1].length;
-    yield { key, value: texts.length === 1 ? texts[0] : `[${texts.join()}]` };
+    yield recordOf(key, texts);
   }
 }
 
 /** Writes ticks to the ticks topic, each once and in order within its symbol, through a broker's absences. */
 export class TickPublisher {
-  private connection: Connection;
-  private readonly backoff: Backoff;
-  private writer!: Writer;
-  private partitionOf!: (symbol: string) => number;
-
   private constructor(
     private readonly options: PublisherOptions,
-    onTrouble?: TroubleListener,
-  ) {
-    this.connection = new Connection(options);
-    this.backoff = new Backoff(options.brokerTimeout, onTrouble);
-  }
+    private readonly connection: Connection,
+    private readonly writer: Writer,
+    private readonly partitionOf: (symbol: string) => number,
+  ) {}
 
   /** Creates the topic if it is missing. */
   static async open(options: PublisherOptions, onTrouble?: TroubleListener): Promise<TickPublisher> {
-    await checkReachable(options);
-    const publisher = new TickPublisher(options, onTrouble);
-    await publisher.persist(async (connection) => {
-      const plan = { topic: options.ticksTopic, settings: {} };
-      const count = await ensureTopic(connection, plan, { least: 1, initial: options.partitions });
-      publisher.partitionOf = partitionerOf(options.partitioner, count);
-      publisher.writer = await Writer.open(connection);
-    });
-    return publisher;
+    await checkReachable(options, undefined, onTrouble);
+    const connection = new Connection(options, undefined, onTrouble);
+    const topic = options.ticksTopic;
+    const onGap = (place: string): void => {
+      onTrouble?.(`${place} has lost ticks that it had acknowledged, and they are not sent again`);
+      onTrouble?.(undefined);
+    };
+    try {
+      const count = await ensureTopic(
+        connection,
+        { topic, settings: {} },
+        { least: 1, initial: options.partitions },
+      );
+      const writer = await Writer.open(connection, topic, onGap);
+      return new TickPublisher(options, connection, writer, partitionerOf(options.partitioner, count));
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
   }
 
   /** Resolves when the brokers hold the ticks. One call at a time. */
@@ -73,26 +86,10 @@ export class TickPublisher {
       for (const record of recordsOf(symbol, own, this.options.ticksPerRecord)) records.push(record);
     }
     for (const [partition, records = []] of byPartition.entries())
-      for (const batch of inBatches(records))
-        await this.persist((connection) =>
-          this.writer.send(connection, this.options.ticksTopic, partition, batch),
-        );
+      await this.writer.send(this.connection, this.options.ticksTopic, partition, records);
   }
 
   close(): void {
     this.connection.close();
-  }
-
-  private async persist(work: (connection: Connection) => Promise<void>): Promise<void> {
-    for (;;) {
-      try {
-        await work(this.connection);
-        return this.backoff.succeeded();
-      } catch (error) {
-        this.connection.close();
-        await this.backoff.failed(error);
-        this.connection = new Connection(this.options);
-      }
-    }
   }
 }

@@ -1,8 +1,9 @@
 import { quote, UsageError } from '@driftline/schema';
-import { checkReachable, Connection } from './wire/connection.ts';
+import { Connection, isUnknownTopic } from './wire/connection.ts';
 import { OutOfRangeError, Backoff, rootCause, type TroubleListener } from './wire/failures.ts';
-import { type Fetched, fetchFrom } from './wire/fetch.ts';
-import type { Broker } from './wire/kafkajs-internals.ts';
+import { describeCorruption, type Fetched, fetchFrom } from './wire/fetch.ts';
+import { checkReachable } from './wire/reachable.ts';
+import { type LogPosition, TruncatedError } from './wire/truncation.ts';
 import type { EstimatesTopicOptions } from './options.ts';
 
 export interface Reading {
@@ -40,21 +41,26 @@ function recordsOf({ partition, records }: Fetched): EstimateRecord[] {
     .map(({ offset, text }) => ({ partition, offset, json: text }));
 }
 
-/** Fetches from every leader at once, for `REDISCOVER` ms, and keeps `offsets` at what was yielded. */
+/** Fetches from every leader at once, for `REDISCOVER` ms, and keeps `positions` at what was yielded. */
 async function* follow(
   connection: Connection,
   topic: string,
-  offsets: Map<number, number>,
+  positions: Map<number, LogPosition>,
+  onSkip: (what: string) => void,
 ): AsyncGenerator<Fetched[]> {
-  const led = new Map<Broker, number[]>();
-  for (const partition of offsets.keys()) {
-    const leader = await connection.leader(topic, partition);
+  const led = new Map<string, number[]>();
+  for (const partition of positions.keys()) {
+    const { address: leader } = await connection.leader(topic, partition);
     led.set(leader, [...(led.get(leader) ?? []), partition]);
   }
-  const pending = new Map<Broker, Promise<[Broker, Fetched[]]>>();
-  const ask = (leader: Broker): void => {
-    const own = new Map([...offsets].filter(([partition]) => led.get(leader)?.includes(partition)));
-    const reply = fetchFrom(leader, topic, own).then((fetched): [Broker, Fetched[]] => [leader, fetched]);
+  const pending = new Map<string, Promise<[string, Fetched[]]>>();
+  const ask = (leader: string): void => {
+    const own = new Map([...positions].filter(([partition]) => led.get(leader)?.includes(partition)));
+    // Not repeated in place, since these partitions may no longer share a leader.
+    const reply = fetchFrom(connection, topic, own, () => false).then((fetched): [string, Fetched[]] => [
+      leader,
+      fetched,
+    ]);
     reply.catch(() => undefined); // thrown by the race
     pending.delete(leader); // to the back, so that a busy leader starves no other
     pending.set(leader, reply);
@@ -62,7 +68,10 @@ async function* follow(
   for (const leader of led.keys()) ask(leader);
   for (const deadline = performance.now() + REDISCOVER; pending.size > 0;) {
     const [leader, fetched] = await Promise.race(pending.values());
-    for (const { partition, next } of fetched) offsets.set(partition, next);
+    for (const one of fetched) {
+      if (one.corrupt) onSkip(describeCorruption(topic, positions.get(one.partition)?.offset ?? 0, one));
+      positions.set(one.partition, { offset: one.next, epoch: one.epoch });
+    }
     if (performance.now() < deadline) ask(leader);
     else pending.delete(leader);
     yield fetched;
@@ -76,15 +85,19 @@ export async function* readEstimates(
 ): AsyncGenerator<EstimateRecords> {
   const topic = options.estimatesTopic;
   const backoff = new Backoff(options.brokerTimeout, onTrouble, signal);
-  const offsets = new Map<number, number>();
+  const positions = new Map<number, LogPosition>();
   let ends: number[] | undefined;
   let announced = false;
   const caughtUp = (): boolean =>
-    (ends ?? []).every((end, partition) => (offsets.get(partition) ?? 0) >= end);
+    (ends ?? []).every((end, partition) => (positions.get(partition)?.offset ?? 0) >= end);
+  const tell = (what: string): void => {
+    onTrouble?.(what);
+    onTrouble?.(undefined);
+  };
 
-  await checkReachable(options, signal);
+  await checkReachable(options, signal, onTrouble);
   while (!signal?.aborted) {
-    const connection = new Connection(options, signal);
+    const connection = new Connection(options, signal, onTrouble);
     try {
       for (;;) {
         const partitions = await connection.partitions(topic);
@@ -92,15 +105,15 @@ export async function* readEstimates(
           ends = await Promise.all(
             partitions.map((partition) => connection.offset(topic, partition, 'stable')),
           );
-          if (!fromBeginning) ends.forEach((end, partition) => offsets.set(partition, end));
+          if (!fromBeginning) ends.forEach((end, partition) => positions.set(partition, { offset: end }));
         }
         for (const partition of partitions)
-          if (!offsets.has(partition))
-            offsets.set(partition, await connection.offset(topic, partition, 'start'));
+          if (!positions.has(partition))
+            positions.set(partition, { offset: await connection.offset(topic, partition, 'start') });
         if (!announced && (announced = caughtUp())) yield { records: [], caughtUp: true };
         if (untilEnd && announced) return;
 
-        for await (const fetched of follow(connection, topic, offsets)) {
+        for await (const fetched of follow(connection, topic, positions, tell)) {
           backoff.succeeded();
           const records = fetched.flatMap(recordsOf);
           if (records.length === 0 && announced === caughtUp()) continue;
@@ -110,11 +123,15 @@ export async function* readEstimates(
         }
       }
     } catch (error) {
-      if (error instanceof OutOfRangeError) {
-        onTrouble?.(`${error.message} any more: going on from its oldest record`);
-        onTrouble?.(undefined);
-        offsets.delete(error.partition);
-      } else if (!ends && rootCause(error).type === 'UNKNOWN_TOPIC_OR_PARTITION') {
+      if (error instanceof TruncatedError) {
+        tell(error.message);
+        if (error.offset === undefined) positions.delete(error.partition);
+        else positions.set(error.partition, { offset: error.offset });
+        if (ends) ends[error.partition] = Math.min(ends[error.partition] ?? 0, error.offset ?? 0);
+      } else if (error instanceof OutOfRangeError) {
+        tell(`${error.message} any more: going on from its oldest record`);
+        positions.delete(error.partition);
+      } else if (!ends && isUnknownTopic(error)) {
         const absent = `there is no topic ${quote(topic)} yet; driftline ingest creates it`;
         if (untilEnd) throw new UsageError(absent);
         fromBeginning = true; // all that it will hold is new

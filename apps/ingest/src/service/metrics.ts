@@ -70,6 +70,9 @@ export class ServiceMetrics {
   dropped(partition: number): void {
     for (const symbol of this.heard.get(partition)?.keys() ?? []) this.bySymbol.remove(symbol);
     this.heard.delete(partition);
+  }
+
+  released(partition: number): void {
     this.lags.remove({ partition });
   }
 

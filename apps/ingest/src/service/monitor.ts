@@ -11,6 +11,8 @@ export class Monitor implements ServiceListener {
   readonly totals = { ticks: 0, estimates: 0, rejects: 0 };
   private partitions?: number[];
   private readonly working = new Set<number>();
+  /** What holds up each partition, and under no number the group. */
+  private readonly troubles = new Map<number | undefined, string>();
   private readonly rejectLogged = new Map<RejectReason, number>();
 
   constructor(
@@ -20,6 +22,8 @@ export class Monitor implements ServiceListener {
 
   /** Why the service is not at work on all that it was given, if so. */
   notReady(): string | undefined {
+    for (const [partition, cause] of this.troubles)
+      return `${partition === undefined ? 'the group' : `partition ${partition}`} is held up: ${cause}`;
     if (!this.partitions) return 'not in the consumer group';
     const waiting = this.partitions.filter((partition) => !this.working.has(partition));
     return waiting.length > 0 ? `restoring partition ${waiting.join(', ')}` : undefined;
@@ -40,6 +44,11 @@ export class Monitor implements ServiceListener {
     this.metrics.dropped(partition);
   }
 
+  released(partition: number): void {
+    this.troubles.delete(partition);
+    this.metrics.released(partition);
+  }
+
   committed(commit: Commit): void {
     this.metrics.committed(commit);
     this.totals.ticks += commit.ticks;
@@ -58,9 +67,10 @@ export class Monitor implements ServiceListener {
   }
 
   trouble(cause: string | undefined, partition?: number): void {
-    if (cause === undefined) return this.log.info({ partition }, 'recovered');
-    if (partition === undefined) this.partitions = undefined;
-    this.log.warn({ partition, cause }, 'trying again');
+    if (cause !== undefined) {
+      if (!this.troubles.has(partition)) this.log.warn({ partition, cause }, 'trying again');
+      this.troubles.set(partition, cause);
+    } else if (this.troubles.delete(partition)) this.log.info({ partition }, 'recovered');
   }
 
   warn(message: string): void {

@@ -4,6 +4,8 @@ import { type Connection, withConnection } from '../wire/connection.ts';
 import { Backoff } from '../wire/failures.ts';
 import { readPartition } from '../wire/fetch.ts';
 import { topicsOf } from './topics.ts';
+import { LagWatch } from './lag-watch.ts';
+import { reportLoss } from './lost-ticks.ts';
 import { Outbox } from './outbox.ts';
 import type { Output, Processor } from './processor.ts';
 import { type Assignment, resume } from './resume.ts';
@@ -17,13 +19,14 @@ async function work(
   assignment: Assignment,
   processor: Processor,
   backoff: Backoff,
+  lag: LagWatch,
 ): Promise<void> {
   const { options, partition, listener, signal } = assignment;
   const started = performance.now();
   const resumed = await resume(connection, assignment, processor);
   const {
     symbols,
-    position: { topic, offset },
+    position: { topic, offset, epoch },
     end,
   } = resumed;
   listener.restored({
@@ -32,6 +35,7 @@ async function work(
     offset,
     seconds: (performance.now() - started) / 1000,
   });
+  lag.report(offset, end);
 
   const { maxSymbols } = processor;
   const claims = new SymbolClaims(
@@ -45,9 +49,17 @@ async function work(
   });
 
   const until = options.untilEnd ? end : Infinity;
+  const onCorrupt = (loss: string): void => reportLoss(assignment, loss);
   const made: Output[] = [];
   async function* batches(): AsyncGenerator<TickBatch> {
-    for await (const fetched of readPartition(connection, { topic, partition, from: offset, until })) {
+    for await (const fetched of readPartition(connection, {
+      topic,
+      partition,
+      from: offset,
+      epoch,
+      until,
+      onCorrupt,
+    })) {
       for (const slice of slicesOf(fetched, outbox.position)) {
         if (signal.aborted) break;
         yield await claims.admit(slice.ticks);
@@ -62,7 +74,7 @@ async function work(
         await outbox.settled();
         if (outbox.isEmpty) backoff.succeeded();
       }
-      listener.lag(partition, Math.max(fetched.stable - outbox.committedOffset, 0));
+      lag.report(outbox.committedOffset, fetched.stable);
     }
   }
   await processor.run(batches(), (output) => made.push(output));
@@ -82,16 +94,27 @@ export async function runPartition(
   cutOff: AbortSignal,
 ): Promise<void> {
   const { options, partition, listener, signal } = assignment;
-  const backoff = new Backoff(options.brokerTimeout, (cause) => listener.trouble(cause, partition), signal);
-  while (!signal.aborted) {
-    try {
-      return await withConnection(options, cutOff, (connection) =>
-        work(connection, assignment, createProcessor(partition), backoff).finally(() =>
-          listener.dropped(partition),
-        ),
-      );
-    } catch (error) {
-      await backoff.failed(error);
+  const lag = new LagWatch(assignment);
+  const onTrouble = (cause?: string): void => {
+    listener.trouble(cause, partition);
+    if (cause === undefined) lag.stop();
+    else lag.start();
+  };
+  const backoff = new Backoff(options.brokerTimeout, onTrouble, signal);
+  const attempt = (connection: Connection): Promise<void> =>
+    work(connection, assignment, createProcessor(partition), backoff, lag).finally(() =>
+      listener.dropped(partition),
+    );
+  try {
+    while (!signal.aborted) {
+      try {
+        return await withConnection(options, cutOff, attempt, onTrouble);
+      } catch (error) {
+        await backoff.failed(error);
+      }
     }
+  } finally {
+    lag.stop();
+    listener.released(partition);
   }
 }

@@ -48,10 +48,12 @@ export interface ServiceListener {
   restored(event: { partition: number; symbols: number; offset: number; seconds: number }): void;
   /** The partition's state is no longer in memory. */
   dropped(partition: number): void;
+  /** This process no longer works on the partition. */
+  released(partition: number): void;
   committed(commit: Commit): void;
   /** How many offsets lie between the committed position and the end of the partition. */
   lag(partition: number, offsets: number): void;
-  /** Work on a partition, or on the group if there is none, began to fail; or, without a cause, recovered. */
+  /** Work on a partition, or on the group if there is none, began to fail or stalled; or, without a cause, recovered. */
   trouble(cause: string | undefined, partition?: number): void;
   warn(message: string): void;
 }

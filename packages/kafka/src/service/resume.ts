@@ -2,6 +2,7 @@ import { quote, UsageError } from '@driftline/schema';
 import type { Connection } from '../wire/connection.ts';
 import type { ServiceOptions } from '../options.ts';
 import { ensureTopic } from '../wire/create-topic.ts';
+import { findLoss, reportLoss } from './lost-ticks.ts';
 import { topicsOf } from './topics.ts';
 import type { Processor, ServiceListener } from './processor.ts';
 import { type Position, readState, stateRecords } from './state-topic.ts';
@@ -31,7 +32,7 @@ export async function resume(
   assignment: Assignment,
   processor: Processor,
 ): Promise<Resumed> {
-  const { options, partition, listener, signal } = assignment;
+  const { options, partition, signal } = assignment;
   const { ticksTopic: topic, estimatesTopic, group } = options;
   const { estimates, state, rejects } = topicsOf(options);
   for (const plan of [estimates, state, rejects])
@@ -59,7 +60,8 @@ export async function resume(
     );
   if (position && position.topic !== topic)
     throw new UsageError(`--ticks-topic was ${quote(position.topic)} and is now ${quote(topic)}. ${REBUILD}`);
-  if (position && position.offset > (await connection.offset(topic, partition, 'end')))
+  const lost = position && (await findLoss(connection, partition, position, start));
+  if (position && !lost && position.offset > (await connection.offset(topic, partition, 'end')))
     throw new Error(
       `${place} ends before the stored offset ${position.offset}: it was truncated or made anew. ${REBUILD}`,
     );
@@ -70,14 +72,9 @@ export async function resume(
     throw error;
   }
 
-  const lost = position && position.offset < start;
-  if (lost) {
-    const loss = `offsets ${position.offset} to ${start - 1} of ${place} were deleted before they were read`;
-    if (!options.skipLostTicks)
-      throw new Error(`${loss}. Raise the topic's retention; --skip-lost-ticks goes on without them`);
-    listener.warn(loss);
-  }
-  const next = position && !lost ? position : { topic, estimatesTopic, offset: start, ticksTaken: 0 };
+  if (lost) reportLoss(assignment, lost.loss);
+  const offset = lost?.offset ?? start;
+  const next = position && !lost ? position : { topic, estimatesTopic, offset, ticksTaken: 0 };
   // Stored before any work: it shows which ticks expire unread, and that the estimates which follow are ours.
   if (next !== position) await transactions.commit([[state.topic, stateRecords(next, [])]], next);
   return {

@@ -1,9 +1,10 @@
-import { checkReachable, withConnection } from '../wire/connection.ts';
+import { withConnection } from '../wire/connection.ts';
 import { Backoff } from '../wire/failures.ts';
+import { stayInGroup } from '../wire/group.ts';
+import { checkReachable } from '../wire/reachable.ts';
 import type { ServiceOptions } from '../options.ts';
 import { checkTopicSettings } from './topic-settings.ts';
 import { ensureServiceTopics } from './topics.ts';
-import { stayInGroup } from './membership.ts';
 import { runPartition } from './partition.ts';
 import type { Processor, ServiceListener } from './processor.ts';
 
@@ -80,7 +81,8 @@ class Partitions {
 /** Ticks topic to estimates topic, exactly once, as one member of a group. It rejects when it cannot go on. */
 export async function runService(options: ServiceOptions, parts: ServiceParts): Promise<void> {
   const { listener } = parts;
-  await checkReachable(options, parts.signal);
+  const onTrouble = (cause?: string): void => listener.trouble(cause);
+  await checkReachable(options, parts.signal, onTrouble);
   if (parts.signal.aborted) return;
 
   const leave = new AbortController();
@@ -96,7 +98,7 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
   const partitions = new Partitions(options, parts, end);
   parts.signal.addEventListener('abort', () => end());
 
-  const backoff = new Backoff(options.brokerTimeout, (cause) => listener.trouble(cause), leave.signal);
+  const backoff = new Backoff(options.brokerTimeout, onTrouble, leave.signal);
   const onAssigned = (assigned: number[]): void => {
     if (ending) return;
     backoff.succeeded();
@@ -105,11 +107,17 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
   };
   while (!ending) {
     try {
-      await withConnection(options, cutOff, async (connection) => {
-        await ensureServiceTopics(connection, options);
-        for (const warning of await checkTopicSettings(connection, options)) listener.warn(warning);
-        if (!ending) await stayInGroup(connection, options, onAssigned, leave.signal);
-      });
+      await withConnection(
+        options,
+        cutOff,
+        async (connection) => {
+          await ensureServiceTopics(connection, options);
+          for (const warning of await checkTopicSettings(connection, options)) listener.warn(warning);
+          const membership = { ...options, topic: options.ticksTopic };
+          if (!ending) await stayInGroup(connection, membership, onAssigned, leave.signal);
+        },
+        onTrouble,
+      );
     } catch (error) {
       // Outside the group, we would only fence the partitions' rightful owners.
       await partitions.releaseAll();

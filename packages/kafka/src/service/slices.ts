@@ -34,11 +34,11 @@ function parse(record: LogRecord, origin: Origin): TickBatch {
 }
 
 /** Parses a fetch from `start` on. A long array is split, so a slice may end inside a record. */
-export function* slicesOf({ partition, records, next }: Fetched, start: Position): Generator<Slice> {
+export function* slicesOf({ partition, records, next, epoch }: Fetched, start: Position): Generator<Slice> {
   const source = `${start.topic}/${partition}`;
   let slice: Omit<Slice, 'position'> = { ticks: [], rejects: [], letters: [], records: [] };
   const cut = (offset: number, ticksTaken: number): Slice => {
-    const whole = { ...slice, position: { ...start, offset, ticksTaken } };
+    const whole = { ...slice, position: { ...start, offset, ticksTaken, epoch } };
     slice = { ticks: [], rejects: [], letters: [], records: [] };
     return whole;
   };

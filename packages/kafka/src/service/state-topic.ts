@@ -1,7 +1,7 @@
 /**
  * The state topic's records. Partition N holds all that is known from partition N of the ticks topic:
  *
- *   key ["position"]             {"version":1,"topic":…,"estimatesTopic":…,"offset":…,"ticksTaken":…}
+ *   key ["position"]             {"version":1,"topic":…,"estimatesTopic":…,"offset":…,"ticksTaken":…,"epoch":…}
  *   key ["part",SYMBOL,NAME]     the processor's bytes, which carry their own version
  */
 import type { Connection } from '../wire/connection.ts';
@@ -18,6 +18,8 @@ export interface Position {
   estimatesTopic: string;
   offset: number;
   ticksTaken: number;
+  /** The leader epoch of the last record that was read, by which a truncated log is noticed. */
+  epoch?: number;
 }
 
 export interface StoredState {

@@ -1,7 +1,7 @@
 import { formatTick, quote, type Reject, type Tick, type TickBatch } from '@driftline/schema';
 import type { Connection } from '../wire/connection.ts';
 import { readPartition } from '../wire/fetch.ts';
-import { inBatches, Writer } from '../wire/writer.ts';
+import { Writer } from '../wire/writer.ts';
 
 /**
  * Keeps each symbol to one partition, whichever hash its producers use. A partition that meets a new symbol appends a
@@ -42,9 +42,9 @@ export class SymbolClaims {
     const { connection } = this;
     const { topic, partition } = this.place;
     const value = JSON.stringify({ version: 1, partition });
-    this.writer ??= await Writer.open(connection);
-    for (const batch of inBatches(symbols.map((symbol) => ({ key: JSON.stringify(symbol), value }))))
-      await this.writer.send(connection, topic, 0, batch);
+    this.writer ??= await Writer.open(connection, topic);
+    const claims = symbols.map((symbol) => ({ key: JSON.stringify(symbol), value }));
+    await this.writer.send(connection, topic, 0, claims);
 
     const until = await connection.offset(topic, 0, 'end');
     for await (const { records, next } of readPartition(connection, {

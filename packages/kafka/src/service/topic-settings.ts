@@ -14,13 +14,14 @@ const DELETING = ['cleanup.policy', 'retention.ms', 'retention.bytes'];
  * warnings.
  */
 export async function checkTopicSettings(connection: Connection, options: ServiceOptions): Promise<string[]> {
-  const admin = await connection.admin();
   const misfit = async ({ topic, settings }: TopicPlan, harm: string): Promise<string | undefined> => {
     const configNames = DELETING.filter((name) => name in settings);
-    const { resources } = await admin.describeConfigs({
-      resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: topic, configNames }],
-      includeSynonyms: false,
-    });
+    const { resources } = await connection.request('any', (broker) =>
+      broker.describeConfigs({
+        resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: topic, configNames }],
+        includeSynonyms: false,
+      }),
+    );
     const wrong = resources[0].configEntries.find(
       ({ configName, configValue }) => configValue !== String(settings[configName]),
     );

@@ -1,11 +1,11 @@
-import { connect as connectPlain, isIP, type Socket } from 'node:net';
-import { connect as connectTls } from 'node:tls';
-import { UsageError } from '@driftline/schema';
-import kafkajs, { type Admin, type ISocketFactoryArgs, type Kafka } from 'kafkajs';
-import { rootCause, whenReady } from './failures.ts';
-import type { Broker, Cluster } from './kafkajs-internals.ts';
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectionOptions } from '../options.ts';
-import { securityOf } from './security.ts';
+import { BrokerPool } from './broker-pool.ts';
+import { gaveUp, isRetriable, PassingError, rootCause, type TroubleListener } from './failures.ts';
+import { type Broker, createErrorFromCode } from './kafkajs-internals.ts';
+import { type Leader, type Metadata, readMetadata } from './metadata.ts';
+import { nameMissingAcl, type Needs } from './permissions.ts';
 
 /** Places in a partition's log. `stable` is where committed records end, short of any open transaction. */
 const BOUNDS = {
@@ -13,109 +13,206 @@ const BOUNDS = {
   stable: { timestamp: -1, isolationLevel: 1 },
   end: { timestamp: -1, isolationLevel: 0 },
 };
+const LEADER_NOT_AVAILABLE = 5;
+/** A request that is still unsettled after this many seconds is trouble. */
+const STALL = 3;
+
+/** Who must answer: a partition's leader, a coordinator, the controller, or any broker. */
+export type Target =
+  | { topic: string; partition: number }
+  | { group: string }
+  | { transactionalId: string }
+  | 'controller'
+  | 'any';
+
+export interface Rules extends Needs {
+  /** Of the errors that allow another try, those that get one. By default, all. */
+  retry?: (error: unknown) => boolean;
+  /** Whether a healthy broker may hold the request for long. */
+  slow?: boolean;
+}
+
+export const isUnknownTopic = (error: unknown): boolean =>
+  rootCause(error).type === 'UNKNOWN_TOPIC_OR_PARTITION';
 
 /**
- * Sockets to a cluster, for one piece of work. Nothing here recovers from an error: the work closes the
- * connection and starts again on a new one, which is the only recovery that is easy to get right.
+ * Requests to a cluster, for one piece of work. Each follows its leader or coordinator, and is repeated through
+ * passing errors for up to `--broker-timeout`, as in the Java client.
  */
 export class Connection {
-  readonly kafka: Kafka;
-  private cluster!: Cluster;
-  private readonly sockets = new Set<Socket>();
-  /** The topics whose leaders are known, or being asked for. */
-  private readonly topics = new Map<string, Promise<void>>();
-  private closed = false;
+  private readonly pool: BrokerPool;
+  private readonly closing = new AbortController();
+  private readonly leaders = new Map<string, Leader[]>();
+  private readonly coordinators = new Map<string, string>();
+  /** How many requests have stalled, and whether `onTrouble` was last told of a stall. */
+  private stalled = 0;
+  private told = false;
+  /** The slow brokers that the others are being asked about. */
+  private readonly doubted = new Set<string>();
 
   constructor(
-    options: ConnectionOptions,
+    private readonly options: ConnectionOptions,
     private readonly signal?: AbortSignal,
+    private readonly onTrouble?: TroubleListener,
   ) {
-    this.kafka = new kafkajs.Kafka({
-      clientId: 'driftline',
-      brokers: options.brokers,
-      ...securityOf(options),
-      connectionTimeout: 10_000,
-      retry: { retries: options.brokers.length, initialRetryTime: 20 }, // each try takes the next address
-      logLevel: kafkajs.logLevel.NOTHING,
-      socketFactory: (target) => this.openSocket(target),
-    });
-    // An assigner is the one published way to reach the cluster object. This consumer never runs.
-    this.kafka.consumer({
-      groupId: 'unused',
-      allowAutoTopicCreation: false,
-      partitionAssigners: [
-        (context) => {
-          this.cluster = context.cluster as unknown as Cluster;
-          return kafkajs.PartitionAssigners.roundRobin(context);
-        },
-      ],
-    });
-    signal?.addEventListener('abort', this.close);
+    this.pool = new BrokerPool(options);
+    setMaxListeners(0, this.closing.signal);
+    signal?.addEventListener('abort', this.onAbort);
+    if (signal?.aborted) this.close();
   }
 
-  private openSocket({ host, port, ssl, onConnect }: ISocketFactoryArgs): Socket {
-    if (this.closed || this.signal?.aborted) throw new Error('the connection is closed');
-    const socket = ssl
-      ? connectTls({ host, port, servername: isIP(host) ? undefined : host, ...ssl }, onConnect)
-      : connectPlain({ host, port }, onConnect);
-    this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
-    return socket.setNoDelay().setKeepAlive(true, 60_000);
+  /** Fails every request, at once. */
+  close(cause = 'the connection is closed'): void {
+    this.signal?.removeEventListener('abort', this.onAbort);
+    this.closing.abort(new PassingError(cause));
+    this.pool.close();
   }
 
-  /** Fails every request in flight, at once. kafkajs's own disconnect waits for a broker that may never answer. */
-  readonly close = (): void => {
-    this.closed = true;
-    this.signal?.removeEventListener('abort', this.close);
-    for (const socket of this.sockets) socket.destroy(new Error('the connection is closed'));
-  };
+  async request<Reply>(
+    target: Target,
+    send: (broker: Broker) => Promise<Reply>,
+    { retry = () => true, slow = false, ...needs }: Rules = {},
+  ): Promise<Reply> {
+    const started = performance.now();
+    let address: string | undefined;
+    let failure: string | undefined;
+    // Counted by a timer, so that time in which this process was busy or frozen is not blamed on a broker.
+    let seconds = 0;
+    const watch = setInterval(() => {
+      if (address) void this.dropIfFenced(address);
+      if ((slow && !failure) || ++seconds !== STALL) return;
+      this.stalled++;
+      this.tell(failure ?? `${address ?? 'Kafka'} does not answer`);
+    }, 1000);
+
+    let succeeded = false;
+    try {
+      for (let pause = 1; ; pause = Math.min(pause * 1.5, 1000)) {
+        try {
+          address = await this.locate(target);
+          const reply = await (address ? this.pool.ask(address, send) : this.pool.askAny(send));
+          succeeded = true;
+          return reply;
+        } catch (error) {
+          this.closing.signal.throwIfAborted();
+          nameMissingAcl(
+            error,
+            typeof target === 'string' ? needs : { ...target, topic: undefined, ...needs },
+          );
+          if (!isRetriable(error) || !retry(error)) throw error;
+          const { type, message } = rootCause(error);
+          [address, failure] = [undefined, `${placeOf(target)}${message}`];
+          const elapsed = performance.now() - started;
+          if (elapsed > this.options.brokerTimeout) throw gaveUp(elapsed, failure);
+          // That one only says that the last transaction is still ending, which takes milliseconds.
+          if (type !== 'CONCURRENT_TRANSACTIONS') {
+            this.forgetRoutes();
+            pause = Math.max(pause, 50);
+          }
+          await sleep(pause, undefined, { signal: this.closing.signal }).catch(() => undefined);
+        }
+      }
+    } finally {
+      clearInterval(watch);
+      if (seconds >= STALL) this.stalled--;
+      if (succeeded && this.stalled === 0) this.tell(undefined);
+    }
+  }
+
+  /** The cluster's brokers, and a topic's leaders, asked afresh. It throws if there is no such topic. */
+  metadata(topic?: string): Promise<Metadata> {
+    return this.request('any', (broker) => this.learn(broker, topic), {
+      topic: topic === undefined ? undefined : ['Describe', topic],
+      retry: (error) => !isUnknownTopic(error),
+    });
+  }
 
   /** A topic's partitions, asked afresh. */
   async partitions(topic: string): Promise<number[]> {
-    await this.learn(topic);
-    await this.cluster.refreshMetadata();
-    return this.cluster.findTopicPartitionMetadata(topic).map((_, partition) => partition);
+    return [...(await this.metadata(topic)).leaders.keys()];
   }
 
-  private async learn(topic: string): Promise<void> {
-    await this.cluster.connect();
-    await this.cluster.addTargetTopic(topic);
+  /** A partition's leader, as last heard of. */
+  async leader(topic: string, partition: number): Promise<Required<Leader>> {
+    const leaders =
+      this.leaders.get(topic) ?? (await this.pool.askAny((broker) => this.learn(broker, topic))).leaders;
+    const { address, epoch = -1 } = leaders.at(partition) ?? {};
+    if (address === undefined) throw createErrorFromCode(LEADER_NOT_AVAILABLE);
+    return { address, epoch };
   }
 
-  async leader(topic: string, partition: number): Promise<Broker> {
-    if (!this.topics.has(topic)) this.topics.set(topic, this.learn(topic));
-    await this.topics.get(topic);
-    const [nodeId] = Object.keys(this.cluster.findLeaderForPartitions(topic, [partition]));
-    return this.cluster.findBroker({ nodeId });
-  }
-
-  async admin(): Promise<Admin> {
-    const admin = this.kafka.admin();
-    await admin.connect();
-    return admin;
-  }
-
-  async anyBroker(): Promise<Broker> {
-    await this.cluster.connect();
-    await this.cluster.refreshMetadataIfNecessary();
-    return this.cluster.findControllerBroker();
-  }
-
-  async coordinator(kind: 'group' | 'transaction', id: string): Promise<Broker> {
-    const broker = await this.anyBroker();
-    const request = { groupId: id, coordinatorType: kind === 'group' ? 0 : 1 };
-    const { coordinator } = await whenReady(() => broker.findGroupCoordinator(request));
-    return this.cluster.findBroker({ nodeId: String(coordinator.nodeId) });
+  /** A change to topics. Any broker passes it to the controller, unless the cluster still runs on ZooKeeper. */
+  async administer<Reply>(send: (broker: Broker) => Promise<Reply>, needs: Needs): Promise<Reply> {
+    const misdirected = (error: unknown): boolean => rootCause(error).type === 'NOT_CONTROLLER';
+    try {
+      return await this.request('any', send, { ...needs, retry: (error) => !misdirected(error) });
+    } catch (error) {
+      if (!misdirected(error)) throw error;
+      return this.request('controller', send, needs);
+    }
   }
 
   async offset(topic: string, partition: number, bound: keyof typeof BOUNDS): Promise<number> {
     const { timestamp, isolationLevel } = BOUNDS[bound];
-    const leader = await this.leader(topic, partition);
-    const { responses } = await leader.listOffsets({
-      isolationLevel,
-      topics: [{ topic, partitions: [{ partition, timestamp }] }],
-    });
+    const topics = [{ topic, partitions: [{ partition, timestamp }] }];
+    const { responses } = await this.request(
+      { topic, partition },
+      (leader) => leader.listOffsets({ isolationLevel, topics }),
+      { topic: ['Describe', topic] },
+    );
     return Number(responses[0].partitions[0].offset);
   }
+
+  private readonly onAbort = (): void => this.close();
+
+  private tell(cause: string | undefined): void {
+    if (this.told !== (cause !== undefined)) this.onTrouble?.(cause);
+    this.told = cause !== undefined;
+  }
+
+  private async learn(broker: Broker, topic?: string): Promise<Metadata> {
+    const metadata = await readMetadata(broker, topic);
+    this.pool.learn(metadata.brokers);
+    if (topic) this.leaders.set(topic, metadata.leaders);
+    return metadata;
+  }
+
+  private async locate(target: Target): Promise<string | undefined> {
+    if (target === 'any') return undefined;
+    if (target === 'controller') return (await this.pool.askAny(readMetadata)).controller;
+    if ('topic' in target) return (await this.leader(target.topic, target.partition)).address;
+
+    const [coordinatorType, groupId] = 'group' in target ? [0, target.group] : [1, target.transactionalId];
+    const key = `${coordinatorType} ${groupId}`;
+    if (!this.coordinators.has(key)) {
+      const { coordinator } = await this.pool.askAny((broker) =>
+        broker.findGroupCoordinator({ groupId, coordinatorType }),
+      );
+      this.coordinators.set(key, `${coordinator.host}:${coordinator.port}`);
+    }
+    return this.coordinators.get(key);
+  }
+
+  private forgetRoutes(): void {
+    this.leaders.clear();
+    this.coordinators.clear();
+    this.pool.rotate();
+  }
+
+  /** A hung broker keeps its sockets open. Once the cluster has moved its work, there is no reply to wait for. */
+  private async dropIfFenced(address: string): Promise<void> {
+    const others = this.pool.addresses.filter((other) => other !== address);
+    if (others.length === 0 || this.doubted.has(address)) return;
+    this.doubted.add(address);
+    const metadata = await this.pool.askAny(readMetadata, others).catch(() => undefined);
+    this.doubted.delete(address);
+    if (metadata?.brokers.includes(address) === false)
+      this.pool.drop(address, `${address} has left the cluster`);
+  }
+}
+
+function placeOf(target: Target): string {
+  return typeof target === 'object' && 'topic' in target ? `${target.topic}/${target.partition}: ` : '';
 }
 
 /** Runs `work` on a connection of its own. */
@@ -123,26 +220,12 @@ export async function withConnection<Result>(
   options: ConnectionOptions,
   signal: AbortSignal | undefined,
   work: (connection: Connection) => Promise<Result>,
+  onTrouble?: TroubleListener,
 ): Promise<Result> {
-  const connection = new Connection(options, signal);
+  const connection = new Connection(options, signal, onTrouble);
   try {
     return await work(connection);
   } finally {
     connection.close();
-  }
-}
-
-/** Fails in one line unless a broker answers. A wrong address at the start is not worth waiting out. */
-export async function checkReachable(options: ConnectionOptions, signal?: AbortSignal): Promise<void> {
-  try {
-    await withConnection(options, signal, (connection) => connection.anyBroker());
-  } catch (error) {
-    if (error instanceof UsageError) throw error;
-    if (signal?.aborted) return;
-    const { message, name } = rootCause(error);
-    const hint = /Closed|Timeout/.test(name) ? ' (does the listener need --tls or --sasl?)' : '';
-    throw new Error(`cannot connect to Kafka at ${options.brokers.join()}: ${message}${hint}`, {
-      cause: error,
-    });
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { quote } from '@driftline/schema';
-import type { Connection } from './connection.ts';
+import { type Connection, isUnknownTopic } from './connection.ts';
 import { rootCause } from './failures.ts';
 
 export interface TopicPlan {
@@ -12,7 +12,7 @@ async function countPartitions(connection: Connection, topic: string): Promise<n
   try {
     return (await connection.partitions(topic)).length;
   } catch (error) {
-    if (rootCause(error).type === 'UNKNOWN_TOPIC_OR_PARTITION') return 0;
+    if (isUnknownTopic(error)) return 0;
     throw error;
   }
 }
@@ -26,24 +26,25 @@ export async function ensureTopic(
   let count = await countPartitions(connection, topic);
   if (count >= least) return count;
 
-  const admin = await connection.admin();
   const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value: String(value) }));
   try {
-    if (count > 0) await admin.createPartitions({ topicPartitions: [{ topic, count: least }] });
-    // Replication is left to the brokers' default. kafkajs's wait for leaders races with KRaft, so we poll.
-    else
-      await admin.createTopics({
-        topics: [{ topic, numPartitions: initial, configEntries }],
-        waitForLeaders: false,
-        timeout: 20_000,
-      });
+    const timeout = 20_000;
+    // Replication is left to the brokers' default.
+    const topics = [{ topic, numPartitions: initial, configEntries }];
+    await connection.administer(
+      (broker) =>
+        count > 0
+          ? broker.createPartitions({ topicPartitions: [{ topic, count: least }], timeout })
+          : broker.createTopics({ topics, timeout }),
+      { topic: [count > 0 ? 'Alter' : 'Create', topic] },
+    );
   } catch (error) {
     const { type, message } = rootCause(error);
-    if (type === undefined || /TIMED_OUT|NOT_CONTROLLER/.test(type)) throw error;
+    if (type === undefined) throw error;
     const configs = configEntries.map(({ name, value }) => ` --config ${name}=${value}`).join('');
     const action = count > 0 ? `--alter --partitions ${least}` : `--create --partitions ${initial}${configs}`;
-    // INVALID_PARTITIONS: another process has just added them.
-    if (type !== 'INVALID_PARTITIONS')
+    // Either says that another process has just done it.
+    if (type !== 'TOPIC_ALREADY_EXISTS' && type !== 'INVALID_PARTITIONS')
       throw new Error(
         `cannot set up the topic ${quote(topic)} (${message}); run kafka-topics.sh --topic ${topic} ${action}`,
         { cause: error },

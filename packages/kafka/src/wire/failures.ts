@@ -1,7 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
+/** A failure that starting afresh may get past. */
+export class PassingError extends Error {}
+
+/** A broker answered, and the connection then broke before it had judged our credentials. */
+export class LoginCutError extends PassingError {
+  constructor(address: string) {
+    super(`the connection to ${address} broke during the login`);
+  }
+}
+
 /** The log no longer holds, or never held, the offset that was asked for. */
-export class OutOfRangeError extends Error {
+export class OutOfRangeError extends PassingError {
   constructor(
     topic: string,
     readonly partition: number,
@@ -14,6 +24,8 @@ export class OutOfRangeError extends Error {
 interface KafkaError extends Error {
   /** The protocol's name for the error. */
   type?: string;
+  /** Whether the protocol lets the same request be sent again. */
+  retriable?: boolean;
   errors?: KafkaError[];
 }
 
@@ -24,31 +36,26 @@ export function rootCause(error: unknown): KafkaError {
   return inner && name.startsWith('KafkaJS') ? rootCause(inner) : (error as KafkaError);
 }
 
+/** Whether a request got no reply, so that the broker may or may not have acted on it. */
+export function isUnanswered(error: unknown): boolean {
+  return error instanceof LoginCutError || /^KafkaJS(Connection|RequestTimeout)/.test(rootCause(error).name);
+}
+
+/** Whether the same request may succeed later, or at another broker. */
+export function isRetriable(error: unknown): boolean {
+  const { type, retriable } = rootCause(error);
+  return isUnanswered(error) || (type !== undefined && retriable === true);
+}
+
 /** Refusals that no second try can change. */
 const PERMANENT =
   /AUTHORIZATION_FAILED|SASL_AUTHENTICATION|UNSUPPORTED_|_TOO_LARGE|INVALID_(RECORD|TOPIC|\w+_TIMEOUT|REQUIRED_ACKS)|INCONSISTENT_GROUP|POLICY_VIOLATION/;
 
 /** Whether starting afresh may get past the error: a broker that is away, a leader that moved, a fenced producer. */
 function mayPass(error: unknown): boolean {
-  if (error instanceof OutOfRangeError) return true; // the next start compares its position with the log
+  if (error instanceof PassingError) return true;
   const { name, type = '' } = rootCause(error);
   return name.startsWith('KafkaJS') && name !== 'KafkaJSSASLAuthenticationError' && !PERMANENT.test(type);
-}
-
-/** Repeats one request while the broker answers "not yet": a transaction is ending, or a coordinator is loading. */
-export async function whenReady<Result>(request: () => Promise<Result>): Promise<Result> {
-  const deadline = performance.now() + 15_000;
-  for (let pause = 1; ; pause = Math.min(pause * 1.5, 250)) {
-    try {
-      return await request();
-    } catch (error) {
-      const busy = /CONCURRENT_TRANSACTIONS|LOAD_IN_PROGRESS|COORDINATOR_NOT_AVAILABLE/.test(
-        rootCause(error).type ?? '',
-      );
-      if (!busy || performance.now() > deadline) throw error;
-      await sleep(pause);
-    }
-  }
 }
 
 /** The cause in words. kafkajs knows no error newer than 2020, and words others for Java's users. */
@@ -56,6 +63,10 @@ function describe(error: unknown): string {
   const { type, message } = rootCause(error);
   const fenced = type === 'INVALID_PRODUCER_EPOCH' || message === 'Unknown error code 90';
   return fenced ? 'another process took the partition, or the transaction timed out' : message;
+}
+
+export function gaveUp(elapsed: number, cause: string): Error {
+  return new Error(`gave up on Kafka after ${Math.round(elapsed / 1000)} s (--broker-timeout): ${cause}`);
 }
 
 /** Told once when trouble starts, with its cause, and once when it is over, with undefined. */
@@ -85,15 +96,9 @@ export class Backoff {
       throw cause.name.startsWith('KafkaJS') ? new Error(`Kafka refused: ${cause.message}`) : cause;
 
     const elapsed = performance.now() - (this.failingSince ??= performance.now());
-    // Coordinators take a moment to settle on every new broker, which is no news.
-    if (!this.told && (elapsed > 3000 || !/coordinator/i.test(cause.message))) {
-      this.told = true;
-      this.onTrouble?.(describe(cause));
-    }
-    if (elapsed > this.timeout)
-      throw new Error(
-        `gave up on Kafka after ${Math.round(elapsed / 1000)} s (--broker-timeout): ${describe(cause)}`,
-      );
+    if (!this.told) this.onTrouble?.(describe(cause));
+    this.told = true;
+    if (elapsed > this.timeout) throw gaveUp(elapsed, describe(cause));
     const pause = Math.min(200 + elapsed / 2, 2000) * (0.5 + Math.random());
     await sleep(pause, undefined, { signal: this.signal }).catch(() => undefined);
   }

@@ -8,6 +8,7 @@ import { readBatches } from './record-batches.ts';
 const require = createRequire(import.meta.url);
 const { RecordBatch } = require('kafkajs/src/protocol/recordBatch/v0');
 const Record = require('kafkajs/src/protocol/recordBatch/record/v0');
+const crc32C = require('kafkajs/src/protocol/recordBatch/crc32C');
 
 async function batch(firstOffset, messages, { control = false, ...fields } = {}) {
   const records = messages.map((message, offsetDelta) => Record({ offsetDelta, ...message }));
@@ -18,6 +19,7 @@ async function batch(firstOffset, messages, { control = false, ...fields } = {})
     ...fields,
   });
   if (control) buffer[22] |= 1 << 5;
+  buffer.writeUInt32BE(crc32C(buffer.subarray(21)), 17);
   return buffer;
 }
 const from = (producerId, offset, value) => batch(offset, [{ value }], { producerId, transactional: true });
@@ -83,6 +85,29 @@ describe('readBatches', () => {
       [1n, 9],
     ].map(([producerId, firstOffset]) => ({ producerId, firstOffset }));
     expect(await read(log, 0, aborted)).toEqual({ values: ['a', 'b', 'c'], next: 11 });
+  });
+
+  test('ends before a new leader epoch', async () => {
+    const log = [4, 4, 5].map((partitionLeaderEpoch, offset) =>
+      batch(offset, [{ value: 'a' }], { partitionLeaderEpoch }),
+    );
+    expect(await readBatches(Buffer.concat(await Promise.all(log)), 0, [])).toMatchObject({
+      next: 2,
+      epoch: 4,
+    });
+  });
+
+  test('gives no record of a batch with any bit flipped under its checksum, and skips no other', async () => {
+    const good = await batch(6, [{ value: '5.30' }]);
+    const intact = await batch(7, [{ value: '5.31' }, { value: '5.32' }]);
+    for (let bit = 17 * 8; bit < intact.length * 8; bit++) {
+      const flipped = Buffer.from(intact);
+      flipped[bit >> 3] ^= 1 << (bit & 7);
+      expect(await read([good, flipped], 6)).toEqual({ values: ['5.30'], next: 7 });
+      const { records, corrupt, next } = await readBatches(flipped, 7, []);
+      expect({ records, corrupt }).toEqual({ records: [], corrupt: true });
+      expect([8, 9]).toContain(next);
+    }
   });
 
   test('does not unpack zstd past the limit', async () => {

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { flagOf, quote, UsageError } from '@driftline/schema';
-import type { KafkaConfig, SASLOptions } from 'kafkajs';
+import type { KafkaConfig, Mechanism } from 'kafkajs';
 import type { ConnectionOptions } from '../options.ts';
+import { keepingCuts, tokenLogin } from './login.ts';
+import { passwordLogins } from './kafkajs-internals.ts';
 
-type FileOption = 'tlsCa' | 'tlsCert' | 'tlsKey' | 'saslPasswordFile';
+type FileOption = 'tlsCa' | 'tlsCert' | 'tlsKey' | 'saslPasswordFile' | 'saslTokenFile';
 
 function contents(options: ConnectionOptions, name: FileOption): string | undefined {
   const file = options[name];
@@ -17,6 +20,37 @@ function contents(options: ConnectionOptions, name: FileOption): string | undefi
   }
 }
 
+/** A file that is being renewed may be empty or absent for a moment, so it is given a second. */
+async function readToken(options: ConnectionOptions): Promise<string> {
+  for (let tries = 1; ; tries++, await sleep(100)) {
+    try {
+      const token = contents(options, 'saslTokenFile')?.trim() ?? '';
+      if (/^[\w.~+/-]+=*$/.test(token)) return token; // RFC 6750, section 2.1
+      throw new UsageError(
+        `--sasl-token-file ${quote(options.saslTokenFile ?? '')} must hold one bearer token`,
+      );
+    } catch (error) {
+      if (tries === 10) throw error;
+    }
+  }
+}
+
+function loginOf(
+  options: ConnectionOptions,
+  mechanism: NonNullable<ConnectionOptions['sasl']>,
+): Mechanism['authenticationProvider'] {
+  if (mechanism === 'oauthbearer') {
+    if (!options.saslTokenFile) throw new UsageError('--sasl oauthbearer needs --sasl-token-file');
+    return tokenLogin(() => readToken(options));
+  }
+  const { saslUser: username } = options;
+  const password =
+    contents(options, 'saslPasswordFile')?.replace(/\r?\n$/, '') ?? process.env.DRIFTLINE_SASL_PASSWORD;
+  if (!username || !password)
+    throw new UsageError('--sasl needs --sasl-user, and --sasl-password-file or DRIFTLINE_SASL_PASSWORD');
+  return keepingCuts(passwordLogins[mechanism]({ username, password }));
+}
+
 /** TLS and SASL settings. Secrets are read here, at each connection, and are never part of the options. */
 export function securityOf(options: ConnectionOptions): Pick<KafkaConfig, 'ssl' | 'sasl'> {
   const [ca, cert, key] = (['tlsCa', 'tlsCert', 'tlsKey'] as const).map((name) => contents(options, name));
@@ -24,16 +58,15 @@ export function securityOf(options: ConnectionOptions): Pick<KafkaConfig, 'ssl' 
     throw new UsageError('--tls-cert and --tls-key go together');
   const ssl = options.tls || ca !== undefined || cert !== undefined ? { ca, cert, key } : undefined;
 
-  const { sasl: mechanism, saslUser: username } = options;
+  const { sasl: mechanism } = options;
+  if (options.saslTokenFile && mechanism !== 'oauthbearer')
+    throw new UsageError('--sasl-token-file needs --sasl oauthbearer');
   if (!mechanism) {
-    if (username) throw new UsageError('--sasl-user needs --sasl to name the mechanism');
+    if (options.saslUser) throw new UsageError('--sasl-user needs --sasl to name the mechanism');
     return { ssl };
   }
-  const password =
-    contents(options, 'saslPasswordFile')?.replace(/\r?\n$/, '') ?? process.env.DRIFTLINE_SASL_PASSWORD;
-  if (!username || !password)
-    throw new UsageError('--sasl needs --sasl-user, and --sasl-password-file or DRIFTLINE_SASL_PASSWORD');
-  if (mechanism === 'plain' && !ssl && !options.cleartextPassword)
-    throw new UsageError('--sasl plain sends the password as it is: add --tls, or --cleartext-password');
-  return { ssl, sasl: { mechanism, username, password } as SASLOptions };
+  const authenticationProvider = loginOf(options, mechanism);
+  if (!mechanism.startsWith('scram') && !ssl && !options.cleartextPassword)
+    throw new UsageError(`--sasl ${mechanism} sends the secret as it is: add --tls, or --cleartext-password`);
+  return { ssl, sasl: { mechanism, authenticationProvider } };
 }

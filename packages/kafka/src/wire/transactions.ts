@@ -1,7 +1,10 @@
-import type { Connection } from './connection.ts';
-import { whenReady } from './failures.ts';
-import type { Broker } from './kafkajs-internals.ts';
-import { inBatches, type OutputRecord, Writer } from './writer.ts';
+import { type Connection, isUnknownTopic } from './connection.ts';
+import { isUnanswered } from './failures.ts';
+import { addPartitionsRequest, type Broker, createErrorFromCode, exchange } from './kafkajs-internals.ts';
+import { nameMissingAcl } from './permissions.ts';
+import { type OutputRecord, Writer } from './writer.ts';
+
+const OPERATION_NOT_ATTEMPTED = 55;
 
 /**
  * The one writer of a partition number, across the group's topics. The protocol version that kafkajs speaks sends no
@@ -14,24 +17,24 @@ export class Transactions {
     private readonly group: string,
     private readonly partition: number,
     private readonly writer: Writer,
-    private readonly coordinators: Record<'transaction' | 'group', Broker>,
+    private readonly coordinator: { transactionalId: string },
   ) {}
 
   /** Resolves when every earlier writer is shut out, and its last transaction is committed or aborted in full. */
   static async fence(connection: Connection, group: string, partition: number): Promise<Transactions> {
-    const id = `${group}.${partition}`;
-    const writer = await Writer.open(connection, id);
-    return new Transactions(connection, group, partition, writer, {
-      transaction: await connection.coordinator('transaction', id),
-      group: await connection.coordinator('group', group),
-    });
+    const transactionalId = `${group}.${partition}`;
+    const writer = await Writer.transactional(connection, transactionalId);
+    return new Transactions(connection, group, partition, writer, { transactionalId });
   }
 
   /** Whether the group has ever committed an offset for this partition of `topic`, as far as the broker recalls. */
   async hasOffset(topic: string): Promise<boolean> {
-    const topics = [{ topic, partitions: [{ partition: this.partition, offset: '' }] }];
-    const { responses } = await whenReady(() =>
-      this.coordinators.group.offsetFetch({ groupId: this.group, topics }),
+    const { connection, group, partition } = this;
+    const topics = [{ topic, partitions: [{ partition, offset: '' }] }];
+    const { responses } = await connection.request(
+      { group },
+      (broker) => broker.offsetFetch({ groupId: group, topics }),
+      { topic: ['Describe', topic] },
     );
     return Number(responses[0].partitions[0].offset) >= 0;
   }
@@ -39,24 +42,62 @@ export class Transactions {
   /** Writes records by topic, and the group's offset for lag monitors: all or nothing. */
   async commit(
     output: [topic: string, records: OutputRecord[]][],
-    { topic, offset }: { topic: string; offset: number },
+    position: { topic: string; offset: number },
   ): Promise<void> {
-    const { connection, group: groupId, partition, writer } = this;
-    const { identity } = writer;
-    const { transaction, group } = this.coordinators;
+    const { connection, partition, writer } = this;
     const written = output.filter(([, records]) => records.length > 0);
+    await this.addPartitions(written.map(([topic]) => ({ topic, partitions: [partition] })));
+    await Promise.all([
+      this.sendOffset(position),
+      ...written.map(([topic, records]) => writer.send(connection, topic, partition, records)),
+    ]);
+    await this.end();
+  }
 
-    const topics = written.map(([topic]) => ({ topic, partitions: [partition] }));
-    await whenReady(() => transaction.addPartitionsToTxn({ ...identity, topics }));
-    const sendRecords = async ([topic, records]: (typeof output)[number]): Promise<void> => {
-      for (const batch of inBatches(records)) await writer.send(connection, topic, partition, batch);
+  /** kafkajs throws the first topic's error, which may say only that another topic had one. */
+  private async addPartitions(topics: { topic: string; partitions: number[] }[]): Promise<void> {
+    const request = addPartitionsRequest({ ...this.writer.identity, topics });
+    const send = (broker: Broker): Promise<unknown> =>
+      exchange(broker, request, (decoder) =>
+        decoder.readArray(() => {
+          const topic = decoder.readString();
+          decoder.readArray(() => {
+            const [, errorCode] = [decoder.readInt32(), decoder.readInt16()];
+            if (errorCode === 0 || errorCode === OPERATION_NOT_ATTEMPTED) return;
+            const error = createErrorFromCode(errorCode);
+            nameMissingAcl(error, { topic: ['Write', topic] });
+            throw error;
+          });
+        }),
+      );
+    await this.connection.request(this.coordinator, send, { retry: (error) => !isUnknownTopic(error) });
+  }
+
+  private async sendOffset({ topic, offset }: { topic: string; offset: number }): Promise<void> {
+    const { connection, coordinator, group, partition } = this;
+    const request = { ...this.writer.identity, groupId: group };
+    await connection.request(coordinator, (broker) => broker.addOffsetsToTxn(request), { group });
+    const topics = [{ topic, partitions: [{ partition, offset: String(offset) }] }];
+    await connection.request({ group }, (broker) => broker.txnOffsetCommit({ ...request, topics }), {
+      ...coordinator,
+      topic: ['Read', topic],
+    });
+  }
+
+  /**
+   * A request that got no reply is not repeated. Within one epoch, a broker that acted on it late would commit
+   * whatever part of the next transaction had been written (KIP-890).
+   */
+  private async end(): Promise<void> {
+    let inDoubt = false;
+    const send = async (broker: Broker): Promise<void> => {
+      try {
+        await broker.endTxn({ ...this.writer.identity, transactionResult: true });
+      } catch (error) {
+        inDoubt = isUnanswered(error);
+        throw error;
+      }
     };
-    const sendOffset = async (): Promise<void> => {
-      await whenReady(() => transaction.addOffsetsToTxn({ ...identity, groupId }));
-      const offsets = [{ topic, partitions: [{ partition, offset: String(offset) }] }];
-      await whenReady(() => group.txnOffsetCommit({ ...identity, groupId, topics: offsets }));
-    };
-    await Promise.all([sendOffset(), ...written.map(sendRecords)]);
-    await whenReady(() => transaction.endTxn({ ...identity, transactionResult: true }));
+    await this.connection.request(this.coordinator, send, { retry: () => !inDoubt });
   }
 }

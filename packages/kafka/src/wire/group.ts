@@ -1,0 +1,137 @@
+// The classic group protocol, for the assignment alone. kafkajs's consumer finds its own way to the brokers, and leaves
+// the group whenever the coordinator moves.
+import { setTimeout as sleep } from 'node:timers/promises';
+import kafkajs from 'kafkajs';
+import type { Connection } from './connection.ts';
+import { isUnanswered, rootCause } from './failures.ts';
+
+const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
+/** How often the group's leader looks for added partitions, in ms. */
+const REDISCOVER = 10_000;
+
+export interface GroupOptions {
+  group: string;
+  topic: string;
+  sessionTimeout: number;
+}
+
+/** One member of a consumer group. */
+class Member {
+  private readonly identity: { groupId: string; memberId: string };
+  private generationId = -1;
+  /** How many partitions this member dealt out, if it is the leader. */
+  private dealt?: number;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: GroupOptions,
+  ) {
+    this.identity = { groupId: options.group, memberId: '' };
+  }
+
+  /** Waits for the other members, and gives this one's partitions. */
+  async join(): Promise<number[]> {
+    const { connection, identity } = this;
+    const { group, topic, sessionTimeout } = this.options;
+    const metadata = MemberMetadata.encode({ version: 0, topics: [topic], userData: Buffer.alloc(0) });
+    const terms = {
+      sessionTimeout,
+      rebalanceTimeout: 2 * sessionTimeout,
+      groupProtocols: [{ name: 'RoundRobinAssigner', metadata }],
+    };
+    const { generationId, leaderId, memberId, members } = await connection.request(
+      { group },
+      (broker) => broker.joinGroup({ ...identity, ...terms }),
+      { slow: true },
+    );
+    [identity.memberId, this.generationId] = [memberId, generationId];
+
+    const partitions = memberId === leaderId ? await connection.partitions(topic) : undefined;
+    this.dealt = partitions?.length;
+    const ids = members.map((member) => member.memberId).sort(); // none, for a follower
+    const groupAssignment = ids.map((id, index) => ({
+      memberId: id,
+      memberAssignment: MemberAssignment.encode({
+        version: 0,
+        assignment: { [topic]: partitions?.filter((partition) => partition % ids.length === index) ?? [] },
+        userData: Buffer.alloc(0),
+      }),
+    }));
+    const { memberAssignment } = await connection.request(
+      { group },
+      (broker) => broker.syncGroup({ ...identity, generationId, groupAssignment }),
+      { slow: true },
+    );
+    return MemberAssignment.decode(memberAssignment)?.assignment[topic] ?? [];
+  }
+
+  async heartbeat(): Promise<void> {
+    const request = { ...this.identity, groupGenerationId: this.generationId };
+    await this.connection.request({ group: this.options.group }, (broker) => broker.heartbeat(request));
+  }
+
+  async seesNewPartitions(): Promise<boolean> {
+    const { connection, dealt, options } = this;
+    return dealt !== undefined && (await connection.partitions(options.topic)).length !== dealt;
+  }
+
+  /** Spares the others the wait for its session to lapse. */
+  async leave(): Promise<void> {
+    await this.connection.request(
+      { group: this.options.group },
+      (broker) => broker.leaveGroup(this.identity),
+      {
+        retry: (error) => !isUnanswered(error),
+      },
+    );
+  }
+}
+
+/**
+ * Stays in the consumer group until the signal, and reports each assignment. It throws when the group is lost: when
+ * the coordinator says so, or has not been heard for so long that the partitions may have gone to others.
+ */
+export async function stayInGroup(
+  connection: Connection,
+  options: GroupOptions,
+  onAssigned: (partitions: number[]) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const { sessionTimeout } = options;
+  const member = new Member(connection, options);
+  let lease: NodeJS.Timeout | undefined;
+  const renewLease = (span: number): void => {
+    clearTimeout(lease);
+    lease = setTimeout(() => connection.close("the session with the group's coordinator lapsed"), span);
+  };
+  const beat = async (): Promise<void> => {
+    for (let looked = performance.now(); ;) {
+      renewLease(sessionTimeout);
+      await sleep(Math.min(sessionTimeout / 6, 1000), undefined, { signal }).catch(() => undefined);
+      if (signal.aborted) return;
+      await member.heartbeat();
+      if (performance.now() - looked < REDISCOVER) continue;
+      if (await member.seesNewPartitions()) return;
+      looked = performance.now();
+    }
+  };
+  // A broker answers a socket's requests in turn, so a member that waits to join cannot say that it leaves.
+  const abandon = (): void => connection.close();
+
+  try {
+    while (!signal.aborted) {
+      try {
+        // The coordinator holds a join for up to the rebalance timeout. A first one has no partitions to lose.
+        if (lease) renewLease(3 * sessionTimeout);
+        signal.addEventListener('abort', abandon);
+        onAssigned(await member.join().finally(() => signal.removeEventListener('abort', abandon)));
+        await beat();
+      } catch (error) {
+        if (!/REBALANCE_IN_PROGRESS|ILLEGAL_GENERATION/.test(rootCause(error).type ?? '')) throw error;
+      }
+    }
+    await member.leave();
+  } finally {
+    clearTimeout(lease);
+  }
+}
