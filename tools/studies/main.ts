@@ -6,6 +6,7 @@ import { biasStudy, flooredStudy, incompleteStudy, onlineStudy } from './em/stud
 import { forecastStudy } from './forecast/study.ts';
 import { garchStudy } from './garch/study.ts';
 import { efficiencyStudy, recoveryStudy } from './gmm/study.ts';
+import { horizonsStudy } from './horizons/study.ts';
 import { fedFundsStudy } from './paper/study.ts';
 import { table3 } from './paper/table-3.ts';
 import { chainsStudy, mixturesStudy, treasuriesStudy } from './regimes/study.ts';
@@ -28,6 +29,7 @@ const studies: Record<string, Study> = {
   'gmm/efficiency': efficiencyStudy,
   forecast: onRealData(forecastStudy),
   garch: onRealData(garchStudy),
+  horizons: onRealData(horizonsStudy),
   alerts: alertsStudy,
   'regimes/treasuries': onRealData(treasuriesStudy),
   'regimes/chains': chainsStudy,

@@ -3,7 +3,7 @@ export const formatCount = (value: number): string => value.toFixed().replace(/\
 
 /** `3m`, or `10y`. */
 export const formatTenor = (years: number): string =>
-  years < 1 ? `${Number((12 * years).toFixed(1))}m` : `${years}y`;
+  years < 1 ? `${Number((12 * years).toPrecision(2))}m` : `${Number(years.toFixed(2))}y`;
 
 /** A time in UTC, followed by `zone`; at midnight, the date alone. */
 export function formatMoment(time: number | string, zone = ''): string {

@@ -1,26 +1,27 @@
-import { DAY } from '@driftline/core';
-import { listOf, numeric, option, parseDuration, parsedBy } from '@driftline/schema';
+import { listOf, numeric, option, parsedBy } from '@driftline/schema';
 import * as z from 'zod';
 import { modelNames } from '../models/catalogue.ts';
+import { nominalYears, parseTenor } from './spans.ts';
 
 const MOST_ITEMS = 60;
 
-/** A plain number of years, or a span such as `3mo`. */
-function parseYears(text: string): number | undefined {
-  const span = parseDuration(text) ?? { months: 12 * Number(text) };
-  const years = 'months' in span ? span.months / 12 : span.milliseconds / (365 * DAY);
-  return years >= 1 / 365 && years <= 100 ? years : undefined;
+type Listed<Item> = z.ZodType<Item[], string | number | (string | number)[]>;
+
+function someOf<Item>(item: z.ZodType<Item>): Listed<Item> {
+  return listOf(item).refine(
+    ({ length }) => length > 0 && length <= MOST_ITEMS,
+    `expected 1 to ${MOST_ITEMS} values`,
+  );
 }
 
-export function ascending(
-  item: z.ZodType<number>,
-): z.ZodType<number[], string | number | (string | number)[]> {
-  return listOf(item)
-    .refine(({ length }) => length > 0 && length <= MOST_ITEMS, `expected 1 to ${MOST_ITEMS} values`)
-    .transform((values) => [...new Set(values)].sort((a, b) => a - b));
+export function ascending(item: z.ZodType<number>): Listed<number> {
+  return someOf(item).transform((values) => [...new Set(values)].sort((a, b) => a - b));
 }
 
-export const spans = ascending(parsedBy(parseYears, 'expected spans from 1d to 100y, such as 3mo,1y,10y'));
+/** `yearsOf` puts them in a symbol's years. They are sorted here too, so that `config` does not depend on their order. */
+export const spans = someOf(
+  parsedBy(parseTenor, 'expected spans from 1d to 100y, such as 3mo,1y,10y'),
+).transform((tenors) => tenors.toSorted((a, b) => nominalYears(a) - nominalYears(b)));
 
 /** The options of every section that prices. */
 export const pricingOptions = {

@@ -110,7 +110,7 @@ describe('the pricing sections', () => {
 
   it('read spans, and refuse what is out of range', () => {
     const { yields } = estimateWith(path, { ...priced, maturities: '2y,6mo,0.25,73d,2' });
-    expect(yields.maturity).toEqual([0.2, 0.25, 0.5, 2]);
+    expect(yields.maturity).toEqual([0.25, 73 / 252, 0.5, 2]);
     for (const bad of [{ maturities: '0' }, { horizons: '101y' }, { quantiles: '95' }, { expiries: 'soon' }])
       expect(() => estimateWith(path, { ...priced, ...bad })).toThrow(UsageError);
   });

@@ -7,10 +7,14 @@ export interface RunningMeans {
   squares: number[];
   /** Of the signed move. */
   trends: number[];
+  /** Of the absolute middle trend, scaled so that independent moves make it equal the slowest size. */
+  trendSize: number;
   /** The latest move, and the one before. */
   lags: number[];
   /** Of the log of the rate's distance from zero. */
   logLevel: number;
+  /** Of that distance itself, over a few policy cycles. */
+  usualLevel: number;
   /** The share of steps on which the rate moved. */
   activity: number;
   /** The smallest recent move that was not zero. */
@@ -36,6 +40,7 @@ const SIZE_GAINS = [2, 8, 32, 128, 512].map(gainOf);
 const SQUARE_GAINS = [4, 16].map(gainOf);
 const TREND_GAINS = [3, 16, 64].map(gainOf);
 const SLOWEST_GAIN = gainOf(512);
+const USUAL_LEVEL_GAIN = gainOf(2520);
 /** One over each trend's standard deviation, in moves, when moves are independent. */
 const TREND_NORMS = TREND_GAINS.map((gain) => Math.sqrt((2 - gain) / gain));
 /** The mean absolute move over the root mean square, for Student's t with 5 degrees of freedom, roughly. */
@@ -57,8 +62,10 @@ export function newRunningMeans(
     sizes: SIZE_GAINS.map(() => size),
     squares: SQUARE_GAINS.map(() => (size / SIZE_PER_RMS) ** 2),
     trends: TREND_GAINS.map(() => 0),
+    trendSize: size,
     lags: [0, 0],
     logLevel: logLevelOf(rate, size + tick),
+    usualLevel: Math.abs(rate),
     activity,
     tick,
     largest,
@@ -90,6 +97,8 @@ export function addMove(
   means.largest = Math.max((1 - SLOWEST_GAIN) * means.largest, Math.abs(whole));
   const slow = Math.max(SLOWEST_GAIN, even);
   means.logLevel += slow * (logLevelOf(rate, sizes[4] + means.tick) - means.logLevel);
+  means.usualLevel += Math.max(USUAL_LEVEL_GAIN, even) * (Math.abs(rate) - means.usualLevel);
+  means.trendSize += slow * (Math.abs(trends[1] * TREND_NORMS[1]) - means.trendSize);
   means.activity += slow * (Number(move !== 0) - means.activity);
 }
 
@@ -128,6 +137,11 @@ export function regressorsOf(means: RunningMeans, rate: number): Regressors {
 /** The root mean square move that the slowest size implies. */
 export function longRunRms({ sizes }: RunningMeans): number {
   return sizes[4] / SIZE_PER_RMS;
+}
+
+/** How much of a move lasts some weeks: the root of a variance ratio, at most 1. It is small if spikes fade. */
+export function persistenceOf(means: RunningMeans): number {
+  return Math.min(means.trendSize / slowestSize(means), 1);
 }
 
 /** The mean absolute move at the longest half-life, kept above zero however long the rate stands still. */

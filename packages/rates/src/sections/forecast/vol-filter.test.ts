@@ -217,7 +217,9 @@ describe('VolFilter as an estimator', () => {
   );
 
   it('gives the horizons and probabilities asked for', () => {
-    const forecast = read(fed(rows, { ...DAILY, horizons: [63, 1], probabilities: [0.1, 0.9] }));
+    // Near zero, so that a policy cycle adds little to the walk's own spread.
+    const nearZero = rows.map((row) => ({ ...row, rate: row.rate - rows[1499].rate }));
+    const forecast = read(fed(nearZero, { ...DAILY, horizons: [63, 1], probabilities: [0.1, 0.9] }));
     expect(forecast.probabilities).toEqual([0.1, 0.9]);
     expect(forecast.horizons.map(({ steps }) => steps)).toEqual([63, 1]);
     const [low, high] = forecast.horizons[0].moves;

@@ -1,4 +1,4 @@
-import { DAY, failure, type Restorable } from '@driftline/core';
+import { DAY, failure, isFailure, type Restorable } from '@driftline/core';
 import { type Calendar, calendarFor, eventIndicators } from './calendar.ts';
 import {
   describeChange,
@@ -35,6 +35,7 @@ import {
   winsorise,
 } from './next-move.ts';
 import { copyOf, pack, unpack } from './packing.ts';
+import { withPolicyCycle, yearsPerStep } from './policy-cycle.ts';
 import {
   expectedRms,
   learnVol,
@@ -46,6 +47,7 @@ import {
 import {
   addMove,
   longRunRms,
+  persistenceOf,
   type Regressors,
   regressorsOf,
   type RunningMeans,
@@ -72,6 +74,16 @@ export interface ReadOptions {
   stepsPerYear: number;
   /** The kinds of event after `fromTime`, up to and including `toTime`: those of one future step. */
   eventsAt?: (fromTime: number, toTime: number) => readonly string[];
+}
+
+/** What `VolFilter.termStructure` is asked for. */
+export interface TermOptions extends Pick<ReadOptions, 'eventsAt'> {
+  /** Some of the filter's horizons. */
+  horizons: readonly number[];
+  /** Default: the filter's. */
+  probabilities?: readonly number[];
+  /** A level that the rate may rise to in time, even if its history is all below it. */
+  leastUsualLevel?: number;
 }
 
 interface Latest {
@@ -124,7 +136,7 @@ export class VolFilter implements Restorable {
   constructor(options: VolFilterOptions, original?: VolFilter) {
     this.#settings = original ? original.#settings : settingsOf(options);
     this.#calendar = calendarFor(this.#settings);
-    this.#state = original ? copyOf(original.#state) : newState(this.#settings.horizons);
+    this.#state = original ? copyOf(original.#state) : newState(this.#settings);
   }
 
   /** The latest observation's move against its forecast; null if it had no move, or no forecast. */
@@ -169,7 +181,7 @@ export class VolFilter implements Restorable {
 
     const { horizons, probabilities } = this.#settings;
     const regressors = regressorsOf(means, latest.rate);
-    const outlook = this.#outlook(means, regressors);
+    const outlook = this.#outlook(means, regressors, latest.rate);
     const { indicators, exposures } = this.#stepsAhead(latest, eventsAt);
     const horizonOf = (steps: number): HorizonForecast => {
       const { change, residuals } = this.#changeOver(steps, {
@@ -191,19 +203,29 @@ export class VolFilter implements Restorable {
 
   /** The `moves` that `read` gives for one of the filter's horizons, without the cost of the rest. */
   quantiles(steps: number, eventsAt?: ReadOptions['eventsAt']): number[] | NoForecast {
-    const { latest, means, longHorizons } = this.#state;
+    const found = this.termStructure({ horizons: [steps], eventsAt });
+    return isFailure(found) ? found : found[0];
+  }
+
+  /** The same for several horizons at once, and at any probabilities. */
+  termStructure(options: TermOptions): number[][] | NoForecast {
+    const { horizons, probabilities = this.#settings.probabilities, eventsAt, leastUsualLevel = 0 } = options;
+    const { latest, means } = this.#state;
     if (!latest || !means || means.activity < LEAST_ACTIVITY)
       return this.read({ stepsPerYear: 1 }) as NoForecast;
-    if (steps !== 1 && !longHorizons.some((horizon) => horizon.steps === steps))
-      throw new RangeError(`${steps} steps is not one of this filter's horizons`);
+    const unknown = horizons.find((steps) => steps !== 1 && !this.#settings.horizons.includes(steps));
+    if (unknown !== undefined) throw new RangeError(`${unknown} steps is not one of this filter's horizons`);
     const regressors = regressorsOf(means, latest.rate);
-    const outlook = this.#outlook(means, regressors);
-    const ahead = this.#stepsAhead(latest, eventsAt, steps);
-    const { change, residuals } = this.#changeOver(steps, { means, regressors, outlook, ...ahead });
-    const { centre, down, up } = change;
-    return this.#settings.probabilities.map((probability) => {
-      const z = residuals.quantile(probability);
-      return centre + z * (z < 0 ? down : up);
+    const outlook = this.#outlook(means, regressors, latest.rate);
+    outlook.usualLevel = Math.max(outlook.usualLevel, leastUsualLevel);
+    const ahead = this.#stepsAhead(latest, eventsAt, Math.max(...horizons));
+    return horizons.map((steps) => {
+      const { change, residuals } = this.#changeOver(steps, { means, regressors, outlook, ...ahead });
+      const { centre, down, up } = change;
+      return probabilities.map((probability) => {
+        const z = residuals.quantile(probability);
+        return centre + z * (z < 0 ? down : up);
+      });
     });
   }
 
@@ -250,7 +272,7 @@ export class VolFilter implements Restorable {
       const size = Math.hypot(move / factor, regressors.floor);
       this.#state.surprise = { move, residual, tailProbability, size };
 
-      const outlook = this.#outlook(means, regressors);
+      const outlook = this.#outlook(means, regressors, previous.rate);
       const slowSize = slowestSize(means) * factor;
       const sharesHalfHours = step < HALF_HOUR;
       learnMove(
@@ -288,15 +310,19 @@ export class VolFilter implements Restorable {
     const change = long
       ? predictChange(long, outlook, exposures[steps])
       : predictMove(nextMove, regressors, indicators);
-    return { change: withinReach(change, residuals, { largest: means.largest, steps }), residuals };
+    const bounded = withinReach(change, residuals, { largest: means.largest, steps });
+    return { change: long ? withPolicyCycle(bounded, outlook, long.years) : bounded, residuals };
   }
 
-  #outlook(means: RunningMeans, regressors: Regressors): Outlook {
+  #outlook(means: RunningMeans, regressors: Regressors, rate: number): Outlook {
     const { vol, quotes } = this.#state;
     return {
       moves: regressors.moves,
+      level: Math.abs(rate),
+      usualLevel: means.usualLevel,
       rms: expectedRms(vol, regressors),
       longRunRms: longRunRms(means),
+      persistence: persistenceOf(means),
       signalShare: signalShareOf(quotes),
     };
   }
@@ -329,7 +355,7 @@ export class VolFilter implements Restorable {
   }
 }
 
-function newState(horizons: readonly number[]): State {
+function newState({ horizons, step }: Required<VolFilterOptions>): State {
   return {
     latest: null,
     surprise: null,
@@ -338,7 +364,7 @@ function newState(horizons: readonly number[]): State {
     means: null,
     nextMove: newNextMove(),
     vol: newRealisedVol(),
-    longHorizons: horizons.filter((steps) => steps > 1).map(newLongHorizon),
+    longHorizons: horizons.filter((steps) => steps > 1).map((steps) => newLongHorizon(steps, steps * yearsPerStep(step))),
     quotes: newSignalShare(),
   };
 }

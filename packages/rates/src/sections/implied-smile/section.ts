@@ -5,6 +5,7 @@ import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
 import { ascending, pricingOptions, spans } from '../../pricing/options.ts';
 import { RateDistribution } from '../../pricing/rate-distribution.ts';
 import { checkPricing, priced, type Scenarios, scenariosOf } from '../../pricing/scenarios.ts';
+import { yearsOf } from '../../pricing/spans.ts';
 import type { Context, Section } from '../../section.ts';
 import { impliedSmile as declaration } from './declaration.ts';
 
@@ -36,8 +37,9 @@ export const impliedSmileSection: Section<typeof declaration, typeof options> = 
   }),
 };
 
-function readImpliedSmile(scenarios: Scenarios, { settings }: Context): Estimate['impliedSmile'] {
-  const expiries = settings.expiries.map((expiry) => {
+function readImpliedSmile(scenarios: Scenarios, context: Context): Estimate['impliedSmile'] {
+  const { settings } = context;
+  const expiries = yearsOf(settings.expiries, context).map((expiry) => {
     const solve = { rate: scenarios.rate, horizon: expiry, riskPrice: settings.riskPrice };
     const central = new RateDistribution(scenarios.central, solve);
     const forward = central.mean;

@@ -11,13 +11,15 @@ export const fields = {
       yield: z.array(z.number()).describe("Zero-coupon, continuously compounded, in the rate's unit"),
       yieldLow: maybeNumbers,
       yieldHigh: maybeNumbers,
+      quantilesFrom: z.string().optional().describe('`forecast`, or under `--price-on` the model whose quantiles they are'),
       quantiles: z
         .array(
           z.strictObject({
             horizon: z.number().describe('In years'),
+            days: z.number().optional().describe('The same in trading days, if it was given in days'),
             probability: z.array(z.number()),
-            rate: z.array(z.number()),
-            rateLow: maybeNumbers,
+            rate: maybeNumbers,
+            rateLow: maybeNumbers.describe("A model's only: the forecast's quantiles already allow for its errors"),
             rateHigh: maybeNumbers,
           }),
         )
@@ -34,6 +36,8 @@ export const yields = declareSection({
   view,
   notes: {
     ...pricingNotes,
+    'no-quantiles': 'There is no forecast, as for a policy rate, or the horizon is beyond five years.',
+    'model-quantiles': 'Under `--price-on` the quantiles take the model as true, and real rates pass them too often.',
     'reversion-assumed': 'The window shows no clear reversion, so long yields rest on an assumption.',
   },
 });

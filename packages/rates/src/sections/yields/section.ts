@@ -3,7 +3,6 @@ import type { Estimate } from '../../record/estimate.ts';
 import * as z from 'zod';
 import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
 import { ascending, pricingOptions, spans } from '../../pricing/options.ts';
-import { RateDistribution } from '../../pricing/rate-distribution.ts';
 import {
   checkPricing,
   type NotPriced,
@@ -12,9 +11,12 @@ import {
   type Scenarios,
   scenariosOf,
 } from '../../pricing/scenarios.ts';
+import { yearsOf } from '../../pricing/spans.ts';
 import { zeroYields } from '../../pricing/zero-yields.ts';
 import type { ContextOf, Section } from '../../section.ts';
 import { yields as declaration } from './declaration.ts';
+import { readQuantiles } from './quantiles.ts';
+import { termForecast } from './term-forecast.ts';
 
 const probabilities = ascending(numeric(z.number().min(1e-4).max(0.9999)));
 
@@ -34,15 +36,16 @@ const options = {
   }),
 };
 
-/** `yields`: zero-coupon yields and the rate's quantiles, from the fitted dynamics. */
+/** `yields`: zero-coupon yields from the fitted dynamics, and the rate's quantiles. */
 export const yieldsSection: Section<typeof declaration, typeof options> = {
   declaration,
   options,
   onRequest: 'yields',
   needs: () => [scenariosOf],
+  filters: ({ settings }) => (settings.priceOn ? [] : [termForecast]),
   check: (settings) => checkPricing(settings, 'yields'),
   // Discounting needs the unit.
-  shapedBy: ({ unit, maturities, horizons, quantiles }) => ({ unit, maturities, horizons, quantiles }),
+  shapedBy: ({ unit, maturities, horizons, quantiles, priceOn, events }) => ({ unit, maturities, horizons, quantiles, ...(priceOn ? { quantilesFrom: priceOn } : { events }) }),
   read: (context) => ({ yields: priced(context, 'yields', (scenarios) => readYields(scenarios, context)) }),
 };
 
@@ -51,7 +54,8 @@ function readYields(
   context: ContextOf<typeof declaration>,
 ): NonNullable<Estimate['yields']> | NotPriced {
   const { rate, basis, central } = scenarios;
-  const { maturities, horizons, quantiles: probability, riskPrice, unit } = context.settings;
+  const { riskPrice, unit } = context.settings;
+  const maturities = yearsOf(context.settings.maturities, context);
   const solve = { rate, unit: unit as Unit, maturities, riskPrice };
   const yields = zeroYields(central, solve);
   if (!yields.every((value) => value !== null))
@@ -64,15 +68,5 @@ function readYields(
       'The window shows no clear mean reversion, so long yields rest on an assumption: read the bands.';
     context.note('reversion-assumed', 'yields', message);
   }
-
-  const quantiles = horizons.map((horizon) => {
-    const quantilesOf = (distribution: RateDistribution): number[] =>
-      probability.map((share) => distribution.quantile(share));
-    const levels = quantilesOf(new RateDistribution(central, { rate, horizon }));
-    const [rateLow, rateHigh] = bandsOf(scenarios, levels, (dynamics) =>
-      quantilesOf(new RateDistribution(dynamics, { rate, horizon, resolution: BAND_RESOLUTION })),
-    );
-    return { horizon, probability, rate: levels, rateLow, rateHigh };
-  });
-  return { basis, maturity: maturities, yield: yields, yieldLow, yieldHigh, quantiles };
+  return { basis, maturity: maturities, yield: yields, yieldLow, yieldHigh, ...readQuantiles(scenarios, context) };
 }

@@ -5,7 +5,7 @@ import type { fields } from './declaration.ts';
 
 export const view: View<typeof fields> = ({ yields }, { rate }) => {
   if (!yields) return {};
-  const { maturity, yieldLow, yieldHigh, quantiles } = yields;
+  const { maturity, yieldLow, yieldHigh, quantiles, quantilesFrom = yields.basis.dynamics } = yields;
   // The band fans out fast, so the axis holds only its first third.
   const near = (ends: Values): Values => ends.filter((_, at) => maturity[at] <= Math.max(...maturity) / 3);
   const chart: Chart = {
@@ -19,12 +19,12 @@ export const view: View<typeof fields> = ({ yields }, { rate }) => {
     inTerminal: 'table',
   };
   const table: Table = {
-    title: `Where the rate may be, ${rate.unit}`,
+    title: `Where the rate may be ${quantilesFrom === 'forecast' ? 'by the forecast' : `under the ${quantilesFrom} model`}${rate.unit && `, in ${rate.unit}`}`,
     headings: ['quantiles', ...(quantiles.at(0)?.probability ?? []).map((p) => formatAmount(p, SHARE))],
     rows: quantiles.map((each) => [
-      `in ${formatTenor(each.horizon)}`,
+      `in ${each.days ? `${each.days}d` : formatTenor(each.horizon)}`,
       ...each.rate.map((level) => formatNumber(level, rate)),
     ]),
   };
-  return { charts: [chart], tables: quantiles.length ? [table] : [] };
+  return { charts: [chart], tables: quantiles.some((each) => each.rate[0] !== null) ? [table] : [] };
 };
