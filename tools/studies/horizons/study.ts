@@ -62,7 +62,7 @@ function missed(outcomes: Outcome[], rank: number): number {
 function lossOver(outcomes: Outcome[], peer: number): string {
   const both = outcomes.filter(({ peers }) => peers[peer].length > 0);
   const total = (of: (outcome: Outcome) => number[]): number =>
-    both.reduce((sum, outcome) => sum + quantileLoss(DEFAULT_PROBABILITIES, of(outcome), outcome.change), 0);
+    both.reduce((sum, outcome) => sum + quantileLoss(of(outcome), outcome.change), 0);
   return (total(({ quantiles }) => quantiles) / total(({ peers }) => peers[peer])).toFixed(2);
 }
 
