@@ -47,9 +47,14 @@ function outcomesOf(series: Series, { from = 0, to = series.times.length, warmUp
 }
 
 function pastChanges(rates: number[], now: number, steps: number): number[] {
-  const ends = Float64Array.from({ length: Math.max(Math.min(2520, now - steps), 0) }, (_, back) => now - back);
+  const ends = Float64Array.from(
+    { length: Math.max(Math.min(2520, now - steps), 0) },
+    (_, back) => now - back,
+  );
   const changes = ends.map((end) => rates[end] - rates[end - steps]).sort();
-  return changes.length ? DEFAULT_PROBABILITIES.map((share) => changes[Math.floor(share * changes.length)]) : [];
+  return changes.length
+    ? DEFAULT_PROBABILITIES.map((share) => changes[Math.floor(share * changes.length)])
+    : [];
 }
 
 /** The share of outcomes beyond the quantiles that are `rank` places from each end. */
@@ -76,12 +81,20 @@ export async function horizonsStudy(): Promise<Record<string, Table>> {
         : [],
     ),
   );
-  const at = (outcomes: Outcome[], steps: number): Outcome[] => outcomes.filter((each) => each.steps === steps);
+  const at = (outcomes: Outcome[], steps: number): Outcome[] =>
+    outcomes.filter((each) => each.steps === steps);
   const pooled = Object.entries(HORIZONS).map(([name, steps]) => {
     const outcomes = at(bySeries.flat(), steps);
     if (missed(outcomes, 0) > (TARGETS[steps] ?? 1)) process.exitCode = 1;
     const misses = [0, 2, 3].map((rank) => percent(missed(outcomes, rank)));
-    return [name, outcomes.length, ...misses, lossOver(outcomes, 0), lossOver(outcomes, 1), percent(missed(at(young, steps), 0))];
+    return [
+      name,
+      outcomes.length,
+      ...misses,
+      lossOver(outcomes, 0),
+      lossOver(outcomes, 1),
+      percent(missed(at(young, steps), 0)),
+    ];
   });
   const each = all.map(({ name }, index) => [
     name,
@@ -90,9 +103,27 @@ export async function horizonsStudy(): Promise<Record<string, Table>> {
   ]);
   return {
     Pooled: [
-      ['horizon', 'forecasts', 'outside 1–99%', 'outside 5–95%', 'outside 25–75%', 'loss / EWMA', 'loss / historical', 'outside 1–99%, six months seen'],
+      [
+        'horizon',
+        'forecasts',
+        'outside 1–99%',
+        'outside 5–95%',
+        'outside 25–75%',
+        'loss / EWMA',
+        'loss / historical',
+        'outside 1–99%, six months seen',
+      ],
       ...pooled,
     ],
-    'By series': [['series', 'outside 1–99%, 3 months', 'outside 1–99%, 1 year', '1-year loss / EWMA', '1-year loss / historical'], ...each],
+    'By series': [
+      [
+        'series',
+        'outside 1–99%, 3 months',
+        'outside 1–99%, 1 year',
+        '1-year loss / EWMA',
+        '1-year loss / historical',
+      ],
+      ...each,
+    ],
   };
 }

@@ -34,7 +34,6 @@ export class ForecastState implements Restorable<Snapshot> {
 export function forecastFilter({ forecastSteps: horizons }: RateSettings): Filter<ForecastState> {
   return {
     name: `forecast:${horizons.join()}`,
-    version: 2,
     create: ({ step, intraday }) => new ForecastState(new VolFilter({ step, intraday, horizons })),
     copy: ({ vol, alarms }) => new ForecastState(vol.copy(), copyOf(alarms)),
     update({ vol, alarms }: ForecastState, step: Step, setup: Setup): void {

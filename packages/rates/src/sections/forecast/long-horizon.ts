@@ -49,7 +49,13 @@ const FULL_REACH = 25;
 const RESIDUAL_HALF_LIFE = 2000;
 
 export function newLongHorizon(steps: number, years: number): LongHorizon {
-  return { steps, years, mean: newRegression(priorOf({ steps, years })), residuals: newHistogram(), pending: [] };
+  return {
+    steps,
+    years,
+    mean: newRegression(priorOf({ steps, years })),
+    residuals: newHistogram(),
+    pending: [],
+  };
 }
 
 /** How many times the near term a horizon is, both in time and in steps; at least 1. */
@@ -74,15 +80,16 @@ function stepScale(length: Length, { rms, longRunRms, persistence, signalShare }
   const share = signalShare + (1 - signalShare) / steps;
   // Near horizons learn from their own outcomes that spikes fade. Far ones have too few, so they are told.
   const lasting = persistence ** (2 * Math.min(Math.log(reachOf(length)) / Math.log(FULL_REACH), 1));
-  return SCALE_PER_SD * steps ** TREND_EXPONENT * Math.max(lasting, 1 / Math.sqrt(steps)) * Math.sqrt(variance * share);
+  return (
+    SCALE_PER_SD *
+    steps ** TREND_EXPONENT *
+    Math.max(lasting, 1 / Math.sqrt(steps)) *
+    Math.sqrt(variance * share)
+  );
 }
 
 /** The change that recent moves imply. `withPolicyCycle` completes it. */
-export function predictChange(
-  model: LongHorizon,
-  outlook: Outlook,
-  exposure: number,
-): LocationScale {
+export function predictChange(model: LongHorizon, outlook: Outlook, exposure: number): LocationScale {
   const scale = stepScale(model, outlook) * Math.sqrt(exposure);
   return { centre: predict(model.mean, outlook.moves), down: scale, up: scale };
 }

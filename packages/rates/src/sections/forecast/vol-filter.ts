@@ -364,7 +364,9 @@ function newState({ horizons, step }: Required<VolFilterOptions>): State {
     means: null,
     nextMove: newNextMove(),
     vol: newRealisedVol(),
-    longHorizons: horizons.filter((steps) => steps > 1).map((steps) => newLongHorizon(steps, steps * yearsPerStep(step))),
+    longHorizons: horizons
+      .filter((steps) => steps > 1)
+      .map((steps) => newLongHorizon(steps, steps * yearsPerStep(step))),
     quotes: newSignalShare(),
   };
 }

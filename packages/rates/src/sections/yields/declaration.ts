@@ -11,7 +11,10 @@ export const fields = {
       yield: z.array(z.number()).describe("Zero-coupon, continuously compounded, in the rate's unit"),
       yieldLow: maybeNumbers,
       yieldHigh: maybeNumbers,
-      quantilesFrom: z.string().optional().describe('`forecast`, or under `--price-on` the model whose quantiles they are'),
+      quantilesFrom: z
+        .string()
+        .optional()
+        .describe('`forecast`, or under `--price-on` the model whose quantiles they are'),
       quantiles: z
         .array(
           z.strictObject({
@@ -19,7 +22,9 @@ export const fields = {
             days: z.number().optional().describe('The same in trading days, if it was given in days'),
             probability: z.array(z.number()),
             rate: maybeNumbers,
-            rateLow: maybeNumbers.describe("A model's only: the forecast's quantiles already allow for its errors"),
+            rateLow: maybeNumbers.describe(
+              "A model's only: the forecast's quantiles already allow for its errors",
+            ),
             rateHigh: maybeNumbers,
           }),
         )
@@ -37,7 +42,8 @@ export const yields = declareSection({
   notes: {
     ...pricingNotes,
     'no-quantiles': 'There is no forecast, as for a policy rate, or the horizon is beyond five years.',
-    'model-quantiles': 'Under `--price-on` the quantiles take the model as true, and real rates pass them too often.',
+    'model-quantiles':
+      'Under `--price-on` the quantiles take the model as true, and real rates pass them too often.',
     'reversion-assumed': 'The window shows no clear reversion, so long yields rest on an assumption.',
   },
 });

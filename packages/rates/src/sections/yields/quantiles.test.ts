@@ -6,7 +6,8 @@ import { simulate } from '../../simulation/simulate.ts';
 
 const asked = { unit: 'percent', with: 'yields', maturities: 1 } as const;
 const path = simulate({ length: 1500, params: { beta: 0.1 } });
-const codesOf = ({ notes }) => notes.filter(({ field }) => field === 'yields.quantiles').map(({ code }) => code);
+const codesOf = ({ notes }) =>
+  notes.filter(({ field }) => field === 'yields.quantiles').map(({ code }) => code);
 const widthOf = ({ rate }) => rate.at(-1) - rate[0];
 
 /** A rate that sits at `level`, give or take a basis point. */
@@ -21,7 +22,9 @@ describe("the rate's quantiles", () => {
     const { yields, forecast, level } = estimateRates(path, options);
     expect(yields.quantilesFrom).toBe('forecast');
     yields.quantiles.forEach(({ rate }, at) =>
-      rate.forEach((each, index) => expect(each - level.last).toBeCloseTo(forecast.horizons[at].moves[index], 9)),
+      rate.forEach((each, index) =>
+        expect(each - level.last).toBeCloseTo(forecast.horizons[at].moves[index], 9),
+      ),
     );
   });
 
@@ -32,14 +35,19 @@ describe("the rate's quantiles", () => {
   });
 
   it('allow for cuts after a plateau, and for a rise from a floor', () => {
-    const [plateau, floor] = [5, 0.05].map((level) => estimateRates(quiet(level), asked).yields.quantiles[2].rate);
+    const [plateau, floor] = [5, 0.05].map(
+      (level) => estimateRates(quiet(level), asked).yields.quantiles[2].rate,
+    );
     expect(plateau[0]).toBeLessThan(4);
     expect(floor[4]).toBeGreaterThan(1);
     expect(floor[0]).toBeGreaterThan(-0.5);
   });
 
   it('are null with a note for a policy rate, and beyond five years', () => {
-    const policy = estimateRates(Array.from({ length: 1500 }, (_, day) => 2 + Math.floor(day / 45) / 4), asked);
+    const policy = estimateRates(
+      Array.from({ length: 1500 }, (_, day) => 2 + Math.floor(day / 45) / 4),
+      asked,
+    );
     const far = estimateRates(path, { ...asked, horizons: '5y,10y' });
     expect(policy.yields?.quantiles.flatMap(({ rate }) => rate)).toEqual(Array(15).fill(null));
     expect(far.yields.quantiles.map(({ rate }) => rate[0] === null)).toEqual([false, true]);

@@ -21,7 +21,10 @@ export function readQuantiles(scenarios: Scenarios, context: Context): Quantiles
   const inDays = context.settings.horizons.filter((tenor) => typeof tenor !== 'number');
   return {
     quantilesFrom,
-    quantiles: quantiles.map((each) => ({ ...each, ...inDays.find((tenor) => yearsOf([tenor], context)[0] === each.horizon) })),
+    quantiles: quantiles.map((each) => ({
+      ...each,
+      ...inDays.find((tenor) => yearsOf([tenor], context)[0] === each.horizon),
+    })),
   };
 }
 
@@ -34,7 +37,13 @@ function fromForecast(rate: number, horizons: number[], context: Context): Quant
   const none = probability.map(() => null);
   const quantiles = horizons.map((horizon, at) => {
     const moves = isFailure(changes) ? null : changes[at];
-    return { horizon, probability, rate: moves?.map((move) => rate + move) ?? none, rateLow: none, rateHigh: none };
+    return {
+      horizon,
+      probability,
+      rate: moves?.map((move) => rate + move) ?? none,
+      rateLow: none,
+      rateHigh: none,
+    };
   });
   return { quantilesFrom: 'forecast', quantiles };
 }

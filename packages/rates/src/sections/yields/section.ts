@@ -45,7 +45,13 @@ export const yieldsSection: Section<typeof declaration, typeof options> = {
   filters: ({ settings }) => (settings.priceOn ? [] : [termForecast]),
   check: (settings) => checkPricing(settings, 'yields'),
   // Discounting needs the unit.
-  shapedBy: ({ unit, maturities, horizons, quantiles, priceOn, events }) => ({ unit, maturities, horizons, quantiles, ...(priceOn ? { quantilesFrom: priceOn } : { events }) }),
+  shapedBy: ({ unit, maturities, horizons, quantiles, priceOn, events }) => ({
+    unit,
+    maturities,
+    horizons,
+    quantiles,
+    ...(priceOn ? { quantilesFrom: priceOn } : { events }),
+  }),
   read: (context) => ({ yields: priced(context, 'yields', (scenarios) => readYields(scenarios, context)) }),
 };
 
@@ -68,5 +74,12 @@ function readYields(
       'The window shows no clear mean reversion, so long yields rest on an assumption: read the bands.';
     context.note('reversion-assumed', 'yields', message);
   }
-  return { basis, maturity: maturities, yield: yields, yieldLow, yieldHigh, ...readQuantiles(scenarios, context) };
+  return {
+    basis,
+    maturity: maturities,
+    yield: yields,
+    yieldLow,
+    yieldHigh,
+    ...readQuantiles(scenarios, context),
+  };
 }

@@ -41,7 +41,10 @@ class TermForecast implements Restorable<Snapshot> {
 }
 
 function ladderOf(step: number): number[] {
-  return LADDER.slice(0, LADDER.findIndex((steps) => steps * Math.max(step, DAY) >= LONGEST_YEARS * 365 * DAY) + 1);
+  return LADDER.slice(
+    0,
+    LADDER.findIndex((steps) => steps * Math.max(step, DAY) >= LONGEST_YEARS * 365 * DAY) + 1,
+  );
 }
 
 function feed(vol: VolFilter, step: Step, { events, step: spacing }: Setup): VolFilter {
