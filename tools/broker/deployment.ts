@@ -9,6 +9,7 @@ export class Deployment {
   readonly ticksTopic = `${this.group}.ticks`;
   readonly estimatesTopic = `${this.group}.estimates`;
   readonly stateTopic = `${this.group}.state`;
+  readonly routedTopic = `${this.group}.routed`;
   readonly rejectsTopic = `${this.group}.rejects`;
   private readonly env: NodeJS.ProcessEnv;
 
@@ -51,13 +52,13 @@ export class Deployment {
     return stdout.split('\n').filter((line) => line && !line.includes('"final":true'));
   }
 
-  /** The group's committed offsets and the ticks topic's ends, each summed over the partitions. */
-  progress(): Promise<{ committed: number; end: number }> {
+  /** The group's committed offsets and a topic's ends, each summed over the partitions. */
+  progress(topic = this.ticksTopic): Promise<{ committed: number; end: number }> {
     const total = (partitions: { offset: string }[]): number =>
       partitions.reduce((sum, { offset }) => sum + Math.max(Number(offset), 0), 0);
     return withAdmin(this.brokers, async (admin) => {
-      const [{ partitions }] = await admin.fetchOffsets({ groupId: this.group, topics: [this.ticksTopic] });
-      return { committed: total(partitions), end: total(await admin.fetchTopicOffsets(this.ticksTopic)) };
+      const [{ partitions }] = await admin.fetchOffsets({ groupId: this.group, topics: [topic] });
+      return { committed: total(partitions), end: total(await admin.fetchTopicOffsets(topic)) };
     });
   }
 
@@ -73,9 +74,11 @@ export class Deployment {
   }
 
   async caughtUp(seconds?: number): Promise<void> {
-    const done = async (): Promise<boolean> =>
-      this.progress().then(({ committed, end }) => committed === end);
-    await eventually('the group to catch up', done, seconds);
+    for (const topic of [this.ticksTopic, this.routedTopic]) {
+      const done = (): Promise<boolean> =>
+        this.progress(topic).then(({ committed, end }) => committed === end);
+      await eventually(`the group to catch up on ${topic}`, done, seconds);
+    }
   }
 }
 

@@ -85,7 +85,7 @@ export const serviceOptions = {
   ...estimatesTopicOptions,
   group: option(name.default('driftline'), {
     value: 'NAME',
-    help: 'the consumer group, which also names the topics NAME.state, NAME.symbols and NAME.rejects',
+    help: 'the consumer group, which also names the topics NAME.state, NAME.symbols, NAME.routed and NAME.rejects',
   }),
   sessionTimeout: option(wallTime.prefault('15s'), {
     value: 'SPAN',

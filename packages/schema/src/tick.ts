@@ -51,7 +51,6 @@ export const rejectReasons = {
   'bad-print': 'a lone print far from two neighbours that agree',
   future: 'far ahead of the feed, which did not follow it',
   'too-many-symbols': 'a new symbol past the limit',
-  'wrong-partition': 'its symbol belongs to another partition',
 } as const;
 export type RejectReason = keyof typeof rejectReasons;
 

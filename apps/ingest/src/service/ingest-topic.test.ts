@@ -274,8 +274,8 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
 
     const wanted = [
       'driftline_ticks_total 9',
-      'driftline_estimates_total 7',
-      'driftline_rejects_total{reason="wrong-partition"} 2',
+      'driftline_estimates_total 9',
+      'driftline_routed_total 2',
       'driftline_lag_offsets{partition="1"} 0',
       'driftline_symbols 2',
       'driftline_stale_symbols 2',
@@ -364,9 +364,7 @@ describe.skipIf(!broker || !withKcat)('with another client', () => {
     await produce(brokers, deployment.ticksTopic, [...asRecords(ticks, 0), ...asRecords(ticks, 1)]);
     await deployment.must(['ingest', '--until-end']);
     await expectReplayOf(deployment, ticks);
-    expect((await deadLetters(deployment)).map(({ reason }) => reason)).toEqual(
-      Array(25).fill('wrong-partition'),
-    );
+    expect((await deadLetters(deployment)).map(({ reason }) => reason)).toEqual(Array(25).fill('duplicate'));
   });
 });
 

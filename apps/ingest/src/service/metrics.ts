@@ -10,6 +10,9 @@ export class ServiceMetrics {
   private readonly heard = new Map<number, Map<string, number>>();
 
   private readonly ticks = new Counter(this.named('ticks_total', 'Ticks read, used or not'));
+  private readonly routed = new Counter(
+    this.named('routed_total', "Ticks sent on to their symbol's partition"),
+  );
   private readonly estimates = new Counter(this.named('estimates_total', 'Estimates published'));
   private readonly rejects = new Counter({
     ...this.named('rejects_total', 'Ticks not used'),
@@ -54,8 +57,9 @@ export class ServiceMetrics {
     for (const { symbol } of ticks) if (symbol !== last) heard?.set((last = symbol), now);
   }
 
-  committed({ partition, ticks, estimates, rejects, seconds }: Commit): void {
+  committed({ partition, ticks, routed, estimates, rejects, seconds }: Commit): void {
     this.ticks.inc(ticks);
+    this.routed.inc(routed);
     this.estimates.inc(estimates.length);
     this.commits.observe(seconds);
     for (const { reason } of rejects) this.rejects.inc({ reason });

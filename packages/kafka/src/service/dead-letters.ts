@@ -1,9 +1,7 @@
 import type { Reject } from '@driftline/schema';
 import type { LogRecord } from '../wire/record-batches.ts';
 import type { OutputRecord } from '../wire/writer.ts';
-
-/** The largest record of ticks that is read. With its headers, a copy still fits in a batch of 1 MiB. */
-export const MAX_RECORD_BYTES = 1_000_000;
+import { isArray, MAX_RECORD_BYTES } from './tick-records.ts';
 
 function headersOf({ reason, message, origin }: Reject, count: number): Record<string, string> {
   const place = origin ? `${origin.source}@${origin.position}` : '';
@@ -20,16 +18,17 @@ export function letterOfRecord({ key, value }: LogRecord, rejects: Reject[]): Ou
 }
 
 /**
- * Letters for well-formed ticks that were not used. Each holds its record, if that is among `records` and is no
+ * Letters for well-formed ticks that were not used. Each holds its record, if that is among those of `source` and is no
  * array; otherwise the tick as JSON.
  */
-export function lettersOfTicks(rejects: Reject[], records: LogRecord[]): OutputRecord[] {
+export function lettersOfTicks(
+  rejects: Reject[],
+  { source, records }: { source: string; records: LogRecord[] },
+): OutputRecord[] {
   if (rejects.length === 0) return [];
-  const lone = new Map(
-    records.filter(({ text }) => !/^\s*\[/.test(text)).map((record) => [record.offset, record]),
-  );
+  const lone = new Map(records.filter((record) => !isArray(record)).map((record) => [record.offset, record]));
   return rejects.map((reject) => {
-    const record = lone.get(reject.origin?.position ?? -1);
+    const record = reject.origin?.source === source && lone.get(reject.origin.position);
     return record
       ? letterOfRecord(record, [reject])
       : { key: null, value: reject.input ?? null, headers: headersOf(reject, 1) };

@@ -1,37 +1,54 @@
+import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import type { Estimate } from '@driftline/rates/record';
 import type { Reject } from '@driftline/schema';
-import { topicsOf } from './topics.ts';
+import type { TopicRecords } from '../wire/transactions.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { lettersOfTicks } from './dead-letters.ts';
+import { groupOffsetsOf, type Position, routedCursorsOf, scannedOf } from './position.ts';
 import type { Commit, Output, Processor } from './processor.ts';
 import type { Assignment, Resumed } from './resume.ts';
+import type { Routing } from './router.ts';
 import type { Slice } from './slices.ts';
-import { type Position, stateRecords } from './state-topic.ts';
+import { stateRecords } from './state-topic.ts';
+import { topicsOf } from './topics.ts';
 
 /** Commit at least this often, in ms, and when this much output waits. */
 const INTERVAL = 1000;
 const BYTES = 2 ** 22;
 
-interface Pending {
-  estimates: Estimate[];
+class Pending {
+  estimates: Estimate[] = [];
   /** The same, as they are written. */
-  records: OutputRecord[];
-  letters: OutputRecord[];
-  rejects: Reject[];
-  ticks: number;
-  bytes: number;
-}
+  records: OutputRecord[] = [];
+  letters: OutputRecord[] = [];
+  rejects: Reject[] = [];
+  /** Records for the routed topic, by partition. */
+  routings = new Map<number, OutputRecord[]>();
+  ticks = 0;
+  routed = 0;
+  bytes = 0;
 
-const nothing = (): Pending => ({ estimates: [], records: [], letters: [], rejects: [], ticks: 0, bytes: 0 });
+  refuse(rejects: Reject[], letters: OutputRecord[]): void {
+    for (const letter of letters) {
+      this.letters.push(letter);
+      this.bytes += letter.value?.length ?? 0;
+    }
+    for (const reject of rejects) this.rejects.push(reject);
+    this.bytes += 256 * rejects.length; // about what each takes, with its headers
+  }
+}
 
 /** What a partition has done since its last commit. One commit may be in flight while the next fills. */
 export class Outbox {
-  /** Where the work has got to. */
-  position: Position;
-  /** The offset that the brokers hold. */
-  committedOffset: number;
-  private pending = nothing();
+  /** The position that the brokers hold. */
+  committed: Position;
+  /** Where the intake has got to, and the router. */
+  private position: Position;
+  private reached: Routing['reached'];
+  private pending = new Pending();
   private moved = false;
+  /** Whether the processor is amid a slice, so that its state does not agree with the position. */
+  private isOpen = false;
   private sentAt = performance.now();
   private inFlight = Promise.resolve();
 
@@ -41,31 +58,53 @@ export class Outbox {
     private readonly processor: Processor,
     private readonly onCommit: (commit: Commit) => void,
   ) {
-    this.position = resumed.position;
-    this.committedOffset = resumed.position.offset;
+    this.position = this.committed = resumed.position;
+    this.reached = { scanned: scannedOf(resumed.position), epoch: resumed.position.epoch };
+  }
+
+  /** Holds commits back until `add`. */
+  open(): void {
+    this.isOpen = true;
   }
 
   /** Takes a slice, and all that the processor made of it. */
   add(slice: Slice, made: Output[]): void {
-    const { pending } = this;
-    const rejects = made.flatMap((output) => output.rejects);
+    const { pending, position } = this;
     for (const estimate of made.flatMap((output) => output.estimates)) {
       const value = Buffer.from(JSON.stringify(estimate));
       pending.estimates.push(estimate);
       pending.records.push({ key: estimate.symbol, value });
       pending.bytes += value.length;
     }
-    for (const letter of [...slice.letters, ...lettersOfTicks(rejects, slice.records)]) {
-      pending.letters.push(letter);
-      pending.bytes += letter.value?.length ?? 0;
-    }
-    for (const reject of [...slice.rejects, ...rejects]) {
-      pending.rejects.push(reject);
-      pending.bytes += 256; // about what it and its headers take
-    }
+    const rejects = made
+      .flatMap((output) => output.rejects)
+      .map((reject) => {
+        const detour = slice.detourOf?.(reject);
+        return detour ? { ...reject, message: `${reject.message}; ${detour}` } : reject;
+      });
+    const source = `${position.topic}/${this.assignment.partition}`;
+    pending.refuse(slice.rejects, slice.letters);
+    pending.refuse(rejects, lettersOfTicks(rejects, { source, records: slice.records }));
     pending.ticks += slice.ticks.length + slice.rejects.length;
-    this.moved ||= slice.position.offset !== this.position.offset || slice.ticks.length > 0;
-    this.position = slice.position;
+    this.moved ||=
+      slice.ticks.length + slice.rejects.length > 0 ||
+      slice.position.offset !== position.offset ||
+      routedCursorsOf(slice.position).offset !== routedCursorsOf(position).offset;
+    [this.position, this.isOpen] = [slice.position, false];
+  }
+
+  /** Takes what the router made of a fetch. */
+  addRouting({ records, routed, rejects, letters, reached }: Routing): void {
+    const { pending } = this;
+    for (const [to, own] of records) {
+      pending.routings.set(to, [...(pending.routings.get(to) ?? []), ...own]);
+      for (const { value } of own) pending.bytes += value?.length ?? 0;
+    }
+    pending.refuse(rejects, letters);
+    pending.ticks += rejects.length;
+    pending.routed += routed;
+    this.moved ||= reached.scanned !== this.reached.scanned;
+    this.reached = reached;
   }
 
   get hasEstimates(): boolean {
@@ -82,7 +121,10 @@ export class Outbox {
 
   /** Waits for the commit in flight, then starts the next. */
   async send(): Promise<void> {
-    await this.inFlight;
+    for (let awaited; awaited !== this.inFlight || this.isOpen;) {
+      if (this.isOpen) await yieldToLoop();
+      await (awaited = this.inFlight);
+    }
     if (!this.moved) return;
     this.inFlight = this.commit();
     this.inFlight.catch(() => undefined); // thrown where it is awaited
@@ -93,12 +135,28 @@ export class Outbox {
     return this.inFlight;
   }
 
+  /** Commits all, and waits until readers see it, which is a moment after the broker acknowledges it. */
+  async publish(): Promise<void> {
+    await this.send();
+    // A transaction cannot begin until the last one is visible.
+    this.moved = true;
+    await this.send();
+    await this.settled();
+  }
+
+  /** Gives up what is not committed. The processor may have failed amid a slice. */
+  discard(): void {
+    this.inFlight = Promise.reject(new Error('the partition was dropped'));
+    this.inFlight.catch(() => undefined);
+  }
+
   private async commit(): Promise<void> {
     // Output, state and position are taken in one synchronous step, so they agree.
-    const { pending, position } = this;
+    const { pending } = this;
+    const position = { ...this.position, ...this.reached };
     const state = stateRecords(position, this.processor.changes());
     const started = performance.now();
-    [this.pending, this.moved, this.sentAt] = [nothing(), false, started];
+    [this.pending, this.moved, this.sentAt] = [new Pending(), false, started];
 
     const topics = topicsOf(this.assignment.options);
     await this.resumed.transactions.commit(
@@ -106,16 +164,13 @@ export class Outbox {
         [topics.estimates.topic, pending.records],
         [topics.rejects.topic, pending.letters],
         [topics.state.topic, state],
+        ...[...pending.routings].map(([to, records]): TopicRecords => [topics.routed.topic, records, to]),
       ],
-      position,
+      groupOffsetsOf(position, topics.routed.topic),
     );
-    this.committedOffset = position.offset;
-    this.onCommit({
-      partition: this.assignment.partition,
-      ticks: pending.ticks,
-      estimates: pending.estimates,
-      rejects: pending.rejects,
-      seconds: (performance.now() - started) / 1000,
-    });
+    this.committed = position;
+    const { ticks, routed, estimates, rejects } = pending;
+    const seconds = (performance.now() - started) / 1000;
+    this.onCommit({ partition: this.assignment.partition, ticks, routed, estimates, rejects, seconds });
   }
 }

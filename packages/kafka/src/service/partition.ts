@@ -1,87 +1,37 @@
-import type { TickBatch } from '@driftline/schema';
-import { setImmediate as yieldToLoop } from 'node:timers/promises';
-import { type Connection, withConnection } from '../wire/connection.ts';
-import { Backoff } from '../wire/failures.ts';
-import { readPartition } from '../wire/fetch.ts';
-import { topicsOf } from './topics.ts';
+import { withConnection } from '../wire/connection.ts';
+import { Backoff, type TroubleListener } from '../wire/failures.ts';
 import { LagWatch } from './lag-watch.ts';
-import { reportLoss } from './lost-ticks.ts';
-import { Outbox } from './outbox.ts';
-import type { Output, Processor } from './processor.ts';
+import { PartitionWork, type Surroundings } from './partition-work.ts';
+import type { Processor } from './processor.ts';
 import { type Assignment, resume } from './resume.ts';
-import { slicesOf } from './slices.ts';
-import { SymbolClaims } from './symbol-claims.ts';
-import { Transactions } from '../wire/transactions.ts';
 
-/** From taking a partition over until the signal, the end of its ticks if that is asked for, or an error. */
-async function work(
-  connection: Connection,
-  assignment: Assignment,
-  processor: Processor,
-  backoff: Backoff,
-  lag: LagWatch,
-): Promise<void> {
-  const { options, partition, listener, signal } = assignment;
+/** Makes listeners that speak as one: trouble is over when it is over for all of them. */
+function jointListeners(onTrouble: TroubleListener): () => TroubleListener {
+  const troubled = new Set<TroubleListener>();
+  return () =>
+    function listener(cause) {
+      if (cause === undefined) troubled.delete(listener);
+      else troubled.add(listener);
+      if (cause !== undefined || troubled.size === 0) onTrouble(cause);
+    };
+}
+
+/** From taking a partition over until the signal or an error. */
+async function work(assignment: Assignment, processor: Processor, surroundings: Surroundings): Promise<void> {
+  const { partition, listener } = assignment;
+  const { connection, lag } = surroundings;
   const started = performance.now();
   const resumed = await resume(connection, assignment, processor);
-  const {
-    symbols,
-    position: { topic, offset, epoch },
-    end,
-  } = resumed;
+  const { symbols, position } = resumed;
+  const { topic, offset } = position;
   listener.restored({
     partition,
     symbols: symbols.size,
     offset,
     seconds: (performance.now() - started) / 1000,
   });
-  lag.report(offset, end);
-
-  const { maxSymbols } = processor;
-  const claims = new SymbolClaims(
-    connection,
-    { topic: topicsOf(options).symbols.topic, partition, maxSymbols },
-    symbols,
-  );
-  const outbox = new Outbox(assignment, resumed, processor, (commit) => {
-    backoff.succeeded();
-    listener.committed(commit);
-  });
-
-  const until = options.untilEnd ? end : Infinity;
-  const onCorrupt = (loss: string): void => reportLoss(assignment, loss);
-  const made: Output[] = [];
-  async function* batches(): AsyncGenerator<TickBatch> {
-    for await (const fetched of readPartition(connection, {
-      topic,
-      partition,
-      from: offset,
-      epoch,
-      until,
-      onCorrupt,
-    })) {
-      for (const slice of slicesOf(fetched, outbox.position)) {
-        if (signal.aborted) break;
-        yield await claims.admit(slice.ticks);
-        outbox.add(slice, made.splice(0));
-        if (outbox.isDue) await outbox.send();
-        await yieldToLoop(); // for heartbeats, the commit in flight and other partitions
-      }
-      if (signal.aborted) break;
-      // With no backlog, an estimate waits for nothing. State alone can wait for the interval.
-      if (fetched.next >= fetched.stable) {
-        if (outbox.hasEstimates) await outbox.send();
-        await outbox.settled();
-        if (outbox.isEmpty) backoff.succeeded();
-      }
-      lag.report(outbox.committedOffset, fetched.stable);
-    }
-  }
-  await processor.run(batches(), (output) => made.push(output));
-  await outbox.send();
-  await outbox.settled();
-  // Readers see a commit a moment after it is acknowledged. Whoever waits for our exit must see it all.
-  if (!signal.aborted) await Transactions.fence(connection, options.group, partition);
+  lag.report(offset, await connection.offset(topic, partition, 'stable'));
+  await new PartitionWork(assignment, resumed, processor, surroundings).run();
 }
 
 /**
@@ -101,14 +51,18 @@ export async function runPartition(
     else lag.start();
   };
   const backoff = new Backoff(options.brokerTimeout, onTrouble, signal);
-  const attempt = (connection: Connection): Promise<void> =>
-    work(connection, assignment, createProcessor(partition), backoff, lag).finally(() =>
-      listener.dropped(partition),
-    );
+  const attempt = (): Promise<void> => {
+    const newListener = jointListeners(onTrouble);
+    const connect: Surroundings['connect'] = (until, use) =>
+      withConnection(options, until, use, newListener());
+    return connect(cutOff, (connection) =>
+      work(assignment, createProcessor(partition), { connection, connect, backoff, lag }),
+    ).finally(() => listener.dropped(partition));
+  };
   try {
     while (!signal.aborted) {
       try {
-        return await withConnection(options, cutOff, attempt, onTrouble);
+        return await attempt();
       } catch (error) {
         await backoff.failed(error);
       }

@@ -34,8 +34,10 @@ export interface Processor {
 /** What one transaction held. */
 export interface Commit {
   partition: number;
-  /** Ticks that were read, whether used or rejected. */
+  /** Ticks that were used or rejected. */
   ticks: number;
+  /** Ticks that were sent on to their symbols' partitions, where they count. */
+  routed: number;
   estimates: Estimate[];
   rejects: Reject[];
   seconds: number;

@@ -2,10 +2,11 @@ import { quote, UsageError } from '@driftline/schema';
 import type { Connection } from '../wire/connection.ts';
 import type { ServiceOptions } from '../options.ts';
 import { ensureTopic } from '../wire/create-topic.ts';
-import { findLoss, reportLoss } from './lost-ticks.ts';
 import { topicsOf } from './topics.ts';
 import type { Processor, ServiceListener } from './processor.ts';
-import { type Position, readState, stateRecords } from './state-topic.ts';
+import { pastLosses } from './lost-ticks.ts';
+import { groupOffsetsOf, type Position, routedCursorsOf, scannedOf } from './position.ts';
+import { readState, stateRecords } from './state-topic.ts';
 import { Transactions } from '../wire/transactions.ts';
 
 const REBUILD = 'To rebuild from the ticks topic, start with a new --group and a new --estimates-topic';
@@ -16,14 +17,14 @@ export interface Assignment {
   partition: number;
   listener: ServiceListener;
   signal: AbortSignal;
+  /** Under `--until-end`, says that all is committed. The partition goes on routing, for others may wait for that. */
+  onFinished: () => void;
 }
 
 export interface Resumed {
   transactions: Transactions;
   symbols: Set<string>;
   position: Position;
-  /** Where the partition's committed ticks ended. */
-  end: number;
 }
 
 /** Takes a partition over: shuts out its last owner, loads its state into `processor`, and finds where to go on. */
@@ -32,21 +33,20 @@ export async function resume(
   assignment: Assignment,
   processor: Processor,
 ): Promise<Resumed> {
-  const { options, partition, signal } = assignment;
+  const { options, partition, listener, signal } = assignment;
   const { ticksTopic: topic, estimatesTopic, group } = options;
-  const { estimates, state, rejects } = topicsOf(options);
-  for (const plan of [estimates, state, rejects])
+  const { estimates, state, routed, rejects } = topicsOf(options);
+  for (const plan of [estimates, state, routed, rejects])
     await ensureTopic(connection, plan, { least: partition + 1 });
 
   const transactions = await Transactions.fence(connection, group, partition);
   // Asked before the state is read, so that what a later owner commits meanwhile cannot look like lost state.
-  const hasRun = await transactions.hasOffset(topic);
+  const committed = (await transactions.offsets(topic, [partition])).get(partition);
   const hasOutput = (await connection.offset(estimatesTopic, partition, 'end')) > 0;
-  const start = await connection.offset(topic, partition, 'start');
   const { position, parts } = await readState(connection, state.topic, partition, signal);
   const place = `${topic}/${partition}`;
 
-  if (!position && hasRun)
+  if (!position && committed)
     throw new Error(
       `the group ${quote(group)} has read ${place}, but ${state.topic} holds no state for it. ${REBUILD}`,
     );
@@ -60,11 +60,17 @@ export async function resume(
     );
   if (position && position.topic !== topic)
     throw new UsageError(`--ticks-topic was ${quote(position.topic)} and is now ${quote(topic)}. ${REBUILD}`);
-  const lost = position && (await findLoss(connection, partition, position, start));
-  if (position && !lost && position.offset > (await connection.offset(topic, partition, 'end')))
-    throw new Error(
-      `${place} ends before the stored offset ${position.offset}: it was truncated or made anew. ${REBUILD}`,
-    );
+  const next = position
+    ? await pastLosses(connection, assignment, position)
+    : { topic, estimatesTopic, offset: await connection.offset(topic, partition, 'start'), ticksTaken: 0 };
+  for (const [name, offset] of [
+    [topic, scannedOf(next)],
+    [routed.topic, routedCursorsOf(next).offset],
+  ] as const)
+    if (offset > (await connection.offset(name, partition, 'end')))
+      throw new Error(
+        `${name}/${partition} ends before the stored offset ${offset}: it was truncated or made anew. ${REBUILD}`,
+      );
   try {
     processor.load(parts);
   } catch (error) {
@@ -72,15 +78,12 @@ export async function resume(
     throw error;
   }
 
-  if (lost) reportLoss(assignment, lost.loss);
-  const offset = lost?.offset ?? start;
-  const next = position && !lost ? position : { topic, estimatesTopic, offset, ticksTaken: 0 };
+  if (position && committed && committed.offset !== position.offset && !committed.metadata)
+    listener.warn(
+      `the group's offset for ${place} was reset to ${committed.offset}, but the stored position rules: ` +
+        `reading goes on from ${position.offset}. ${REBUILD}`,
+    );
   // Stored before any work: it shows which ticks expire unread, and that the estimates which follow are ours.
-  if (next !== position) await transactions.commit([[state.topic, stateRecords(next, [])]], next);
-  return {
-    transactions,
-    symbols: new Set(parts.map(({ symbol }) => symbol)),
-    position: next,
-    end: await connection.offset(topic, partition, 'stable'),
-  };
+  await transactions.commit([[state.topic, stateRecords(next, [])]], groupOffsetsOf(next, routed.topic));
+  return { transactions, symbols: new Set(parts.map(({ symbol }) => symbol)), position: next };
 }

@@ -63,11 +63,17 @@ class Partitions {
     const hold = { stop: new AbortController(), finished: false };
     const { signal } = hold.stop;
     const cutOff = afterGrace(signal);
-    const run = async (previous?: Promise<void>): Promise<void> => {
-      await previous;
-      await runPartition({ options: this.options, partition, listener, signal }, createProcessor, cutOff);
+    const onFinished = (): void => {
       hold.finished = true;
       if (!signal.aborted) this.checkFinished();
+    };
+    const run = async (previous?: Promise<void>): Promise<void> => {
+      await previous;
+      await runPartition(
+        { options: this.options, partition, listener, signal, onFinished },
+        createProcessor,
+        cutOff,
+      );
     };
     this.held.set(partition, hold);
     this.runs.set(partition, run(this.runs.get(partition)).catch(this.onEnd));

@@ -20,7 +20,7 @@ const records = values.map((value, index) => {
 
 function slicesFrom(position) {
   const rest = records.filter(({ offset }) => offset >= position.offset);
-  return [...slicesOf({ partition: 0, records: rest, next: 20, stable: 20 }, position)];
+  return [...slicesOf({ partition: 0, records: rest, next: 20, stable: 20 }, position, () => true)];
 }
 const contents = (slices) => ({
   rates: slices.flatMap((slice) => slice.ticks.map((tick) => tick.rate)),
@@ -43,6 +43,6 @@ test('going on from the end of any slice gives each tick and each dead letter on
 
 test('an empty fetch keeps a position inside a record', () => {
   const position = { topic: 't', offset: 2, ticksTaken: 255 };
-  const slices = [...slicesOf({ partition: 0, records: [], next: 2, stable: 2 }, position)];
+  const slices = [...slicesOf({ partition: 0, records: [], next: 2, stable: 2 }, position, () => true)];
   expect(slices.map((slice) => slice.position)).toEqual([position]);
 });

@@ -1,13 +1,13 @@
-import { addTickRecord, type Origin, type Reject, type Tick, type TickBatch } from '@driftline/schema';
-import { MAX_BATCH_BYTES } from '../wire/decompress.ts';
+import type { Reject, Tick } from '@driftline/schema';
 import type { Fetched } from '../wire/fetch.ts';
 import type { LogRecord } from '../wire/record-batches.ts';
 import type { OutputRecord } from '../wire/writer.ts';
-import { letterOfRecord, MAX_RECORD_BYTES } from './dead-letters.ts';
-import type { Position } from './state-topic.ts';
+import { letterOfRecord } from './dead-letters.ts';
+import type { Position } from './position.ts';
+import { parseRecord } from './tick-records.ts';
 
 /** Each tick can make an estimate due, so this bounds the work between two heartbeats, and a transaction's size. */
-const SLICE = 256;
+export const SLICE = 256;
 
 /** A stretch of input after which a commit may come. */
 export interface Slice {
@@ -17,35 +17,29 @@ export interface Slice {
   letters: OutputRecord[];
   /** The records that begin in it. */
   records: LogRecord[];
+  /** Where ticks of several partitions meet: why one of them may have lost its place in time. */
+  detourOf?: (reject: Reject) => string | undefined;
   /** Where it ends. */
   position: Position;
 }
 
-function parse(record: LogRecord, origin: Origin): TickBatch {
-  const batch: TickBatch = { ticks: [], rejects: [] };
-  const refuse = (reason: Reject['reason'], message: string): unknown =>
-    batch.rejects.push({ reason, message, origin });
-  if (record.oversized) refuse('too-large', `a batch that unpacks to more than ${MAX_BATCH_BYTES} bytes`);
-  else if (record.size > MAX_RECORD_BYTES)
-    refuse('too-large', `${record.size} bytes; the limit is ${MAX_RECORD_BYTES}`);
-  else if (record.size < 0) refuse('unreadable', 'a tombstone');
-  else addTickRecord(batch, record.text, origin);
-  return batch;
-}
-
-/** Parses a fetch from `start` on. A long array is split, so a slice may end inside a record. */
-export function* slicesOf({ partition, records, next, epoch }: Fetched, start: Position): Generator<Slice> {
+/** The ticks of our own symbols in a fetch, from `start` on. A long array is split, so a slice may end inside a record. */
+export function* slicesOf(
+  { partition, records, next }: Fetched,
+  start: Position,
+  isOwn: (symbol: string) => boolean,
+): Generator<Slice> {
   const source = `${start.topic}/${partition}`;
   let slice: Omit<Slice, 'position'> = { ticks: [], rejects: [], letters: [], records: [] };
   const cut = (offset: number, ticksTaken: number): Slice => {
-    const whole = { ...slice, position: { ...start, offset, ticksTaken, epoch } };
+    const whole = { ...slice, position: { ...start, offset, ticksTaken } };
     slice = { ticks: [], rejects: [], letters: [], records: [] };
     return whole;
   };
 
   for (const record of records) {
     const { offset } = record;
-    const { ticks, rejects } = parse(record, { source, position: offset });
+    const { ticks, rejects } = parseRecord(record, { source, position: offset });
     let taken = offset === start.offset ? start.ticksTaken : 0;
     slice.records.push(record);
     // A record's rejects go with its first tick.
@@ -54,7 +48,8 @@ export function* slicesOf({ partition, records, next, epoch }: Fetched, start: P
       slice.letters.push(letterOfRecord(record, rejects));
     }
     while (taken < ticks.length) {
-      slice.ticks.push(ticks[taken++]);
+      const tick = ticks[taken++];
+      if (isOwn(tick.symbol)) slice.ticks.push(tick);
       if (slice.ticks.length === SLICE && taken < ticks.length) yield cut(offset, taken);
     }
     if (slice.ticks.length + slice.rejects.length >= SLICE) yield cut(offset + 1, 0);

@@ -1,26 +1,16 @@
 /**
  * The state topic's records. Partition N holds all that is known from partition N of the ticks topic:
  *
- *   key ["position"]             {"version":1,"topic":…,"estimatesTopic":…,"offset":…,"ticksTaken":…,"epoch":…}
+ *   key ["position"]             {"version":1,"topic":…,"estimatesTopic":…,"offset":…,"ticksTaken":…, …}
  *   key ["part",SYMBOL,NAME]     the processor's bytes, which carry their own version
  */
 import type { Connection } from '../wire/connection.ts';
 import { readPartition } from '../wire/fetch.ts';
 import type { OutputRecord } from '../wire/writer.ts';
+import type { Position } from './position.ts';
 import type { StatePart } from './processor.ts';
 
 const VERSION = 1;
-
-/** Where to go on: at the record `offset` of `topic`, whose first `ticksTaken` ticks are already in the state. */
-export interface Position {
-  topic: string;
-  /** Where the estimates so far have gone. */
-  estimatesTopic: string;
-  offset: number;
-  ticksTaken: number;
-  /** The leader epoch of the last record that was read, by which a truncated log is noticed. */
-  epoch?: number;
-}
 
 export interface StoredState {
   position?: Position;

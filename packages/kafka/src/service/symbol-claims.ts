@@ -1,4 +1,3 @@
-import { formatTick, quote, type Reject, type Tick, type TickBatch } from '@driftline/schema';
 import type { Connection } from '../wire/connection.ts';
 import { readPartition } from '../wire/fetch.ts';
 import { Writer } from '../wire/writer.ts';
@@ -9,72 +8,64 @@ import { Writer } from '../wire/writer.ts';
  * symbol as JSON, and the value `{"version":1,"partition":N}`.
  */
 export class SymbolClaims {
+  /** How many symbols belong to this partition. */
+  owned = 0;
   private readonly owners = new Map<string, number>();
-  private owned = 0;
   private next = 0;
   private writer?: Writer;
 
   constructor(
     private readonly connection: Connection,
-    private readonly place: { topic: string; partition: number; maxSymbols: number },
+    readonly place: { topic: string; partition: number; maxSymbols: number },
     restored: Iterable<string>,
   ) {
     for (const symbol of restored) this.record(symbol, place.partition);
   }
 
-  /** The ticks whose symbols belong to this partition, with the others as rejects. */
-  async admit(ticks: Tick[]): Promise<TickBatch> {
-    const { partition, maxSymbols } = this.place;
-    const isOwn = ({ symbol }: Tick): boolean => this.owners.get(symbol) === partition;
-    if (ticks.every(isOwn)) return { ticks, rejects: [] };
-
-    // The limit applies here, or a flood of symbols would fill the topic with claims.
-    const unknown = new Set(ticks.map(({ symbol }) => symbol).filter((symbol) => !this.owners.has(symbol)));
-    const wanted = [...unknown].slice(0, Math.max(maxSymbols - this.owned, 0));
-    if (wanted.length > 0) await this.claim(wanted);
-    return {
-      ticks: ticks.filter(isOwn),
-      rejects: ticks.filter((tick) => !isOwn(tick)).map((tick) => this.refuse(tick)),
-    };
+  ownerOf(symbol: string): number | undefined {
+    return this.owners.get(symbol);
   }
 
-  private async claim(symbols: string[]): Promise<void> {
-    const { connection } = this;
-    const { topic, partition } = this.place;
-    const value = JSON.stringify({ version: 1, partition });
-    this.writer ??= await Writer.open(connection, topic);
-    const claims = symbols.map((symbol) => ({ key: JSON.stringify(symbol), value }));
-    await this.writer.send(connection, topic, 0, claims);
+  isOwn(symbol: string): boolean {
+    return this.owners.get(symbol) === this.place.partition;
+  }
 
+  /** Finds or makes an owner for each symbol. Past the limit none is made, or a flood would fill the topic. */
+  async settle(symbols: string[]): Promise<void> {
+    for (;;) {
+      if (symbols.every((symbol) => this.owners.has(symbol))) return;
+      await this.refresh();
+      const room = Math.max(this.place.maxSymbols - this.owned, 0);
+      const wanted = symbols.filter((symbol) => !this.owners.has(symbol)).slice(0, room);
+      if (wanted.length === 0) return;
+      await this.claim(wanted);
+    }
+  }
+
+  /** Reads the claims made since the last call. */
+  async refresh(): Promise<void> {
+    const { connection } = this;
+    const { topic } = this.place;
     const until = await connection.offset(topic, 0, 'end');
-    for await (const { records, next } of readPartition(connection, {
-      topic,
-      partition: 0,
-      from: this.next,
-      until,
-    })) {
+    const unread = { topic, partition: 0, from: this.next, until };
+    for await (const { records, next } of readPartition(connection, unread)) {
       for (const { key, text } of records)
         this.record(JSON.parse(String(key)) as string, (JSON.parse(text) as { partition: number }).partition);
       this.next = next;
     }
   }
 
+  private async claim(symbols: string[]): Promise<void> {
+    const { topic, partition } = this.place;
+    const value = JSON.stringify({ version: 1, partition });
+    this.writer ??= await Writer.open(this.connection, topic);
+    const claims = symbols.map((symbol) => ({ key: JSON.stringify(symbol), value }));
+    await this.writer.send(this.connection, topic, 0, claims);
+  }
+
   private record(symbol: string, partition: number): void {
     if (this.owners.has(symbol)) return;
     this.owners.set(symbol, partition);
     if (partition === this.place.partition) this.owned++;
-  }
-
-  private refuse(tick: Tick): Reject {
-    const owner = this.owners.get(tick.symbol);
-    const found = { origin: tick.origin, input: formatTick(tick) };
-    if (owner === undefined) {
-      const message = `the partition already has ${this.place.maxSymbols} symbols; --max-symbols raises that`;
-      return { reason: 'too-many-symbols', message, ...found };
-    }
-    const message =
-      `${quote(tick.symbol)} belongs to partition ${owner}: ` +
-      'its producers hash keys differently (see --partitioner), or partitions were added';
-    return { reason: 'wrong-partition', message, ...found };
   }
 }

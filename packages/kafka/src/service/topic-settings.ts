@@ -31,13 +31,16 @@ export async function checkTopicSettings(connection: Connection, options: Servic
     return `the topic ${quote(topic)} has ${name}=${value}, which ${harm}; run ${remedy}`;
   };
 
-  const { estimates, state, symbols } = topicsOf(options);
-  const ticks = { topic: options.ticksTopic, settings: { 'cleanup.policy': 'delete' } };
+  const { estimates, state, routed, symbols } = topicsOf(options);
+  const uncompacted = (topic: string): TopicPlan => ({ topic, settings: { 'cleanup.policy': 'delete' } });
   try {
-    const refusal = (await misfit(state, 'would lose state')) ?? (await misfit(symbols, 'would lose state'));
+    const refusal =
+      (await misfit(state, 'would lose state')) ??
+      (await misfit(symbols, 'would lose state')) ??
+      (await misfit(uncompacted(routed.topic), 'would lose ticks'));
     if (refusal) throw new UsageError(refusal);
     return [
-      await misfit(ticks, 'can remove ticks before they are read'),
+      await misfit(uncompacted(options.ticksTopic), 'can remove ticks before they are read'),
       await misfit(estimates, "lets a quiet symbol's latest estimate expire"),
     ].filter((warning) => warning !== undefined);
   } catch (error) {

@@ -9,7 +9,7 @@ const HOUR = 3_600_000;
 export function topicsOf({
   group,
   estimatesTopic,
-}: ServiceOptions): Record<'estimates' | 'state' | 'rejects' | 'symbols', TopicPlan> {
+}: ServiceOptions): Record<'estimates' | 'state' | 'routed' | 'rejects' | 'symbols', TopicPlan> {
   return {
     // Every estimate for a week, and each symbol's latest for good.
     estimates: {
@@ -20,6 +20,11 @@ export function topicsOf({
     state: {
       topic: `${group}.state`,
       settings: { 'cleanup.policy': 'compact', 'segment.bytes': 2 ** 25, 'segment.ms': HOUR },
+    },
+    // Read within moments, unless the group stops just then.
+    routed: {
+      topic: `${group}.routed`,
+      settings: { 'cleanup.policy': 'delete', 'retention.ms': 30 * 24 * HOUR },
     },
     rejects: {
       topic: `${group}.rejects`,
@@ -34,13 +39,13 @@ export function topicsOf({
 
 /** Creates what is missing of the service's topics, and adds partitions to follow the ticks topic. */
 export async function ensureServiceTopics(connection: Connection, options: ServiceOptions): Promise<void> {
-  const { estimates, state, rejects, symbols } = topicsOf(options);
+  const { estimates, state, routed, rejects, symbols } = topicsOf(options);
   const ticks = { topic: options.ticksTopic, settings: {} };
-  const names = [ticks, estimates, state, rejects, symbols].map(({ topic }) => topic);
+  const names = [ticks, estimates, state, routed, rejects, symbols].map(({ topic }) => topic);
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice) throw new UsageError(`the topic ${quote(twice)} cannot serve two purposes`);
 
   const least = await ensureTopic(connection, ticks, { least: 1, initial: options.partitions });
-  for (const plan of [estimates, state, rejects]) await ensureTopic(connection, plan, { least });
+  for (const plan of [estimates, state, routed, rejects]) await ensureTopic(connection, plan, { least });
   await ensureTopic(connection, symbols, { least: 1 });
 }

@@ -12,11 +12,14 @@ const AT = {
   checksum: 17,
   attributes: 21,
   lastOffsetDelta: 23,
+  baseTimestamp: 27,
+  maxTimestamp: 35,
   producerId: 43,
   count: 57,
   records: 61,
 };
 const CODEC = 0b111;
+const LOG_APPEND_TIME = 1 << 3;
 const TRANSACTIONAL = 1 << 4;
 const CONTROL = 1 << 5;
 
@@ -31,6 +34,8 @@ export class LogRecord {
     readonly size: number,
     /** Whether this stands for a whole batch that unpacks past the limit. Its value is then the packed bytes. */
     readonly oversized = false,
+    /** When it was produced, or appended if the topic says so, in epoch milliseconds. */
+    readonly timestamp = 0,
   ) {}
 
   get key(): Buffer | null {
@@ -52,33 +57,31 @@ export interface AbortedTransaction {
   firstOffset: number;
 }
 
-function addRecords(
-  records: LogRecord[],
-  bytes: Buffer,
-  count: number,
-  baseOffset: number,
-  from: number,
-): void {
+function addRecords(records: LogRecord[], bytes: Buffer, count: number, batch: Buffer, from: number): void {
+  const baseOffset = Number(batch.readBigInt64BE(0));
+  const appended = batch.readInt16BE(AT.attributes) & LOG_APPEND_TIME;
+  const baseTimestamp = Number(batch.readBigInt64BE(appended ? AT.maxTimestamp : AT.baseTimestamp));
   let at = 0;
-  /** A zigzag varint. Only timestamps pass 32 bits, and their value is not used. */
+  /** A zigzag varint. Timestamps may pass 32 bits. */
   const varint = (): number => {
-    let value = 0;
-    for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
-      byte = bytes[at++];
-      value |= (byte & 0x7f) << shift;
-    }
-    return (value >>> 1) ^ -(value & 1);
+    let byte = bytes[at++];
+    const negative = byte & 1;
+    let value = (byte & 0x7f) >> 1;
+    for (let scale = 64; byte & 0x80; scale *= 128) value += ((byte = bytes[at++]) & 0x7f) * scale;
+    return negative ? -1 - value : value;
   };
   for (let index = 0; index < count; index++) {
     const end = varint() + at;
     at++; // attributes
-    varint(); // timestamp
+    const elapsed = varint();
+    const timestamp = appended ? baseTimestamp : baseTimestamp + elapsed;
     const offset = baseOffset + varint();
     const keyLength = varint();
     const keyStart = at;
     at += Math.max(keyLength, 0);
     const size = varint();
-    if (offset >= from) records.push(new LogRecord(offset, bytes, keyStart, keyLength, at, size));
+    if (offset >= from)
+      records.push(new LogRecord(offset, bytes, keyStart, keyLength, at, size, false, timestamp));
     at = end;
   }
 }
@@ -148,7 +151,7 @@ export async function readBatches(
 
     const stored = batch.subarray(AT.records);
     const body = attributes & CODEC ? await decompress(attributes & CODEC, stored) : stored;
-    if (body) addRecords(records, body, count, baseOffset, from);
+    if (body) addRecords(records, body, count, batch, from);
     else records.push(new LogRecord(next - 1, stored, 0, -1, 0, stored.length, true));
     unpacked += body?.length ?? Infinity;
   }

@@ -6,6 +6,15 @@ import { type OutputRecord, Writer } from './writer.ts';
 
 const OPERATION_NOT_ATTEMPTED = 55;
 
+export type TopicRecords = [topic: string, records: OutputRecord[], partition?: number];
+
+/** How far the group has read a partition of `topic`. */
+export interface GroupOffset {
+  topic: string;
+  offset: number;
+  metadata?: string;
+}
+
 /**
  * The one writer of a partition number, across the group's topics. The protocol version that kafkajs speaks sends no
  * group generation with a commit, so it is the transactional id alone that shuts out a former owner.
@@ -27,29 +36,36 @@ export class Transactions {
     return new Transactions(connection, group, partition, writer, { transactionalId });
   }
 
-  /** Whether the group has ever committed an offset for this partition of `topic`, as far as the broker recalls. */
-  async hasOffset(topic: string): Promise<boolean> {
-    const { connection, group, partition } = this;
-    const topics = [{ topic, partitions: [{ partition, offset: '' }] }];
+  /** What the group has committed for some partitions of `topic`, as far as the broker recalls. The rest are left out. */
+  async offsets(topic: string, partitions: number[]): Promise<Map<number, GroupOffset>> {
+    const { connection, group } = this;
+    const topics = [{ topic, partitions: partitions.map((partition) => ({ partition, offset: '' })) }];
     const { responses } = await connection.request(
       { group },
       (broker) => broker.offsetFetch({ groupId: group, topics }),
       { topic: ['Describe', topic] },
     );
-    return Number(responses[0].partitions[0].offset) >= 0;
+    const held = responses[0].partitions as { partition: number; offset: string; metadata?: string }[];
+    return new Map(
+      held
+        .filter(({ offset }) => Number(offset) >= 0)
+        .map(({ partition, offset, metadata }) => [partition, { topic, offset: Number(offset), metadata }]),
+    );
   }
 
-  /** Writes records by topic, and the group's offset for lag monitors: all or nothing. */
-  async commit(
-    output: [topic: string, records: OutputRecord[]][],
-    position: { topic: string; offset: number },
-  ): Promise<void> {
+  /** Writes records, to our own partition unless another is given, and the group's offsets: all or nothing. */
+  async commit(output: TopicRecords[], offsets: GroupOffset[]): Promise<void> {
     const { connection, partition, writer } = this;
     const written = output.filter(([, records]) => records.length > 0);
-    await this.addPartitions(written.map(([topic]) => ({ topic, partitions: [partition] })));
+    await this.addPartitions(
+      [...new Set(written.map(([topic]) => topic))].map((topic) => ({
+        topic,
+        partitions: written.flatMap(([name, , to = partition]) => (name === topic ? to : [])),
+      })),
+    );
     await Promise.all([
-      this.sendOffset(position),
-      ...written.map(([topic, records]) => writer.send(connection, topic, partition, records)),
+      this.sendOffsets(offsets),
+      ...written.map(([topic, records, to = partition]) => writer.send(connection, topic, to, records)),
     ]);
     await this.end();
   }
@@ -73,15 +89,18 @@ export class Transactions {
     await this.connection.request(this.coordinator, send, { retry: (error) => !isUnknownTopic(error) });
   }
 
-  private async sendOffset({ topic, offset }: { topic: string; offset: number }): Promise<void> {
+  private async sendOffsets(offsets: GroupOffset[]): Promise<void> {
     const { connection, coordinator, group, partition } = this;
     const request = { ...this.writer.identity, groupId: group };
     await connection.request(coordinator, (broker) => broker.addOffsetsToTxn(request), { group });
-    const topics = [{ topic, partitions: [{ partition, offset: String(offset) }] }];
-    await connection.request({ group }, (broker) => broker.txnOffsetCommit({ ...request, topics }), {
-      ...coordinator,
-      topic: ['Read', topic],
-    });
+    // One request for each topic, so that a refusal can name it.
+    for (const { topic, offset, metadata } of offsets) {
+      const topics = [{ topic, partitions: [{ partition, offset: String(offset), metadata }] }];
+      await connection.request({ group }, (broker) => broker.txnOffsetCommit({ ...request, topics }), {
+        ...coordinator,
+        topic: ['Read', topic],
+      });
+    }
   }
 
   /**

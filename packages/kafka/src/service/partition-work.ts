@@ -1,0 +1,167 @@
+import { setImmediate as yieldToLoop } from 'node:timers/promises';
+import type { TickBatch } from '@driftline/schema';
+import type { Connection } from '../wire/connection.ts';
+import type { Backoff } from '../wire/failures.ts';
+import { type PartitionReading, readPartition } from '../wire/fetch.ts';
+import { Inbox } from './inbox.ts';
+import { Intake } from './intake.ts';
+import type { LagWatch } from './lag-watch.ts';
+import { reportLoss } from './lost-ticks.ts';
+import { Outbox } from './outbox.ts';
+import { firstUntaken, routedCursorsOf, scannedOf } from './position.ts';
+import type { Output, Processor } from './processor.ts';
+import type { Assignment, Resumed } from './resume.ts';
+import { route } from './router.ts';
+import { ScannedLog } from './scanned-log.ts';
+import { SymbolClaims } from './symbol-claims.ts';
+import { topicsOf } from './topics.ts';
+import { Wakeup } from './wakeup.ts';
+
+/** What the work has from the loop that retries it. */
+export interface Surroundings {
+  connection: Connection;
+  /** Runs `use` on a further connection, which is cut at the signal. */
+  connect: (signal: AbortSignal, use: (connection: Connection) => Promise<void>) => Promise<void>;
+  backoff: Backoff;
+  lag: LagWatch;
+}
+
+/**
+ * The three loops of a restored partition, which share its transactions:
+ *
+ *   ticks topic ──► scan ──► routed topic, other partitions
+ *                     └──► take ──► processor ──► estimates, dead letters, state
+ *   routed topic ─► survey ──┘
+ *
+ * The scan never waits for another partition, so partitions that wait for each other's routing cannot deadlock.
+ */
+export class PartitionWork {
+  private readonly failed = new AbortController();
+  /** The assignment's end, or the first loop's failure. */
+  private readonly signal: AbortSignal;
+  private readonly wakeup: Wakeup;
+  private readonly outbox: Outbox;
+  private readonly log: ScannedLog;
+  private readonly inbox: Inbox;
+  private readonly claims: SymbolClaims;
+  private readonly intake: Intake;
+  private readonly ticks: Pick<PartitionReading, 'topic' | 'partition' | 'onCorrupt'>;
+
+  constructor(
+    private readonly assignment: Assignment,
+    private readonly resumed: Resumed,
+    private readonly processor: Processor,
+    private readonly surroundings: Surroundings,
+  ) {
+    const { connection, backoff } = surroundings;
+    const { options, partition, listener } = assignment;
+    const { position, symbols } = resumed;
+    const topics = topicsOf(options);
+    const { maxSymbols } = processor;
+    const signal = (this.signal = AbortSignal.any([assignment.signal, this.failed.signal]));
+    this.wakeup = new Wakeup(signal);
+    this.outbox = new Outbox(assignment, resumed, processor, (commit) => {
+      backoff.succeeded();
+      listener.committed(commit);
+    });
+    this.ticks = { topic: position.topic, partition, onCorrupt: (loss) => reportLoss(assignment, loss) };
+    this.log = new ScannedLog(connection, this.ticks, scannedOf(position));
+    const unread = firstUntaken(routedCursorsOf(position));
+    this.inbox = new Inbox(connection, { topic: topics.routed.topic, partition }, unread);
+    this.claims = new SymbolClaims(
+      connection,
+      { topic: topics.symbols.topic, partition, maxSymbols },
+      symbols,
+    );
+    const { log, inbox, claims, wakeup } = this;
+    this.intake = new Intake({ ...assignment, signal }, resumed, { connection, log, inbox, claims, wakeup });
+  }
+
+  /** Works until the assignment ends, and commits what is done; or until an error. */
+  async run(): Promise<void> {
+    await this.claims.refresh();
+    const loops = [this.follow((own) => this.scan(own)), this.follow((own) => this.survey(own)), this.take()];
+    try {
+      await Promise.all(loops);
+    } catch (error) {
+      this.failed.abort();
+      this.outbox.discard();
+      throw error;
+    }
+    await this.outbox.send();
+    await this.outbox.settled();
+  }
+
+  /** Runs a loop on a connection of its own, since a broker answers nothing else on a socket while a fetch waits. */
+  private async follow(loop: (connection: Connection) => Promise<void>): Promise<void> {
+    await this.surroundings.connect(this.signal, loop).catch((error: unknown) => {
+      if (!this.signal.aborted) throw error;
+    });
+  }
+
+  private async scan(connection: Connection): Promise<void> {
+    const { log, inbox, outbox, intake, wakeup, signal } = this;
+    const { backoff, lag } = this.surroundings;
+    const { position } = this.resumed;
+    let isStarting = true;
+    for await (const fetched of readPartition(connection, {
+      ...this.ticks,
+      from: log.end,
+      epoch: position.epoch,
+    })) {
+      const routing = await route(fetched, this.claims, position);
+      outbox.addRouting(routing);
+      log.append(fetched);
+      wakeup.notify();
+
+      const isAtEnd = fetched.next >= fetched.stable;
+      // At the start, the other partitions wait to hear that we are at the end.
+      if (outbox.isDue || (isAtEnd && (isStarting || routing.routed > 0))) await outbox.send();
+      if (isAtEnd) {
+        isStarting = false;
+        await outbox.settled();
+        if (outbox.isEmpty) backoff.succeeded();
+      }
+      const { committed } = outbox;
+      const routedLag = inbox.end - firstUntaken(routedCursorsOf(committed));
+      lag.report(committed.offset - routedLag, fetched.stable);
+      await wakeup.until(() => !(intake.isAlone && log.isFull && intake.hasWork));
+      if (signal.aborted) return;
+    }
+  }
+
+  private async survey(connection: Connection): Promise<void> {
+    const { inbox } = this;
+    for await (const fetched of readPartition(connection, { ...inbox.place, from: inbox.end })) {
+      inbox.survey(fetched);
+      this.wakeup.notify();
+      if (this.signal.aborted) return;
+    }
+  }
+
+  private async take(): Promise<void> {
+    const made: Output[] = [];
+    await this.processor.run(this.batches(made), (output) => made.push(output));
+    if (this.signal.aborted) return;
+    await this.outbox.publish();
+    this.assignment.onFinished();
+  }
+
+  /** Gives the processor its ticks, and the outbox what was `made` of them. */
+  private async *batches(made: Output[]): AsyncGenerator<TickBatch> {
+    const { intake, outbox, signal } = this;
+    while (!signal.aborted) {
+      for await (const slice of intake.round()) {
+        if (signal.aborted) return;
+        outbox.open();
+        yield { ticks: slice.ticks, rejects: [] };
+        outbox.add(slice, made.splice(0));
+        if (outbox.isDue) await outbox.send();
+        await yieldToLoop(); // for heartbeats, the commit in flight and other partitions
+      }
+      if (this.assignment.options.untilEnd) return;
+      if (outbox.hasEstimates) await outbox.send();
+      await this.wakeup.until(() => intake.hasWork);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import type { Connection } from '../wire/connection.ts';
+import { type Fetched, type PartitionReading, readPartition } from '../wire/fetch.ts';
+
+/** How much of what the router has fetched is kept for the intake. */
+const KEPT_BYTES = 2 ** 22;
+
+/**
+ * A partition of the ticks topic, as far as the router has scanned it. While the intake keeps up, it gets the router's
+ * own fetches; in a backlog the router runs ahead, and the intake fetches again.
+ */
+export class ScannedLog {
+  private readonly kept: { from: number; fetched: Fetched; bytes: number }[] = [];
+  private bytes = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly place: Pick<PartitionReading, 'topic' | 'partition' | 'onCorrupt'>,
+    /** Where the scan has got to. */
+    public end: number,
+  ) {}
+
+  get isFull(): boolean {
+    return this.bytes >= KEPT_BYTES;
+  }
+
+  append(fetched: Fetched): void {
+    if (fetched.next > this.end && !this.isFull) {
+      // A record's view takes about as much as a tick's text.
+      const bytes = fetched.records.reduce((sum, { size }) => sum + size + 64, 64);
+      this.kept.push({ from: this.end, fetched, bytes });
+      this.bytes += bytes;
+    }
+    this.end = fetched.next;
+  }
+
+  /** The records from offset `from` up to `until`, and no others. What lies before `from` is let go. */
+  async *read(from: number, until: number): AsyncGenerator<Fetched> {
+    for (this.release(from); from < until; this.release(from)) {
+      const gap = { ...this.place, from, until: Math.min(this.kept.at(0)?.from ?? until, until) };
+      const fetches = from < gap.until ? readPartition(this.connection, gap) : [this.kept[0].fetched];
+      for await (const fetched of fetches) {
+        const records = fetched.records.filter(({ offset }) => offset >= from && offset < until);
+        from = Math.min(fetched.next, until);
+        yield { ...fetched, records, next: from };
+      }
+    }
+  }
+
+  private release(before: number): void {
+    while (this.kept.length > 0 && this.kept[0].fetched.next <= before)
+      this.bytes -= this.kept.shift()?.bytes ?? 0;
+  }
+}
