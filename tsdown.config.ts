@@ -46,7 +46,9 @@ export default defineConfig([
     },
     // What every run loads is inlined: resolving these file by file takes longer than replaying 70 years.
     deps: {
-      alwaysBundle: [/^(rxjs|zod|commander|ml-matrix|udsv|papaparse|d3-random|pure-rand)(\/|$)/],
+      alwaysBundle: [
+        /^(rxjs|zod|commander|ml-matrix|udsv|papaparse|d3-random|pure-rand|encoding-sniffer|@exodus\/bytes)(\/|$)/,
+      ],
       onlyBundle: false,
     },
   },

@@ -1,4 +1,5 @@
 import type { Tick } from '@driftline/schema';
+import type { RowTick } from './row-tick.ts';
 
 const FIELDS = 4;
 const [TIME, RATE, SYMBOL, POSITION] = [0, 1, 2, 3];
@@ -11,9 +12,12 @@ export class HeldTicks {
   private readonly symbols: string[] = [];
   private readonly symbolNumbers = new Map<string, number>();
   private readonly covariates: Tick['covariates'][] = [];
+  private readonly asks: number[] = [];
+  private readonly vintages: number[] = [];
+  private readonly contracts: string[] = [];
   private source = '';
 
-  add({ symbol, time, rate, covariates, origin }: Tick): void {
+  add({ symbol, time, rate, covariates, origin, ask, vintage, contract }: RowTick): void {
     const index = this.length++;
     if (index % PAGE === 0) this.pages.push(new Float64Array(FIELDS * PAGE));
     let number = this.symbolNumbers.get(symbol);
@@ -25,6 +29,9 @@ export class HeldTicks {
     page[at + SYMBOL] = number;
     page[at + POSITION] = origin?.position ?? 0;
     if (covariates) this.covariates[index] = covariates;
+    if (ask !== undefined) this.asks[index] = ask;
+    if (vintage !== undefined) this.vintages[index] = vintage;
+    if (contract) this.contracts[index] = contract;
     this.source = origin?.source ?? '';
   }
 
@@ -36,14 +43,21 @@ export class HeldTicks {
     return this.symbols[this.field(index, SYMBOL)];
   }
 
-  tick(index: number): Tick {
-    return {
+  vintage(index: number): number {
+    return this.vintages[index] ?? 0;
+  }
+
+  tick(index: number): RowTick {
+    const tick: RowTick = {
       symbol: this.symbol(index),
       time: this.time(index),
       rate: this.field(index, RATE),
       covariates: this.covariates[index],
       origin: { source: this.source, position: this.field(index, POSITION) },
     };
+    if (index < this.asks.length) tick.ask = this.asks[index];
+    if (index < this.contracts.length) tick.contract = this.contracts[index];
+    return tick;
   }
 
   private field(index: number, field: number): number {

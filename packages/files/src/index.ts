@@ -4,3 +4,4 @@ export { fileLimits } from './limits.ts';
 export { type ReadHooks, readOptions, type ReadSettings } from './options.ts';
 export { readEvents, type TableEvent } from './read-events.ts';
 export { readTicks } from './read-ticks.ts';
+export type { Roll } from './row-tick.ts';

@@ -1,5 +1,6 @@
 import { instant, names, numeric, option, type OptionsOut, parsedBy, toggle } from '@driftline/schema';
 import * as z from 'zod';
+import type { Roll } from './row-tick.ts';
 
 const SEPARATORS = new Map([
   ['comma', ','],
@@ -46,7 +47,7 @@ export const readOptions = {
   column: option(names.optional(), {
     value: 'NAME',
     repeatable: true,
-    help: 'a rate column, by name or number (default: every rate series)',
+    help: 'a rate column, by name, number or words of its description (default: every rate series)',
   }),
   symbol: option(names.optional(), { value: 'NAME', repeatable: true, help: 'read only this symbol' }),
   from: option(instant.optional(), { value: 'DATE', help: 'the first date to read' }),
@@ -88,7 +89,10 @@ export const readOptions = {
     help: 'the line that names the columns; 0 if none does',
   }),
   sheet: option(z.string().optional(), { value: 'NAME', help: 'the sheet of a workbook, by name or number' }),
-  encoding: option(encoding.optional(), { value: 'NAME', help: 'the text encoding (default: utf-8)' }),
+  encoding: option(encoding.optional(), {
+    value: 'NAME',
+    help: 'the encoding of text that has no byte order mark (default: utf-8)',
+  }),
 };
 
 /** `readOptions` as `parseOptions` gives them. */
@@ -107,4 +111,8 @@ export interface ReadHooks {
   onProgress?: (done: number, total: number | undefined) => void;
   /** Called with a file's symbols in its own order, before any of its ticks; a long file may show more later. */
   onSeries?: (symbols: string[]) => void;
+  /** Called with the description that a file gives a symbol, before any of its ticks. */
+  onLabel?: (symbol: string, label: string) => void;
+  /** Under `futures`, called where a file's column of contracts changes, before that tick is given. */
+  onRoll?: (roll: Roll) => void;
 }

@@ -18,7 +18,7 @@ export function* inBatches({ ticks, rejects }: TickBatch): Generator<TickBatch> 
 
 /**
  * Holds a whole file's ticks, reverses them if the file is newest first, and sorts them if they are dated fixings or
- * `sort` is set. Ticks of one symbol and time stay in the order they were made, so that the last correction wins.
+ * `sort` is set. Ticks of one symbol and time go by their vintage, or else stay in the order they were made, so that the last correction wins.
  */
 export async function* putInOrder(
   batches: AsyncIterable<TickBatch>,
@@ -40,7 +40,12 @@ export async function* putInOrder(
   if (sort || survey.dated || survey.rises === 0) {
     const ranks = new Map([...survey.symbols].map((symbol, rank) => [symbol, rank]));
     const rankOf = (index: number): number => ranks.get(held.symbol(index)) ?? ranks.size;
-    order.sort((a, b) => held.time(a) - held.time(b) || (survey.newestFirst ? rankOf(a) - rankOf(b) : 0));
+    order.sort(
+      (a, b) =>
+        held.time(a) - held.time(b) ||
+        held.vintage(a) - held.vintage(b) ||
+        (survey.newestFirst ? rankOf(a) - rankOf(b) : 0),
+    );
   }
   for (let first = 0; first < order.length; first += BATCH_SIZE) {
     const ticks = Array.from(order.subarray(first, first + BATCH_SIZE), (index) => held.tick(index));

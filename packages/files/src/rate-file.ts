@@ -1,4 +1,4 @@
-import { formatTime, printable, type TickBatch, UsageError } from '@driftline/schema';
+import { type TickBatch, UsageError } from '@driftline/schema';
 import type { RowBlock } from './cells/cell.ts';
 import type { Input } from './formats/bytes.ts';
 import { rejoin } from './formats/look-ahead.ts';
@@ -7,16 +7,16 @@ import type { Table } from './formats/table.ts';
 import type { ReadHooks, ReadSettings } from './options.ts';
 import { putInOrder } from './order.ts';
 import { type BlockReader, RecordReader } from './record-reader.ts';
-import { RowReader } from './row-reader.ts';
+import { tableReader } from './row-reader.ts';
+import { type Roll, TickFinisher } from './row-tick.ts';
 import { Selection } from './selection.ts';
 import { Spacing } from './spacing.ts';
 import type { Survey } from './survey.ts';
 import { findLayout, type Layout } from './table/layout.ts';
-import { listNames } from './table/names.ts';
+import { describeReading } from './understood.ts';
 
 /** Rows from which a file's direction, and whether it is readable, can be told. */
 const ENOUGH_ROWS = 1000;
-const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
 /** One input whose layout is known and whose head has been read. */
 export class RateFile {
@@ -26,6 +26,7 @@ export class RateFile {
   private readonly reader: BlockReader;
   private readonly spacing = new Spacing();
   private ticks = 0;
+  private rolls = 0;
   private earliest = Infinity;
   private latest = -Infinity;
 
@@ -64,42 +65,46 @@ export class RateFile {
     return this.ticks === 0;
   }
 
-  /** All its ticks, in the order that they should be used. */
-  async *batches(): AsyncGenerator<TickBatch> {
-    const sort = Boolean(this.settings.sort);
-    const hold = !this.live && (sort || (await this.needsOrdering()));
-    yield* hold ? putInOrder(this.asWritten(), this.survey, sort) : this.asWritten();
+  /** All its ticks, in the order that they should be used. A roll is told before the batch that holds it. */
+  async *batches(onRoll: (roll: Roll) => void): AsyncGenerator<TickBatch> {
+    const hold = !this.live && (this.mustSort || (await this.needsOrdering()));
+    const ordered = hold ? putInOrder(this.asWritten(), this.survey, this.mustSort) : this.asWritten();
+    const series = this.layout?.parts.flatMap((part) => part.series) ?? [];
+    if (series.every(({ ask, contract }) => (ask ?? contract) === undefined)) {
+      yield* ordered;
+      return;
+    }
+    const finisher = new TickFinisher(new Selection(this.settings), (roll) => (this.rolls++, onRoll(roll)));
+    for await (const batch of ordered) yield finisher.finish(batch);
   }
 
   /** One line on what was understood, once all of it has been read. */
-  summary(symbols: string[]): string {
-    const { survey, layout, table, settings } = this;
-    const day = (time: number): string => (survey.dated ? formatTime(time).slice(0, 10) : formatTime(time));
-    const rows = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-    const order = layout?.time.inferredOrder;
-    return [
-      `${symbols.length} series (${listNames(symbols, 5)})`,
-      `${day(this.earliest)} to ${day(this.latest)}`,
-      !survey.isShuffled && this.spacing.describe(),
-      `${rows(survey.rows, table.tickRecords ? 'tick' : 'row')} of ${table.format}`,
-      survey.newestFirst
-        ? 'newest first'
-        : survey.falls > 0 && (survey.dated || settings.sort ? 'unsorted' : 'not in time order'),
-      order && `dates ${ORDER_NAMES[order]}`,
-      layout?.mark === ',' && 'decimal commas',
-      survey.skipped > 0 && `${rows(survey.skipped, 'title or note row')} skipped`,
-      survey.unreadable > 0 && `${survey.unreadable} with errors`,
-      layout?.leftOut.length && `not taken for rates: ${listNames(layout.leftOut, 3)}`,
-    ]
-      .filter(Boolean)
-      .map((part) => printable(String(part)))
-      .join('; ');
+  summary(symbols: string[], labels: ReadonlyMap<string, string>): string {
+    const { survey, layout, table, earliest, latest, rolls } = this;
+    const [spacing, sorted] = [this.spacing.describe(), survey.dated || this.mustSort];
+    return describeReading({
+      table,
+      layout,
+      survey,
+      symbols,
+      labels,
+      earliest,
+      latest,
+      spacing,
+      sorted,
+      rolls,
+    });
+  }
+
+  private get mustSort(): boolean {
+    const { settings, layout } = this;
+    return Boolean(settings.sort || layout?.vintage || (layout && layout.parts.length > 1));
   }
 
   private newReader(settings: ReadSettings): BlockReader {
     const source = this.input.path;
     const selection = new Selection(settings);
-    return this.layout ? new RowReader(source, selection, this.layout) : new RecordReader(source, selection);
+    return this.layout ? tableReader(source, selection, this.layout) : new RecordReader(source, selection);
   }
 
   private read(block: RowBlock): TickBatch {

@@ -6,7 +6,7 @@ import { rejoin } from './formats/look-ahead.ts';
 import { openTable } from './formats/open-table.ts';
 import { blaming, sizeOf } from './input.ts';
 import { fileLimits } from './limits.ts';
-import { AS_UTF_8, NeedsOption } from './needs-option.ts';
+import { NeedsOption } from './needs-option.ts';
 import { type EventColumns, findEventColumns } from './table/event-columns.ts';
 import { named } from './table/names.ts';
 import { findTimeColumn } from './table/time-column.ts';
@@ -79,7 +79,7 @@ function isWhole(time: string): boolean {
 
 async function eventsOf(lines: Line[], columns: EventColumns): Promise<TableEvent[]> {
   const times = lines.map(({ row }) => [columns.timeOf(row)]);
-  const readTime = (await findTimeColumn(['time'], times, { dateColumn: ['time'] })).reader();
+  const readTime = (await findTimeColumn(['time'], times, [0], {})).reader();
   const kinds = new Set<string>();
 
   return lines.map(({ row, line }, index) => {
@@ -99,7 +99,6 @@ async function eventsOf(lines: Line[], columns: EventColumns): Promise<TableEven
     const symbol = nameOf(row[columns.symbol]);
     if (kind === '') refuse('it has no kind');
     for (const name of [kind, symbol]) {
-      if (name.includes('\ufffd')) refuse(`${quote(name)} is in another encoding; ${AS_UTF_8}`);
       if (name.length > tickLimits.symbolLength)
         refuse(`${quote(name)} is over the limit of ${tickLimits.symbolLength} characters`);
     }

@@ -101,7 +101,7 @@ test('one line says what was understood', async () => {
     'Yields\nDatum;2Y;10Y;Volume\n15/03/2024;1,5;2,5;9\nx;1;1;1\n14/03/2024;1,4;2,4;8\n',
   );
   expect(understood).toBe(
-    'rates.csv: 2 series ("2Y", "10Y"); 2024-03-14 to 2024-03-15; daily; 3 rows of CSV; newest first; dates day first; decimal commas; 1 title or note row skipped; 1 with errors; not taken for rates: "Volume"',
+    'rates.csv: 2 series ("2Y", "10Y"); 2024-03-14 to 2024-03-15; daily; 3 rows of CSV; times from "Datum"; newest first; dates day first; decimal commas; 1 title or note row skipped; 1 with errors; not taken for rates: "Volume"',
   );
 });
 

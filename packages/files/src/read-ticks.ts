@@ -61,11 +61,16 @@ async function openAll(
     const input = { path, size: sizes[index], signal, onBytes };
     files.push(await RateFile.open(input, settings, hooks, paths.length > 1).catch(blaming(path)));
   }
-  const columns = files.map(({ layout }) => layout?.names ?? []);
+  const frames = files.flatMap(({ layout }) => layout ?? []);
   const unknown = settings.column?.find((name) =>
-    columns.every((names) => lookUpColumn(names, name) === undefined),
+    frames.every(({ names, labels }) => lookUpColumn(names, name, labels) === undefined),
   );
-  if (unknown !== undefined) throw noSuchColumn(columns.flat(), unknown, '--column');
+  if (unknown !== undefined)
+    throw noSuchColumn(
+      frames.flatMap(({ names }) => names),
+      unknown,
+      '--column',
+    );
   return files;
 }
 
@@ -76,21 +81,30 @@ async function* readFile(
   hooks: ReadHooks,
 ): AsyncGenerator<TickBatch> {
   const selection = new Selection(settings);
+  const renamed = (symbol: string): string => renames.get(symbol) ?? symbol;
   const symbols = (): string[] =>
-    [...file.survey.symbols]
-      .filter((symbol) => selection.hasSymbol(symbol))
-      .map((symbol) => renames.get(symbol) ?? symbol);
+    [...file.survey.symbols].filter((symbol) => selection.hasSymbol(symbol)).map(renamed);
+  const labels = new Map<string, string>();
+  function tellLabels(): void {
+    if (labels.size === file.survey.labels.size) return;
+    for (const [symbol, label] of [...file.survey.labels].slice(labels.size)) {
+      labels.set(renamed(symbol), label);
+      hooks.onLabel?.(renamed(symbol), label);
+    }
+  }
   hooks.onSeries?.(symbols());
   try {
-    for await (const batch of file.batches()) {
-      if (renames.size > 0)
-        for (const tick of batch.ticks) tick.symbol = renames.get(tick.symbol) ?? tick.symbol;
+    for await (const batch of file.batches(({ symbol, time }) =>
+      hooks.onRoll?.({ symbol: renamed(symbol), time }),
+    )) {
+      tellLabels();
+      if (renames.size > 0) for (const tick of batch.ticks) tick.symbol = renamed(tick.symbol);
       yield batch;
     }
   } catch (error) {
     blaming(file.input.path)(error);
   }
-  if (!file.isEmpty) hooks.onUnderstood?.(`${nameOf(file.input.path)}: ${file.summary(symbols())}`);
+  if (!file.isEmpty) hooks.onUnderstood?.(`${nameOf(file.input.path)}: ${file.summary(symbols(), labels)}`);
 }
 
 function refuseIfNothingFound(files: RateFile[], { symbol = [], from, to, weekdays }: ReadSettings): void {

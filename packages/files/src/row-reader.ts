@@ -11,11 +11,13 @@ import {
 import { type Cell, isBlank, nameOf, type Row, type RowBlock, textOf } from './cells/cell.ts';
 import { isMissing, readNumber } from './cells/numbers.ts';
 import type { BlockReader } from './record-reader.ts';
+import type { RowTick } from './row-tick.ts';
 import type { Selection } from './selection.ts';
 import { MOST_SYMBOLS, Survey } from './survey.ts';
 import { contradicts } from './table/date-order.ts';
-import type { Layout } from './table/layout.ts';
-import { named, otherEncoding } from './table/names.ts';
+import { shortened } from './table/labels.ts';
+import type { Layout, Part } from './table/layout.ts';
+import { named } from './table/names.ts';
 import type { Series } from './table/series.ts';
 import { symbolCell } from './table/symbol-columns.ts';
 
@@ -28,8 +30,25 @@ interface Target extends Series {
 }
 
 /** Reads the rows of a table by its layout. */
-export class RowReader implements BlockReader {
-  readonly survey = new Survey();
+export function tableReader(source: string, selection: Selection, layout: Layout): BlockReader {
+  const survey = new Survey();
+  const readers = layout.parts.map((part) => new RowReader(source, selection, layout, part, survey));
+  return {
+    survey,
+    read(block) {
+      const batch: TickBatch = { ticks: [], rejects: [] };
+      const start = Math.max(0, layout.start + 1 - block.firstLine);
+      for (const row of block.rows.slice(0, start))
+        if (row !== layout.header && !isBlank(row)) survey.skipped++;
+      for (const reader of readers) reader.read(block, start, batch);
+      return batch;
+    },
+  };
+}
+
+/** Reads the series that share a column of times. */
+class RowReader {
+  private readonly readVintage?: (cell: Cell) => number;
   private readonly readTime: (cell: Cell) => number;
   /** The selected series, by the text of the symbol columns; a wide table's are under ''. */
   private readonly targets = new Map<Cell, Target[]>();
@@ -44,25 +63,25 @@ export class RowReader implements BlockReader {
     private readonly source: string,
     private readonly selection: Selection,
     private readonly layout: Layout,
+    private readonly part: Part,
+    private readonly survey: Survey,
   ) {
-    this.readTime = layout.time.reader();
+    this.readTime = part.time.reader();
+    this.readVintage = layout.vintage?.reader();
   }
 
-  read(block: RowBlock): TickBatch {
+  /** Adds the block's rows from index `start` to `batch`. */
+  read(block: RowBlock, start: number, batch: TickBatch): void {
     const { rows, firstLine } = block;
     this.block = block;
-    this.batch = { ticks: [], rejects: [] };
-    const start = Math.max(0, this.layout.start + 1 - firstLine);
-    for (const row of rows.slice(0, start))
-      if (row !== this.layout.header && !isBlank(row)) this.survey.skipped++;
+    this.batch = batch;
     for (let index = start; index < rows.length; index++) this.readRow(rows[index], firstLine + index);
-    return this.batch;
   }
 
   /** The hot loop: a good row allocates only its ticks and their origin. */
   private readRow(row: Row, line: number): void {
     const { layout, survey } = this;
-    const time = this.readTime(layout.time.cellOf(row));
+    const time = this.readTime(this.part.time.cellOf(row));
     if (Number.isNaN(time)) return this.readUndated(row, line);
     if (this.undated.length > 0) this.rejectUndated();
     survey.rows++;
@@ -81,17 +100,22 @@ export class RowReader implements BlockReader {
     const ticksBefore = ticks.length;
     const rejectsBefore = rejects.length;
     for (const target of targets) {
-      const bid = this.valueOf(row[target.column]);
-      const ask = target.ask === undefined ? bid : this.valueOf(row[target.ask]);
-      if (!Number.isNaN(bid + ask)) {
-        ticks.push({
-          symbol: target.symbol,
-          time,
-          rate: this.selection.rateOf((bid + ask) / 2),
-          covariates,
-          origin,
-        });
-      } else rejects.push(this.rateReject(row, target, line));
+      const { symbol, column, ask, contract } = target;
+      const value = this.valueOf(row[column]);
+      const other = ask === undefined ? value : this.valueOf(row[ask]);
+      if (Number.isNaN(value + other) && !isOneSided(row, target, value, other)) {
+        rejects.push(this.rateReject(row, target, line));
+        continue;
+      }
+      const tick: RowTick =
+        ask === undefined
+          ? { symbol, time, rate: this.selection.rateOf(value), covariates, origin }
+          : { symbol, time, rate: value, covariates, origin, ask: other };
+      // A row without a stamp is the first print.
+      if (layout.vintage) tick.vintage = this.readVintage?.(layout.vintage.cellOf(row)) || -Number.MAX_VALUE;
+      if (contract !== undefined)
+        tick.contract = isMissing(row[contract]) ? '' : textOf(row[contract]).toUpperCase();
+      ticks.push(tick);
     }
     if (ticks.length === ticksBefore) {
       const problem = rejects.slice(rejectsBefore).find(({ reason }) => reason !== 'missing');
@@ -117,25 +141,34 @@ export class RowReader implements BlockReader {
     const key = symbolCell(row, this.layout.symbolColumns);
     if (key !== this.lastKey) {
       this.lastKey = key;
-      this.lastTargets = this.targets.get(key) ?? this.newTargets(key);
+      this.lastTargets = this.targets.get(key) ?? this.newTargets(key, row);
     }
     return this.lastTargets;
   }
 
-  private newTargets(key: Cell): Target[] | undefined {
-    const { symbolColumns, series, spellings } = this.layout;
-    const label = spellings.get(nameOf(key)) ?? nameOf(key);
-    if (label.includes('\ufffd')) throw otherEncoding(label);
-    const symbolOf = (name: string): string =>
-      label && series.length > 1 ? `${label} ${name}` : label || name;
-    const all = series.map(({ name, column, ask }) => ({ name, column, ask, symbol: symbolOf(name) }));
+  private newTargets(key: Cell, row: Row): Target[] | undefined {
+    const { symbolColumns, spellings, labels, labelColumn } = this.layout;
+    const { series } = this.part;
+    const own = spellings.get(nameOf(key)) ?? nameOf(key);
+    const symbolOf = (name: string): string => (own && series.length > 1 ? `${own} ${name}` : own || name);
+    const all = series.map(({ name, column, ask, contract }) => ({
+      name,
+      column,
+      ask,
+      contract,
+      symbol: symbolOf(name),
+    }));
     if (
       symbolColumns.length > 0 &&
-      (!label || all.some(({ symbol }) => symbol.length > tickLimits.symbolLength))
+      (!own || all.some(({ symbol }) => symbol.length > tickLimits.symbolLength))
     ) {
       return undefined;
     }
-    for (const { symbol } of all) this.survey.addSymbol(symbol);
+    for (const { symbol, column } of all)
+      this.survey.addSymbol(
+        symbol,
+        labelColumn === undefined ? labels[column] : shortened(nameOf(row[labelColumn])),
+      );
     const targets = all.filter(({ symbol }) => this.selection.hasSymbol(symbol));
     if (this.targets.size < MOST_SYMBOLS) this.targets.set(key, targets);
     return targets;
@@ -161,7 +194,8 @@ export class RowReader implements BlockReader {
 
   /** Whether a row of another length than the header still has its cells in their columns. Rejects it if not. */
   private fits(row: Row, line: number): boolean {
-    const { names, fewestCells } = this.layout;
+    const { names } = this.layout;
+    const { fewestCells } = this.part;
     if (row.length >= fewestCells && isBlank(row.slice(names.length))) return true;
     if (row.length < fewestCells) this.refuseIfCut(line);
     this.rejectRow('unreadable', `${row.length} cells where the table has ${names.length}`, line);
@@ -176,8 +210,10 @@ export class RowReader implements BlockReader {
   }
 
   private readUndated(row: Row, line: number): void {
-    if (isBlank(row)) return;
-    const { time, header, fewestCells } = this.layout;
+    const { header } = this.layout;
+    const { time, span, fewestCells } = this.part;
+    // Beside longer tables, one that has ended is empty, or filled up with #N/A.
+    if (span ? row.slice(span.from, span.to).every(isMissing) : isBlank(row)) return;
     const text = textOf(time.cellOf(row));
     if (time.inferredOrder && contradicts(time.inferredOrder, text)) {
       throw new UsageError(
@@ -220,4 +256,9 @@ export class RowReader implements BlockReader {
     const input = source?.(line - firstLine) ?? JSON.stringify(rows[line - firstLine]);
     return { reason, message, origin: { source: this.source, position: line }, input };
   }
+}
+
+/** Whether a quote has a number on one side and nothing on the other, which then stays as it was. */
+function isOneSided(row: Row, { column, ask = column }: Series, bid: number, offer: number): boolean {
+  return Number.isNaN(bid) ? !Number.isNaN(offer) && isMissing(row[column]) : isMissing(row[ask]);
 }

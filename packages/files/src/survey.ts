@@ -18,6 +18,8 @@ export class Survey {
   dated = true;
   /** In order of appearance. */
   readonly symbols = new Set<string>();
+  /** What the file says that its symbols are. */
+  readonly labels = new Map<string, string>();
   private first = NaN;
   private last = NaN;
 
@@ -34,8 +36,10 @@ export class Survey {
     if (Math.abs(gap) < 20 * HOUR) this.dated = false;
   }
 
-  addSymbol(symbol: string): void {
-    if (this.symbols.size < MOST_SYMBOLS) this.symbols.add(symbol);
+  addSymbol(symbol: string, label?: string): void {
+    if (this.symbols.size >= MOST_SYMBOLS) return;
+    this.symbols.add(symbol);
+    if (label && label !== symbol) this.labels.set(symbol, label);
   }
 
   addUnreadable(line: number, message: string): void {

@@ -6,7 +6,9 @@ export type ToUtc = (wallTime: number) => number;
 /** Its groups: date, hours, minutes and seconds, a.m. or p.m., zone, and an offset's sign, hours and minutes. */
 const CLOCK =
   /^(.*?\S)(?:T|[ ,_:]+|\s-\s|(?<=^\d{8})-)(\d\d?):(\d\d(?::\d\d(?:[.,]\d+)?)?)(?:\s?([ap])\.?m\.?)?\s?([a-z]{1,4})?\s?(?:([-+])(\d\d?):?(\d\d)?)?$/i;
-const COMPACT = /^(\d{8})[T _-]?(\d\d)(\d\d)(\d\d)?(?=$|[.Z+-])/;
+/** Its groups: date, hours, minutes, seconds, and their fraction where no point comes before it. */
+const COMPACT =
+  /^(\d{8}|\d{4}-\d\d-\d\d(?=[T _]))[T _-]?(\d\d)(\d\d)(?:(\d\d)(\d{3}|(?<=\D\d{6})\d{6,9})?)?(?=$|[.Z+-])/;
 const UTC = /^(?:z|utc|gmt)$/i;
 const LONGEST = 64;
 
@@ -51,7 +53,7 @@ export class TimeReader {
 
   private readWhole(written: string): number {
     if (written.length < 11) return this.dates.read(written);
-    const text = written.includes(':') ? written : written.replace(COMPACT, '$1 $2:$3:$4').replace(/:$/, '');
+    const text = written.includes(':') ? written : written.replace(COMPACT, withColons);
     const match = CLOCK.exec(text);
     if (!match) return this.dates.read(text);
 
@@ -71,6 +73,17 @@ export class TimeReader {
     const time = this.hourStart + readMinutes(text, start, end);
     return local && this.toUtc && !Number.isNaN(time) ? this.toUtc(time) : time;
   }
+}
+
+function withColons(
+  _: string,
+  date: string,
+  hours: string,
+  minutes: string,
+  seconds = '00',
+  fraction?: string,
+): string {
+  return `${date} ${hours}:${minutes}:${seconds}${fraction ? `.${fraction}` : ''}`;
 }
 
 /** Whole milliseconds in `mm`, `mm:ss` or `mm:ss.fff…` between two positions, or NaN. */

@@ -66,12 +66,8 @@ async function* gunzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
 /** All the chunks of a format that cannot be streamed. */
 export async function readWhole(chunks: AsyncIterable<Buffer>, format: string): Promise<Buffer> {
   const { head, rest } = await lookAhead(chunks, (chunk) => chunk.length, fileLimits.wholeBytes + 1);
-  if (rest) throw tooLargeToHold(format);
-  return Buffer.concat(head);
-}
-
-export function tooLargeToHold(format: string): UsageError {
-  return new UsageError(
+  if (!rest) return Buffer.concat(head);
+  throw new UsageError(
     `${format} is read whole, and this is over the limit of ${fileLimits.wholeBytes / 2 ** 20} MiB; use CSV or NDJSON`,
   );
 }

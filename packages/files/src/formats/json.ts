@@ -1,4 +1,5 @@
 import { type Row, toCell } from '../cells/cell.ts';
+import type { ReadSettings } from '../options.ts';
 
 type JsonObject = Record<string, unknown>;
 
@@ -24,12 +25,51 @@ export function isTickRecord(value: unknown): boolean {
   );
 }
 
-/** The records of a JSON document: itself if it is an array, or else the longest array of records among its fields. */
-export function recordsOf(document: unknown): unknown[] | undefined {
-  if (Array.isArray(document)) return document as unknown[];
-  return Object.values(isObject(document) ? document : {})
-    .filter((value): value is unknown[] => Array.isArray(value) && isObject(value[0]))
-    .sort((a, b) => b.length - a.length)[0];
+/**
+ * Records are ticks as feeds send them, unless their fields or the options say that they are rows of a table.
+ * Quotes that may lack a side are rows, for only a table's reader remembers the other side.
+ */
+export function areTicks(
+  records: unknown[],
+  { column, dateColumn, dateFormat, dateOrder, timezone }: ReadSettings,
+): boolean {
+  const isOneSided = (record: unknown): boolean =>
+    isObject(record) && record.rate == null && (record.bid == null) !== (record.ask == null);
+  return (
+    records.slice(0, 100).some(isTickRecord) &&
+    !(column ?? dateColumn ?? dateFormat ?? dateOrder ?? timezone) &&
+    !(
+      records.some(isOneSided) &&
+      records.every((record) => isObject(record) && 'time' in record && !('rate' in record))
+    )
+  );
+}
+
+/** An array of records within a JSON document. */
+export interface RecordArray {
+  /** The keys and indices that lead to it. */
+  path: string[];
+  records: unknown[];
+}
+
+const DEEPEST = 8;
+
+/** The arrays of records in a document, outermost first. The document itself is one if it is an array. */
+export function recordArrays(value: unknown, path: string[] = []): RecordArray[] {
+  if (!isObject(value) || path.length > DEEPEST) return [];
+  const within = (): RecordArray[] =>
+    Object.entries(value).flatMap(([key, inner]) => recordArrays(inner, [...path, key]));
+  if (!Array.isArray(value)) return within();
+  if (path.length > 0 && !isObject(value[0])) return [];
+  // A list of series, or a response in two parts, has more records inside one item than it has items.
+  const wraps = value
+    .slice(0, 2)
+    .some((item, index) =>
+      recordArrays(item, [...path, String(index)]).some(
+        ({ records }) => records.length > value.length && !Array.isArray(records[0]),
+      ),
+    );
+  return wraps ? within() : [{ path, records: value }];
 }
 
 function fieldsOf(record: JsonObject): JsonObject {

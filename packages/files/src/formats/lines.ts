@@ -1,5 +1,6 @@
-import { StringDecoder } from 'node:string_decoder';
+import { pipeline, Readable } from 'node:stream';
 import { UsageError } from '@driftline/schema';
+import { DecodeStream } from 'encoding-sniffer';
 import { fileLimits } from '../limits.ts';
 
 /** Text in pieces of whole lines. Every line end becomes `\n`, and only the last piece can lack one. */
@@ -21,12 +22,11 @@ export async function* wholeLines(texts: AsyncIterable<string>): AsyncGenerator<
   if (partial) yield partial;
 }
 
-/** Bytes as text, less a byte-order mark. Node's own UTF-8 decoder is eight times as fast as a streaming TextDecoder. */
-export async function* decode(chunks: AsyncIterable<Buffer>, encoding?: string): AsyncGenerator<string> {
-  const [utf8, other] = [new StringDecoder(), encoding && new TextDecoder(encoding)];
-  for await (const chunk of chunks) {
-    yield other ? other.decode(chunk, { stream: true }) : utf8.write(chunk).replace(/^\ufeff/, '');
-  }
+/** Bytes as text, in the encoding that a byte order mark names, or else in `encoding`. */
+export function decode(chunks: AsyncIterable<Buffer>, encoding = 'utf-8'): AsyncIterable<string> {
+  // Three bytes hold a mark, and none of the HTML declarations that the library would look for next.
+  const decoder = new DecodeStream({ defaultEncoding: encoding, maxBytes: 3 });
+  return pipeline(Readable.from(chunks, { highWaterMark: 1 }), decoder, () => undefined);
 }
 
 export function linesOf(piece: string): string[] {

@@ -49,3 +49,17 @@ export async function* rejoin<Item>({ head, rest }: LookedAhead<Item>): AsyncGen
   yield* head;
   if (rest) yield* rest;
 }
+
+/** The same stream with each item converted, and then the items that `end` gives. */
+export function mapStream<From, To>(
+  { head, rest }: LookedAhead<From>,
+  convert: (item: From) => To,
+  end: () => To[] = () => [],
+): LookedAhead<To> {
+  async function* later(items: AsyncIterable<From>): AsyncGenerator<To> {
+    for await (const item of items) yield convert(item);
+    yield* end();
+  }
+  const first = head.map(convert);
+  return rest ? { head: first, rest: later(rest) } : { head: [...first, ...end()] };
+}

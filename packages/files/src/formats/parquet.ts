@@ -1,3 +1,4 @@
+import { UsageError } from '@driftline/schema';
 import {
   type AsyncBuffer,
   asyncBufferFromFile,
@@ -6,11 +7,14 @@ import {
   parquetRead,
   parquetSchema,
   type SchemaElement,
+  type SchemaTree,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { type Cell, type Row, type RowBlock, textOf, toCell } from '../cells/cell.ts';
+import { listNames } from '../table/names.ts';
 import { damaged } from './bytes.ts';
 import { lookAhead } from './look-ahead.ts';
+import { zonedColumns } from './parquet-zones.ts';
 import type { Table } from './table.ts';
 
 const BLOCK_ROWS = 4096;
@@ -28,13 +32,28 @@ export async function openParquet(source: string | Buffer, options: ParquetOptio
     const file =
       typeof source === 'string' ? await asyncBufferFromFile(source) : new Uint8Array(source).buffer;
     const metadata = await parquetMetadataAsync(file);
-    const elements = parquetSchema(metadata).children.map(({ element }) => element);
-    const converters = elements.map((element) => converter(element, options));
+    const fields = parquetSchema(metadata).children;
+    refuseNested(fields);
+    const elements = fields.map(({ element }) => element);
+    const zoned = await zonedColumns(metadata);
+    const converters = elements.map((element) => zoned.get(element.name) ?? converter(element, options));
     const blocks = readBlocks(file, metadata, converters, options);
     const start = await lookAhead(blocks, ({ rows }) => rows.length, HEAD_ROWS);
     return { format: 'Parquet', columns: elements.map(({ name }) => name), ...start };
   } catch (error) {
     throw damaged('Parquet', error);
+  }
+}
+
+/** A rate and its time take two plain columns. Lists and structs beside those are passed over. */
+function refuseNested(fields: SchemaTree[]): void {
+  const nested = fields
+    .filter(({ children, element }) => children.length > 0 || element.repetition_type === 'REPEATED')
+    .map(({ element }) => element.name);
+  if (nested.length > 0 && fields.length - nested.length < 2) {
+    throw new UsageError(
+      `its values are in lists or structs (${listNames(nested, 8)}); write a row for each time, as pandas' explode does`,
+    );
   }
 }
 

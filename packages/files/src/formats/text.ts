@@ -1,14 +1,12 @@
 import { UsageError } from '@driftline/schema';
 import type { RowBlock } from '../cells/cell.ts';
-import { fileLimits } from '../limits.ts';
 import { AS_UTF_8, NeedsOption } from '../needs-option.ts';
 import type { ReadSettings } from '../options.ts';
 import { spread } from '../table/sample.ts';
-import { damaged, tooLargeToHold } from './bytes.ts';
 import { commonSeparator, CsvSplitter, guessSeparator } from './csv.ts';
-import { columnsOf, isObject, isTickRecord, recordRows, recordsOf, tryJson } from './json.ts';
+import { areTicks, columnsOf, isObject, isTickRecord, recordArrays, recordRows, tryJson } from './json.ts';
 import { decode, linesOf, wholeLines } from './lines.ts';
-import { lookAhead, type LookedAhead, rejoin } from './look-ahead.ts';
+import { lookAhead, type LookedAhead, mapStream, rejoin } from './look-ahead.ts';
 import type { Table } from './table.ts';
 
 /** Characters from which a layout is worked out. */
@@ -36,7 +34,8 @@ export async function openText(
 
   const lines = sampleLines(opening, Boolean(start.rest));
   const records = jsonRecords(lines);
-  if (!live && isDocument(opening, lines, records)) return openDocument(rejoin(start), settings);
+  if (!live && isDocument(opening, lines, records))
+    return (await import('./json-document.ts')).openDocument(rejoin(start), settings);
 
   // The head takes just the whole lines that have come, so that a pipe is not waited on twice.
   const whole = opening.slice(0, Math.max(opening.lastIndexOf('\n'), opening.lastIndexOf('\r')) + 1);
@@ -48,7 +47,7 @@ export async function openText(
   const separator = settings.separator ?? guessSeparator(lines) ?? commonSeparator(lines);
   const splitter = new CsvSplitter(separator);
   const split = (piece: string): RowBlock => splitter.split(piece);
-  return { format: 'CSV', separator, ...blocks(pieces, split, () => splitter.end()) };
+  return { format: 'CSV', separator, ...mapStream(pieces, split, () => splitter.end()) };
 }
 
 function refuseIfNotData(opening: string, encoding = 'UTF-8'): void {
@@ -56,7 +55,7 @@ function refuseIfNotData(opening: string, encoding = 'UTF-8'): void {
   const controls = start.match(/[^\P{Cc}\t\n\r]/gu)?.length ?? 0;
   if (controls > 2 + start.length / 50) {
     throw new NeedsOption(`it is binary, or not ${encoding} text`, {
-      option: `for a spreadsheet's "Unicode text" give --encoding utf-16le`,
+      option: 'if it is text, name its encoding, as in --encoding utf-16le',
       rewrite: AS_UTF_8,
     });
   }
@@ -91,28 +90,7 @@ function isDocument(opening: string, lines: string[], records: unknown[]): boole
   // In a document with a record on each line, the last of them has no comma and so parses alone.
   if (records.length < 3 && /[[{,]\s*$/.test(lines[0])) return true;
   if (lines.length > 1 || isTickRecord(records[0])) return false;
-  return recordsOf(records[0]) !== undefined || Object.values(records[0] as object).every(isObject);
-}
-
-function blocks(
-  { head, rest }: LookedAhead<string>,
-  split: (piece: string) => RowBlock,
-  end: () => RowBlock[] = () => [],
-): LookedAhead<RowBlock> {
-  async function* later(pieces: AsyncIterable<string>): AsyncGenerator<RowBlock> {
-    for await (const piece of pieces) yield split(piece);
-    yield* end();
-  }
-  const first = head.map(split);
-  return rest ? { head: first, rest: later(rest) } : { head: [...first, ...end()] };
-}
-
-/** Records are ticks as feeds send them, unless their fields or the options say that they are rows of a table. */
-function areTicks(
-  records: unknown[],
-  { column, dateColumn, dateFormat, dateOrder, timezone }: ReadSettings,
-): boolean {
-  return records.some(isTickRecord) && !(column ?? dateColumn ?? dateFormat ?? dateOrder ?? timezone);
+  return recordArrays(records[0]).length > 0 || Object.values(records[0] as object).every(isObject);
 }
 
 function openJsonLines(pieces: LookedAhead<string>, tickRecords: boolean): Table {
@@ -125,25 +103,5 @@ function openJsonLines(pieces: LookedAhead<string>, tickRecords: boolean): Table
     const rows = tickRecords ? lines.map((line) => [line]) : recordRows(parse(lines), columns);
     return { rows, firstLine, source: (index) => lines[index] };
   };
-  return { format: 'NDJSON', tickRecords, columns, ...blocks(pieces, split) };
-}
-
-async function openDocument(texts: AsyncIterable<string>, settings: ReadSettings): Promise<Table> {
-  const { head, rest } = await lookAhead(texts, lengthOf, fileLimits.wholeBytes + 1);
-  if (rest) throw tooLargeToHold('a JSON document');
-  let document: unknown;
-  try {
-    document = JSON.parse(head.join(''));
-  } catch (error) {
-    throw damaged('JSON', error);
-  }
-  const records = recordsOf(document) ?? (isTickRecord(document) ? [document] : []);
-  if (records.length === 0)
-    throw new UsageError('it is JSON without an array of records; from pandas, use orient="table"');
-  const source = (index: number): string => JSON.stringify(records[index]);
-  if (areTicks(records.slice(0, 100), settings)) {
-    return { format: 'JSON', tickRecords: true, head: [{ rows: [], records, firstLine: 1 }] };
-  }
-  const columns = columnsOf(records);
-  return { format: 'JSON', columns, head: [{ rows: recordRows(records, columns), firstLine: 1, source }] };
+  return { format: 'NDJSON', tickRecords, columns, ...mapStream(pieces, split) };
 }

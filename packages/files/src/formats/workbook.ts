@@ -9,13 +9,21 @@ import { damaged } from './bytes.ts';
 import type { Table } from './table.ts';
 
 const DAY = 86_400_000;
+/** The first day of the date system that old Macs began, and how far its serial numbers are behind the usual ones. */
+const SYSTEM_1904 = { start: Date.UTC(1904, 0), behind: 1462 * DAY };
+
+interface Workbook {
+  sheets: Awaited<ReturnType<typeof readWorkbook<number>>>;
+  /** What must be added to the library's dates, in milliseconds. */
+  shift: number;
+}
 
 /** The sheet that is asked for, or else the one with most dated rows. */
 export async function openWorkbook(bytes: Buffer, wanted: string | undefined): Promise<Table> {
-  const sheets = await readSheets(bytes).catch((error: unknown) => {
+  const { sheets, shift } = await readSheets(bytes).catch((error: unknown) => {
     throw damaged('xlsx, or a zip archive that should be unpacked first', error);
   });
-  const tables = sheets.map(({ sheet, data }) => ({ sheet, rows: rowsOf(data) }));
+  const tables = sheets.map(({ sheet, data }) => ({ sheet, rows: rowsOf(data, shift) }));
   const datedRows = (rows: Row[]): number =>
     rows.filter((row) => row.some((cell) => isTime(textOf(cell)))).length;
   const chosen =
@@ -33,7 +41,7 @@ export async function openWorkbook(bytes: Buffer, wanted: string | undefined): P
 }
 
 /** The library holds all of a workbook's XML and pads each sheet to a rectangle, so both are measured first. */
-async function readSheets(bytes: Buffer): ReturnType<typeof readWorkbook<number>> {
+async function readSheets(bytes: Buffer): Promise<Workbook> {
   const { unpackedBytes, workbookCells } = fileLimits;
   let unpacked = 0;
   unzipSync(bytes, {
@@ -47,13 +55,18 @@ async function readSheets(bytes: Buffer): ReturnType<typeof readWorkbook<number>
       `it unpacks to more than the limit of ${unpackedBytes / 2 ** 20} MiB; save the sheet as CSV`,
     );
   }
-  const parts = Object.values(unzipSync(bytes, { filter: ({ name }) => name.endsWith('.xml') }));
-  if (parts.reduce((sum, part) => sum + cellsSpanned(part), 0) > workbookCells) {
+  const parts = unzipSync(bytes, { filter: ({ name }) => name.endsWith('.xml') });
+  if (Object.values(parts).reduce((sum, part) => sum + cellsSpanned(part), 0) > workbookCells) {
     throw new UsageError(
       `its sheets span more than the limit of ${workbookCells} cells; look for a stray cell far from the table`,
     );
   }
-  return readWorkbook(new Uint8Array(bytes).buffer);
+  // The library knows the 1904 system by Excel's date1904="1", but not by LibreOffice's "true".
+  const overlooked = new TextDecoder().decode(parts['xl/workbook.xml']).includes('date1904="true"');
+  return {
+    sheets: await readWorkbook(new Uint8Array(bytes).buffer),
+    shift: overlooked ? SYSTEM_1904.behind : 0,
+  };
 }
 
 function cellsSpanned(xml: Uint8Array): number {
@@ -71,21 +84,27 @@ function cellsSpanned(xml: Uint8Array): number {
 }
 
 /** A workbook's times have no zone, so they become the text that a CSV would hold. */
-function rowsOf(data: unknown[][]): Row[] {
+function rowsOf(data: unknown[][], shift: number): Row[] {
   // Serial numbers are binary fractions of a day, and the library rounds them down: a time can be 1 ms early.
-  const rounded = (date: Date): number => date.getTime() + (date.getUTCMilliseconds() % 10 === 9 ? 1 : 0);
-  const hasClock = new Set<number>();
+  const timeOf = (date: Date): number =>
+    date.getTime() + shift + (date.getUTCMilliseconds() % 10 === 9 ? 1 : 0);
+  // A time of day is a serial below 1, and so falls on the first day of the workbook's date system.
+  const isClock = (time: number): boolean =>
+    time < Date.UTC(1900, 0) || (time >= SYSTEM_1904.start && time < SYSTEM_1904.start + DAY);
+  const [hasClock, hasDate] = [new Set<number>(), new Set<number>()];
   for (const row of data) {
-    row.forEach(
-      (value, column) => value instanceof Date && rounded(value) % DAY !== 0 && hasClock.add(column),
-    );
+    row.forEach((value, column) => {
+      if (!(value instanceof Date)) return;
+      if (timeOf(value) % DAY !== 0) hasClock.add(column);
+      if (!isClock(timeOf(value))) hasDate.add(column);
+    });
   }
   return data.map((row) =>
     row.map((value, column) => {
       if (!(value instanceof Date)) return toCell(value);
-      const text = textOf(new Date(rounded(value)));
-      const clockOnly = value.getUTCFullYear() < 1900;
-      return text.slice(clockOnly ? 11 : 0, hasClock.has(column) ? 23 : 10);
+      const text = textOf(new Date(timeOf(value)));
+      const clockOnly = !hasDate.has(column) || timeOf(value) < Date.UTC(1900, 0);
+      return clockOnly ? text.slice(11, 23) : text.slice(0, hasClock.has(column) ? 23 : 10);
     }),
   );
 }

@@ -1,4 +1,4 @@
-import { quote, UsageError } from '@driftline/schema';
+import { UsageError } from '@driftline/schema';
 import { type Cell, type Row, textOf } from '../cells/cell.ts';
 import { countedTimes, timeCountOf } from '../cells/counted-times.ts';
 import { isNumber } from '../cells/numbers.ts';
@@ -7,7 +7,8 @@ import { listNames, named, wordsOf } from './names.ts';
 import { best, mostly, sampleColumn, spread } from './sample.ts';
 
 const CLOCK_ONLY = /^\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]\.?m\.?)?\s?(?:[a-z]{1,4}|[-+][\d:]+)?$/i;
-const COMPACT_CLOCK = /^(\d\d?)([0-5]\d)([0-5]\d)$/;
+/** hhmmss, with milliseconds only after a two-digit hour: eight digits would be a date. */
+const COMPACT_CLOCK = /^([01]?\d|2[0-3])([0-5]\d)([0-5]\d)((?<=\d{6})\d{3})?$/;
 const MIDNIGHT = /[T ](?:0?0:00(?::00(?:\.0+)?)?Z?|12:00(?::00)? AM)$/;
 
 const EARLIEST_TICK = Date.UTC(1990);
@@ -22,14 +23,21 @@ export function holdsTimes(cells: Cell[]): boolean {
   return mostly(cells, (cell) => isTime(textOf(cell)));
 }
 
-/** The columns that together give each row's time: a date, a date and a clock, or a year and its parts. */
-export function findDateColumns(names: string[], body: Row[], formatGiven: boolean): number[] {
+/** Each entry is the columns that together give a time: a date, a date and a clock, or a year and its parts. */
+export interface DateColumns {
+  main: number[];
+  /** The table's other dates, each with the clock that follows it. */
+  others: number[][];
+}
+
+export function findDateColumns(names: string[], body: Row[], formatGiven: boolean): DateColumns {
   const some = spread(body, 60);
   const columns = names.map((name, index) => ({ name, index, cells: sampleColumn(some, index, 12) }));
-  const clock = columns.find(holdsClocks);
-  const clockColumns = clock ? [clock.index] : [];
+  const clocks = columns.filter(holdsClocks).map(({ index }) => index);
 
-  const possible = columns.filter((column) => column !== clock && mayHoldDates(column, formatGiven));
+  const possible = columns.filter(
+    (column) => !clocks.includes(column.index) && mayHoldDates(column, formatGiven),
+  );
   const dated = possible.filter((column) => formatGiven || isCredible(column, possible));
   const chosen = best(dated, ({ name, index }) => [
     !named('otherTime', name),
@@ -40,17 +48,24 @@ export function findDateColumns(names: string[], body: Row[], formatGiven: boole
     names.findIndex((name) => wordsOf(name) === word),
   );
   if (year >= 0 && (!chosen || chosen.index === year)) {
-    if (month >= 0) return day >= 0 ? [year, month, day, ...clockColumns] : [year, month];
-    if (quarter >= 0) return [year, quarter];
+    if (month >= 0)
+      return { main: day >= 0 ? [year, month, day, ...clocks.slice(0, 1)] : [year, month], others: [] };
+    if (quarter >= 0) return { main: [year, quarter], others: [] };
   }
   if (!chosen) {
     throw new UsageError(
       `no date column among ${listNames(names, 8)}; name it with --date-column, and its spelling with --date-format`,
     );
   }
-  refuseSideBySide(dated, columns, body);
-  const lacksClock = mostly(chosen.cells.map(dayOf), (text) => isTime(text) && datePart(text) === text);
-  return lacksClock ? [chosen.index, ...clockColumns] : [chosen.index];
+  const withClock = ({ index, cells }: Column, fallback?: number): number[] => {
+    const clock = clocks.includes(index + 1) ? index + 1 : fallback;
+    const lacksClock = mostly(cells.map(dayOf), (text) => isTime(text) && datePart(text) === text);
+    return lacksClock && clock !== undefined ? [index, clock] : [index];
+  };
+  return {
+    main: withClock(chosen, clocks[0]),
+    others: dated.filter((column) => column !== chosen).map((column) => withClock(column)),
+  };
 }
 
 function holdsClocks({ name, cells }: Column): boolean {
@@ -74,25 +89,10 @@ function mayHoldDates({ name, index, cells }: Column, formatGiven: boolean): boo
   if (index === 0 && (name === '' || name === 'column 1')) {
     return formatGiven || holdsTimes(cells) || Boolean(count?.startsWith('epoch'));
   }
-  return holdsTimes(cells) && (!mostly(cells, isNumber) || (index === 0 && !named('notRate', name)));
-}
-
-/** Date, rate, date, rate: tables side by side, whose rows need not be for the same day. */
-function refuseSideBySide(dated: Column[], columns: Column[], body: Row[]): void {
-  const leadsRates = ({ name, index }: Column): boolean =>
-    !named('otherTime', name) &&
-    !dated.includes(columns[index + 1]) &&
-    mostly(columns[index + 1]?.cells ?? [], isNumber);
-  const [first, ...others] = dated.filter(leadsRates);
-  const differs = ({ index }: Column): boolean =>
-    body.some((row) => textOf(row[index]) !== '' && textOf(row[index]) !== textOf(row[first.index]));
-  const shape = ({ cells }: Column): string => textOf(cells[0]).replace(/[\p{L}\d]+/gu, 'x');
-  const other = others.find((column) => shape(column) === shape(first) && differs(column));
-  if (other) {
-    throw new UsageError(
-      `columns ${first.index + 1} and ${other.index + 1} (${quote(other.name)}) each date their own rates; choose with --date-column and --column`,
-    );
-  }
+  return (
+    holdsTimes(cells) &&
+    (!mostly(cells, isNumber) || (index === 0 && !named('notRate', name) && !named('quantity', name)))
+  );
 }
 
 /** Joins the cells of a time with spaces. With `names`, a second column may also hold months, quarters or hhmmss. */
@@ -118,5 +118,5 @@ function dayOf(cell: Cell | undefined): string {
 
 function clockOf(cell: Cell | undefined): string {
   const text = textOf(cell);
-  return text.length > 6 ? text : text.replace(COMPACT_CLOCK, '$1:$2:$3');
+  return text.includes(':') ? text : text.replace(COMPACT_CLOCK, '$1:$2:$3.$4').replace(/\.$/, '');
 }

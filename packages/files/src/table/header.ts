@@ -4,6 +4,7 @@ import { mayCountTime } from '../cells/counted-times.ts';
 import { isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import { fileLimits } from '../limits.ts';
+import { findLabels } from './labels.ts';
 import { named } from './names.ts';
 import { best, mostly, sampleColumn, spread } from './sample.ts';
 
@@ -13,6 +14,8 @@ export interface Frame {
   names: string[];
   /** The titles and units that other rows give the columns. */
   captions: Row[];
+  /** Each column's description, or ''. */
+  labels: string[];
   /** The header as written, if there is one. */
   header?: Row;
   /** The index of the first row of data. */
@@ -25,7 +28,7 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   if (width > fileLimits.columns) {
     throw new UsageError(`${width} columns are over the limit of ${fileLimits.columns}`);
   }
-  if (columns) return { names: distinct(columns), captions: [], start: 0 };
+  if (columns) return { names: distinct(columns), captions: [], labels: [], start: 0 };
   if (headerLine !== undefined && headerLine > rows.length) {
     throw new UsageError(`--header-line ${headerLine}: there is no such line near the top`);
   }
@@ -39,11 +42,17 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   const usualWidth = lengths.sort((a, b) => a - b)[lengths.length >> 1];
 
   const above = rows.slice(Math.max(0, start - 200), start);
+  const some = spread(body, 60);
+  const valued = Array.from({ length: usualWidth }, (_, column) => column).filter(
+    (column) => column !== anchor && mostly(sampleColumn(some, column), isNumber),
+  );
   const header =
-    headerLine === undefined ? chooseHeader(above, body, anchor, usualWidth) : rows[headerLine - 1];
+    headerLine === undefined
+      ? (chooseHeader(above, valued, anchor, usualWidth) ?? namesOverDates(above.at(-1), valued))
+      : rows[headerLine - 1];
   if (!header) {
     const names = Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`);
-    return { names, captions: [], start };
+    return { names, captions: [], labels: [], start };
   }
 
   const names = header.map((cell) => nameOf(cell).replace(/^# ?/, ''));
@@ -52,7 +61,8 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   if (oneShort && !named('time', names[anchor] ?? '')) names.unshift('');
   const others = above.filter((row) => row !== header);
   const captions = others.filter((row) => named('caption', textOf(row[anchor])));
-  return { names: distinct(qualified(names, others)), captions, header, start };
+  const own = distinct(qualified(names, others));
+  return { names: own, captions, labels: findLabels(own, others, anchor, valued), header, start };
 }
 
 const holdsTime = (row: Row, column: number): boolean =>
@@ -97,11 +107,7 @@ function firstDataRow(rows: Row[], anchor: number, headerPassed: boolean): numbe
 }
 
 /** Of the rows above the data, the one that best names the columns of numbers; the lowest of equals. */
-function chooseHeader(above: Row[], body: Row[], anchor: number, width: number): Row | undefined {
-  const some = spread(body, 60);
-  const valued = Array.from({ length: width }, (_, column) => column).filter(
-    (column) => column !== anchor && mostly(sampleColumn(some, column), isNumber),
-  );
+function chooseHeader(above: Row[], valued: number[], anchor: number, width: number): Row | undefined {
   const namesIn = (cells: Row): string[] =>
     cells.map(textOf).filter((text) => /[\p{L}\p{N}]/u.test(text) && !named('unit', text));
   // A header that is one cell short has its last name in the column before.
@@ -118,6 +124,13 @@ function chooseHeader(above: Row[], body: Row[], anchor: number, width: number):
     named('code', textOf(row[anchor])),
     new Set(namesIn(row.toSpliced(anchor, 1))).size,
   ]);
+}
+
+/** Tables side by side may each have just one name, above their dates. Gives the row with those moved to the values. */
+function namesOverDates(row: Row | undefined, valued: number[]): Row | undefined {
+  if (!row || valued.length < 2 || !valued.every((column) => textOf(row[column - 1]) !== ''))
+    return undefined;
+  return row.map((_, column) => (valued.includes(column) ? row[column - 1] : ''));
 }
 
 /** Names that repeat, each after the group that another header row gives it: `US 2Y`, `DE 2Y`. */

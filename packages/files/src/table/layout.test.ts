@@ -110,7 +110,7 @@ describe("publishers' layouts", () => {
   test("Japan's Ministry of Finance, in Shift JIS with era years", async () => {
     const header = Buffer.from('8aee8f8093fa2c31944e0a', 'hex'); // 基準日,1年
     const bytes = Buffer.concat([header, Buffer.from('S64.1.6,4.1\nH1.1.9,4.2\nR1.5.7,-0.16\n')]);
-    await expect(readSample(bytes)).rejects.toThrow('--encoding');
+    expect((await readSample(bytes)).understood).toContain('--encoding');
     expect((await readSample(bytes, { encoding: 'shift_jis' })).lines).toEqual([
       '1年 1989-01-06 4.1',
       '1年 1989-01-09 4.2',
@@ -284,7 +284,7 @@ describe('refusals name the cause', () => {
     ['', 'it is empty'],
     ['Date,SOFR\n', 'no rows of data'],
     [Buffer.from(Array.from({ length: 999 }, (_, index) => (index * 37) % 256)), 'it is binary'],
-    [Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), '--encoding utf-16le'],
+    [Buffer.from(CLEAN, 'utf16le'), '--encoding utf-16le'],
     ['<!DOCTYPE html>\n<html><body>Access denied</body></html>\n', 'a web page'],
     ['{"A":{"1710288000000":5.31}}', 'without an array of records'],
     ['a,b\n1.5,2\n2.5,3\n', 'no date column among "a", "b"'],
@@ -298,7 +298,7 @@ describe('refusals name the cause', () => {
     [`Date,SOFR\n${days((index) => (index < 5 ? '5' : 'x'))}`, '7 of 12 rows are unreadable'],
     [`Date,SOFR\n${days(() => '"5,310"')}`, '"5,310" are ambiguous; give --decimal'],
     [`Date,x,y\n${days((index) => `${index % 3}.5,4.${index}`).replace(/-1\d/g, '-10')}`, '--symbol-column'],
-    ['Date,A,Date,B\n2024-03-13,5,2024-03-13,4\n2024-03-14,5,2024-03-15,4\n', 'columns 1 and 3'],
+    ['Symbol,Date,A,Date,B\nX,2024-03-13,5,2024-03-13,4\nX,2024-03-14,5,2024-03-15,4\n', 'columns 2 and 4'],
     [`Date,x,y\n${days(() => '2,4.1')}\n${days(() => '10,4.5')}`, '--symbol-column'],
     [`Date,A\n${days((index) => (index < 6 ? '5.31%' : '0.0531'))}`, 'mixes "5.31%" with "0.0531"'],
     [`${CLEAN}\nDate,EFFR\n${BODY}`, 'line 6 starts a second table'],
@@ -312,9 +312,7 @@ describe('refusals name the cause', () => {
   });
 
   test('the options that they name settle them', async () => {
-    expect(
-      (await readSample(Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), { encoding: 'utf-16le' })).lines,
-    ).toEqual(SOFR);
+    expect((await readSample(Buffer.from(CLEAN, 'utf16le'), { encoding: 'utf-16le' })).lines).toEqual(SOFR);
     expect((await readSample('d,A\n2024-03-13,"5,310"\n', { decimal: 'comma' })).lines).toEqual([
       'A 2024-03-13 5.31',
     ]);

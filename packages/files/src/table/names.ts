@@ -14,14 +14,16 @@ export function wordsOf(name: string): string {
 const anywhere = (words: string): RegExp => new RegExp(`(?:^| )(?:${words})(?: |$)`);
 const wholly = (words: string): RegExp => new RegExp(`^(?:${words})$`);
 
+const VINTAGE = 'updated?|published|publication|revised|revision|vintage|version|release|created|realtime';
+
 const PATTERNS = {
   time: anywhere(
     'dates?|time|datetime|timestamp|ts|epoch|unix|period|periode|période|datum|zeit|fecha|data|asof|as of|日付|基準日|日期|^(?:t|dt|day|week|month|quarter|year|yyyymm|yyyymmdd)$',
   ),
   /** A date other than the observation's. */
-  otherTime: anywhere(
-    'maturity|expiry|expiration|settlement|issue|updated?|published|publication|revised|created|realtime',
-  ),
+  otherTime: anywhere(`maturity|expiry|expiration|settlement|issue|${VINTAGE}`),
+  vintage: anywhere(VINTAGE),
+  contract: anywhere('contract|expiry|expiration|maturity|delivery|instrument id'),
   /** The label of a header row that holds the series' codes. */
   code: anywhere('id|identifier|code|key|mnemonic|ticker|symbol'),
   /** The label of a row about the columns that does not name them. */
@@ -30,6 +32,8 @@ const PATTERNS = {
   ),
   /** The label of a row that says what each column measures. */
   caption: wholly('title|titre|titel|units?|unité|einheit'),
+  /** The label of a row, or the name of a column, that describes the series. */
+  label: anywhere('title|titre|titel|description|label|name'),
   unit: wholly('|percent|per cent|pct|bps?|basis points|decimal|p a|units?'),
   symbol: wholly(
     '(?:symbol|sym|ticker|instrument|security|series|contract|benchmark|tenor|rate type|ric|isin|cusip)(?: (?:id|name|code|key))?|name|key|variable|rate name',
@@ -45,8 +49,16 @@ const PATTERNS = {
   generic: wholly(
     '(?:obs |interest )?(?:rate|value|yield|level|close|last|mid|price|settle)(?: percent| pct)?|percent rate|column \\d+',
   ),
+  /** A rate's word or unit, or a tenor. */
+  rate: anywhere(
+    'rate|yield|yld|ap[ry]|per ?cent|pourcent|prozent|pct|bps?|basis points|[a-z]*\\d+ ?(?:[dwmy]|mo|yr)$',
+  ),
+  /** What a rate's title may also mention. */
+  quantity: anywhere(
+    'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest',
+  ),
   notRate: anywhere(
-    'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest|percentile|quantile|trim|highest|lowest|[mb]illions?|change in|return index|flags?|status|footnotes?|indicator|standard deviation|stdev|std|[$€£¥].*|' +
+    'percentile|quantile|trim|highest|lowest|[mb]illions?|change in|return index|flags?|status|footnotes?|indicator|standard deviation|stdev|std|[$€£¥].*|' +
       '^(?:id|no|number|index \\d.*|n|row|rownames|index|index level \\d|unnamed \\d+|seq|sequence|version|year|quarter|month|week|day|weekday|hour|vol|oi|trades|change|chg|pct change|net change|notes?|comments?|decimals|unit mult|dividends?|(?:stock )?splits?|capital gains)$',
   ),
   /** Not a rate if the table has anything else that is. */
@@ -59,8 +71,13 @@ export function named(kind: keyof typeof PATTERNS, name: string): boolean {
   return PATTERNS[kind].test(wordsOf(name));
 }
 
-/** The column that a user means: by its name in any case, its number from 1, or whole words that only it has. */
-export function lookUpColumn(names: string[], wanted: string): number | undefined {
+/** Whether a column has no name but its number. */
+export function isUnnamed(name: string): boolean {
+  return /^(?:column \d+)?$/.test(name);
+}
+
+/** The column that a user means: by its name in any case, its number from 1, or whole words that only its name or label has. */
+export function lookUpColumn(names: string[], wanted: string, labels: string[] = []): number | undefined {
   const words = wordsOf(wanted);
   const numbered = /^\d+$/.test(wanted);
   const tests: ((name: string, column: number) => boolean)[] = [
@@ -68,6 +85,8 @@ export function lookUpColumn(names: string[], wanted: string): number | undefine
     (name) => words !== '' && wordsOf(name).replaceAll(' ', '') === words.replaceAll(' ', ''),
     (_, column) => numbered && column + 1 === Number(wanted),
     (name) => !numbered && ` ${wordsOf(name)} `.includes(` ${words} `),
+    (_, column) => words !== '' && wordsOf(labels[column] ?? '') === words,
+    (_, column) => !numbered && words !== '' && ` ${wordsOf(labels[column] ?? '')} `.includes(` ${words} `),
   ];
   for (const test of tests) {
     const matches = names.flatMap((name, column) => (test(name, column) ? [column] : []));
@@ -82,18 +101,30 @@ export function requireColumn(names: string[], wanted: string, flag: string): nu
   return column;
 }
 
-export function noSuchColumn(names: string[], wanted: string, flag: string): UsageError {
-  return new UsageError(`no column ${quote(wanted)} for ${flag}; the columns are ${listNames(names, 20)}`);
-}
-
-export function listNames(names: string[], most: number): string {
-  const more = names.length > most ? ` and ${names.length - most} more` : '';
-  return names.slice(0, most).map(quote).join(', ') + more;
-}
-
-/** For a name that holds U+FFFD, which stands for bytes that could not be decoded. */
-export function otherEncoding(name: string): UsageError {
+export function noSuchColumn(
+  names: string[],
+  wanted: string,
+  flag: string,
+  labels: string[] = [],
+): UsageError {
+  const words = ` ${wordsOf(wanted)} `;
+  const rivals = names.filter(
+    (name, column) =>
+      words.trim() && ` ${wordsOf(name)} \n ${wordsOf(labels[column] ?? '')} `.includes(words),
+  );
   return new UsageError(
-    `the name ${quote(name)} is in another encoding; give --encoding, such as windows-1252 or shift_jis`,
+    rivals.length > 1
+      ? `${flag} ${quote(wanted)} could be any of ${listNames(rivals, 20)}`
+      : `no column ${quote(wanted)} for ${flag}; the columns are ${listNames(names, 20)}`,
+  );
+}
+
+export function listNames(names: string[], most: number, show = quote): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : '';
+  return (
+    names
+      .slice(0, most)
+      .map((name) => show(name))
+      .join(', ') + more
   );
 }

@@ -1,121 +1,140 @@
-import { type Row, textOf } from '../cells/cell.ts';
-import { anyNumber, isNumber } from '../cells/numbers.ts';
-import { isTime } from '../cells/times.ts';
+import { quote, UsageError } from '@driftline/schema';
+import { textOf } from '../cells/cell.ts';
 import { named, wordsOf } from './names.ts';
-import { mostly, sampleColumn } from './sample.ts';
+import {
+  isAmountBeside,
+  isCalledRate,
+  isChangeOf,
+  isCountOrCode,
+  isNamedOtherwise,
+  isNamedPrice,
+  isPriceBeside,
+  looksLikeFutures,
+  looksLikePercent,
+} from './not-rates.ts';
+import { medianSize, type NumberColumn, numberColumns, type TableSample } from './number-columns.ts';
+import { findQuotes, type Quote } from './quotes.ts';
+import { mostly, sampleColumn, spread } from './sample.ts';
 
 /** One rate in each row: a column, or the mid of a bid and an ask column. */
 export interface Series {
   name: string;
   column: number;
   ask?: number;
+  /** The column that names the futures contract behind each price. */
+  contract?: number;
 }
 
-export interface SeriesSearch {
-  names: string[];
-  captions: Row[];
-  body: Row[];
-  /** Columns that already have another use. */
-  taken: number[];
-  /** Whether a column names each row's symbol. */
-  long: boolean;
-  /** Whether rows follow these, so that a column that is empty here may yet fill. */
-  continues: boolean;
+export interface FoundSeries {
+  series: Series[];
+  /** The names of the other columns of numbers. */
+  leftOut: string[];
+  /** Whether they could all be futures prices, though `--futures` is not given. */
+  nearPar: boolean;
 }
 
-/** The rate series of a table, and the names of the other columns of numbers. */
-export function findSeries(search: SeriesSearch): { series: Series[]; leftOut: string[] } {
-  const { names, captions, body, taken, long, continues } = search;
-  const numeric = names.flatMap((name, column) => {
-    if (taken.includes(column)) return [];
-    const cells = sampleColumn(body, column);
-    const holdsNumbers =
-      cells.length > 0 ? cells.filter(isNumber).length * 4 > cells.length : continues && name !== '';
-    return holdsNumbers ? [{ name: name || `column ${column + 1}`, column, cells }] : [];
-  });
+/** How many columns to each side a column is compared with. */
+const REACH = 32;
+/** 112-18+ and 112'185 are both 112 and 18½ thirty-seconds. */
+const THIRTY_SECONDS = /^(?:[4-9]\d|[12]\d\d)[-'’ ](?:[0-2]\d|3[01])(?:[+\d¼½¾]| \d\/\d)?$/;
 
-  const plausible = numeric.filter(
-    ({ name, column, cells }) =>
-      ![name, ...captions.map((row) => textOf(row[column]))].some((text) => named('notRate', text)) &&
-      !mostly(cells, (cell) => Math.abs(anyNumber(cell)) >= 10_000 || isTime(textOf(cell))),
-  );
-  let series = plausible.map(({ name, column }): Series => ({ name, column }));
-  if (series.some(({ name }) => /(?:^| )(?:bid|close|mid|last) yield$/.test(wordsOf(name))))
-    series = series.filter(({ name }) => !wordsOf(name).endsWith(' price'));
-  series = oneFromEachQuote(series);
-  series = preferring(series, ({ name }) => !/^(?:open|high|low)$/.test(wordsOf(name)));
-  series = preferring(series, ({ column }) => !countsRows(body, column));
-  series = preferring(series, ({ name, column }) => names[column] !== '' && !named('doubtful', name));
-  series = preferring(
-    series,
-    ({ name, column }) => !(named('maybePrice', name) && looksLikePrices(body, column)),
+const nameOf = ({ name, column }: { name: string; column: number }): string => name || `column ${column + 1}`;
+
+/** The rate series of a table, judged by each column's name, its values and its neighbours. */
+export function findSeries(table: TableSample, futures = false): FoundSeries {
+  const { columns, times } = numberColumns(table);
+  let left = columns.filter((column) => !column.outOfRange && !isNamedOtherwise(column));
+  left = preferring(left, (column) => !isCountOrCode(column, times));
+  if (!left.some(looksLikePercent)) refuseThirtySeconds(table);
+  left = withoutAny(left, isChangeOf);
+  left = withoutAny(left, isAmountBeside);
+  left = futures ? preferring(left, ({ level }) => level > 50) : withoutPrices(left);
+
+  const { quotes, others } = findQuotes(left);
+  let found = [...quotes, ...others.map((main): Quote => ({ name: main.name, main, fields: [] }))];
+  found.sort((a, b) => a.main.column - b.main.column);
+  found = preferring(found, ({ name }) => !/^(?:open|high|low)$/.test(wordsOf(name)));
+  found = preferring(
+    found,
+    ({ name, main, fields }) =>
+      name !== '' && (!named('doubtful', name) || (fields.length > 0 && looksLikePercent(main))),
   );
   // Beside the "rate" of a long table, other numbers describe that rate.
-  if (long) series = preferring(series, ({ name }) => named('generic', name));
+  if (table.symbolColumns.length > 0) found = preferring(found, ({ name }) => named('generic', name));
 
-  const used = new Set(series.flatMap(({ column, ask }) => [column, ask]));
-  return { series, leftOut: numeric.filter(({ column }) => !used.has(column)).map(({ name }) => name) };
+  const used = new Set(found.flatMap(({ main, ask }) => [main, ask]));
+  const mains = found.map(({ main }) => main);
+  if (!futures) refuseFutures(mains);
+  return {
+    series: found.map(({ name, main: { column }, ask }) => ({
+      name: nameOf({ name, column }),
+      column,
+      ask: ask?.column,
+    })),
+    leftOut: columns.filter((column) => !used.has(column)).map(nameOf),
+    nearPar: !futures && mains.every(looksLikeFutures),
+  };
 }
 
-function preferring(series: Series[], test: (one: Series) => boolean): Series[] {
-  return series.some(test) ? series.filter(test) : series;
+/** The columns that the user has named, which are not judged. */
+export function givenSeries(table: TableSample, wanted: number[], futures = false): FoundSeries {
+  const taken = table.names.flatMap((_, column) => (wanted.includes(column) ? [] : column));
+  const { columns } = numberColumns({ ...table, taken });
+  refuseThirtySeconds({ ...table, taken });
+  return {
+    series: wanted.map((column) => ({ name: nameOf({ name: table.names[column], column }), column })),
+    leftOut: [],
+    nearPar: !futures && columns.length > 0 && columns.every(looksLikeFutures),
+  };
 }
 
-/** Prices are near 100, and a compounded index only rises. */
-function looksLikePrices(body: Row[], column: number): boolean {
-  const values = sampleColumn(body, column).map(anyNumber);
-  const turns = new Set(values.slice(1).map((value, index) => Math.sign(value - values[index])));
-  return mostly(values, (value) => value >= 50) || turns.size === 1;
+/** Those that pass, unless none does. */
+function preferring<Item>(items: Item[], test: (item: Item, at: number) => boolean): Item[] {
+  const passing = items.filter(test);
+  return passing.length > 0 ? passing : items;
 }
 
-/** Whether a column numbers the rows: 1, 2, 3, … */
-function countsRows(body: Row[], column: number): boolean {
-  const values = body.slice(0, 50).map((row) => anyNumber(row[column]));
-  const steps = values.slice(1).map((value, index) => value - values[index]);
-  return (
-    values.length >= 10 &&
-    values.every(Number.isInteger) &&
-    steps.every((step) => step > 0) &&
-    mostly(steps, (step) => step === 1)
+/** The columns that stand in the relation to none of their neighbours. */
+function withoutAny(
+  columns: NumberColumn[],
+  relation: (column: NumberColumn, neighbour: NumberColumn) => boolean,
+): NumberColumn[] {
+  return preferring(
+    columns,
+    (column, at) =>
+      !columns
+        .slice(Math.max(0, at - REACH), at + REACH)
+        .some((other) => other !== column && relation(column, other)),
   );
 }
 
-/** The fields of a quote that can stand for it, best first, and then the others. */
-const STANDING = ['rate', 'yield', 'close', 'settle', 'mid', 'bid', 'last', 'price', 'adj close'];
-const FIELD = '(adj close|open|high|low|close|settle|last|mid|bid|ask|offer)';
-const FIELD_LAST = new RegExp(`^(?:(.*?) )??${FIELD}(?: (?:price|px|yield|rate))?$`);
-const FIELD_FIRST = new RegExp(`^${FIELD} (.*)$`);
+function withoutPrices(columns: NumberColumn[]): NumberColumn[] {
+  const quotesYields = columns.some(({ name }) => /(?:^| )(?:bid|close|mid|last) yield$/.test(wordsOf(name)));
+  const left = columns.filter(({ name }) => !(quotesYields && wordsOf(name).endsWith(' price')));
+  return preferring(withoutAny(left, isPriceBeside), (column) => !isNamedPrice(column));
+}
 
-/** Open, high, low and close give the close; bid and ask give the mid. `US2Y Bid` and `US2Y Ask` are one quote. */
-function oneFromEachQuote(columns: Series[]): Series[] {
-  const quotes = new Map<string, Map<string, Series>>();
-  for (const one of columns) {
-    const words = wordsOf(one.name);
-    const [last, first] = [FIELD_LAST.exec(words), FIELD_FIRST.exec(words)];
-    const field = last?.[2] ?? first?.[1] ?? (STANDING.includes(words) ? words : undefined);
-    if (field === undefined) continue;
-    const subject = (last ? (last[1] ?? '') : (first?.[2] ?? '')).replace(/^px$/, '');
-    const fields = quotes.get(subject) ?? new Map<string, Series>();
-    quotes.set(subject, fields);
-    const key = field === 'offer' ? 'ask' : field;
-    if (!fields.has(key)) fields.set(key, one);
-  }
+/** Nothing but futures stays near 100 and moves by hundredths: a spread of 95 bp moves by whole points. */
+function refuseFutures(columns: NumberColumn[]): void {
+  const isFutures = (column: NumberColumn): boolean =>
+    column.judged &&
+    looksLikeFutures(column) &&
+    column.meanMove > 0 &&
+    medianSize(column.moves) < 0.1 &&
+    !isCalledRate(column);
+  if (columns.length === 0 || !columns.every(isFutures)) return;
+  throw new UsageError(
+    `${quote(nameOf(columns[0]))} is near ${Math.round(columns[0].level)}, like a price; give --futures if the rate is 100 minus it, or name it with --column if it is a rate`,
+  );
+}
 
-  const replaced = new Map<Series, Series | undefined>();
-  for (const [subject, fields] of quotes) {
-    const field = STANDING.find((name) => fields.has(name) && (name !== 'bid' || fields.has('ask')));
-    const kept = field && fields.get(field);
-    if (!kept || fields.size < 2) continue;
-    for (const [name, one] of fields) if (name !== 'yield') replaced.set(one, undefined);
-    const own = kept.name
-      .replace(new RegExp(`[ _.:-]*${field}(?:[ _.:-]*(?:price|px|yield|rate))?[ _.:-]*`, 'i'), ' ')
-      .trim();
-    const name = subject ? own : field === 'bid' ? 'mid' : kept.name;
-    replaced.set(kept, {
-      name,
-      column: kept.column,
-      ask: field === 'bid' ? fields.get('ask')?.column : undefined,
-    });
+function refuseThirtySeconds({ names, body, taken }: TableSample): void {
+  const some = spread(body, 60);
+  for (const [column, name] of names.entries()) {
+    const texts = taken.includes(column) ? [] : sampleColumn(some, column).map(textOf);
+    if (!mostly(texts, (text) => THIRTY_SECONDS.test(text))) continue;
+    throw new UsageError(
+      `${quote(nameOf({ name, column }))} holds bond prices in 32nds, such as ${quote(texts[0])}, not rates; export the yields instead`,
+    );
   }
-  return columns.flatMap((one) => (replaced.has(one) ? (replaced.get(one) ?? []) : one));
 }

@@ -15,7 +15,7 @@ const DAY = 86_400_000;
 export function findSymbolColumns(
   names: string[],
   body: Row[],
-  time: TimeColumn,
+  time: Pick<TimeColumn, 'columns' | 'cellOf'>,
   given: string | undefined,
 ): number[] {
   if (given !== undefined) return given === 'none' ? [] : [requireColumn(names, given, '--symbol-column')];
@@ -27,7 +27,10 @@ export function findSymbolColumns(
     if (named('symbol', name)) return [column];
     const isLabel = !mostly(cells, (cell) => isNumber(cell) || isTime(textOf(cell)));
     const fewWords = name.length < 20 && new Set(cells.map(textOf)).size * 2 <= cells.length;
-    return (isLabel && !named('notRate', name)) || (fewWords && named('qualifier', name)) ? [column] : [];
+    return (isLabel && !named('notRate', name) && !named('quantity', name)) ||
+      (fewWords && named('qualifier', name))
+      ? [column]
+      : [];
   });
   if (candidates.length === 0) return [];
 
@@ -36,7 +39,10 @@ export function findSymbolColumns(
     new Set(
       body.map((row) => [time.cellOf(row), ...columns.map((column) => row[column])].map(textOf).join('\n')),
     ).size;
-  const chosen = candidates.filter((column) => named('symbol', names[column])).slice(0, 1);
+  // People know a series by its ticker, not by the exchange's number for it.
+  const isNumbered = (column: number): number => Number(mostly(sampleColumn(some, column), isNumber));
+  const called = candidates.filter((column) => named('symbol', names[column]));
+  const chosen = called.sort((a, b) => isNumbered(a) - isNumbered(b)).slice(0, 1);
   let others = candidates.filter((column) => !chosen.includes(column)).slice(0, 16);
   if (others.length === 0) return chosen;
 
@@ -83,6 +89,19 @@ export function usualSpellings(body: Row[], columns: number[], time: TimeColumn)
     for (const name of names) usual.set(name, commonest);
   }
   return usual;
+}
+
+/** Letters that cannot be decoded all become U+FFFD. That does no harm, unless it makes two symbols one. */
+export function refuseMergedSymbols(body: Row[], columns: number[], time: TimeColumn): void {
+  if (columns.length === 0) return;
+  const garbled = body.filter((row) => String(symbolCell(row, columns)).includes('\ufffd'));
+  const keys = new Set(
+    garbled.map((row) => [time.cellOf(row), symbolCell(row, columns)].map(textOf).join('\n')),
+  );
+  if (garbled.length - keys.size <= garbled.length / 10) return;
+  throw new UsageError(
+    `symbols such as ${quote(nameOf(symbolCell(garbled[0], columns)))} cannot be told apart; give --encoding, such as windows-1252 or shift_jis`,
+  );
 }
 
 /** Many different rows for each date are several series. Read as one, each row would correct the one before. */

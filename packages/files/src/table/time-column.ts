@@ -2,13 +2,12 @@ import { quote } from '@driftline/schema';
 import { type Cell, type Row, type RowBlock, textOf } from '../cells/cell.ts';
 import { countedTimes, isTimeCount, type TimeCount, timeCountOf } from '../cells/counted-times.ts';
 import type { DateOrder } from '../cells/dates.ts';
-import { anyNumber } from '../cells/numbers.ts';
+import { anyNumber, isNumber } from '../cells/numbers.ts';
 import { datePart, TimeReader, zoneAbbreviation } from '../cells/times.ts';
 import { AS_ISO_DATES, NeedsOption } from '../needs-option.ts';
 import type { ReadSettings } from '../options.ts';
-import { findDateColumns, holdsTimes, joiner } from './date-columns.ts';
+import { holdsTimes, joiner } from './date-columns.ts';
 import { DateOrderVote, firstShortYear, needsOrder } from './date-order.ts';
-import { requireColumn } from './names.ts';
 import { mostly, spread } from './sample.ts';
 
 const MIDNIGHT = /[T ]00:00(?::00(?:\.0+)?)?(?: ?[-+]\d\d:?\d\d)?$/;
@@ -24,16 +23,15 @@ export interface TimeColumn {
   reader: () => (cell: Cell) => number;
 }
 
-/** `allRows` is read only if the rows at hand leave the order of day and month open. */
+/** How the times in `columns` are written. `allRows` is read only if the rows at hand leave the order of day and month open. */
 export async function findTimeColumn(
   names: string[],
   body: Row[],
+  columns: number[],
   settings: ReadSettings,
   allRows?: () => AsyncIterable<RowBlock>,
 ): Promise<TimeColumn> {
   const { dateFormat, timezone } = settings;
-  const given = settings.dateColumn?.map((name) => requireColumn(names, name, '--date-column'));
-  const columns = given ?? findDateColumns(names, body, dateFormat !== undefined);
   const cellOf = dateFormat === undefined ? joiner(columns, names) : joiner(columns);
   const sample = spread(body, 60)
     .map(cellOf)
@@ -59,7 +57,12 @@ export async function findTimeColumn(
     return { columns, cellOf, reader: () => countedTimes(count, wholeDays ? undefined : toUtc()) };
   }
 
-  const abbreviation = sample.map((cell) => zoneAbbreviation(textOf(cell))).find(Boolean);
+  // A footer may say when the file was saved, and in which zone.
+  const isFooter = (row: Row): boolean => !row.some(isNumber) && body[0].some(isNumber);
+  const abbreviation = spread(body, 60)
+    .filter((row) => !isFooter(row))
+    .map((row) => zoneAbbreviation(textOf(cellOf(row))))
+    .find(Boolean);
   if (abbreviation && !timezone) {
     throw new NeedsOption(`its times are in ${quote(abbreviation)}`, {
       option: 'name the zone, as in --timezone America/New_York',

@@ -1,0 +1,51 @@
+import { quote, UsageError } from '@driftline/schema';
+import type { RowBlock } from '../cells/cell.ts';
+import { isNumber } from '../cells/numbers.ts';
+import type { ReadSettings } from '../options.ts';
+import { type RecordBatch, streamRecords } from './json-stream.ts';
+import { areTicks, columnsOf, recordRows } from './json.ts';
+import { lookAhead, mapStream } from './look-ahead.ts';
+import type { Table } from './table.ts';
+
+/** The records, or else the characters, from which the columns are known. */
+const HEAD = { records: 100_000, size: 16 * 2 ** 20 };
+
+const shareOfHead = ({ records, size }: RecordBatch): number =>
+  Math.max(records.length / HEAD.records, size / HEAD.size);
+
+/** One JSON value that holds an array of ticks, records or rows, at any depth. */
+export async function openDocument(texts: AsyncIterable<string>, settings: ReadSettings): Promise<Table> {
+  const batches = await lookAhead(streamRecords(texts), shareOfHead, 1);
+  const first = batches.head.flatMap(({ records }) => records);
+  if (first.length === 0)
+    throw new UsageError('it is JSON without an array of records; from pandas, use orient="table"');
+  const tickRecords = areTicks(first, settings);
+  const columns = tickRecords ? undefined : columnsOf(first);
+
+  let nextLine = 1;
+  function toBlock({ records }: RecordBatch): RowBlock {
+    const firstLine = nextLine;
+    nextLine += records.length;
+    if (tickRecords) return { rows: [], records, firstLine };
+    if (firstLine > first.length && !settings.column) refuseNewSeries(records, columns);
+    return {
+      rows: recordRows(records, columns),
+      firstLine,
+      source: (index) => JSON.stringify(records[index]),
+    };
+  }
+  const { path } = batches.head[0];
+  const format = path.length > 1 ? `JSON, at ${quote(path.join('.'))}` : 'JSON';
+  return { format, tickRecords, columns, ...mapStream(batches, toBlock) };
+}
+
+function refuseNewSeries(records: unknown[], columns: string[] = []): void {
+  const known = new Set(columns);
+  const fields = columnsOf(records)?.filter((name) => !known.has(name)) ?? [];
+  const late = fields.find((name) => recordRows(records, [name]).some(([cell]) => isNumber(cell)));
+  if (late !== undefined) {
+    throw new UsageError(
+      `the field ${quote(late)} first appears far down; give it to the first record, as null, or choose others with --column`,
+    );
+  }
+}

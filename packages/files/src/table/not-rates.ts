@@ -1,0 +1,121 @@
+// What marks a column of numbers as something other than a rate. The rules hold in any language.
+import { named, wordsOf } from './names.ts';
+import { known, medianSize, nearlyAlways, type NumberColumn } from './number-columns.ts';
+import { mostly } from './sample.ts';
+
+/** Rates in percent stay below this, and bond and futures prices above it. */
+const HIGHEST_PERCENT = 30;
+
+const says = (kind: Parameters<typeof named>[0], { name, captions }: NumberColumn): boolean =>
+  [name, ...captions].some((text) => named(kind, text));
+
+/** Whether its name or unit calls it a rate, which outweighs values that only suggest otherwise. */
+export function isCalledRate(column: NumberColumn): boolean {
+  return says('rate', column) || [column.name, ...column.captions].some((text) => text.includes('%'));
+}
+
+/** Its typical move as a share of its level. Rates stay within a few percent, while counts and turnover jump about. */
+const turbulence = ({ moves, level }: NumberColumn): number => medianSize(moves) / level;
+
+/** Whether a value says little of the next. Von Neumann's ratio is 2 for independent values, and near 0 for a rate. */
+function isErratic({ values, moves }: NumberColumn): boolean {
+  const meanSquare = (some: number[]): number =>
+    some.reduce((sum, value) => sum + value ** 2, 0) / some.length;
+  const present = known(values);
+  const mean = present.reduce((sum, value) => sum + value, 0) / present.length;
+  return meanSquare(known(moves)) > meanSquare(present.map((value) => value - mean));
+}
+
+export function looksLikePercent({ whole, level }: NumberColumn): boolean {
+  return !whole && level < HIGHEST_PERCENT;
+}
+
+/** By its name, title or unit. A title that only mentions a quantity, as in "weighted by volume", yields to the values. */
+export function isNamedOtherwise(column: NumberColumn): boolean {
+  if (says('notRate', column)) return true;
+  const mentions = [column.name, ...column.captions].filter((text) => named('quantity', text));
+  if (mentions.length === 0) return false;
+  const inPassing = mentions.every((text) => wordsOf(text).split(' ').length > 2);
+  const isCalm = column.judged && (turbulence(column) < 0.03 || medianSize(column.moves) < 0.02);
+  return !(inPassing && looksLikePercent(column) && (isCalm || isCalledRate(column)));
+}
+
+/** Whole numbers that jump about, count steadily, stand still, or repeat a part of the date. A rate in bp wanders. */
+export function isCountOrCode(column: NumberColumn, times: number[]): boolean {
+  const { whole, judged, values, level } = column;
+  if (!whole || !judged || isCalledRate(column)) return false;
+  const moves = known(column.moves);
+  const share = (test: (move: number) => boolean): number => moves.filter(test).length / moves.length;
+  const jumps =
+    known(values).every((value) => value >= 0) &&
+    (turbulence(column) > 0.05 || (moves.length >= 30 && isErratic(column)));
+  const counts =
+    Math.max(
+      share((move) => move > 0),
+      share((move) => move < 0),
+    ) > 0.85;
+  // Policy rates in whole percent are small, and in basis points they are round.
+  const isRound = known(values).every((value) => value >= 25 && value % 5 === 0);
+  const stands = !isRound && share((move) => move === 0) >= (level > 100 ? 0.85 : 1);
+  const parts = [
+    (date: Date) => date.getUTCMonth() + 1,
+    (date: Date) => date.getUTCDate(),
+    (date: Date) => date.getUTCHours(),
+  ];
+  const isDatePart = parts.some((part) =>
+    nearlyAlways(values, times, (value, time) => value === part(new Date(time))),
+  );
+  return jumps || counts || stands || isDatePart;
+}
+
+/** Turnover and the like: beside a rate in percent, it is in the thousands, or it swings far more for its size. */
+export function isAmountBeside(column: NumberColumn, rate: NumberColumn): boolean {
+  const { level, values } = column;
+  if (!column.judged || !looksLikePercent(rate) || !(level >= 1)) return false;
+  const swings =
+    turbulence(column) > 0.1 &&
+    (level > HIGHEST_PERCENT || (isErratic(column) && column.meanMove > 4 * rate.meanMove));
+  return (level >= 1000 || swings) && known(values).every((value) => value >= 0) && !isCalledRate(column);
+}
+
+/** Whether its values have the signs of another column's moves, as a change does in any unit. */
+export function isChangeOf({ values }: NumberColumn, { moves }: NumberColumn): boolean {
+  const follows = (value: number, move: number): boolean =>
+    value === 0 || Math.sign(value) === Math.sign(move);
+  if (!nearlyAlways(values, moves, follows)) return false;
+  // Any positive rate has the signs of an index that always rises, and a rate of zero those of one that stands still.
+  const agreeing = (sign: number): number =>
+    values.filter((value, row) => Math.sign(value) === sign && Math.sign(moves[row]) === sign).length;
+  const [rises, falls] = [agreeing(1), agreeing(-1)];
+  const wrong = values.filter(
+    (value, row) => !Number.isNaN(value + moves[row]) && !follows(value, moves[row]),
+  );
+  return (
+    10 * wrong.length <= rises + falls &&
+    [rises, falls, agreeing(0)].filter((count) => count >= 2).length >= 2
+  );
+}
+
+/** A price falls when its yield rises. One near par, or an index, also hardly moves for its size. */
+export function isPriceBeside(column: NumberColumn, rate: NumberColumn): boolean {
+  const { level, meanMove, moves } = column;
+  if (!column.judged || !(level > HIGHEST_PERCENT && level > 3 * rate.level)) return false;
+  const changes = (some: number[]): number[] => some.map((move) => move || NaN);
+  if (nearlyAlways(changes(moves), changes(rate.moves), (own, other) => own * other < 0)) return true;
+  const isNearPar = !column.whole && level > 70 && level < 170 && meanMove < 0.007 * level;
+  return isNearPar && looksLikePercent(rate) && !isCalledRate(column);
+}
+
+/** Vendors also call rates "USGG10YR Index" and "PX_LAST", so such a name counts only near 100, or if it only rises. */
+export function isNamedPrice({ name, values, moves }: NumberColumn): boolean {
+  const directions = new Set(known(moves).map(Math.sign));
+  return (
+    named('maybePrice', name) && (mostly(known(values), (value) => value >= 50) || directions.size === 1)
+  );
+}
+
+/** Whether it could be 100 minus a rate in percent. */
+export function looksLikeFutures({ whole, values }: NumberColumn): boolean {
+  const present = known(values);
+  return !whole && present.length > 0 && present.every((value) => value > 80 && value < 101.5);
+}

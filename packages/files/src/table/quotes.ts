@@ -1,0 +1,136 @@
+// Several columns that quote one rate: the bid and ask give their mid, and a bar gives its close.
+import { isUnnamed, wordsOf } from './names.ts';
+import { isCalledRate } from './not-rates.ts';
+import { meanGap, nearlyAlways, type NumberColumn } from './number-columns.ts';
+import { best } from './sample.ts';
+
+export interface Quote {
+  name: string;
+  /** The column that stands for it, or its bid. */
+  main: NumberColumn;
+  ask?: NumberColumn;
+  /** Every column that belongs to it. */
+  fields: NumberColumn[];
+}
+
+/** The quotes among the columns, by their names or else by their values, and the columns that are rates of their own. */
+export function findQuotes(columns: NumberColumn[]): { quotes: Quote[]; others: NumberColumn[] } {
+  const found: Quote[] = [];
+  let others = columns;
+  for (const find of [namedQuotes, bars, unnamedSides]) {
+    found.push(...find(others));
+    const used = new Set(found.flatMap(({ fields }) => fields));
+    others = others.filter((column) => !used.has(column));
+  }
+  const quotes = found.filter((quote, at) => !isDeeperLevel(quote, found[at - 1]));
+  return {
+    quotes,
+    others: others.filter((column) => !quotes.slice(0, 8).some((quote) => describes(column, quote))),
+  };
+}
+
+/** The fields of a quote that can stand for it, best first. */
+const STANDING = ['rate', 'yield', 'close', 'settle', 'mid', 'bid', 'last', 'price', 'adj close'];
+const FIELD = '(adj close|open|high|low|close|settle|last|mid|bid|ask|offer)';
+const MEASURE = '(?:price|px|yield|yld|rate)';
+const FIELD_LAST = new RegExp(`^(?:(.*?) )??${FIELD}(?: ${MEASURE})?$`);
+const FIELD_FIRST = new RegExp(`^${FIELD} (.*)$`);
+
+/** `US2Y Bid` and `US2Y Ask` are one quote, named `US2Y`. */
+function namedQuotes(columns: NumberColumn[]): Quote[] {
+  const subjects = new Map<string, Map<string, NumberColumn>>();
+  for (const one of columns) {
+    const words = wordsOf(one.name);
+    const [last, first] = [FIELD_LAST.exec(words), FIELD_FIRST.exec(words)];
+    const field = last?.[2] ?? first?.[1] ?? (STANDING.includes(words) ? words : undefined);
+    if (field === undefined) continue;
+    const subject = (last ? (last[1] ?? '') : (first?.[2] ?? '')).replace(/^px$/, '');
+    const fields = subjects.get(subject) ?? new Map<string, NumberColumn>();
+    subjects.set(subject, fields);
+    const key = field === 'offer' ? 'ask' : field;
+    if (!fields.has(key)) fields.set(key, one);
+  }
+
+  return [...subjects].flatMap(([subject, fields]) => {
+    const field = STANDING.find((name) => fields.has(name) && (name !== 'bid' || fields.has('ask')));
+    const main = field && fields.get(field);
+    if (!main || fields.size < 2) return [];
+    if (field !== 'yield') fields.delete('yield');
+    const own = main.name
+      .replace(new RegExp(`[ _.:-]*${field}(?:[ _.:-]*${MEASURE})?[ _.:-]*`, 'i'), ' ')
+      .trim();
+    const ask = field === 'bid' ? fields.get('ask') : undefined;
+    return { name: subject ? own : ask ? 'mid' : main.name, main, ask, fields: [...fields.values()] };
+  });
+}
+
+const atLeast = (a: NumberColumn, b: NumberColumn): boolean =>
+  nearlyAlways(a.values, b.values, (x, y) => x >= y);
+
+/** Bars in any language: a high and a low next to each other, with an open and a close that lie between them. */
+function bars(columns: NumberColumn[]): Quote[] {
+  const found: Quote[] = [];
+  for (let at = 0; at + 1 < columns.length; at++) {
+    const pair = columns.slice(at, at + 2);
+    const [first, second] = pair.map(({ name }) => (isUnnamed(name) ? '' : name.replace(/\D/g, '')));
+    // Names with different numbers are tenors.
+    if (first !== second) continue;
+    const [high, low] = atLeast(pair[0], pair[1]) ? pair : pair.toReversed();
+    const inside = columns
+      .slice(Math.max(0, at - 3), at + 5)
+      .filter((column) => !pair.includes(column) && atLeast(high, column) && atLeast(column, low));
+    const close = closeAmong(inside, high, low);
+    if (!close) continue;
+    found.push({ name: close.name, main: close, fields: [...pair, ...inside] });
+    at += 2;
+  }
+  return found;
+}
+
+/** A bar opens where the one before closed, which rates that merely lie in one another's range do not. */
+function closeAmong(inside: NumberColumn[], high: NumberColumn, low: NumberColumn): NumberColumn | undefined {
+  const gap = (open: NumberColumn, close: NumberColumn): number =>
+    meanGap(
+      open.values,
+      close.values.map((value, row) => value - close.moves[row]),
+    );
+  const pairs = inside.flatMap((open) =>
+    inside.filter((close) => close !== open).map((close) => [open, close]),
+  );
+  const [open, close] = best(pairs, ([open, close]) => [-gap(open, close)]) ?? [];
+  if (!open || !close) return undefined;
+  // A random walk's range is about twice its move.
+  const range = meanGap(high.values, low.values) / close.meanMove;
+  if (range < 8 && gap(open, close) < 0.8 * Math.min(gap(close, open), close.meanMove)) return close;
+  // Bars of few trades show no such order, so it takes a narrow range and the usual places.
+  if (!(range > 0 && range < 3 && high.column < low.column)) return undefined;
+  return inside.findLast(({ column }) => column > low.column) ?? inside[0];
+}
+
+/** Without a header, just two columns that keep close together and never cross are a bid and an ask. */
+function unnamedSides(columns: NumberColumn[]): Quote[] {
+  if (columns.length !== 2 || !columns.every(({ name }) => isUnnamed(name))) return [];
+  const [main, ask] = columns;
+  const isNarrow = meanGap(main.values, ask.values) < Math.max(main.level / 100, main.meanMove);
+  return isNarrow && (atLeast(main, ask) || atLeast(ask, main))
+    ? [{ name: 'mid', main, ask, fields: columns }]
+    : [];
+}
+
+/** In an order book, each level's bid and ask enclose those of the level before. */
+function isDeeperLevel({ main, ask }: Quote, inner: Quote | undefined): boolean {
+  if (!ask || !inner?.ask) return false;
+  const [low, high] = [inner.main, inner.ask];
+  const sameWords = main.name.replace(/\d/g, '') === low.name.replace(/\d/g, '');
+  return sameWords && atLeast(low, main) && atLeast(high, low) && atLeast(ask, high);
+}
+
+/** Beside a quote: its sizes, its spread or range, and prices that shadow it, such as an average. */
+function describes(column: NumberColumn, { main }: Quote): boolean {
+  if (!column.judged || isCalledRate(column)) return false;
+  return (
+    (column.whole && !main.whole) ||
+    column.level < main.level / 20 ||
+    meanGap(column.values, main.values) < 2 * main.meanMove
+  );
+}
