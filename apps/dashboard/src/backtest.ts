@@ -6,7 +6,7 @@ import { backtestPanels } from './charts/backtest-panels.ts';
 import { Chart } from './charts/chart.ts';
 import type { BacktestedSymbol, BacktestReport } from './data/backtest-data.ts';
 import { arrange, byId, element, fill } from './view/dom.ts';
-import { SymbolList, warnOfOmitted } from './view/symbol-list.ts';
+import { showHeading, SymbolList, warnOfOmitted } from './view/symbol-list.ts';
 import { tableCard, tableOf } from './view/tables.ts';
 import { watchTheme } from './view/theme.ts';
 
@@ -14,11 +14,11 @@ const { title, symbols, omitted } = JSON.parse(byId('data').textContent) as Back
 /** Made as they are first needed, and kept by title. */
 const charts: Record<string, Chart> = {};
 
-function show({ symbol, unit, horizons }: BacktestedSymbol): void {
+function show({ symbol, label, unit, horizons }: BacktestedSymbol): void {
   byId('message').hidden = true;
   byId('series').hidden = false;
   document.title = `${printable(symbol)} · Driftline backtest`;
-  fill(byId('symbol'), printable(symbol));
+  showHeading(symbol, label);
   fill(byId('window'), horizons.map(({ name, sample }) => `${name}: ${sample}`).join(' · '));
 
   const panels = horizons.flatMap((horizon) => backtestPanels(horizon, measuresOf(unit).move));

@@ -53,7 +53,7 @@ function showFailure(error: Error): void {
 function follow(symbol: string): rx.Observable<Series> {
   return get<Past>(`dashboard/history?${new URLSearchParams({ symbol })}`).pipe(
     rx.tap(({ title }) => fill(byId('title'), title ?? '')),
-    rx.switchMap(({ sequence, points, alerts, truth }) =>
+    rx.switchMap(({ sequence, points, alerts, truth, label }) =>
       estimatesOverHttp({ url, token: storedToken(), symbols: [symbol] }).pipe(
         rx.take(OWN_POINTS),
         // Estimates that came between the history and the stream may hold alerts.
@@ -61,6 +61,7 @@ function follow(symbol: string): rx.Observable<Series> {
         rx.map((estimate) => ({
           estimate,
           truth,
+          label,
           points: (points = withLatest(points, estimate)),
           alerts: (alerts = withAlertsOf(alerts, estimate)),
         })),

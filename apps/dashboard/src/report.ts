@@ -7,6 +7,7 @@ import { SeriesView } from './view/series-view.ts';
 import { overviewLine, SymbolList, warnOfOmitted } from './view/symbol-list.ts';
 
 const { title, overview, series, omitted } = JSON.parse(byId('data').textContent) as Report;
+const labels = new Map(series.map(({ estimate, label }) => [estimate.symbol, label]));
 const view = new SeriesView();
 
 fill(byId('title'), title ?? '');
@@ -16,4 +17,4 @@ warnOfOmitted(series.length, omitted);
 new SymbolList((symbol) => {
   const chosen = series.find(({ estimate }) => estimate.symbol === symbol);
   if (chosen) view.show({ ...chosen, points: withLatest(chosen.points, chosen.estimate) });
-}, overviewLine).show(overview);
+}, overviewLine).show(overview.map((line) => ({ ...line, label: labels.get(line.symbol) })));

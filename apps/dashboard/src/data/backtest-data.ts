@@ -36,6 +36,7 @@ export interface BacktestedHorizon {
 /** All that a backtest's report shows of one symbol. */
 export interface BacktestedSymbol {
   symbol: string;
+  label?: string;
   unit: Unit | null;
   horizons: BacktestedHorizon[];
 }

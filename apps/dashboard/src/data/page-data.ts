@@ -17,6 +17,8 @@ export interface Presentation {
   title?: string;
   /** By symbol. */
   truth?: Record<string, Truth>;
+  /** A file's descriptions of its symbols. More may be added as it is read. */
+  labels?: ReadonlyMap<string, string>;
 }
 
 /** All that the page shows of one symbol. */
@@ -26,6 +28,7 @@ export interface Series {
   /** The latest, from this estimate and earlier ones, oldest first. */
   alerts: Alert[];
   truth?: Truth;
+  label?: string;
 }
 
 /** What the live page fetches before it streams a symbol. */

@@ -9,6 +9,7 @@ import { alertItems } from './alerts.ts';
 import { arrange, byId, fill } from './dom.ts';
 import { tile } from './figures.ts';
 import { noteItems, whyAbsent } from './notes.ts';
+import { showHeading } from './symbol-list.ts';
 import { tableCard, tableOf, textRow } from './tables.ts';
 import { watchTheme } from './theme.ts';
 
@@ -57,7 +58,7 @@ export class SeriesView {
     byId('notes-section').hidden = estimate.notes.length === 0;
     byId('alerts-section').hidden = alerts.length === 0;
     document.title = `${printable(estimate.symbol)} · Driftline`;
-    fill(byId('symbol'), printable(estimate.symbol));
+    showHeading(estimate.symbol, series.label);
     fill(byId('window'), describeWindow(series));
     fill(byId('figures'), ...headlines.map((each) => tile(each, trueValue(series, each.field, last))));
     fill(byId('alerts'), ...alertItems(alerts));

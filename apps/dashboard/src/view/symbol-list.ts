@@ -30,6 +30,13 @@ export function overviewLine({ symbol, unit, rate, vol, forecastVol, age, stale 
   ];
 }
 
+/** Names the chosen symbol above its figures, with the description that its file gave it. */
+export function showHeading(symbol: string, label = ''): void {
+  fill(byId('symbol'), printable(symbol));
+  fill(byId('label'), printable(label));
+  byId('label').hidden = label === '';
+}
+
 /** Says so if a report could not hold every symbol. */
 export function warnOfOmitted(held: number, omitted: number): void {
   const words = `This report holds the first ${held} symbols and leaves out ${omitted}. Choose others with --symbol.`;
@@ -37,7 +44,7 @@ export function warnOfOmitted(held: number, omitted: number): void {
 }
 
 /** The symbols, one of which is chosen. The choice lives in the address, so that a link keeps it. */
-export class SymbolList<Line extends { symbol: string }> {
+export class SymbolList<Line extends { symbol: string; label?: string }> {
   private lines: Line[] = [];
   private chosen?: string;
   private readonly list = byId('symbols');
@@ -75,14 +82,16 @@ export class SymbolList<Line extends { symbol: string }> {
 
   private render(): void {
     const query = this.filter.value.toLowerCase();
-    const found = this.lines.filter(({ symbol }) => symbol.toLowerCase().includes(query));
+    const found = this.lines.filter(({ symbol, label = '' }) =>
+      `${symbol}\n${label}`.toLowerCase().includes(query),
+    );
     const listed = found.slice(0, MAX_LISTED);
     for (const spare of this.buttons.splice(listed.length)) spare.parentElement?.remove();
     const chosenAt = listed.findIndex(({ symbol }) => symbol === this.chosen);
     listed.forEach((line, index) => {
       const button = (this.buttons[index] ??= this.addButton());
       button.value = line.symbol;
-      button.title = printable(line.symbol);
+      button.title = printable(line.label ? `${line.symbol}: ${line.label}` : line.symbol);
       button.ariaCurrent = String(line.symbol === this.chosen);
       button.tabIndex = index === Math.max(0, chosenAt) ? 0 : -1;
       fill(button, ...this.describe(line));

@@ -1,9 +1,10 @@
-import { type Observation, resolvePipeline, toObservations } from '@driftline/pipeline';
+import { type Observation, toObservations } from '@driftline/pipeline';
 import { Backtest, backtestOptions } from '@driftline/rates';
 import { defineCommand } from '../command.ts';
 import { backtestFormatter } from '../output/backtest-formats.ts';
-import { formatFor, writeText } from '../output/estimate-writer.ts';
-import { checkDestinations, fileRunOptions, FILES, runFiles, titleOf } from './file-run.ts';
+import { formatFor } from '../output/estimate-writer.ts';
+import { writeText } from '../output/standard-output.ts';
+import { FileRun, fileRunOptions, FILES } from './file-run.ts';
 
 export const backtest = defineCommand({
   name: 'backtest',
@@ -17,11 +18,12 @@ export const backtest = defineCommand({
     'driftline backtest yields.csv --column "10 Yr" --unit percent --report backtest.html',
   ],
 
-  async run({ args: paths, options, pipeline, eventFiles }) {
-    const config = resolvePipeline(pipeline);
-    checkDestinations([...paths, ...eventFiles], options);
+  async run(invocation) {
+    const { options } = invocation;
+    const run = new FileRun(invocation);
+    const { config, title, labels } = run;
     const report = options.report
-      ? new (await import('../output/backtest-report.ts')).BacktestCharts(titleOf(paths))
+      ? new (await import('../output/backtest-report.ts')).BacktestCharts(title)
       : undefined;
 
     const backtests = new Map<string, Backtest>();
@@ -33,15 +35,16 @@ export const backtest = defineCommand({
       backtests.set(symbol, opened);
       return opened;
     };
-    const symbols = await runFiles(paths, options, config, toObservations, ({ observations }) => {
+    const symbols = await run.through(toObservations, ({ observations }) => {
       for (const each of observations) (backtests.get(each.symbol) ?? open(each)).update(each);
     });
 
     const scored = symbols.flatMap((symbol) => {
       const results = backtests.get(symbol)?.finish();
-      return results ? { symbol, unit: config.forSymbol(symbol).settings.unit ?? null, results } : [];
+      return results
+        ? { symbol, label: labels.get(symbol), unit: config.forSymbol(symbol).settings.unit ?? null, results }
+        : [];
     });
-    // The report goes first: a reader that closes the pipe ends the process.
     if (options.report) await report?.write(options.report, scored);
     const format = backtestFormatter(formatFor(options.format));
     for (const [index, each] of scored.entries()) await writeText(format(each, index === 0));

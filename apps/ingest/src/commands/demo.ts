@@ -6,13 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
-import {
-  estimateWriter,
-  formatFor,
-  outputOptions,
-  tableFormatter,
-  writeText,
-} from '../output/estimate-writer.ts';
+import { estimateWriter, formatFor, outputOptions, tableFormatter } from '../output/estimate-writer.ts';
+import { writeText } from '../output/standard-output.ts';
 import { DemoMarket } from '../simulation/demo-market.ts';
 
 const HISTORY_DAYS = 8 * 260;

@@ -1,16 +1,18 @@
 // What the commands that run files through the pipeline share.
 import { readOptions, readTicks } from '@driftline/files';
-import { drive, type PipelineConfig, PipelineState } from '@driftline/pipeline';
+import { drive, type PipelineConfig, PipelineState, resolvePipeline } from '@driftline/pipeline';
 import { option, type OptionsOut, type Reject, type TickBatch } from '@driftline/schema';
 import { basename } from 'node:path';
 import { type OperatorFunction, pipe, tap } from 'rxjs';
 import * as z from 'zod';
 import { warnOfUnusedEvents } from '../cli/event-files.ts';
-import type { Command } from '../command.ts';
-import { checkDestination } from '../output/destination.ts';
+import type { Command, Invocation } from '../command.ts';
+import { checkDestination, FileReplacement } from '../output/destination.ts';
 import { outputOptions } from '../output/estimate-writer.ts';
 import { Progress } from '../output/progress.ts';
-import { RejectLog, rejectOptions } from '../output/reject-log.ts';
+import { rejectLines, RejectLog, rejectOptions } from '../output/reject-log.ts';
+import { outliveReader } from '../output/standard-output.ts';
+import { Rolls } from './rolls.ts';
 
 export const FILES: Command['argument'] = [
   '<file...>',
@@ -28,44 +30,70 @@ export const fileRunOptions = {
 };
 type Options = OptionsOut<typeof fileRunOptions>;
 
-export function checkDestinations(paths: string[], options: Options): void {
-  for (const flag of ['rejects', 'report'] as const) checkDestination(`--${flag}`, options[flag], paths);
-}
+/** A run of files through the pipeline. Making one checks its options and destinations, and reads nothing. */
+export class FileRun {
+  readonly config: PipelineConfig;
+  readonly title: string;
+  /** The files' descriptions of their symbols, each added before the symbol's first tick. */
+  readonly labels = new Map<string, string>();
+  readonly #paths: string[];
+  readonly #options: Options;
 
-export function titleOf(paths: string[]): string {
-  return paths.map((path) => basename(path)).join(', ');
-}
+  constructor({ args: paths, options, pipeline, eventFiles }: Invocation<typeof fileRunOptions>) {
+    this.config = resolvePipeline(
+      options.futures ? { ...pipeline, events: pipeline.events ?? [] } : pipeline,
+    );
+    this.title = paths.map((path) => basename(path)).join(', ');
+    this.#paths = paths;
+    this.#options = options;
+    for (const flag of ['rejects', 'report'] as const)
+      checkDestination(`--${flag}`, options[flag], [...paths, ...eventFiles]);
+    if (options.report ?? options.rejects) outliveReader();
+  }
 
-/**
- * Reads files through an operator into `sink`, which clears the progress line before it writes. Ends with the count of
- * what was read and rejected, and gives the symbols in the files' own order.
- */
-export async function runFiles<Batch extends { rejects: Reject[] }>(
-  paths: string[],
-  options: Options,
-  config: PipelineConfig,
-  operator: (state: PipelineState) => OperatorFunction<TickBatch, Batch>,
-  sink: (batch: Batch, progress: Progress) => void | Promise<void>,
-): Promise<string[]> {
-  const rejectLog = new RejectLog(options.rejects);
-  const progress = new Progress();
-  const state = new PipelineState(config);
-  let read = 0;
-  const source = readTicks(paths, options, {
-    covariates: config.covariates,
-    onSeries: (symbols) => state.expect(symbols),
-    onProgress: (done, total) => progress.show(done, total, read),
-    onUnderstood: (line) => (progress.clear(), console.error(line)),
-  });
-  const counted = tap(({ ticks, rejects }: TickBatch) => (read += ticks.length + rejects.length));
+  /**
+   * Reads the files through an operator into `sink`, which clears the progress line before it writes. Ends with the
+   * count of what was read and rejected, and gives the symbols in the files' own order.
+   */
+  async through<Batch extends { rejects: Reject[] }>(
+    operator: (state: PipelineState) => OperatorFunction<TickBatch, Batch>,
+    sink: (batch: Batch, progress: Progress) => void | Promise<void>,
+  ): Promise<string[]> {
+    const { config } = this;
+    const options = this.#options;
+    // Standard input may never end, so its rejects are written as they come.
+    const kept =
+      options.rejects && !this.#paths.includes('-')
+        ? new FileReplacement('--rejects', options.rejects)
+        : undefined;
+    const rejectLog = new RejectLog(kept ? undefined : options.rejects);
+    const rolls = options.futures ? new Rolls(config) : undefined;
+    const progress = new Progress();
+    const state = new PipelineState(config);
+    let read = 0;
+    const source = readTicks(this.#paths, options, {
+      covariates: config.covariates,
+      onSeries: (symbols) => state.expect(symbols),
+      onLabel: (symbol, label) => this.labels.set(symbol, label),
+      onRoll: (roll) => rolls?.add(roll),
+      onProgress: (done, total) => progress.show(done, total, read),
+      onUnderstood: (line) => (progress.clear(), console.error(line)),
+    });
+    const counted = tap(({ ticks, rejects }: TickBatch) => {
+      read += ticks.length + rejects.length;
+      rolls?.watch(ticks);
+    });
 
-  await drive(source, pipe(counted, operator(state)), (batch) => {
-    rejectLog.add(batch.rejects);
-    return sink(batch, progress);
-  });
+    await drive(source, pipe(counted, operator(state)), async (batch) => {
+      rejectLog.add(batch.rejects);
+      await kept?.write(rejectLines(batch.rejects));
+      await sink(batch, progress);
+    });
+    await kept?.finish();
 
-  progress.clear();
-  warnOfUnusedEvents(config, state.symbols());
-  console.error(rejectLog.summary(read));
-  return state.symbols();
+    progress.clear();
+    warnOfUnusedEvents(config, state.symbols());
+    console.error([rolls?.warning(), rejectLog.summary(read)].filter(Boolean).join('\n'));
+    return state.symbols();
+  }
 }

@@ -1,7 +1,7 @@
 import { formatCount } from '@driftline/present';
 import { readOptions } from '@driftline/files';
 import { publisherOptions } from '@driftline/kafka/options';
-import { names, numeric, option } from '@driftline/schema';
+import { formatTime, names, numeric, option, quote } from '@driftline/schema';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
 import { checkDestination } from '../output/destination.ts';
@@ -52,6 +52,10 @@ export const publish = defineCommand({
       // A feed has no end but a signal. A file that is cut short must not look published.
       signal: sources.some(isWebSocket) ? stopSignal() : new AbortController().signal,
       covariates: options.covariate,
+      onRoll: ({ symbol, time }) =>
+        console.error(
+          `${quote(symbol)} rolls at ${formatTime(time)}; ticks do not carry that, so list it in ingest's --events`,
+        ),
       onProgress: (done, total) => progress.show(done, total, sent),
       onUnderstood: (line) => (progress.clear(), console.error(line)),
     });

@@ -1,8 +1,8 @@
-import { estimate, resolvePipeline } from '@driftline/pipeline';
+import { estimate } from '@driftline/pipeline';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { estimateWriter } from '../output/estimate-writer.ts';
-import { checkDestinations, fileRunOptions, FILES, runFiles, titleOf } from './file-run.ts';
+import { FileRun, fileRunOptions, FILES } from './file-run.ts';
 
 export const replay = defineCommand({
   name: 'replay',
@@ -19,18 +19,20 @@ export const replay = defineCommand({
     'driftline replay yields.csv --column "10 Yr" --every 1w --report report.html',
   ],
 
-  async run({ args: paths, options, pipeline, eventFiles }) {
-    const config = resolvePipeline(pipeline);
-    checkDestinations([...paths, ...eventFiles], options);
-    const title = titleOf(paths);
-    const report = options.report ? (await import('../http/report.ts')).collectReport({ title }) : undefined;
+  async run(invocation) {
+    const { options } = invocation;
+    const run = new FileRun(invocation);
+    const { config, title, labels } = run;
+    const report = options.report
+      ? (await import('../http/report.ts')).collectReport({ title, labels })
+      : undefined;
     const server =
       options.port === undefined
         ? undefined
-        : await (await import('../http/estimate-server.ts')).serveEstimates(options, { title });
+        : await (await import('../http/estimate-server.ts')).serveEstimates(options, { title, labels });
 
-    const write = estimateWriter(options.format, config);
-    await runFiles(paths, options, config, estimate, ({ estimates }, progress) => {
+    const write = estimateWriter(options.format, config, labels);
+    await run.through(estimate, ({ estimates }, progress) => {
       if (estimates.length === 0) return undefined;
       progress.clear();
       report?.add(estimates);

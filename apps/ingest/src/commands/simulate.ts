@@ -14,7 +14,7 @@ import {
 } from '@driftline/schema';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
-import { writeText } from '../output/estimate-writer.ts';
+import { writeText } from '../output/standard-output.ts';
 import { SimulatedSymbol, stepsPerYearOf, timesOf } from '../simulation/feed.ts';
 
 const CHUNK_CHARACTERS = 65_536;

@@ -1,7 +1,7 @@
-import { writeFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { Archive, type Presentation, type Report } from '@driftline/dashboard';
 import type { Estimate } from '@driftline/rates/record';
-import { quote, UsageError } from '@driftline/schema';
+import { replaceFile } from '../output/destination.ts';
 import { renderPage } from './page.ts';
 
 /** With these, a report stays small enough to mail however long or wide the replay. */
@@ -15,7 +15,10 @@ export interface ReportCollector {
 }
 
 /** Gathers what a report shows: each symbol's latest estimate, and its history thinned evenly. */
-export function collectReport({ title }: Pick<Presentation, 'title'> = {}): ReportCollector {
+export function collectReport({
+  title,
+  labels,
+}: Pick<Presentation, 'title' | 'labels'> = {}): ReportCollector {
   const archive = new Archive({ bytes: HISTORY_BYTES });
   const latest = new Map<string, Estimate>();
   const omitted = new Set<string>();
@@ -34,6 +37,7 @@ export function collectReport({ title }: Pick<Presentation, 'title'> = {}): Repo
         overview: archive.overview(),
         series: [...latest.values()].map((estimate) => ({
           estimate,
+          label: labels?.get(estimate.symbol),
           points: archive.points(estimate.symbol),
           alerts: archive.alerts(estimate.symbol),
         })),
@@ -44,8 +48,6 @@ export function collectReport({ title }: Pick<Presentation, 'title'> = {}): Repo
   };
 }
 
-export async function writeReport(path: string, page: string): Promise<void> {
-  await writeFile(path, page).catch((error: NodeJS.ErrnoException) => {
-    throw new UsageError(`--report ${quote(path)}: cannot be written (${error.code})`);
-  });
+export function writeReport(path: string, page: string): Promise<void> {
+  return replaceFile('--report', path, Readable.from(page));
 }

@@ -84,6 +84,7 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
       points: archive.points(symbol),
       alerts: archive.alerts(symbol),
       truth: truths.get(symbol),
+      label: presentation.labels?.get(symbol),
       title: presentation.title,
     };
   });

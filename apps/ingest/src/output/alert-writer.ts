@@ -3,7 +3,8 @@ import { csvLines } from '@driftline/files';
 import { formatMoment } from '@driftline/present';
 import type { Estimate } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
-import { type Format, formatFor, writeText } from './estimate-writer.ts';
+import { type Format, formatFor } from './estimate-writer.ts';
+import { writeText } from './standard-output.ts';
 
 const COLUMNS = ['symbol', 'time', 'kind', 'message'] as const;
 /** A longer cell pushes the rest along, so that no symbol is cut. */

@@ -15,7 +15,7 @@ import { grid } from './summary.ts';
 
 type Formatter = (scored: Scored, isFirst: boolean) => string;
 
-const table: Formatter = ({ symbol, unit, results }, isFirst) => {
+const table: Formatter = ({ symbol, label, unit, results }, isFirst) => {
   const lines = ({ headings, rows }: Table): string[] => grid([headings, ...rows]);
   const sections = results.map((result) => {
     const { steps, total, notes } = result;
@@ -28,11 +28,11 @@ const table: Formatter = ({ symbol, unit, results }, isFirst) => {
     const body = blocks.map((block) => block.map((line) => `  ${line}\n`).join('')).join('\n');
     return `${printable(symbol)}  ${formatSteps(steps)}: ${describeSample(result)}\n${total ? '\n' : ''}${body}`;
   });
-  return (isFirst ? '' : '\n') + sections.join('\n');
+  return (isFirst ? '' : '\n') + (label ? `${printable(`${symbol}  ${label}`)}\n` : '') + sections.join('\n');
 };
 
-const ndjson: Formatter = ({ results, ...labels }) =>
-  results.map((result) => `${JSON.stringify({ ...labels, ...result })}\n`).join('');
+const ndjson: Formatter = ({ symbol, unit, results }) =>
+  results.map((result) => `${JSON.stringify({ symbol, unit, ...result })}\n`).join('');
 
 type Column = [name: string, cell: (score: Score, coverage: Coverage) => unknown];
 

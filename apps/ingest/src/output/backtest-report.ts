@@ -48,7 +48,7 @@ export class BacktestCharts {
     await writeReport(path, await renderPage('backtest', report));
   }
 
-  #shown({ symbol, unit, results }: Scored): BacktestedSymbol {
+  #shown({ symbol, label, unit, results }: Scored): BacktestedSymbol {
     const horizons = results.map((result) => {
       const { steps, total, years, notes } = result;
       const { marks, stride } = this.#traces.get(symbol)?.get(steps) as OutcomeTrace;
@@ -65,7 +65,7 @@ export class BacktestCharts {
         lines: [...trafficLightLines(result), ...notes.map(({ message }) => message)],
       };
     });
-    return { symbol, unit, horizons };
+    return { symbol, label, unit, horizons };
   }
 }
 

@@ -15,6 +15,8 @@ import type { Unit } from '@driftline/schema';
 /** One symbol's results, by horizon. */
 export interface Scored {
   symbol: string;
+  /** The file's description of it. */
+  label?: string;
   unit: Unit | null;
   results: BacktestResult[];
 }

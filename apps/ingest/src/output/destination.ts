@@ -1,6 +1,9 @@
-import { UsageError } from '@driftline/schema';
-import { accessSync, constants, statSync } from 'node:fs';
+import { quote, UsageError } from '@driftline/schema';
+import { once } from 'node:events';
+import { accessSync, constants, createWriteStream, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { PassThrough, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 
 function identity(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -16,7 +19,49 @@ export function checkDestination(flag: string, output: string | undefined, input
   }
   try {
     accessSync(statSync(output, { throwIfNoEntry: false }) ? output : dirname(output), constants.W_OK);
+    // Its replacement is made beside it.
+    if (existing) accessSync(dirname(realpathSync(output)), constants.W_OK);
   } catch (error) {
     throw new UsageError(`${flag} ${output}: ${(error as Error).message}`);
+  }
+}
+
+/**
+ * Replaces a file in one step once all of `content` is on disk, so that a failure leaves the old one whole.
+ * A device or a pipe is written to as it is.
+ */
+export async function replaceFile(flag: string, path: string, content: Readable): Promise<void> {
+  const { writeFile } = await import('atomically');
+  // The library's clean-up would let this signal end the process, where Node reports a failed write.
+  process.on('SIGXFSZ', () => undefined);
+  const isSpecial = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+  try {
+    // Given a string in place of a stream, the library would take a short write for a whole one.
+    await (isSpecial ? pipeline(content, createWriteStream(path)) : writeFile(path, content));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Error(`${flag} ${quote(path)}: cannot be written (${code})`, { cause: error });
+  }
+}
+
+/** `replaceFile` for text that comes in pieces. */
+export class FileReplacement {
+  readonly #content = new PassThrough();
+  readonly #replaced: Promise<void>;
+
+  constructor(flag: string, path: string) {
+    this.#replaced = replaceFile(flag, path, this.#content);
+    this.#replaced.catch(() => undefined); // `write` or `finish` throws it
+  }
+
+  /** Waits while the disk is behind. */
+  async write(text: string): Promise<void> {
+    if (text && !this.#content.write(text))
+      await Promise.race([once(this.#content, 'drain'), this.#replaced]);
+  }
+
+  finish(): Promise<void> {
+    this.#content.end();
+    return this.#replaced;
   }
 }

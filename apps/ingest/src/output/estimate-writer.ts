@@ -2,15 +2,17 @@ import { EstimateCsv } from '@driftline/files';
 import type { PipelineConfig } from '@driftline/pipeline';
 import { type ModelName, models } from '@driftline/rates';
 import type { Estimate } from '@driftline/rates/record';
-import { option } from '@driftline/schema';
-import { once } from 'node:events';
-import type { Writable } from 'node:stream';
+import { option, printable } from '@driftline/schema';
 import * as z from 'zod';
 import { rollingTable } from './line.ts';
+import { writeText } from './standard-output.ts';
 import { summary } from './summary.ts';
 
 const formatSchema = z.enum(['table', 'ndjson', 'csv']);
 export type Format = z.infer<typeof formatSchema>;
+
+/** What a file calls its symbols, for people. */
+type Labels = ReadonlyMap<string, string>;
 
 export const outputOptions = {
   format: option(formatSchema.optional(), {
@@ -23,30 +25,35 @@ export function formatFor(given?: Format): Format {
   return given ?? (process.stdout.isTTY ? 'table' : 'ndjson');
 }
 
-/** Writes text, and waits while the reader is behind. */
-export async function writeText(text: string, stream: Writable = process.stdout): Promise<void> {
-  if (text && !stream.write(text)) await once(stream, 'drain');
-}
-
 /** A line for each rolling estimate, and a summary for a final one. `beside` adds to the end of each line. */
-export function tableFormatter(beside?: {
-  heading: string;
-  line(estimate: Estimate): string;
-}): (estimate: Estimate) => string {
+export function tableFormatter(
+  beside?: {
+    heading: string;
+    line(estimate: Estimate): string;
+  },
+  labels?: Labels,
+): (estimate: Estimate) => string {
   let started = false;
   const next = rollingTable();
   return (estimate) => {
     const gap = started ? '\n' : '';
     started = true;
-    if (estimate.final) return gap + summary(estimate);
+    if (estimate.final) return gap + summary(estimate, labels?.get(estimate.symbol));
     const { heading, line } = next(estimate);
     const lines = [heading && heading + (beside?.heading ?? ''), line + (beside?.line(estimate) ?? '')];
     return lines.map((text) => (text ? `${text.trimEnd()}\n` : '')).join('');
   };
 }
 
-function formatter(format: Format, config?: PipelineConfig): (estimate: Estimate) => string {
-  if (format === 'table') return tableFormatter();
+/** The rolling table, in which each symbol's first line ends with its label. */
+function labelledTable(labels?: Labels): (estimate: Estimate) => string {
+  const line = ({ symbol, sequence }: Estimate): string =>
+    (sequence === 1 && printable(labels?.get(symbol) ?? '')) || '';
+  return tableFormatter({ heading: '', line }, labels);
+}
+
+function formatter(format: Format, config?: PipelineConfig, labels?: Labels): (estimate: Estimate) => string {
+  if (format === 'table') return labelledTable(labels);
   if (format === 'ndjson') return (estimate) => `${JSON.stringify(estimate)}\n`;
   const csv = new EstimateCsv({
     paramsOf: (model) => Object.keys(models[model as ModelName]?.defaults ?? {}),
@@ -59,7 +66,8 @@ function formatter(format: Format, config?: PipelineConfig): (estimate: Estimate
 export function estimateWriter(
   format?: Format,
   config?: PipelineConfig,
+  labels?: Labels,
 ): (estimates: Estimate[]) => Promise<void> {
-  const text = formatter(formatFor(format), config);
+  const text = formatter(formatFor(format), config, labels);
   return (estimates) => writeText(estimates.map(text).join(''));
 }

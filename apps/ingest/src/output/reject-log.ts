@@ -13,6 +13,10 @@ export const rejectOptions = {
 /** Places named for each reason in the closing count. */
 const PLACES = 3;
 
+export function rejectLines(rejects: Reject[]): string {
+  return rejects.map((reject) => `${JSON.stringify(reject)}\n`).join('');
+}
+
 /** Counts rejects by reason, and keeps them all in a file if asked. */
 export class RejectLog {
   readonly #byReason = new Map<RejectReason, { total: number; first: Reject[] }>();
@@ -33,7 +37,7 @@ export class RejectLog {
       if (entry.total++ < PLACES) entry.first.push(reject);
     }
     if (this.#file !== undefined && rejects.length) {
-      writeFileSync(this.#file, rejects.map((reject) => `${JSON.stringify(reject)}\n`).join(''));
+      writeFileSync(this.#file, rejectLines(rejects));
     }
   }
 

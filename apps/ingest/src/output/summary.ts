@@ -12,8 +12,8 @@ import { type Estimate, type Part, partsOf } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 import { pointRows, textPlot } from './text-chart.ts';
 
-/** One estimate, in full, for a terminal. */
-export function summary(estimate: Estimate): string {
+/** One estimate, in full, for a terminal. `label` describes its symbol. */
+export function summary(estimate: Estimate, label?: string): string {
   const { symbol, window, unit, level, notes } = estimate;
   const whyAbsent = (): string => `${NONE} (see the notes)`;
   const medium = { ...terminalMeasures(unit), name: 'terminal', last: level.last, whyAbsent } as const;
@@ -21,7 +21,7 @@ export function summary(estimate: Estimate): string {
   const sample = formatSample(window.observations, window.stepsPerYear);
   const remarks = notes.map(({ field, message }) => `${field}: ${message}`);
   const blocks = [
-    [`${symbol}  ${span}, ${sample}${unit ? `, in ${unit}` : ''}`],
+    [`${symbol}  ${span}, ${sample}${unit ? `, in ${unit}` : ''}`, ...(label ? [`  ${label}`] : [])],
     ...partsOf(estimate, medium).map((part) => labelled(part.name, linesOf(part))),
     labelled('notes', remarks),
   ].filter((block) => block.length);
