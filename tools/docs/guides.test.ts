@@ -70,7 +70,7 @@ async function run(code, { until, prints = '' }, { cwd, env }) {
   expect(shell.exitCode, code + printed).toBe(until === undefined ? 0 : null);
 }
 
-it.for(['replay', 'var', 'live-feed', 'downstream', 'kafka'])(
+it.for(['replay', 'var', 'scenarios', 'live-feed', 'downstream', 'kafka'])(
   'the guide %s works',
   { timeout: 300_000 },
   async (name, { skip }) => {

@@ -85,7 +85,9 @@ export class Series {
       sequence: ++state.sequence,
       config: this.#config.hash,
       final,
-      unit: this.#config.settings.unit ?? null,
+      unit: figures.notes.some(({ code }) => code === 'wrong-unit')
+        ? null
+        : (this.#config.settings.unit ?? null),
       window: { from: formatTime(firstTime as number), to: time, observations, stepsPerYear },
       ...figures,
     };

@@ -13,6 +13,7 @@ export { trafficLight, type Zone } from './backtest/traffic-light.ts';
 export { estimateRates, type SeriesOptions } from './estimate-rates.ts';
 export { EventCalendar, eventLimits, type MarketEvent, ROLL } from './events.ts';
 export { Ar1, type Ar1Fit, type Ar1Reading, type Ar1Snapshot } from './features/ar1.ts';
+export { UnitCheck } from './features/unit-check.ts';
 export { type ModelName, modelNames, models } from './models/catalogue.ts';
 export type { FitSettings, ModelFit } from './models/model-fit.ts';
 export { fitModel, ModelGmm, type ModelGmmOptions } from './models/model-gmm.ts';
@@ -41,11 +42,18 @@ export { DEFAULT_PROBABILITIES } from './record/forecast-levels.ts';
 export { VolFilter } from './sections/forecast/vol-filter.ts';
 export { rateOptions, type RateSettings, ROLLING_WINDOW, sections, windowOf } from './settings.ts';
 export {
+  type DrawPath,
+  modelPaths,
+  type ScenarioOptions,
+  scenarioPaths,
+} from './simulation/scenario-paths.ts';
+export {
   createStepper,
   type Dynamics,
   simulate,
   type SimulationOptions,
   type Stepper,
 } from './simulation/simulate.ts';
+export { stable } from './simulation/stability.ts';
 export { DensityMatching, FglsDrift, KernelGmm, Stanton } from './textbook/estimators.ts';
 export { laggedColumns, moveColumns } from './textbook/rows.ts';

@@ -1,8 +1,9 @@
 import { type Observation, toObservations } from '@driftline/pipeline';
-import { Backtest, backtestOptions } from '@driftline/rates';
+import { Backtest, backtestOptions, UnitCheck } from '@driftline/rates';
 import { defineCommand } from '../command.ts';
 import { backtestFormatter } from '../output/backtest-formats.ts';
 import { formatFor } from '../output/estimate-writer.ts';
+import { RefusedSymbols } from '../output/refused-symbols.ts';
 import { writeText } from '../output/standard-output.ts';
 import { FileRun, fileRunOptions, FILES } from './file-run.ts';
 
@@ -27,8 +28,10 @@ export const backtest = defineCommand({
       : undefined;
 
     const backtests = new Map<string, Backtest>();
+    const checks = new Map<string, UnitCheck>();
     const open = ({ symbol, clock: { step, intraday } }: Observation): Backtest => {
-      const { forecastSteps: horizons, events } = config.forSymbol(symbol).settings;
+      const { forecastSteps: horizons, events, unit } = config.forSymbol(symbol).settings;
+      if (unit) checks.set(symbol, new UnitCheck(unit));
       const scoring = { warmUp: options.warmUp, scoreFrom: options.scoreFrom?.first };
       const onOutcome = report?.follow(symbol, horizons);
       const opened = new Backtest({ symbol, step, intraday, horizons, events, ...scoring, onOutcome });
@@ -36,10 +39,15 @@ export const backtest = defineCommand({
       return opened;
     };
     const symbols = await run.through(toObservations, ({ observations }) => {
-      for (const each of observations) (backtests.get(each.symbol) ?? open(each)).update(each);
+      for (const each of observations) {
+        (backtests.get(each.symbol) ?? open(each)).update(each);
+        checks.get(each.symbol)?.update(each);
+      }
     });
 
+    const refused = new RefusedSymbols();
     const scored = symbols.flatMap((symbol) => {
+      if (!refused.accepts(symbol, checks.get(symbol)?.read())) return [];
       const results = backtests.get(symbol)?.finish();
       return results
         ? { symbol, label: labels.get(symbol), unit: config.forSymbol(symbol).settings.unit ?? null, results }
@@ -48,5 +56,6 @@ export const backtest = defineCommand({
     if (options.report) await report?.write(options.report, scored);
     const format = backtestFormatter(formatFor(options.format));
     for (const [index, each] of scored.entries()) await writeText(format(each, index === 0));
+    refused.report();
   },
 });

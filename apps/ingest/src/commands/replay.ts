@@ -2,6 +2,7 @@ import { estimate } from '@driftline/pipeline';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { estimateWriter } from '../output/estimate-writer.ts';
+import { RefusedSymbols } from '../output/refused-symbols.ts';
 import { FileRun, fileRunOptions, FILES } from './file-run.ts';
 
 export const replay = defineCommand({
@@ -32,7 +33,12 @@ export const replay = defineCommand({
         : await (await import('../http/estimate-server.ts')).serveEstimates(options, { title, labels });
 
     const write = estimateWriter(options.format, config, labels);
-    await run.through(estimate, ({ estimates }, progress) => {
+    const refused = new RefusedSymbols();
+    await run.through(estimate, (batch, progress) => {
+      const estimates = batch.estimates.filter(
+        ({ symbol, final, notes }) =>
+          !final || refused.accepts(symbol, notes.find(({ code }) => code === 'wrong-unit')?.message),
+      );
       if (estimates.length === 0) return undefined;
       progress.clear();
       report?.add(estimates);
@@ -40,6 +46,7 @@ export const replay = defineCommand({
       return write(estimates);
     });
     if (options.report) await report?.write(options.report);
+    refused.report();
     if (server) console.error(`Serving the estimates at ${server.url} until you press Ctrl-C.`);
   },
 });

@@ -16,6 +16,8 @@ export interface Flaws {
 export interface Schedule {
   from: number;
   step: Span;
+  /** Whether daily ticks fall at weekends too. */
+  weekends?: boolean;
 }
 
 /** The true steps in a year: daily ticks fall on weekdays, and faster ones run round the clock. */
@@ -25,9 +27,19 @@ export function stepsPerYearOf(step: Span): number {
   return length === DAY ? 252 : ((length % (7 * DAY) === 0 ? 364 : 365) * DAY) / length;
 }
 
+/** The spacing that gives about so many steps in a year. An estimate does not say when its market is open. */
+export function spacingOf(stepsPerYear: number): Omit<Schedule, 'from'> {
+  if (stepsPerYear > 200 && stepsPerYear <= 366)
+    return { step: { milliseconds: DAY }, weekends: stepsPerYear > 300 };
+  const months = Math.round(12 / stepsPerYear);
+  if (Math.abs(months * stepsPerYear - 12) < 0.1) return { step: { months } };
+  const days = stepsPerYear === 52 || stepsPerYear === 26 ? 364 : 365;
+  return { step: { milliseconds: Math.max(Math.round((days * DAY) / stepsPerYear), 1) } };
+}
+
 /** Endless tick times. */
-export function* timesOf({ from, step }: Schedule): Generator<number, never> {
-  const weekdaysOnly = lengthOf(step) === DAY;
+export function* timesOf({ from, step, weekends }: Schedule): Generator<number, never> {
+  const weekdaysOnly = lengthOf(step) === DAY && !weekends;
   for (let index = 0; ; index++) {
     const time =
       'months' in step

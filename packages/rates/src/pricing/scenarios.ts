@@ -3,6 +3,7 @@ import { type Figure, UsageError } from '@driftline/schema';
 import type { Estimate } from '../record/estimate.ts';
 import type { Ar1Reading } from '../features/ar1.ts';
 import { regressionOf } from '../features/move-line.ts';
+import { wrongUnit } from '../features/unit-check.ts';
 import { type ModelName, models } from '../models/catalogue.ts';
 import type { Params } from '../models/model.ts';
 import { type Context, type Inputs, feature } from '../section.ts';
@@ -45,7 +46,7 @@ export function priced<Figures>(
   field: string,
   price: (scenarios: Scenarios) => Figures | NotPriced,
 ): Figures | null {
-  const scenarios = context.shared(scenariosOf);
+  const scenarios = context.shared(wrongUnit) ? notPriced('--unit is wrong') : context.shared(scenariosOf);
   const figures = isFailure(scenarios) ? scenarios : price(scenarios);
   if (isFailure(figures)) {
     context.note('not-priced', field, figures.message);

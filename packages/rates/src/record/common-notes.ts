@@ -16,6 +16,8 @@ export const commonNotes = {
   'no-fit': 'The data do not determine the fit. The message says why.',
   'window-cut':
     'The field rests on fewer observations than the window, as older ones are not held. The message says how many.',
+  'wrong-unit':
+    'The values are too large for `--unit`, so `unit` is null and nothing is priced. The message gives the likely one.',
   'internal-error': 'A section failed, and its fields are empty. Please report it.',
 };
 

@@ -43,7 +43,7 @@ const VARIANCE_MEMORY = 360;
 /** Rates trend, so their spread grows a little faster than the root of time: as steps to this power more. */
 export const TREND_EXPONENT = 0.06;
 /** The Student-t prior has a variance of 5/3. */
-const SCALE_PER_SD = Math.sqrt(3 / 5);
+export const SCALE_PER_SD = Math.sqrt(3 / 5);
 /** The reach of a year of daily steps. */
 const FULL_REACH = 25;
 const RESIDUAL_HALF_LIFE = 2000;

@@ -1,5 +1,6 @@
 import { Moments, type MomentsReading } from '@driftline/core';
 import { moveNodes } from '../../features/move-lattice.ts';
+import { wrongUnit } from '../../features/unit-check.ts';
 import type { ContextOf, Section, Statistic } from '../../section.ts';
 import { closingLevels } from '../../features/gaps.ts';
 import { medianOf, medianOfNodes } from './median.ts';
@@ -15,9 +16,11 @@ const levelMoments: Statistic<Moments> = {
 /** `level`: the rate's distribution over the window. */
 export const levelSection: Section<typeof declaration> = {
   declaration,
-  needs: () => [moveNodes],
+  needs: () => [wrongUnit, moveNodes],
   statistics: () => [levelMoments, closingLevels],
   read(context) {
+    const misfit = context.shared(wrongUnit);
+    if (misfit) context.note('wrong-unit', 'unit', misfit);
     // A window is never empty, and its latest observation has weight 1.
     const moments = context.sums(levelMoments).read() as MomentsReading;
     const { mean, min, max, variance, skewness, excessKurtosis } = moments;
