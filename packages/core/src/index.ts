@@ -16,4 +16,5 @@ export { type Random, seededRandom } from './random.ts';
 export { Rolling, type RollingSnapshot } from './rolling.ts';
 export { DAY, HOUR, lengthOf, MINUTE, periodOf, type Span, subtractSpan } from './span.ts';
 export { type Fold, WindowSums } from './window-sums.ts';
+export type { Rows } from './rows.ts';
 export { Window, type WindowMarks, type WindowSpec } from './window.ts';

@@ -32,6 +32,17 @@ export class Rows {
     return this.#columns[field][row - this.#origin];
   }
 
+  /** The first row held whose first number passes a test that all later rows pass too; `end` if none does. */
+  search(passes: (time: number) => boolean): number {
+    let low = this.start;
+    for (let high = this.end; low < high;) {
+      const middle = Math.floor((low + high) / 2);
+      if (passes(this.at(middle, 0))) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
   /** Views of rows `from` up to `to`, valid until the next append. */
   slice(from: number, to: number): Float64Array[] {
     return this.#columns.map((column) => column.subarray(from - this.#origin, to - this.#origin));

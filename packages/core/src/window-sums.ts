@@ -36,18 +36,24 @@ export class WindowSums<S extends Summary> {
     this.#window = window;
     this.#fold = fold;
     this.#blockSize = blockSize;
-    window.beforeSealing.push(() => {
-      this.#sealed = this.#extend(this.#sealed ?? fold.create(), window.sealedEnd, window.rows.end);
+    window.listeners.push({
+      sealing: (end) => (this.#sealed = this.#extend(this.#sealed ?? fold.create(), window.sealedEnd, end)),
+      truncated: (end) => {
+        for (const edge of this.#stored.keys())
+          if (Math.max(edge, this.#pivot) > end) this.#stored.delete(edge);
+        // No read ends there, so the next one builds what is missing.
+        if (this.#to > 0) this.#to = -1;
+      },
     });
   }
 
   /** A fresh summary of the window. */
   read(): S {
-    const { rows, sliding, sealedEnd } = this.#window;
+    const { rows, first, sliding, sealedEnd } = this.#window;
     const size = this.#blockSize;
     const summary = this.#fold.create();
     if (this.#sealed) summary.merge(this.#sealed);
-    const start = sliding ? rows.start : sealedEnd;
+    const start = sliding ? first : sealedEnd;
     // A stored summary looks back before its first row, so it must start that far inside a sliding window.
     const from = sliding ? Math.ceil((start + this.#fold.lookback) / size) * size : start;
     const to = Math.floor((rows.end - 1) / size) * size;

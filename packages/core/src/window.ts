@@ -13,6 +13,11 @@ export interface WindowOptions {
   lookback?: number;
   /** How many of the latest rows it holds in any case. Default 0. */
   keep?: number;
+  /**
+   * How many of the window's latest rows `truncate` may take back. They stay unsealed, and rows are held from the
+   * multiple of `sealEvery` before them. Without it, only `replaceLast` changes a row.
+   */
+  revisable?: number;
 }
 
 /** What a window holds besides its rows. */
@@ -30,12 +35,16 @@ export interface WindowMarks {
 export class Window {
   readonly sliding: boolean;
   readonly halfLife?: number;
-  /** The rows still held: the whole of a sliding window, the latest of an unbounded one. */
+  /** The rows still held: at least the whole of a sliding window, and the latest of an unbounded one. */
   rows: Rows;
+  /** The number of the first row that is both held and in the window. */
+  first = 0;
+  /** Rows from this number on may yet be taken back, so they push no earlier row out of reach. */
+  provisional = Infinity;
   /** The number of the first row that is not sealed. */
   sealedEnd = 0;
-  /** Called when all rows are about to be sealed. */
-  readonly beforeSealing: (() => void)[] = [];
+  /** Told when the rows before `end` are about to be sealed, and when those from `end` on have been taken back. */
+  readonly listeners: { sealing(end: number): void; truncated(end: number): void }[] = [];
   #firstTime: number | null = null;
   readonly #spec: WindowSpec;
   readonly #options: WindowOptions;
@@ -50,27 +59,37 @@ export class Window {
 
   /** Rows in the window. */
   get count(): number {
-    return this.rows.end - (this.sliding ? this.rows.start : 0);
+    return this.rows.end - (this.sliding ? this.first : 0);
   }
 
   /** The time of the window's first row. */
   get firstTime(): number | null {
-    return this.sliding && this.count > 0 ? this.rows.at(this.rows.start, 0) : this.#firstTime;
+    return this.sliding && this.count > 0 ? this.rows.at(this.first, 0) : this.#firstTime;
+  }
+
+  /** The number of the first row that `truncate` can take back. */
+  get firstRevisable(): number {
+    return Math.max(this.rows.start, this.sealedEnd);
   }
 
   append(row: ArrayLike<number>): void {
-    if (!this.sliding && this.rows.end - this.sealedEnd === this.#options.sealEvery) {
-      for (const seal of this.beforeSealing) seal();
-      this.sealedEnd = this.rows.end;
-    }
     this.rows.append(row);
     this.#firstTime ??= row[0];
-    this.#evict(row[0]);
+    this.#advance();
   }
 
   replaceLast(row: ArrayLike<number>): void {
     this.rows.replaceLast(row);
-    this.#evict(row[0]);
+    this.#advance();
+  }
+
+  /** Takes back the rows from `end` on. Those that they had pushed out of a sliding window return, if still held. */
+  truncate(end: number): void {
+    if (end < this.firstRevisable) throw new RangeError(`row ${end} is sealed or no longer held`);
+    this.rows.end = end;
+    if (end === 0) this.#firstTime = null;
+    this.first = this.#firstAsOf(end);
+    for (const listener of this.listeners) listener.truncated(end);
   }
 
   /** Rows `from` up to `to` by column, with their weights as of the last of them if the window is exponential. */
@@ -98,20 +117,40 @@ export class Window {
     for (const row of rows) this.rows.append(row);
     this.#firstTime = marks.firstTime;
     this.sealedEnd = marks.sealedEnd;
+    this.first = this.#firstAsOf(this.rows.end);
   }
 
-  #evict(time: number): void {
+  /** Moves the window up to its latest row, and seals or lets go of the rows that can no longer change. */
+  #advance(): void {
+    const { rows } = this;
+    const { sealEvery, lookback = 0, keep = 0, revisable } = this.#options;
+    const firmEnd = Math.min(this.provisional, rows.end);
+    const first = this.#firstAsOf(firmEnd);
+    const reach = Math.max(first, firmEnd - (revisable ?? 1));
+    const boundary = reach - (reach % sealEvery);
+    if (this.sliding) {
+      rows.start = revisable ? Math.max(rows.start, Math.min(first, boundary)) : first;
+      this.first = firmEnd === rows.end ? first : this.#firstAsOf(rows.end);
+      return;
+    }
+    if (boundary > this.sealedEnd) {
+      for (const listener of this.listeners) listener.sealing(boundary);
+      this.sealedEnd = boundary;
+    }
+    // One row more than the lookback: the time of the last sealed row dates the sealed weights.
+    this.first = rows.start = Math.max(rows.start, Math.min(this.sealedEnd - lookback - 1, firmEnd - keep));
+  }
+
+  /** What `first` is when the rows end at `end`. */
+  #firstAsOf(end: number): number {
     const spec = this.#spec;
     const { rows } = this;
-    if (spec === 'all' || 'halfLife' in spec) {
-      const { lookback = 0, keep = 0 } = this.#options;
-      // One row more than the lookback: the time of the last sealed row dates the sealed weights.
-      rows.start = Math.max(rows.start, Math.min(this.sealedEnd - lookback - 1, rows.end - keep));
-    } else if ('count' in spec) {
-      rows.start = Math.max(rows.start, rows.end - spec.count);
-    } else {
-      const edge = subtractSpan(time, spec.span);
-      while (rows.start < rows.end - 1 && rows.at(rows.start, 0) <= edge) rows.start++;
-    }
+    if (spec === 'all' || 'halfLife' in spec || end <= rows.start) return rows.start;
+    if ('count' in spec) return Math.max(rows.start, end - spec.count);
+    const edge = subtractSpan(rows.at(end - 1, 0), spec.span);
+    return Math.min(
+      rows.search((time) => time > edge),
+      end - 1,
+    );
   }
 }

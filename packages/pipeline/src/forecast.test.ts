@@ -88,7 +88,11 @@ describe('alerts', () => {
     const state = new PipelineState(resolvePipeline({ only, every: 'step' }));
     const corrections = [0.01, -0.3].map((by) => ({ ...stormy[300], rate: stormy[300].rate + by }));
     const estimates = feed(state, [...stormy.slice(0, 301), ...corrections]).slice(-3);
-    expect(estimates.map(({ alerts }) => alerts.map(({ kind }) => kind))).toEqual([['extreme-move'], [], []]);
+    expect(estimates.map(({ alerts }) => alerts.map(({ kind }) => kind))).toEqual([
+      ['extreme-move'],
+      ['restated'],
+      ['restated'],
+    ]);
     // The wrong values have left no trace.
     expect(estimates[2].forecast).toEqual(
       run([...stormy.slice(0, 300), corrections[1]], { only })[0].forecast,

@@ -1,5 +1,6 @@
 import { concatWith, defer, map, of, type OperatorFunction } from 'rxjs';
 import type { ObservationBatch } from './observe/observation.ts';
+import { FirmObservations } from './observe/firm-observations.ts';
 import { type PipelineOptions, resolvePipeline } from './options.ts';
 import { type EstimateBatch, PipelineState } from './state/pipeline-state.ts';
 import { batchOf, type TickInput } from './tick-input.ts';
@@ -22,7 +23,7 @@ function mapAndFlush<In, Out>(each: (batch: In) => Out, end: () => Out): Operato
   return (source) => source.pipe(map(each), concatWith(defer(() => of(end()))));
 }
 
-/** Ticks to one observation per symbol and step. Every tick is used or appears in `rejects`. */
+/** Ticks to one observation per symbol and step. Every tick is used, or appears in `revisions` or `rejects`. */
 export function toObservations(given: PipelineSource = {}): OperatorFunction<TickInput, ObservationBatch> {
   return withState(given, (state) =>
     mapAndFlush(
@@ -30,6 +31,23 @@ export function toObservations(given: PipelineSource = {}): OperatorFunction<Tic
       () => state.observeEnd(),
     ),
   );
+}
+
+/**
+ * Leaves only observations in order of time, for a reader that cannot change the past. Those after a leap in time wait
+ * until they can no longer be taken back, and a backdated fixing is rejected as late.
+ */
+export function withoutRevisions(): OperatorFunction<ObservationBatch, ObservationBatch> {
+  return (source) =>
+    defer(() => {
+      const firm = new FirmObservations();
+      return source.pipe(
+        mapAndFlush(
+          (batch) => firm.push(batch),
+          () => firm.end(),
+        ),
+      );
+    });
 }
 
 /** Observations to the estimates that fall due, and one `final` estimate per symbol on completion. */

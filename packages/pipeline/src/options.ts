@@ -1,4 +1,4 @@
-import { lengthOf, type WindowSpec } from '@driftline/core';
+import { lengthOf, type Span, type WindowSpec } from '@driftline/core';
 import { type Plan, planOf, rateOptions, ROLLING_WINDOW, windowOf } from '@driftline/rates';
 import {
   duration,
@@ -28,10 +28,10 @@ const samplingOptions = {
   }),
   maxGap: option(duration.optional(), {
     value: 'SPAN',
-    help: 'no move spans a longer silence (default: 30 intraday steps, 10 days if daily, else 3 steps)',
+    help: 'no move spans a longer silence (default: 30 intraday steps, 10 days if daily, else 3 steps; fixings that slow down still count)',
   }),
   keepPrints: option(toggle, {
-    help: 'keep lone intraday spikes, which are otherwise rejected as bad prints',
+    help: 'keep the zeros, shifted decimal points and spikes that are otherwise rejected as bad prints',
   }),
 };
 
@@ -58,6 +58,10 @@ export const pipelineOptions = {
     value: 'N',
     help: 'ticks of any further symbol are rejected',
   }),
+  retireAfter: option(duration.optional(), {
+    value: 'SPAN',
+    help: "forget a symbol that has had no tick for this long, by the other symbols' times (default: never)",
+  }),
 };
 
 /** The command's estimation options, by their camelCase names. */
@@ -80,6 +84,7 @@ export interface SymbolConfig {
 /** Validated options, from `resolvePipeline`. */
 export interface PipelineConfig {
   maxSymbols: number;
+  retireAfter?: Span;
   /** The covariates that any symbol names, for a file reader to attach. */
   covariates?: string[];
   /** What holds for a symbol that has no options of its own. */
@@ -92,8 +97,11 @@ export function resolvePipeline(
   given: PipelineOptions | Record<string, unknown> = {},
   { live = false } = {},
 ): PipelineConfig {
-  const { symbols = {}, maxSymbols, ...common } = given as PipelineOptions;
-  const limits = parseOptions({ maxSymbols: pipelineOptions.maxSymbols }, { maxSymbols });
+  const { symbols = {}, maxSymbols, retireAfter, ...common } = given as PipelineOptions;
+  const limits = parseOptions(
+    { maxSymbols: pipelineOptions.maxSymbols, retireAfter: pipelineOptions.retireAfter },
+    { maxSymbols, retireAfter },
+  );
   const fallback = resolveSymbol(common, live);
   const overrides = new Map(
     Object.entries(symbols).map(([symbol, own]) => {

@@ -8,6 +8,11 @@ const TICKS = 3000;
 it.each([
   ['monthly, then daily', (index) => (index < 36 ? 30 * DAY : DAY)],
   ['daily, then weekly', (index) => (index < 100 ? DAY : 7 * DAY)],
+  ['daily, then monthly', (index) => (index < 1000 ? DAY : 30 * DAY)],
+  ['daily, then yearly', (index) => (index < 2000 ? DAY : 366 * DAY)],
+  ['at uneven dates, up to years apart', (_, uniform) => DAY * Math.ceil(7 * 100 ** uniform())],
+  ['on four hours in five', (index, uniform) => (index < 25 || uniform() < 0.75 ? HOUR : 2 * HOUR)],
+  ['hourly, then daily', (index) => (index < 2000 ? HOUR : DAY)],
   ['on six days a week', (index) => (index % 6 ? DAY : 2 * DAY)],
   ['on half of all days', (_, uniform) => DAY * Math.ceil(-Math.log2(uniform()))],
   ['in a burst, then hourly', (index) => (index < 25 ? 5000 : HOUR)],

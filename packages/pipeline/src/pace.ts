@@ -1,10 +1,11 @@
-import { lengthOf, Moments } from '@driftline/core';
+import { DAY, lengthOf, Moments } from '@driftline/core';
 import type { Statistic } from '@driftline/rates';
+import type { Clock } from './observe/clock.ts';
 
 const YEAR = lengthOf({ months: 12 });
-/** Holidays never take a series this far from its calendar's steps in a year, over this many moves. */
+/** Holidays never take a series this share from its calendar's steps in a year, and this long from its calendar. */
 const TOLERANCE = 0.15;
-const FEWEST_MOVES = 60;
+const HOLIDAYS = 14 * DAY;
 
 /** The milliseconds that each move took. */
 export const elapsed: Statistic<Moments> = {
@@ -20,12 +21,17 @@ export const elapsed: Statistic<Moments> = {
 };
 
 /**
- * A window's own fixings a year, if that is far from the `expected` of its clock: a series that changed frequency,
- * trades six days a week or is quoted now and then would otherwise be annualised wrongly.
+ * A window's own fixings a year, where that overrules the `expected` of its clock. So moves count for the time that they
+ * span, in a series that changed frequency, trades six days a week, misses hours or is listed only when it changes.
  */
-export function unusualPace(moments: Moments, expected: number): number | undefined {
+export function unusualPace(moments: Moments, expected: number, clock: Clock): number | undefined {
   const lengths = moments.read();
-  if (!lengths || lengths.effectiveCount < FEWEST_MOVES) return undefined;
-  const pace = YEAR / lengths.mean;
-  return Math.abs(pace / expected - 1) > TOLERANCE ? pace : undefined;
+  if (!lengths) return undefined;
+  const { mean, effectiveCount } = lengths;
+  if (clock.intraday)
+    return (mean - clock.step) * effectiveCount > clock.step / 2 ? (expected * clock.step) / mean : undefined;
+  const pace = YEAR / mean;
+  const excess = Math.abs(mean - YEAR / expected) * effectiveCount;
+  const isUnusual = Math.abs(pace / expected - 1) > TOLERANCE && excess > HOLIDAYS;
+  return isUnusual || clock.gaps === 'none' ? pace : undefined;
 }

@@ -81,7 +81,7 @@ export class EventCalendar {
 
   /** An observation's `run`, given the observation before it: a roll ends a run as a gap does. */
   runAfter(previous: { time: number; run: number }, { time, run }: { time: number; run: number }): number {
-    return this.rolls(previous.time, time) ? 0 : Math.min(run, previous.run + 1);
+    return run === 0 || this.rolls(previous.time, time) ? 0 : previous.run + 1;
   }
 
   /** Whether the series rolls on the step after `from`, up to and including `to`. */

@@ -1,11 +1,16 @@
-import type { Restorable } from '@driftline/core';
+import type { Restorable, Rows } from '@driftline/core';
 import type { Filter, Setup, Step } from './section.ts';
+
+/** A filter's state is saved once in this many rows, so that a repair replays no more than that before its own row. */
+export const CHECKPOINT_EVERY = 1024;
 
 /** A filter's state, held one observation behind the window, because the latest may yet be corrected. */
 export class FilterRun<State extends Restorable = Restorable> {
   readonly filter: Filter<State>;
   /** As of the observation before the latest. This is what is stored. */
   settled: State;
+  /** By row number, the state before that row as JSON. */
+  readonly checkpoints = new Map<number, string>();
   /** A copy that has taken the latest too, once an estimate has asked for it. */
   #ahead?: State;
   /** While every step is read, the state that was last replaced is used again for the next copy. */
@@ -19,13 +24,29 @@ export class FilterRun<State extends Restorable = Restorable> {
     this.settled = filter.create(setup);
   }
 
-  append(step: Step): void {
+  /** Takes the observation whose number is `row`. */
+  append(step: Step, row: number): void {
     this.#spare = this.#ahead && !this.filter.copy ? this.settled : undefined;
     if (this.#ahead) this.settled = this.#ahead;
     else if (this.#latest) this.filter.update?.(this.settled, this.#latest, this.#setup);
     this.replaceLast(step);
+    if (row % CHECKPOINT_EVERY === 0 && row > 0 && this.filter.update)
+      this.checkpoints.set(row, JSON.stringify(this.settled.snapshot()));
   }
 
+  /** Goes back to where `rows` now end: from the checkpoint before that, or else afresh from the first row held. */
+  rewind(rows: Rows): void {
+    if (!this.filter.update) return;
+    const base = Math.max(rows.start, rows.end - (rows.end % CHECKPOINT_EVERY));
+    const saved = this.checkpoints.get(base);
+    for (const row of this.checkpoints.keys()) if (row > base) this.checkpoints.delete(row);
+    this.settled = this.filter.create(this.#setup);
+    if (saved) this.settled.restore(JSON.parse(saved));
+    this.#ahead = this.#latest = undefined;
+    for (let row = base; row < rows.end; row++) this.append(stepAt(rows, row), row);
+  }
+
+  /** Takes the latest observation again, or after `settled` has been restored. */
   replaceLast(step: Step): void {
     this.#latest = step;
     this.#ahead = undefined;
@@ -46,4 +67,8 @@ export class FilterRun<State extends Restorable = Restorable> {
     }
     return this.#ahead;
   }
+}
+
+export function stepAt(rows: Rows, row: number): Step {
+  return { time: rows.at(row, 0), rate: rows.at(row, 1), run: rows.at(row, 2) };
 }

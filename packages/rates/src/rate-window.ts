@@ -6,14 +6,11 @@ import {
   type WindowSpec,
   WindowSums,
 } from '@driftline/core';
-import { FilterRun } from './filter-run.ts';
+import { CHECKPOINT_EVERY, FilterRun, stepAt } from './filter-run.ts';
 import { movesOf, type Path } from './path.ts';
 import { keepsOf, type Plan } from './plan.ts';
 import type { Chunk, Filter, Inputs, Setup, Statistic, Step, Stored } from './section.ts';
 import { EventCalendar } from './events.ts';
-
-/** An unbounded window's stored sums are rewritten once in this many observations. */
-const SEAL_EVERY = 1024;
 
 export interface RateWindowOptions extends Pick<Setup, 'step' | 'intraday'> {
   spec: WindowSpec;
@@ -23,7 +20,9 @@ export interface RateWindowOptions extends Pick<Setup, 'step' | 'intraday'> {
   covariates?: string[];
   /** Statistics to keep besides the plan's. */
   statistics?: Statistic[];
-  /** Observations summarised together. Infinity suits a window that is read once. */
+  /** How many of the window's latest observations `rewrite` must be able to reach. */
+  revisable?: number;
+  /** Observations summarised together, a power of two. Infinity suits a window that is read once. */
   blockSize?: number;
 }
 
@@ -38,8 +37,17 @@ export interface RateWindowHead {
   marks: WindowMarks;
   /** The filters' columns, as in `RateWindow`. */
   columns?: string[];
+  /** The rows before which the filters' states are saved. */
+  checkpoints?: number[];
   /** Where each statistic starts that was added after an unbounded window had let rows go. */
   starts: Record<string, Place>;
+}
+
+/** What `sealed`, `filters` and `checkpoint` gave. */
+interface StoredStates {
+  sealed: Record<string, unknown>;
+  filters: Record<string, unknown>;
+  checkpoint?: (row: number) => Record<string, unknown>;
 }
 
 function keyOf({ name, version = 1 }: Stored<unknown>): string {
@@ -97,7 +105,8 @@ export class RateWindow {
     this.#row = new Float64Array(3 + covariates.length + this.columns.length);
     this.window = new Window(spec, {
       width: this.#row.length,
-      sealEvery: blockSize * Math.max(1, Math.round(SEAL_EVERY / blockSize)),
+      sealEvery: Math.max(blockSize, CHECKPOINT_EVERY),
+      revisable: options.revisable,
       lookback: this.#lookback,
       keep: Math.max(...[{}, ...plan.summed].map((input) => keepsOf(input, plan.settings))),
     });
@@ -120,13 +129,32 @@ export class RateWindow {
 
   /** Takes a time, a rate, a run and the covariates. */
   append(row: ArrayLike<number>): void {
-    this.window.append(this.#filtered(row, this.#filters.values(), 'append'));
+    const { window } = this;
+    const reach = window.firstRevisable;
+    window.append(this.#filtered(row, window.rows.end, this.#filters.values(), 'append'));
+    // A checkpoint is of no use once its own row is out of reach.
+    if (Math.ceil(window.firstRevisable / CHECKPOINT_EVERY) > Math.ceil(reach / CHECKPOINT_EVERY)) {
+      for (const { checkpoints } of this.#filters.values())
+        for (const saved of checkpoints.keys()) if (saved < window.firstRevisable) checkpoints.delete(saved);
+    }
     this.release();
   }
 
   replaceLast(row: ArrayLike<number>): void {
-    this.window.replaceLast(this.#filtered(row, this.#filters.values(), 'replaceLast'));
+    const { window } = this;
+    window.replaceLast(this.#filtered(row, window.rows.end - 1, this.#filters.values(), 'replaceLast'));
     this.release();
+  }
+
+  /**
+   * The one repair: puts `rows` in the place of all from number `from` on, which leaves sums and filters as if those had
+   * come at first. It needs at least one row, unless it empties the window. O(rows since the checkpoint before `from`).
+   */
+  rewrite(from: number, rows: Iterable<ArrayLike<number>>): void {
+    this.window.truncate(from);
+    this.release();
+    for (const run of this.#filters.values()) run.rewind(this.window.rows);
+    for (const row of rows) this.append(row);
   }
 
   /** A fresh summary of the window. */
@@ -145,8 +173,8 @@ export class RateWindow {
 
   /** The latest `count` observations, or as many as are held. */
   recent(count: number): Path {
-    const { start, end } = this.window.rows;
-    return this.#path(this.window.slice(Math.max(start, end - count), end));
+    const { first, rows } = this.window;
+    return this.#path(this.window.slice(Math.max(first, rows.end - count), rows.end));
   }
 
   /** Lets go of what was prepared for the reads so far. */
@@ -155,7 +183,19 @@ export class RateWindow {
   }
 
   head(): RateWindowHead {
-    return { marks: this.window.marks(), columns: this.columns, starts: this.#starts };
+    const saved = new Set([...this.#filters.values()].flatMap(({ checkpoints }) => [...checkpoints.keys()]));
+    const checkpoints = [...saved].sort((a, b) => a - b);
+    return { marks: this.window.marks(), columns: this.columns, checkpoints, starts: this.#starts };
+  }
+
+  /** The filters' states at one of the head's `checkpoints`, by key. They change only when a row up to it does. */
+  checkpoint(row: number): Record<string, unknown> {
+    return Object.fromEntries(
+      [...this.#filters].flatMap(([key, { checkpoints }]) => {
+        const saved = checkpoints.get(row);
+        return saved ? [[key, JSON.parse(saved) as unknown]] : [];
+      }),
+    );
   }
 
   /** Each filter's state, by key. */
@@ -174,12 +214,12 @@ export class RateWindow {
    * must have a place for each of `columns`.
    */
   restore(
-    { marks, starts }: RateWindowHead,
+    { marks, starts, checkpoints = [] }: RateWindowHead,
     stored: Iterable<ArrayLike<number>>,
-    { sealed, filters }: Record<'sealed' | 'filters', Record<string, unknown>>,
+    { sealed, filters, checkpoint }: StoredStates,
   ): void {
     const added = [...this.#filters].flatMap(([key, run]) => (key in filters ? [] : run));
-    this.window.restore(marks, this.#refiltered(stored, added));
+    this.window.restore(marks, this.#refiltered(stored, marks.start, added));
     for (const run of added) run.rebuilt();
     const { rows, sealedEnd } = this.window;
     const first = { row: rows.start, time: rows.at(rows.start, 0) };
@@ -192,28 +232,38 @@ export class RateWindow {
     for (const [key, run] of this.#filters) {
       if (!(key in filters)) continue;
       run.settled.restore(filters[key]);
-      run.append(stepOf([0, 1, 2].map((field) => rows.at(rows.end - 1, field))));
+      if (rows.end > 0) run.replaceLast(stepAt(rows, rows.end - 1));
+    }
+    for (const row of checkpoints) {
+      for (const [key, state] of Object.entries(checkpoint?.(row) ?? {}))
+        if (key in filters) this.#filters.get(key)?.checkpoints.set(row, JSON.stringify(state));
     }
   }
 
   /** Gives a row to some filters, and returns it with their columns. The result is valid until the next call. */
-  #filtered(row: ArrayLike<number>, runs: Iterable<FilterRun>, verb: 'append' | 'replaceLast'): Float64Array {
+  #filtered(
+    row: ArrayLike<number>,
+    number: number,
+    runs: Iterable<FilterRun>,
+    verb: 'append' | 'replaceLast',
+  ): Float64Array {
     const step = stepOf(row);
     this.#row.set(row);
     for (const run of runs) {
-      run[verb](step);
+      run[verb](step, number);
       const { columns } = run.filter;
       if (columns) this.#row.set(columns.of(run.settled, step), this.#places.get(run));
     }
     return this.#row;
   }
 
-  *#refiltered(rows: Iterable<ArrayLike<number>>, runs: FilterRun[]): Generator<Float64Array> {
-    for (const row of rows) yield this.#filtered(row, runs, 'append');
+  *#refiltered(rows: Iterable<ArrayLike<number>>, start: number, runs: FilterRun[]): Generator<Float64Array> {
+    let number = start;
+    for (const row of rows) yield this.#filtered(row, number++, runs, 'append');
   }
 
   #chunk(from: number, to: number): Chunk {
-    const first = Math.max(this.window.rows.start, from - this.#lookback);
+    const first = Math.max(this.window.first, from - this.#lookback);
     let chunk = this.#chunks.find((each) => each.to === to && each.first + each.from === from);
     if (!chunk) {
       const slice = this.window.slice(first, to);

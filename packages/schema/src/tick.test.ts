@@ -34,7 +34,7 @@ describe('parseTick', () => {
     [{ rate: '.' }, 'bad-rate', /rate/],
     [{ rate: NaN }, 'bad-rate', /rate/],
     [{ rate: Infinity }, 'bad-rate', /rate/],
-    [{ rate: null, bid: 2 }, 'missing', /no bid and ask/],
+    [{ rate: null, bid: null }, 'missing', /no bid or ask/],
     [{ symbol: '' }, 'bad-symbol', /symbol/],
     [{ symbol: 'x'.repeat(257) }, 'bad-symbol', /256/],
     [{ covariates: { volume: 'high' } }, 'bad-covariates', /covariates/],

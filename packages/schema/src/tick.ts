@@ -14,7 +14,9 @@ export const tickSchema = z.object({
   time: z
     .union([z.string(), z.number()])
     .describe('An ISO date, an ISO time with its offset, or epoch milliseconds'),
-  rate: quantity.nullish().describe('Without it, the mid of bid and ask is the rate'),
+  rate: quantity
+    .nullish()
+    .describe('Without it, the mid of bid and ask is the rate; a blank side is unchanged'),
   bid: quantity.nullish(),
   ask: quantity.nullish(),
   covariates: z.record(name, z.number().nullable()).nullish(),
@@ -32,7 +34,10 @@ export interface Tick {
   symbol: string;
   /** Epoch milliseconds. */
   time: number;
+  /** Of a quote with one side, that side: the pipeline takes the mid with the other's latest value. */
   rate: number;
+  /** The sides that it was quoted by, if it had no rate. */
+  quote?: { bid?: number; ask?: number };
   covariates?: Record<string, number | null>;
   origin?: Origin;
 }
@@ -46,10 +51,10 @@ export const rejectReasons = {
   'bad-rate': 'a rate that is not a finite number',
   'bad-covariates': 'covariates that are not numbers or null',
   missing: 'no rate: null, empty or a missing marker',
-  duplicate: 'an identical repeat of the latest fixing',
-  late: 'for a step that is already closed',
-  'bad-print': 'a lone print far from two neighbours that agree',
-  future: 'far ahead of the feed, which did not follow it',
+  duplicate: 'an identical repeat of a fixing, or of the latest tick',
+  late: 'for a step that can no longer change',
+  'bad-print': 'a zero, a shifted decimal point or a spike in quotes, from which the rate came back',
+  future: 'ahead of the feed, which did not follow it',
   'too-many-symbols': 'a new symbol past the limit',
 } as const;
 export type RejectReason = keyof typeof rejectReasons;
@@ -114,17 +119,15 @@ function tickOf(record: TickRecord, origin?: Origin): Tick | Reject {
     : typeof written === 'number' && epochProblem(written);
   if (problem) return { reason: 'bad-time', message: problem, origin };
 
-  let { rate } = record;
-  if (rate == null) {
-    if (bid == null || ask == null)
-      return { reason: 'missing', message: 'no rate, and no bid and ask', origin };
-    // Quoted in yield, the bid is above the ask, so their order says nothing.
-    rate = (bid + ask) / 2;
-  }
+  // Quoted in yield, the bid is above the ask, so their order says nothing.
+  const rate = record.rate ?? (bid != null && ask != null ? (bid + ask) / 2 : (bid ?? ask));
+  if (rate == null) return { reason: 'missing', message: 'no rate, and no bid or ask', origin };
   if (covariates && Object.keys(covariates).length > tickLimits.covariates) {
     return { reason: 'too-large', message: `more than ${tickLimits.covariates} covariates`, origin };
   }
-  return { symbol, time, rate, covariates: covariates ?? undefined, origin };
+  const tick: Tick = { symbol, time, rate, covariates: covariates ?? undefined, origin };
+  if (record.rate == null) tick.quote = { ...(bid != null && { bid }), ...(ask != null && { ask }) };
+  return tick;
 }
 
 /** Adds one JSON record, which holds a tick or an array of them, to `batch`. Each reject carries the record. */
@@ -152,6 +155,9 @@ export function addTickRecord(batch: TickBatch, text: string, origin?: Origin): 
 }
 
 /** A tick as a feed sends it. */
-export function formatTick({ symbol, time, rate, covariates }: Tick): string {
-  return JSON.stringify({ symbol, time: formatTime(time), rate, covariates });
+export function formatTick({ symbol, time, rate, quote: sides, covariates }: Tick): string {
+  const written = formatTime(time);
+  return JSON.stringify(
+    sides ? { symbol, time: written, ...sides, covariates } : { symbol, time: written, rate, covariates },
+  );
 }

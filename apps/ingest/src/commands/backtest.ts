@@ -1,5 +1,6 @@
-import { type Observation, toObservations } from '@driftline/pipeline';
+import { type Observation, toObservations, withoutRevisions } from '@driftline/pipeline';
 import { Backtest, backtestOptions, UnitCheck } from '@driftline/rates';
+import { pipe } from 'rxjs';
 import { defineCommand } from '../command.ts';
 import { backtestFormatter } from '../output/backtest-formats.ts';
 import { formatFor } from '../output/estimate-writer.ts';
@@ -38,12 +39,15 @@ export const backtest = defineCommand({
       backtests.set(symbol, opened);
       return opened;
     };
-    const symbols = await run.through(toObservations, ({ observations }) => {
-      for (const each of observations) {
-        (backtests.get(each.symbol) ?? open(each)).update(each);
-        checks.get(each.symbol)?.update(each);
-      }
-    });
+    const symbols = await run.through(
+      (state) => pipe(toObservations(state), withoutRevisions()),
+      ({ observations }) => {
+        for (const each of observations) {
+          (backtests.get(each.symbol) ?? open(each)).update(each);
+          checks.get(each.symbol)?.update(each);
+        }
+      },
+    );
 
     const refused = new RefusedSymbols();
     const scored = symbols.flatMap((symbol) => {

@@ -23,6 +23,11 @@ export class HistoryAlerts {
     if (held && Date.parse(estimate.time) >= held.drained) this.pending.delete(estimate.symbol);
     const end = from === 'history' ? Infinity : held?.end;
     if (end === undefined || !estimate.alerts?.length) return estimate;
-    return { ...estimate, alerts: estimate.alerts.filter(({ time }) => Date.parse(time) > end) };
+    return {
+      ...estimate,
+      alerts: estimate.alerts.filter(
+        ({ time, kind }) => Date.parse(time) > end || (kind === 'restated' && from === 'feed'),
+      ),
+    };
   }
 }

@@ -11,7 +11,8 @@ import { stopSignal } from './stop-signal.ts';
 function processorOf(config: PipelineConfig, partition: number, metrics: ServiceMetrics): Processor {
   const state = new PipelineState(config);
   return {
-    maxSymbols: config.maxSymbols,
+    // Claims stand for good, so where symbols retire it is the pipeline that keeps the limit.
+    maxSymbols: config.retireAfter ? Infinity : config.maxSymbols,
     load(parts) {
       state.load(parts);
       metrics.loaded(partition, state.symbols());

@@ -6,8 +6,12 @@ export interface Clock {
   /** Milliseconds between observations; nominal for daily and slower data. */
   step: number;
   intraday: boolean;
-  /** Milliseconds of silence that no move may span. */
+  /** Each tick is an observation, and may be corrected. Otherwise each step is sampled at its last tick. */
+  fixings: boolean;
+  /** Milliseconds of silence that make a gap, which no move spans. */
   maxGap: number;
+  /** Which longer silences are gaps: all, a lone one that breaks a rhythm, or none where the dates have no rhythm. */
+  gaps: 'all' | 'lone' | 'none';
   /** The median time between ticks of different steps. Null where `maxGap` is fixed. */
   usualSilence: number | null;
   /** Ticks in one period of this length, after adding `shift`, make one observation. */
@@ -17,6 +21,8 @@ export interface Clock {
 
 /** Distinct times that settle a clock. */
 export const SETTLING_TIMES = 20;
+/** Ticks this far apart are settled rates, not quotes. It is an hour, less what their stamps may be out by. */
+export const SLOW = 55 * MINUTE;
 /** An intraday rate is never carried forward for more steps than this, whatever `--max-gap` says. */
 const MOST_CARRIED = 10_000;
 
@@ -29,17 +35,27 @@ const CALENDAR_STEPS = [7 * DAY, 14 * DAY, MONTH, 3 * MONTH, 6 * MONTH, 12 * MON
 export function settleClock(times: number[], { step: pinned, maxGap }: SymbolSettings): Clock {
   const step = pinned ? lengthOf(pinned) : stepOf(times);
   const intraday = step < DAY;
-  const usual = intraday ? usualGap(step, step) : step === DAY ? 10 * DAY : 3 * step;
+  const spacings = spacingsOf(times);
+  const fixings = !intraday || (!pinned && step >= SLOW && regularShare(spacings, step) > 1 / 2);
+  const uneven = !pinned && step > DAY && regularShare(spacings, step) < 2 / 3;
+  const neverCloses = fixings && spacings.every((spacing) => spacing <= 8 * HOUR);
+  const usual = intraday
+    ? Math.max(usualGap(step, step), neverCloses ? 30 * HOUR : 0)
+    : step === DAY
+      ? 10 * DAY
+      : 3 * step;
   const gap = maxGap ? Math.max(lengthOf(maxGap), step) : usual;
-  // Fixings stamped at about midnight fall either side of it, so their day starts an hour early.
+  // Fixings stamped at about midnight fall either side of it, so their day starts an hour early, and their hour a minute.
   const nearMidnight = times.every((time) => Math.abs(time - DAY * Math.round(time / DAY)) <= HOUR);
   return {
     step,
     intraday,
+    fixings,
+    gaps: maxGap || !fixings ? 'all' : uneven ? 'none' : 'lone',
     maxGap: intraday ? Math.min(gap, MOST_CARRIED * step) : gap,
-    usualSilence: intraday && !maxGap ? step : null,
+    usualSilence: !fixings && !maxGap ? step : null,
     slot: pinned ?? { milliseconds: Math.min(step, DAY) },
-    shift: !pinned && !intraday && nearMidnight ? HOUR : 0,
+    shift: pinned || !fixings ? 0 : intraday ? MINUTE : nearMidnight ? HOUR : 0,
   };
 }
 
@@ -59,13 +75,33 @@ export function learnSilence(clock: Clock, silence: number): void {
 }
 
 export function slotOf(time: number, { intraday, step, slot, shift }: Clock): number {
-  return intraday ? Math.floor(time / step) : periodOf(time + shift, slot);
+  return intraday ? Math.floor((time + shift) / step) : periodOf(time + shift, slot);
+}
+
+/** What orders ticks: of two with the same, the later to come replaces the other. */
+export function orderOf(time: number, clock: Clock): number {
+  return clock.fixings ? slotOf(time, clock) : time;
+}
+
+/** Whether no move spans a silence, given the two before it. When long ones recur, the feed has slowed down. */
+export function isGap({ gaps, maxGap }: Clock, silence: number, before: number[]): boolean {
+  if (silence <= maxGap || gaps === 'none') return false;
+  return gaps === 'all' || before.every((earlier) => earlier <= maxGap);
+}
+
+export function spacingsOf(times: number[]): number[] {
+  const sorted = [...new Set(times)].sort((a, b) => a - b);
+  return sorted.slice(1).map((time, index) => time - sorted[index]);
+}
+
+/** The share of the spacings that are about one step. */
+function regularShare(spacings: number[], step: number): number {
+  return spacings.filter((spacing) => Math.abs(spacing / step - 1) < 0.15).length / spacings.length;
 }
 
 /** The typical spacing, by the median, so that holidays, closures and a wrong date do not move it. */
 function stepOf(times: number[]): number {
-  const sorted = [...new Set(times)].sort((a, b) => a - b);
-  const gaps = sorted.slice(1).map((time, index) => time - sorted[index]);
+  const gaps = spacingsOf(times);
   if (gaps.length === 0) return DAY;
   const median = gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1];
 

@@ -16,6 +16,8 @@ export interface Observation {
   next?: number;
   /** It came out while the clock settled or the input ended, so no estimate is due for it. */
   quiet: boolean;
+  /** While a leap in time is on trial: the first slot whose observation may be taken back. */
+  provisional?: number;
   clock: Clock;
   /** The covariates of the ticks that settled the clock. */
   covariateNames: string[];
@@ -24,12 +26,49 @@ export interface Observation {
   yearAssumed: boolean;
 }
 
+/** A change to a symbol's past. It comes after the first `after` observations of its batch. */
+export type Revision = { symbol: string; after: number } & (
+  | ({ kind: 'restate'; tick: Tick } & Pick<Observation, 'quiet' | 'provisional'>)
+  | ({ kind: 'take-back'; fromSlot: number } & Pick<Observation, 'quiet' | 'provisional'>)
+  | { kind: 'retire' }
+);
+
 export interface ObservationBatch {
   observations: Observation[];
+  /** Backdated fixings, observations that were misdated, and symbols that have expired. Absent if there are none. */
+  revisions?: Revision[];
   rejects: Reject[];
 }
 
-export function reject(batch: ObservationBatch, tick: Tick, reason: RejectReason, message: string): void {
+/** Visits a batch's observations and revisions in the order in which they arose. */
+export function inOrder(
+  { observations, revisions = [] }: ObservationBatch,
+  observe: (observation: Observation) => void,
+  revise: (revision: Revision) => void,
+): void {
+  let done = 0;
+  for (const revision of revisions) {
+    while (done < revision.after) observe(observations[done++]);
+    revise(revision);
+  }
+  while (done < observations.length) observe(observations[done++]);
+}
+
+/** One step on a tick's way to an observation. */
+export interface Stage {
+  push(tick: Tick, batch: ObservationBatch): void;
+}
+
+export function rejectRepeat(batch: { rejects: Reject[] }, tick: Tick): void {
+  reject(batch, tick, 'duplicate', 'it repeats an earlier tick');
+}
+
+export function reject(
+  batch: { rejects: Reject[] },
+  tick: Tick,
+  reason: RejectReason,
+  message: string,
+): void {
   batch.rejects.push({ reason, message, origin: tick.origin, input: formatTick(tick) });
 }
 

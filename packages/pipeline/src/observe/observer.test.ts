@@ -1,6 +1,7 @@
 import { DAY, HOUR, MINUTE, seededRandom } from '@driftline/core';
 import { describe, expect, it } from 'vitest';
 import { resolvePipeline } from '../options.ts';
+import { FirmObservations } from './firm-observations.ts';
 import { Observer } from './observer.ts';
 
 const MONDAY = Date.UTC(2024, 0, 1);
@@ -15,11 +16,14 @@ const minutes = (count) => wiggle(range(count, (index) => MONDAY + index * MINUT
 
 function observe(rows, options = {}) {
   const observer = new Observer(resolvePipeline(options).forSymbol('X').settings);
-  const batch = { observations: [], rejects: [] };
+  const given = { observations: [], rejects: [] };
   rows.forEach(([time, rate], position) =>
-    observer.push({ symbol: 'X', time, rate, origin: { source: 'test', position } }, batch),
+    observer.push({ symbol: 'X', time, rate, origin: { source: 'test', position } }, given),
   );
-  observer.end(batch);
+  observer.end(given);
+  const firm = new FirmObservations();
+  const batch = firm.push(given);
+  batch.observations.push(...firm.end().observations);
   const rejected = batch.rejects.map(({ reason, origin }) => [reason, origin.position]);
   const kept = batch.observations.map(({ time, rate, run }) => [time, rate, run]);
   return { ...batch, rejected, kept, last: batch.observations.at(-1) };

@@ -1,6 +1,7 @@
 import type { Tick } from '@driftline/schema';
-import { type Clock, learnSilence, slotOf } from './clock.ts';
-import type { Observation, ObservationBatch } from './observation.ts';
+import { type Clock, isGap, learnSilence, slotOf } from './clock.ts';
+import type { Leap } from './leaps.ts';
+import type { Observation, ObservationBatch, Stage } from './observation.ts';
 import { type Calendar, countFixing, countStep, isYearAssumed, stepsPerYear } from './year.ts';
 
 export interface SamplerState {
@@ -8,46 +9,86 @@ export interface SamplerState {
   latest: Tick | null;
   slot: number;
   run: number;
+  /** The two latest times between steps' ticks. */
+  silences: [number, number];
   calendar: Calendar;
   covariateNames: string[];
 }
 
 /** One observation per step: each fixing as it comes, or each intraday step's last tick once the step has closed. */
-export class Sampler {
+export class Sampler implements Stage {
   /** Marks the observations that follow as due no estimate. */
   quiet = false;
   readonly #state: SamplerState;
   readonly #clock: Clock;
+  readonly #leaps: readonly Leap[];
   readonly #stepsPerYear?: number;
 
-  constructor(state: SamplerState, clock: Clock, pinnedStepsPerYear?: number) {
+  constructor(state: SamplerState, clock: Clock, leaps: readonly Leap[], pinnedStepsPerYear?: number) {
     this.#state = state;
     this.#clock = clock;
+    this.#leaps = leaps;
     this.#stepsPerYear = pinnedStepsPerYear;
   }
 
   push(tick: Tick, batch: ObservationBatch): void {
     const state = this.#state;
     const { latest } = state;
-    const { intraday, maxGap } = this.#clock;
+    const { step, intraday, fixings } = this.#clock;
     const slot = slotOf(tick.time, this.#clock);
+    if (latest && slot < state.slot) {
+      (batch.revisions ??= []).push({ kind: 'restate', tick, ...this.#place(tick.symbol, batch) });
+      return;
+    }
     const opens = latest === null || slot > state.slot;
     if (opens) {
+      const { silences } = state;
       const silence = latest ? tick.time - latest.time : 0;
-      if (latest && intraday) this.#close(latest, tick.time, silence <= maxGap ? slot : state.slot, batch);
-      state.run = latest && silence <= maxGap ? state.run + 1 : 0;
+      const spanned = latest !== null && !isGap(this.#clock, silence, silences);
+      if (latest && !fixings) this.#close(latest, tick.time, spanned ? slot : state.slot, batch);
+      else if (spanned && intraday)
+        for (let missed = state.slot + 1; missed < slot; missed++)
+          countStep(state.calendar, missed * step, 0);
+      state.run = spanned ? state.run + 1 : 0;
       state.slot = slot;
+      [silences[0], silences[1]] = [silences[1], silence];
       learnSilence(this.#clock, silence);
-      if (intraday) countStep(state.calendar, tick.time, state.run > 0 ? 0 : silence);
+      if (intraday) countStep(state.calendar, tick.time, spanned ? 0 : silence);
       else countFixing(state.calendar, slot);
     }
     state.latest = tick;
-    if (!intraday) batch.observations.push(this.#observation(tick, !opens));
+    if (fixings) batch.observations.push(this.#observation(tick, !opens));
   }
 
   end(batch: ObservationBatch): void {
     const { latest } = this.#state;
-    if (latest && this.#clock.intraday) batch.observations.push(this.#observation(latest, false));
+    if (latest && !this.#clock.fixings) batch.observations.push(this.#observation(latest, false));
+  }
+
+  /** Goes back to an earlier state, and takes back the observations given since. */
+  restore(saved: SamplerState, symbol: string, batch: ObservationBatch): void {
+    Object.assign(this.#state, saved);
+    (batch.revisions ??= []).push({
+      kind: 'take-back',
+      fromSlot: this.#nextSlot(saved),
+      ...this.#place(symbol, batch),
+    });
+  }
+
+  #place(
+    symbol: string,
+    { observations }: ObservationBatch,
+  ): Pick<Observation, 'symbol' | 'quiet' | 'provisional'> & { after: number } {
+    return { symbol, after: observations.length, quiet: this.quiet, provisional: this.#provisional() };
+  }
+
+  #provisional(): number | undefined {
+    return this.#leaps.length ? this.#nextSlot(this.#leaps[0].before.sampler) : undefined;
+  }
+
+  /** The first slot that a state has given no observation for. */
+  #nextSlot({ latest, slot }: SamplerState): number {
+    return latest ? slot + (this.#clock.fixings ? 1 : 0) : -Infinity;
   }
 
   /** Closes the open step, and carries its rate through the empty steps before `nextSlot`. */
@@ -76,6 +117,7 @@ export class Sampler {
       corrects,
       next,
       quiet: this.quiet,
+      provisional: this.#provisional(),
       clock,
       covariateNames,
       stepsPerYear: this.#stepsPerYear ?? stepsPerYear(calendar, clock),

@@ -1,76 +1,127 @@
 import { DAY } from '@driftline/core';
-import { formatTime, type Tick } from '@driftline/schema';
-import { type Clock, slotOf } from './clock.ts';
-import { type ObservationBatch, reject, repeats } from './observation.ts';
+import { formatTime, type RejectReason, type Tick } from '@driftline/schema';
+import { type Clock, orderOf, slotOf } from './clock.ts';
+import { follow, type Leap, LONGEST_MISDATED_RUN, type Savepoint } from './leaps.ts';
+import { type ObservationBatch, reject, rejectRepeat, repeats, type Stage } from './observation.ts';
+import { holdLimit, isSlow, leapLimit, learnRhythm, type Rhythm, vastLimit } from './rhythm.ts';
 
-const YEAR = 365 * DAY;
-/** A publisher with a wrong clock sends more than one tick, and accepting them would make all later ones late. */
-const VAST_LEAP_FOLLOWERS = { intraday: 100, fixings: 5 };
+/** Bounds a symbol's state, whatever its feed does. */
+const MOST_ASIDES = 8;
 
-export interface TimelineState {
-  /** The latest accepted tick. */
-  last: Tick | null;
-  /** A tick past the gap limit, or the very first, waiting for later ones to vouch for its time; then those. */
-  held: Tick[];
+/** Ticks whose dates are in doubt, and how many the feed has gone on by without them. */
+interface Stray {
+  ticks: Tick[];
+  age: number;
 }
 
-/** Passes on the ticks whose times make sense, in order; rejects late, repeated and far-future ones. */
-export class Timeline {
+/** Ticks that the feed went back from. `back` is the tick that it went back to, and `from` the time before the leap. */
+interface Aside extends Stray {
+  back: Tick;
+  from: number | null;
+}
+
+export interface TimelineState {
+  /** The latest accepted tick, and the time of the earliest if that is known. */
+  last: Tick | null;
+  first: number | null;
+  rhythm: Rhythm;
+  /** A tick far ahead, which waits for later ones to confirm its date; then those. */
+  held: Tick[];
+  leaps: Leap[];
+  /** Earliest first. */
+  asides: Aside[];
+  /** Ticks from well before the first: history if they go on or reach it, and otherwise misdated. */
+  early: Stray | null;
+}
+
+/** The stages after the timeline, which it can put back as they were. */
+export interface Reversible extends Stage {
+  save(): Savepoint;
+  restore(savepoint: Savepoint, symbol: string, batch: ObservationBatch): void;
+  /** Whether the symbol has had fixings on that day of the week. */
+  opensOn(time: number): boolean;
+}
+
+/**
+ * Passes on the ticks whose times make sense. Nothing in a tick tells a wrong clock from a closure, so a leap forward
+ * is believed on trial. If the feed goes back into the silence, the leap is undone and its ticks are set aside. They
+ * return if the feed fills the silence or goes on from them, and are rejected if it covers their times itself.
+ */
+export class Timeline implements Stage {
   readonly #state: TimelineState;
   readonly #clock: Clock;
-  readonly #next: (tick: Tick, batch: ObservationBatch) => void;
+  readonly #next: Reversible;
 
-  constructor(state: TimelineState, clock: Clock, next: (tick: Tick, batch: ObservationBatch) => void) {
+  constructor(state: TimelineState, clock: Clock, next: Reversible) {
     this.#state = state;
     this.#clock = clock;
     this.#next = next;
   }
 
   push(tick: Tick, batch: ObservationBatch): void {
-    const state = this.#state;
-    const { last, held } = state;
-    const { maxGap, intraday } = this.#clock;
-
-    if (last && (tick.time <= last.time || !intraday)) {
+    const { last, asides } = this.#state;
+    const { fixings } = this.#clock;
+    if (last && (tick.time <= last.time || fixings)) {
       const behind = slotOf(last.time, this.#clock) - slotOf(tick.time, this.#clock);
-      if (behind > 0) return reject(batch, tick, 'late', `the feed has reached ${formatTime(last.time)}`);
-      if (behind === 0) {
-        if ((tick.time === last.time || !intraday) && repeats(tick, last)) return rejectRepeat(batch, tick);
-        // An intraday step takes its latest tick, so one that was overtaken has nothing to add.
-        return intraday && tick.time < last.time ? undefined : this.#accept(tick, batch);
-      }
+      if ((fixings ? behind === 0 : tick.time === last.time) && repeats(tick, last))
+        return rejectRepeat(batch, tick);
+      if (behind >= 0 && this.#wentBack(tick, behind, batch)) return this.push(tick, batch);
+      if (behind > 0) return this.#backdated(tick, last, batch);
+      // A sampled step takes its latest tick, so one that was overtaken has nothing to add.
+      if (behind === 0) return !fixings && tick.time < last.time ? undefined : this.#accept(tick, batch);
     }
-
-    const nearLast = last !== null && tick.time - last.time <= maxGap;
-    const waiting = held.at(-1);
-    if (tick.time === waiting?.time) {
-      if (repeats(tick, waiting)) rejectRepeat(batch, tick);
-      else held[held.length - 1] = tick;
-      return;
-    }
-    if (waiting && !nearLast && tick.time >= waiting.time - maxGap) {
-      const vast = last !== null && held[0].time - last.time > Math.max(YEAR, 10 * maxGap);
-      const followers = vast ? VAST_LEAP_FOLLOWERS[intraday ? 'intraday' : 'fixings'] : 1;
-      if (held.push(tick) > followers) this.#release(batch);
-      return;
-    }
-    for (const each of held.splice(0))
-      reject(batch, each, 'future', `the feed went back to ${formatTime(tick.time)}`);
-    if (nearLast) this.#accept(tick, batch);
-    else held.push(tick);
+    if (asides.length === 0) return this.#ahead(tick, batch);
+    if (asides.some((aside) => this.#reaches(aside, tick, batch))) return this.push(tick, batch);
+    this.#ahead(tick, batch);
+    const joined = asides.find((aside) => this.#joins(aside) && this.#fitsBetter(aside));
+    if (!joined) return;
+    this.#bringBack(joined, batch).doubted = true;
   }
 
-  /** Nothing more will follow a lone held tick, so its leap decides: a closure's length is believed, years are not. */
+  /** Nothing more will come, so a leap's own length decides: a closure's is believed, and a vast one is not. */
   end(batch: ObservationBatch): void {
-    const { held } = this.#state;
-    while (held.length) {
-      const { last } = this.#state;
-      const believed =
-        !last || held.length > 1 || held[0].time - last.time <= 10 * Math.max(this.#clock.maxGap, DAY);
-      if (believed) this.#release(batch);
+    const state = this.#state;
+    if (state.early && this.#isYoung() && state.early.ticks.length > state.leaps[0].ticks.length)
+      this.#admitEarly(state.early, batch);
+    while (state.held.length) {
+      const { last, held, rhythm } = state;
+      const limit = Math.min(
+        vastLimit(this.#clock, rhythm),
+        held.length > 1 ? Infinity : 10 * Math.max(holdLimit(this.#clock, rhythm), DAY),
+      );
+      if (!last || held[0].time - last.time <= limit) this.#release(batch);
       else
-        reject(batch, held.pop() as Tick, 'future', `it ends the input, long after ${formatTime(last.time)}`);
+        rejectAll(batch, held.splice(0), 'future', `it ends the input, long after ${formatTime(last.time)}`);
     }
+    for (const aside of [...state.asides]) {
+      if (this.#joins(aside)) this.#bringBack(aside, batch);
+      else this.#drop(aside, batch);
+    }
+    this.#dropEarly(batch);
+  }
+
+  /** A tick later than the last. */
+  #ahead(tick: Tick, batch: ObservationBatch): void {
+    const { last, held, rhythm } = this.#state;
+    const limit = holdLimit(this.#clock, rhythm);
+    const near = last === null || tick.time - last.time <= limit;
+    const waiting = held.at(-1);
+    if (!waiting) return near ? this.#accept(tick, batch) : void held.push(tick);
+
+    const isVast = last !== null && held[0].time - last.time > vastLimit(this.#clock, rhythm);
+    if (tick.time === waiting.time) {
+      if (repeats(tick, waiting)) rejectRepeat(batch, tick);
+      else held[held.length - 1] = tick;
+    } else if (last && (near || tick.time < held[0].time - (this.#clock.fixings || isVast ? limit : 0))) {
+      if (isVast)
+        rejectAll(batch, held.splice(0), 'future', `the feed went back to ${formatTime(tick.time)}`);
+      else this.#setAside(held.splice(0), tick, batch);
+      this.push(tick, batch);
+    } else if (held.push(tick) > LONGEST_MISDATED_RUN) {
+      if (this.#isYoung())
+        rejectAll(batch, this.#undo(0, batch), 'late', `the feed starts at ${formatTime(held[0].time)}`);
+      this.#release(batch);
+    } else if (!isVast || slowedDown(held, limit)) this.#release(batch);
   }
 
   #release(batch: ObservationBatch): void {
@@ -80,11 +131,203 @@ export class Timeline {
   }
 
   #accept(tick: Tick, batch: ObservationBatch): void {
-    this.#state.last = tick;
-    this.#next(tick, batch);
+    const state = this.#state;
+    const { last, leaps, rhythm, asides, early } = state;
+    const silence = last ? tick.time - last.time : Infinity;
+    if (silence > leapLimit(this.#clock, rhythm))
+      leaps.push({ from: last, before: this.#next.save(), ticks: [] });
+    if (!last) state.first = tick.time;
+    else if (silence > 0) learnRhythm(rhythm, silence);
+    if (leaps.length) {
+      delete leaps[leaps.length - 1].doubted;
+      follow(leaps, tick);
+    }
+    state.last = tick;
+    this.#next.push(tick, batch);
+    if (asides.length) {
+      // Fixings wait until the feed has passed them: it may be filling in years of history.
+      const aging = asides.filter(({ ticks }) => !this.#clock.fixings || ticks[0].time < tick.time);
+      for (const aside of aging) if (++aside.age > LONGEST_MISDATED_RUN) this.#drop(aside, batch);
+    }
+    if (early && ++early.age > LONGEST_MISDATED_RUN) this.#dropEarly(batch);
+  }
+
+  /** Undoes the leap that a tick contradicts, if there is one. The tick is `behind` the last by that many steps. */
+  #wentBack(tick: Tick, behind: number, batch: ObservationBatch): boolean {
+    const { leaps, last } = this.#state;
+    const place = this.#order(tick.time);
+    const index = leaps.findLastIndex(({ from, ticks, doubted }) => {
+      const start = this.#order(ticks[0].time);
+      if (doubted && place === start) return !repeats(tick, ticks[0]);
+      if (!from || place <= this.#order(from.time)) return false;
+      // Within a step, ticks often overtake one another after a short pause.
+      if (behind === 0 && start - from.time < 10 * leapLimit(this.#clock, this.#state.rhythm)) return false;
+      // A run longer than its leap overlaps the true times. Among fixings that looks like a correction, and is one.
+      const overlaps =
+        !isSlow(this.#clock, this.#state.rhythm) &&
+        (last as Tick).time - tick.time >= (start - from.time) / 2 &&
+        !ticks.some((each) => each.time === tick.time && repeats(tick, each));
+      return place < start || overlaps;
+    });
+    if (index >= 0) this.#setAside([...this.#undo(index, batch), ...this.#state.held.splice(0)], tick, batch);
+    return index >= 0;
+  }
+
+  /** Takes back the ticks from a leap on, and gives them. */
+  #undo(index: number, batch: ObservationBatch): Tick[] {
+    const undone = this.#state.leaps.splice(index);
+    const [{ from, before, ticks }] = undone;
+    this.#state.last = from;
+    this.#state.rhythm.recent = [0, 0];
+    this.#next.restore(before, ticks[0].symbol, batch);
+    return undone.flatMap((leap) => leap.ticks);
+  }
+
+  #setAside(ticks: Tick[], back: Tick, batch: ObservationBatch): void {
+    const { asides, last } = this.#state;
+    asides.push({ ticks: ticks.sort((a, b) => a.time - b.time), age: 0, back, from: last?.time ?? null });
+    asides.sort((a, b) => a.ticks[0].time - b.ticks[0].time);
+    if (asides.length > MOST_ASIDES) this.#drop(asides[MOST_ASIDES], batch);
+  }
+
+  /** Decides on the ticks aside, once `tick` has come up to them. */
+  #reaches(aside: Aside, tick: Tick, batch: ObservationBatch): boolean {
+    const { last, rhythm, leaps, held } = this.#state;
+    const { fixings } = this.#clock;
+    const [first, end] = [aside.ticks[0], aside.ticks[aside.ticks.length - 1]];
+    if (this.#order(tick.time) < this.#order((fixings ? first : end).time)) return false;
+
+    const limit = leapLimit(this.#clock, rhythm);
+    if (tick.time - end.time > limit) return false;
+    const place = this.#order(tick.time);
+    const goesOn = place > this.#order(end.time);
+    const jumps = last !== null && tick.time - (held.at(-1) ?? last).time > limit;
+    // A fixing that jumps in among them corrects one. One that walks in gives the true rate for that date.
+    const overwrites =
+      !jumps && aside.ticks.some((each) => this.#order(each.time) === place && !repeats(tick, each));
+    if (fixings ? overwrites || !this.#fitsCalendar(aside) : !(goesOn && jumps)) {
+      this.#drop(aside, batch);
+      return true;
+    }
+    // So the ticks since were the misdated ones, if they leapt themselves. Among fixings they may have filled a gap.
+    const index = leaps.findIndex(({ from }) => (from?.time ?? null) === aside.from);
+    if (!fixings) {
+      const strays = [...(index < 0 ? [] : this.#undo(index, batch)), ...held.splice(0)];
+      rejectAll(batch, strays, 'late', `the feed went on from ${formatTime(end.time)}`);
+    }
+    this.#bringBack(aside, batch);
+    // The feed has now vouched for them twice.
+    leaps.length = 0;
+    return true;
+  }
+
+  /** Whether the feed has come to within a step, or a weekend, of the fixings aside. */
+  #joins(aside: Aside): boolean {
+    const { last } = this.#state;
+    if (!last || !this.#clock.fixings || last.time >= aside.ticks[0].time) return false;
+    const { step } = this.#clock;
+    let next = last.time + step;
+    for (let shut = 0; shut < 2 && !this.#next.opensOn(next); shut++) next += step;
+    return aside.ticks[0].time < next + step / 2 && this.#fitsCalendar(aside);
+  }
+
+  /** Whether their rates follow on from where the feed is now, better than they lead to where it went back. */
+  #fitsBetter({ ticks, back }: Aside): boolean {
+    const { rate } = this.#state.last as Tick;
+    return Math.abs(ticks[0].rate - rate) <= Math.abs(ticks[ticks.length - 1].rate - back.rate);
+  }
+
+  #fitsCalendar({ ticks }: Aside): boolean {
+    return ticks.every(({ time }) => this.#next.opensOn(time));
+  }
+
+  #bringBack(aside: Aside, batch: ObservationBatch): Leap {
+    const [first, ...later] = aside.ticks;
+    this.#remove(aside);
+    if (this.#state.held[0]?.time < first.time) this.#release(batch);
+    const { last, leaps } = this.#state;
+    const leap: Leap = { from: last, before: this.#next.save(), ticks: [] };
+    if (last && first.time <= last.time) {
+      for (const tick of aside.ticks) this.push(tick, batch);
+      return leap;
+    }
+    if (last && first.time - last.time <= leapLimit(this.#clock, this.#state.rhythm)) leaps.push(leap);
+    this.#accept(first, batch);
+    for (const tick of later) this.push(tick, batch);
+    return leap;
+  }
+
+  #drop(aside: Aside, batch: ObservationBatch): void {
+    if (this.#remove(aside))
+      rejectAll(batch, aside.ticks, 'future', `the feed went back to ${formatTime(aside.back.time)}`);
+  }
+
+  #remove(aside: Aside): boolean {
+    const index = this.#state.asides.indexOf(aside);
+    return index >= 0 && this.#state.asides.splice(index, 1).length > 0;
+  }
+
+  /** A tick for a step before the last's. */
+  #backdated(tick: Tick, last: Tick, batch: ObservationBatch): void {
+    const state = this.#state;
+    const { first, rhythm, leaps } = state;
+    const slow = isSlow(this.#clock, rhythm);
+    if (first !== null && tick.time < first && (slow || this.#isYoung()))
+      return this.#early(tick, first, batch);
+    if (!slow) return reject(batch, tick, 'late', `the feed has reached ${formatTime(last.time)}`);
+    // If its leap is undone and then brought back, it must come too.
+    const leap = leaps.findLast(({ ticks }) => ticks[0].time <= tick.time);
+    if (leap && leap.ticks.length < 2 * LONGEST_MISDATED_RUN) leap.ticks.push(tick);
+    this.#next.push(tick, batch);
+  }
+
+  /** A tick from before the `first`. */
+  #early(tick: Tick, first: number, batch: ObservationBatch): void {
+    const state = this.#state;
+    const limit = holdLimit(this.#clock, state.rhythm);
+    if (state.early?.age && !state.early.ticks.some(({ time }) => Math.abs(time - tick.time) <= limit))
+      this.#dropEarly(batch);
+    const early = (state.early = { ticks: state.early?.ticks ?? [], age: 0 });
+    const reachesFirst = this.#clock.fixings && first - tick.time <= limit;
+    if (early.ticks.push(tick) > LONGEST_MISDATED_RUN || reachesFirst) this.#admitEarly(early, batch);
+  }
+
+  #admitEarly({ ticks }: Stray, batch: ObservationBatch): void {
+    const state = this.#state;
+    state.early = null;
+    // The first ticks may be the misdated ones, so the symbol starts again without them.
+    if (this.#isYoung() && ticks.length > 1 && ticks[0].time < ticks[1].time) {
+      this.#setAside([...this.#undo(0, batch), ...state.held.splice(0)], ticks[0], batch);
+      for (const tick of ticks) this.push(tick, batch);
+      return;
+    }
+    for (const tick of ticks) {
+      state.first = Math.min(state.first ?? Infinity, tick.time);
+      this.#backdated(tick, state.last as Tick, batch);
+    }
+  }
+
+  #dropEarly(batch: ObservationBatch): void {
+    const { early, first } = this.#state;
+    if (early) rejectAll(batch, early.ticks, 'late', `the feed starts at ${formatTime(first as number)}`);
+    this.#state.early = null;
+  }
+
+  /** Whether all the symbol's ticks can still be taken back. */
+  #isYoung(): boolean {
+    return this.#state.leaps[0]?.from === null;
+  }
+
+  #order(time: number): number {
+    return orderOf(time, this.#clock);
   }
 }
 
-export function rejectRepeat(batch: ObservationBatch, tick: Tick): void {
-  reject(batch, tick, 'duplicate', 'it repeats the latest tick');
+/** A wrong clock keeps the feed's rhythm. Three ticks that are each far from the one before show a slower feed. */
+function slowedDown(held: Tick[], limit: number): boolean {
+  return held.length === 3 && held[1].time - held[0].time > limit && held[2].time - held[1].time > limit;
+}
+
+function rejectAll(batch: ObservationBatch, ticks: Tick[], reason: RejectReason, message: string): void {
+  for (const tick of ticks) reject(batch, tick, reason, message);
 }

@@ -1,5 +1,5 @@
 import { DAY, HOUR, lengthOf } from '@driftline/core';
-import { type Clock, SETTLING_TIMES } from './clock.ts';
+import { type Clock, SETTLING_TIMES, slotOf } from './clock.ts';
 
 const BUSINESS_DAYS = 252;
 const CALENDAR_DAYS = 365;
@@ -36,6 +36,13 @@ const isWeekend = (day: number): boolean => dayOfWeek(day) % 6 === 0;
 
 export function countFixing(calendar: Calendar, day: number): void {
   if (calendar.fixings++ < SETTLING_TIMES) calendar.daysOfWeek |= 1 << dayOfWeek(day);
+}
+
+/** Whether a daily series has had fixings on that day of the week. Until it has shown its week, any weekday may be one. */
+export function opensOn({ fixings, daysOfWeek }: Calendar, clock: Clock, time: number): boolean {
+  if (clock.step !== DAY) return true;
+  const day = slotOf(time, clock);
+  return (daysOfWeek & (1 << dayOfWeek(day))) !== 0 || (fixings < SETTLING_TIMES && !isWeekend(day));
 }
 
 /** Counts an intraday observation. `closure` is the silence before it in milliseconds, or 0 if it ends an open step. */

@@ -6,6 +6,7 @@
  *   options   JSON: the window and the sampling options, and the keys of the sums that are kept
  *   rows/N    the window's rows from N × 32 on, as little-endian doubles, row by row: time, rate, run,
  *             the covariates, and the filters' columns that the head lists
+ *   saved/N   JSON: the filters' states before row N, from which a repair goes on
  *   sealed/N  unbounded windows: the JSON of the sums so far, in pieces
  *
  * Sums and filters are stored by name and version, so a section can come, go or change without a new format.
@@ -51,13 +52,13 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
   const head: Head = { format: FORMAT, observer: track.observer.state, series: null };
 
   if (track.series) {
-    const { rates, state } = track.series;
+    const { rates, state, changedFrom } = track.series;
     const window = rates.head();
     const { start, end, sealedEnd } = window.marks;
     const neverWritten = partOfRow(stored.end) + 1;
     for (let part = partOfRow(stored.start); part < Math.min(partOfRow(start), neverWritten); part++)
       put(`rows/${part}`, null);
-    for (let part = partOfRow(Math.max(track.changedFrom, start)); part <= partOfRow(end - 1); part++) {
+    for (let part = partOfRow(Math.max(changedFrom, start)); part <= partOfRow(end - 1); part++) {
       const first = part * ROWS_PER_PART;
       const from = Math.max(first, start);
       put(
@@ -65,6 +66,12 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
         packRows(rates.window.rows.slice(from, Math.min(first + ROWS_PER_PART, end)), from - first),
       );
     }
+    for (let part = partOfRow(end - 1) + 1; part <= partOfRow(stored.end - 1); part++)
+      put(`rows/${part}`, null);
+    const { checkpoints = [] } = window;
+    for (const row of stored.checkpoints ?? []) if (!checkpoints.includes(row)) put(`saved/${row}`, null);
+    for (const row of checkpoints)
+      if (replanned || row >= changedFrom) put(`saved/${row}`, toJson(rates.checkpoint(row)));
     if (sealedEnd !== stored.sealedEnd || (replanned && sealedEnd > 0)) {
       const bytes = toJson(rates.sealed());
       const count = Math.ceil(bytes.length / SEALED_PART_BYTES);
@@ -77,14 +84,24 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
       stored.sealedParts = count;
     }
     const { sequence } = state;
-    if (replanned || track.changedFrom < Infinity || sequence !== stored.sequence)
+    if (replanned || changedFrom < Infinity || sequence !== stored.sequence)
       put('filters', toJson(rates.filters()));
-    Object.assign(stored, { start, end, sealedEnd, sequence });
+    Object.assign(stored, { start, end, sealedEnd, sequence, checkpoints });
+    track.series.changedFrom = Infinity;
     head.series = { state, window, sealedParts: stored.sealedParts };
   }
   put('head', toJson(head));
-  track.changedFrom = Infinity;
   track.dirty = false;
+}
+
+/** What deletes every stored part of a track. */
+export function deletionsOf({ symbol, stored }: Track): StatePart[] {
+  if (!stored) return [];
+  const parts = ['head', 'options', 'filters', ...(stored.checkpoints ?? []).map((row) => `saved/${row}`)];
+  for (let part = partOfRow(stored.start); part <= partOfRow(stored.end - 1); part++)
+    parts.push(`rows/${part}`);
+  for (let part = 0; part < stored.sealedParts; part++) parts.push(`sealed/${part}`);
+  return parts.map((part) => ({ symbol, part, value: null }));
 }
 
 /** A track from the latest value of each of its parts. */
@@ -97,7 +114,8 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
   const { head, options, sealed, filters } = parse(symbol, get);
   checkOptions(symbol, options, config.fixed);
   const observer = new Observer(config.settings, head.observer);
-  const track: Track = { symbol, config, observer, dirty: false, changedFrom: Infinity };
+  const track: Track = { symbol, config, observer, dirty: false };
+  track.stored = { start: 0, end: 0, sealedEnd: 0, sealedParts: 0 };
   if (!head.series) return track;
 
   const { state, window, sealedParts } = head.series;
@@ -107,10 +125,19 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
   const [had, wanted] = [layoutOf(state.covariates, window.columns), layoutOf(covariates, rates.columns)];
   const places = wanted.map((name) => had.indexOf(name));
   const rows = unpackRows(window.marks, { width: had.length, places }, (part) => get(`rows/${part}`));
-  rates.restore(window, rows, { sealed, filters });
-  track.stored = { ...window.marks, sealedParts, options: JSON.stringify(options) };
+  rates.restore(window, rows, {
+    sealed,
+    filters,
+    checkpoint: (row) => fromJson(get(`saved/${row}`)) as Parsed['filters'],
+  });
+  track.stored = {
+    ...window.marks,
+    sealedParts,
+    checkpoints: window.checkpoints,
+    options: JSON.stringify(options),
+  };
   // Rows of another layout must all be written again.
-  if (JSON.stringify(had) !== JSON.stringify(wanted)) track.changedFrom = 0;
+  if (JSON.stringify(had) !== JSON.stringify(wanted)) track.series.changedFrom = 0;
   return track;
 }
 

@@ -1,4 +1,5 @@
 import type { WindowMarks } from '@driftline/core';
+import { observerFromFormat1, clockFromFormat1 } from './migrate-observer.ts';
 import type { Head } from './format.ts';
 
 /** A symbol's JSON parts, parsed. */
@@ -31,10 +32,11 @@ export function fromFormat1({ head, options, sealed }: Parsed): Parsed {
   };
   const series = head.series && {
     ...head.series,
+    state: { ...head.series.state, clock: clockFromFormat1(head.series.state.clock, options) },
     window: { marks: (head.series as unknown as { marks: WindowMarks }).marks, starts: {} },
   };
   return {
-    head: { ...head, series },
+    head: { ...head, observer: observerFromFormat1(head.observer, options), series },
     options,
     filters: {},
     sealed: Object.fromEntries(Object.entries(all).map(([name, sums]) => [keyOf(name), sums])),

@@ -11,14 +11,13 @@ export interface Track {
   series?: Series;
   /** Whether it changed since it was last stored. */
   dirty: boolean;
-  /** The first row that changed since then. */
-  changedFrom: number;
   /** What the store holds of it, so that only changes are written. */
   stored?: {
     start: number;
     end: number;
     sealedEnd: number;
     sealedParts: number;
+    checkpoints?: number[];
     options?: string;
     sequence?: number;
   };

@@ -3,17 +3,17 @@ import { addedLater, declareSection } from '../../record/declaration.ts';
 import { view } from './view.ts';
 
 /** The kinds of alert that this release raises. A later release may add some, so readers accept any. */
-export const alertKinds = ['vol-up', 'vol-down', 'extreme-move'] as const;
+export const alertKinds = ['vol-up', 'vol-down', 'extreme-move', 'restated'] as const;
 export type AlertKind = (typeof alertKinds)[number];
 
 const alert = z.strictObject({
   kind: (z.string() as z.ZodType<AlertKind | (string & {})>).describe(
     `${alertKinds.map((kind) => `\`${kind}\``).join(', ')}; a later release may add kinds`,
   ),
-  time: z.iso.datetime().describe('Of the observation that raised it'),
+  time: z.iso.datetime().describe('Of the observation that raised it, or the earliest that was restated'),
   message: z.string(),
 });
-/** A change in vol or an extreme move. */
+/** A change in vol, an extreme move, or a change to past observations. */
 export type Alert = z.infer<typeof alert>;
 
 export const fields = {
