@@ -43,9 +43,9 @@ export class LocalMean {
 
     if (this.#weighting === 'gasser-muller') {
       // The intervals of the nodes just out of reach still overlap the kernel.
-      this.first = Math.max(first - 1, 0);
-      this.end = Math.min(end + 1, levels.length);
       const byNode = gasserMullerWeights(nodes, near.smoothing, level);
+      while (byNode[this.first - 1] > 0) this.first--;
+      while (byNode[this.end] > 0) this.end++;
       for (let node = this.first; node < this.end; node++) shares[node] = byNode[node] / nodes.sums[0][node];
     } else {
       for (let node = first; node < end; node++)
