@@ -237,6 +237,22 @@ describe('covariates', () => {
     ]);
   });
 
+  it('starts where a covariate was first recorded', () => {
+    const start = volume.findIndex((value, at) => at >= 4000 && !Number.isNaN(value));
+    const late = readWindow(
+      rates,
+      { with: 'covariates' },
+      { volume: volume.map((value, at) => (at < start ? NaN : value)) },
+    );
+    const alone = readWindow(
+      rates.slice(start - 1),
+      { with: 'covariates' },
+      { volume: volume.slice(start - 1) },
+    );
+    expect(late.covariates).toEqual(alone.covariates);
+    expect(codes(late, 'covariates')).toContain('window-cut');
+  });
+
   it('says why there is nothing to fit', () => {
     expect(codes(read(rates, { with: 'covariates' }), 'covariates')).toEqual(['no-covariates']);
     expect(codes(readWindow(rates, { with: 'covariates' }, {}), 'covariates')).toEqual(['unused-covariate']);

@@ -4,7 +4,7 @@ import { names, option, quote } from '@driftline/schema';
 import type { Estimate } from '../../record/estimate.ts';
 import * as z from 'zod';
 import type { ContextOf, Section } from '../../section.ts';
-import { historyOf, KEEPS, NEGLIGIBLE_WEIGHT } from '../../features/history.ts';
+import { KEEPS, NEGLIGIBLE_WEIGHT, noteCut } from '../../features/history.ts';
 import { trueMove } from '../../features/true-move.ts';
 import { covariates as declaration } from './declaration.ts';
 
@@ -47,14 +47,31 @@ export const covariatesSection: Section<typeof declaration, typeof options> = {
   read: (context) => ({ covariates: readCovariates(context) }),
 };
 
+/**
+ * The row from which a covariate was recorded. Values before it are not missing at random: there were none. That shows
+ * as a first gap of `FEWEST_COMPLETE` rows or more, and longer than any later one. A covariate that never varies has 0.
+ */
+function startOf(values: Float64Array): number {
+  const first = values.findIndex((value) => !Number.isNaN(value));
+  let [gap, longest, varies] = [0, FEWEST_COMPLETE - 1, false];
+  for (const value of values.subarray(Math.max(first, 0))) {
+    gap = Number.isNaN(value) ? gap + 1 : 0;
+    longest = Math.max(longest, gap);
+    varies ||= gap === 0 && value !== values[first];
+  }
+  return varies && first > longest ? first : 0;
+}
+
 function readCovariates(context: ContextOf<typeof declaration>): Covariates | null {
   const decline = (code: Parameters<typeof context.note>[0], message: string): null => {
     context.note(code, 'covariates', message);
     return null;
   };
-  const { rate, run, weight, covariates } = historyOf(context, 'covariates');
+  const { rate, run, weight, covariates } = context.recent;
+  const first = Math.max(0, ...Object.values(covariates).map(startOf));
+  noteCut(context, 'covariates', { count: rate.length - first, weight: weight?.[first] });
   const ends = [...rate.keys()].filter(
-    (end) => end > 0 && run[end] > 0 && (weight?.[end] ?? 1) >= NEGLIGIBLE_WEIGHT,
+    (end) => end >= Math.max(first, 1) && run[end] > 0 && (weight?.[end] ?? 1) >= NEGLIGIBLE_WEIGHT,
   );
   const given = Object.entries(covariates).map(([name, all]) => ({
     name,
@@ -63,9 +80,9 @@ function readCovariates(context: ContextOf<typeof declaration>): Covariates | nu
   if (given.length === 0)
     return decline('no-covariates', 'The ticks carry no covariates: name one with --covariate.');
   const used = given.filter(({ name, values }) => {
-    const first = values.find((value) => !Number.isNaN(value));
-    if (values.some((value) => !Number.isNaN(value) && value !== first)) return true;
-    const reason = first === undefined ? 'is never present' : 'never varies';
+    const seen = values.find((value) => !Number.isNaN(value));
+    if (values.some((value) => !Number.isNaN(value) && value !== seen)) return true;
+    const reason = seen === undefined ? 'is never present' : 'never varies';
     return decline('unused-covariate', `The covariate ${quote(name)} ${reason}, so it is left out.`);
   });
   if (used.length === 0) return null;
