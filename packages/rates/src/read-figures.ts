@@ -1,4 +1,5 @@
 import { noteCut } from './features/history.ts';
+import { namingHalfLife } from './half-life-notes.ts';
 import { fieldsOf, keepsOf } from './plan.ts';
 import type { RateWindow } from './rate-window.ts';
 import { emptyOf } from './record/declaration.ts';
@@ -68,7 +69,8 @@ export function readFigures(source: RateWindow, { stepsPerYear, containErrors }:
     const [top] = field.split('.');
     return (plan.sections.map(fieldsOf).find((fields) => fields.includes(top)) ?? [top]).every(isHidden);
   };
-  figures.notes = setup.settings.only ? notes.filter((note) => !isUnseen(note)) : notes;
+  const seen = setup.settings.only ? notes.filter((note) => !isUnseen(note)) : notes;
+  figures.notes = namingHalfLife(seen, contextFor({}));
   return figures as Figures;
 }
 
