@@ -24,3 +24,16 @@ export function clusteredPath(
   }
   return { rates, realisedVol: Math.sqrt(variance) };
 }
+
+/** Daily rates that revert to 5 with β = 1, whose variance is a GARCH(1, 1) with weights 0.08 and 0.9 and a mean of 1. */
+export function garchPath(length: number, seed: number): Float64Array {
+  const { normal } = seededRandom(seed);
+  const rates = new Float64Array(length).fill(5);
+  let variance = 1;
+  for (let day = 1; day < length; day++) {
+    const shock = Math.sqrt(variance) * normal();
+    rates[day] = rates[day - 1] + (5 - rates[day - 1]) / 252 + shock / Math.sqrt(252);
+    variance = 0.02 + 0.08 * shock ** 2 + 0.9 * variance;
+  }
+  return rates;
+}

@@ -10,6 +10,9 @@ export interface Parsed {
   filters: Record<string, unknown>;
 }
 
+/** The rows that a window in format 1 holds at least. */
+const ROWS_HELD = 2048;
+
 /**
  * Format 1 had no filters, and stored its sums without versions. Their names left out the options that shaped them,
  * which could not change, and the textbook lattices shared the plain one. Its rows are the same as today's.
@@ -35,10 +38,17 @@ export function fromFormat1({ head, options, sealed }: Parsed): Parsed {
     state: { ...head.series.state, clock: clockFromFormat1(head.series.state.clock, options) },
     window: { marks: (head.series as unknown as { marks: WindowMarks }).marks, starts: {} },
   };
+  // Its blocks of time lack two sums, which the rows give exactly if none has been let go.
+  const isRefolded = (name: string): boolean =>
+    name.startsWith('moveBlocks') && (series?.window.marks.end ?? 0) <= ROWS_HELD;
   return {
     head: { ...head, observer: observerFromFormat1(head.observer, options), series },
     options,
     filters: {},
-    sealed: Object.fromEntries(Object.entries(all).map(([name, sums]) => [keyOf(name), sums])),
+    sealed: Object.fromEntries(
+      Object.entries(all)
+        .filter(([name]) => !isRefolded(name))
+        .map(([name, sums]) => [keyOf(name), sums]),
+    ),
   };
 }

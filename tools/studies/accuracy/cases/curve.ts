@@ -1,7 +1,8 @@
 import type { Estimate } from '@driftline/rates/record';
 import { covers, mean, quantile } from '../../summary.ts';
+import { clusteredPath } from '../clustered.ts';
 import { estimateDaily, estimateTicks } from '../feed.ts';
-import { type Case, MOSTLY } from '../harness.ts';
+import { type Case, type Measure, MOSTLY, type Result, SHARE } from '../harness.ts';
 import { nameOf, pathOf, type Truth, trueVols } from '../level-vols.ts';
 import { quoteFeed } from '../quotes.ts';
 
@@ -35,11 +36,31 @@ function daily(truth: Truth, quickPaths?: number): Case {
     trial(seed) {
       const rates = pathOf(truth, seed);
       const [ours, textbook] = [{}, TEXTBOOK].map((options) =>
-        middleOf(estimateDaily(rates, options), rates, trueVols[truth.vol]),
+        middleOf(estimateDaily(rates, { ...options, only: 'curve' }), rates, trueVols[truth.vol]),
       );
       return {
         'vol band covers': [MOSTLY, ours.covered, textbook.covered],
         'mean squared error': [{ summary: 'ratio', atMost: bound }, ours.error, textbook.error],
+      };
+    },
+  };
+}
+
+function clustered(days: number): Case {
+  return {
+    name: `flat, clustered vol, ${days} days`,
+    paths: 500,
+    quickPaths: days === 1260 ? 40 : undefined,
+    trial(seed) {
+      const { rates, realisedVol } = clusteredPath(days, 1, seed);
+      const estimates = [{}, TEXTBOOK].map((options) => estimateDaily(rates, { ...options, only: 'curve' }));
+      const covering = (truth: number, measure: Measure): Result => {
+        const [ours, textbook] = estimates.map((estimate) => middleOf(estimate, rates, () => truth).covered);
+        return [measure, ours, textbook];
+      };
+      return {
+        "band covers the window's own vol": covering(realisedVol, MOSTLY),
+        'band covers the long-run vol': covering(1, days < 1260 ? SHARE : MOSTLY),
       };
     },
   };
@@ -79,6 +100,7 @@ export default [
     daily({ vol, days: 2520 }, vol === 'CIR' ? undefined : 40),
     daily({ vol, days: 2520, tails: 5 }),
   ]),
+  ...[252, 1260, 2520].map(clustered),
   bouncing(0.25, false),
   bouncing(0.5, false),
   bouncing(0.5, true),

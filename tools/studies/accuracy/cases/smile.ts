@@ -1,6 +1,6 @@
 import { chiSquareTail } from '@driftline/core';
 import { inverse, Matrix } from 'ml-matrix';
-import { clusteredPath } from '../clustered.ts';
+import { clusteredPath, garchPath } from '../clustered.ts';
 import { estimateDaily, estimateTicks } from '../feed.ts';
 import { type Case, SHARE } from '../harness.ts';
 import { nameOf, pathOf, type Truth } from '../level-vols.ts';
@@ -31,7 +31,7 @@ function falseShape(
     quickPaths,
     trial(seed) {
       const rates = simulate(seed);
-      const { smile } = estimateDaily(rates);
+      const { smile } = estimateDaily(rates, { only: 'smile' });
       return { 'not called flat': [{ ...SHARE, atMost }, smile?.shape !== 'flat', whiteRejects(rates)] };
     },
   };
@@ -45,7 +45,7 @@ function trueShape(truth: Truth, shape: string): Case {
     trial: (seed) => ({
       'called its true shape': [
         { ...SHARE, atLeast: 0.8 },
-        estimateDaily(pathOf(truth, seed)).smile?.shape === shape,
+        estimateDaily(pathOf(truth, seed), { only: 'smile' }).smile?.shape === shape,
       ],
     }),
   };
@@ -70,11 +70,12 @@ export default [
     }),
     falseShape(
       `clustered vol, ${days} days`,
-      0.15,
+      0.07,
       (seed) => clusteredPath(days, 1, seed).rates,
       days === 1260 ? 100 : undefined,
     ),
   ]),
+  falseShape('GARCH(1, 1) vol, 1260 days', 0.07, (seed) => garchPath(1260, seed)),
   bouncing,
   ...[undefined, 5].flatMap((tails) => [
     trueShape({ vol: 'U', days: 2520, tails }, 'smile'),

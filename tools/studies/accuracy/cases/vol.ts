@@ -12,7 +12,7 @@ function steadyVol(length: number, degreesOfFreedom?: number, halfLife?: string)
     quickPaths: length === 252 ? 300 : undefined,
     trial(seed) {
       const rates = simulate({ params: { sigma: 1 }, length, degreesOfFreedom, seed });
-      const { vol } = estimateDaily(rates, { halfLife });
+      const { vol } = estimateDaily(rates, { halfLife, only: 'vol' });
       return { 'vol interval covers': [MOSTLY, covers(vol, 1), covers(textbookVol(rates, 252), 1)] };
     },
   };
@@ -23,10 +23,10 @@ function clusteredVol(length: number): Case {
     name: `clustered vol, ${length} days`,
     trial(seed) {
       const { rates, realisedVol } = clusteredPath(length, 0.5, seed);
-      const [{ vol }, textbook] = [estimateDaily(rates), textbookVol(rates, 252)];
+      const [{ vol }, textbook] = [estimateDaily(rates, { only: 'vol' }), textbookVol(rates, 252)];
       return {
         "covers the window's own vol": [MOSTLY, covers(vol, realisedVol), covers(textbook, realisedVol)],
-        'covers the long-run vol': [SHARE, covers(vol, 1), covers(textbook, 1)],
+        'covers the long-run vol': [length < 1260 ? SHARE : MOSTLY, covers(vol, 1), covers(textbook, 1)],
       };
     },
   };

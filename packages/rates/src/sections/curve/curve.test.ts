@@ -208,6 +208,15 @@ describe('options', () => {
     expect(estimate(ckls.slice(0, 953), { bandwidth }).curve.bandwidth / size).toBeCloseTo(1, 5);
   });
 
+  it('widens a bandwidth that the bins cannot resolve, unless the quotes lie on them', () => {
+    const [binned, quoted] = [ckls, ckls.map((rate) => Math.round(100 * rate) / 100)].map((rates) =>
+      estimate(rates, { bandwidth: 1e-5 }),
+    );
+    expect(binned.curve.bandwidth).toBeGreaterThan(5e-4);
+    expect(noted(binned, 'curve')).toContain('coarse-bins');
+    expect(quoted.curve.bandwidth).toBe(1e-5);
+  });
+
   it.each([
     { bandwidth: 0 },
     { bandwidth: 'wide' },

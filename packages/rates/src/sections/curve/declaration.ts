@@ -39,6 +39,9 @@ export const curve = declareSection({
       'The curves are null at a level that lies in a gap, or has under 10 kernel-weighted moves (5 if pinned).',
     'borrowed-vol':
       "Few moves start near the latest level, so its vol is the nearest level's, with a wider band.",
+    'quiet-spell':
+      'The last 60 days were much quieter than the curve at the latest level, so `current.vol` is lowered towards their vol.',
+    'coarse-bins': 'The stored bins of the level cannot resolve `--bandwidth`, so a wider one is used.',
     'beyond-edge': 'The rate passes `--lower-edge` or `--upper-edge`.',
     'level-tracks-time':
       'Level and time correlate beyond 0.9, so the curves may show a change over time, not by level.',

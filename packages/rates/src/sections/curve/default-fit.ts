@@ -14,6 +14,7 @@ import { asDrift } from '../../textbook/figures.ts';
 import type { CurveFit } from './fit.ts';
 import type { CurveLayout } from './layout.ts';
 import type { Pilot } from './pilot.ts';
+import { quietFloor, towardsQuiet } from './quiet.ts';
 
 /** Bandwidths to try for vol, in standard deviations of the level. */
 const CANDIDATES = [4, 2, 1.2, 0.75, 0.5, 0.33, 0.22, 0.15];
@@ -34,7 +35,7 @@ const [FARTHEST_BORROWED, DOUBT_PER_SD] = [3, 2];
  * narrower fit, whose bias is small beside its error. The band is that fit's, and reaches at least to the smooth one.
  */
 export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: number): CurveFit {
-  const { moves, sd, tick, dispersion } = pilot;
+  const { moves, sd, tick, dispersion, bandDispersion } = pilot;
   const { steps, noise } = moves;
   const { kernel, bandwidth: given } = layout.smoothing;
   const pinned = layout.pinned ? given : undefined;
@@ -51,14 +52,19 @@ export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: numb
   const forBand = bandBandwidth === driftBandwidth ? forDrift : near(bandBandwidth);
   const localLine = new LocalMean(forDrift, 'local-linear');
   const errorAt = logVarianceError(forBand, Math.max(dispersion, GAUSSIAN_DISPERSION));
+  const bandErrors = Z95 * Math.sqrt(Math.max(bandDispersion / Math.max(dispersion, GAUSSIAN_DISPERSION), 1));
   const pooled = meanSquare(nodes);
   const perYear = stepsPerYear / steps;
   const annualised = (variance: number): number => Math.sqrt(Math.max(variance - noise, 0) * perYear);
 
+  const fewestNearby = ((FEWEST_NEARBY * steps - 1e-6) * nodes.squaredWeight) / nodes.weight;
+  // Under quote noise the smallest moves are noise, and no sign of a quiet rate.
+  const floor = pinned || noise > 0 ? null : quietFloor(moves.nodes, LOCAL * sd);
+
   const driftAt = (point: number): Figure | null => {
     // A wide kernel reaches across a gap in the levels, but the data say nothing there.
     if (distanceToLevels(moves.nodes, point) > 1.5 * given * kernel.sd) return null;
-    if (!(localLine.centreOn(point) && forDrift.nonZero >= FEWEST_NEARBY * steps - 1e-6)) return null;
+    if (!(localLine.centreOn(point) && forDrift.nonZero >= fewestNearby)) return null;
     const { value, se } = localLine.withError(1);
     return asDrift({ value: value * perYear, se: se * Math.sqrt(steps) * perYear });
   };
@@ -70,15 +76,16 @@ export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: numb
     const nearby = localVariance(forBand, pooled);
     const error = errorAt(point);
     const oneError = Math.exp(error);
-    const band = Math.exp(Z95 * error);
+    const band = Math.exp(bandErrors * error);
     // The smooth fit borrows from other levels. Where the nearby moves disagree with it, they prevail.
     const variance = Math.min(Math.max(smooth, nearby / oneError), nearby * oneError);
     if (!(variance > noise)) return null;
-    return bounded(
+    const vol = bounded(
       annualised(variance),
       annualised(Math.min(nearby / band, smooth)),
       annualised(Math.max(nearby * band, smooth)),
     );
+    return floor && point <= floor.top ? towardsQuiet(vol, floor, stepsPerYear) : vol;
   };
   const borrowedAt = (point: number): Figure | null => {
     const distance = (level: number): number => Math.abs(level - point) / sd;

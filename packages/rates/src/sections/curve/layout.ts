@@ -17,6 +17,8 @@ export interface CurveLayout {
   smoothing: Smoothing;
   /** Whether the user's bandwidth holds for every curve. */
   pinned: boolean;
+  /** Whether it had to be widened to what the bins resolve. */
+  widened: boolean;
   grid: number[];
   /** The grid, and then the latest level. */
   points: number[];
@@ -24,6 +26,8 @@ export interface CurveLayout {
 
 /** The share of the density that the default grid may leave out. */
 const MOST_SPILT = 0.1;
+/** Linear binning adds spacing²/6 to a kernel's variance: with this many bins, 2% to its width. */
+const BINS_PER_SD = 2;
 
 /** The layout of the curves; null when all moves start from one level. */
 export const curveLayout = feature(
@@ -41,15 +45,17 @@ export const curveLayout = feature(
     const nodes = context.shared(moveNodes);
     if (!hasSpread(nodes)) return null;
     const { kernel, bandwidth, grid, lowerEdge: lower, upperEdge: upper } = context.settings;
+    const asked = bandwidthOf(context, nodes);
+    const pinned = typeof bandwidth === 'number' || (bandwidth?.rule ?? 'likelihood') !== 'likelihood';
     const smoothing = {
       kernel: kernels[kernel],
-      bandwidth: bandwidthOf(context, nodes),
+      bandwidth: pinned ? resolved(context, nodes, asked) : asked,
       edges: { lower, upper },
     };
-    const pinned = typeof bandwidth === 'number' || (bandwidth?.rule ?? 'likelihood') !== 'likelihood';
     const levels = grid ?? (pinned ? evenGrid(nodes) : gridHolding(nodes, smoothing));
     const { rate } = context.recent;
-    return { smoothing, pinned, grid: levels, points: [...levels, rate[rate.length - 1]] };
+    const widened = smoothing.bandwidth > asked;
+    return { smoothing, pinned, widened, grid: levels, points: [...levels, rate[rate.length - 1]] };
   },
 );
 
@@ -71,6 +77,18 @@ function gridHolding(nodes: Nodes, { kernel, bandwidth, edges }: Smoothing): num
     Math.max(from - 3 * width, Math.min(lower, from)),
     Math.min(to + 3 * width, Math.max(upper, to)),
   ]);
+}
+
+/**
+ * The bandwidth, widened if a long window's bins are too coarse for it, as where `--bandwidth` was added after its old
+ * rows had gone. Binning leaves quotes that fall on the nodes as they are, so those take any.
+ */
+function resolved(context: Context, { spacing }: Nodes, bandwidth: number): number {
+  const narrowest = (BINS_PER_SD * spacing) / kernels[context.settings.kernel].sd;
+  const isOnNode = (level: number): boolean => Math.abs(level / spacing - Math.round(level / spacing)) < 1e-6;
+  const { rate } = context.recent;
+  const holds = bandwidth >= narrowest || rate.length === context.observations || rate.every(isOnNode);
+  return holds ? bandwidth : narrowest;
 }
 
 function bandwidthOf({ settings, observations }: Context, nodes: Nodes): number {

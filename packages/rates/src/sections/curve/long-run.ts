@@ -1,4 +1,5 @@
 import type { Nodes } from '@driftline/kernel';
+import type { Dispersion } from '../../features/clustering.ts';
 import type { Block } from './time-blocks.ts';
 
 /**
@@ -6,7 +7,11 @@ import type { Block } from './time-blocks.ts';
  * clusters in time it is many times their plain variance, and the data say that much less about the curve.
  * Autocovariances of the blocks are added in pairs for as long as a pair is positive (Geyer's rule).
  */
-export function longRunDispersion(blocks: Block[], { levels }: Nodes, variances: number[]): number {
+export function longRunDispersion(
+  blocks: Block[],
+  { levels }: Nodes,
+  variances: number[],
+): Omit<Dispersion, 'plain'> {
   let node = 0;
   const varianceAt = (level: number): number => {
     while (node > 0 && levels[node] > level) node--;
@@ -23,18 +28,18 @@ export function longRunDispersion(blocks: Block[], { levels }: Nodes, variances:
     total += ratio;
     return ratio;
   });
-  if (!(total > 0)) return 0;
+  if (!(total > 0)) return { longRun: 0, lags: 0 };
   const residuals = ratios.map((ratio, block) => (ratio * count) / total - blocks[block].moves);
   const covariance = (lag: number): number => {
     let sum = 0;
     for (let block = lag; block < residuals.length; block++) sum += residuals[block] * residuals[block - lag];
     return sum / count;
   };
-  let dispersion = -covariance(0);
-  for (let lag = 0; lag <= blocks.length / 4; lag += 2) {
+  let [longRun, lag] = [-covariance(0), 0];
+  for (; lag <= blocks.length / 4; lag += 2) {
     const pair = covariance(lag) + covariance(lag + 1);
     if (pair <= 0) break;
-    dispersion += 2 * pair;
+    longRun += 2 * pair;
   }
-  return dispersion;
+  return { longRun, lags: (lag * count) / blocks.length };
 }

@@ -17,6 +17,8 @@ export interface CurveMoves {
 
 /** Exponential weights have the effective count of about this many half-lives. */
 const HALF_LIVES = 3;
+/** The shorter a block, the better its opening level stands for the rest. With half as many the smile test loses power. */
+const MOST_BLOCKS = 256;
 /** Shares of a move's square that are noise: above the first a longer horizon is tried, above the second none will do. */
 const [ENOUGH_SIGNAL, TOO_NOISY] = [0.5, 0.85];
 
@@ -25,7 +27,7 @@ function blocksOver(steps: number): Statistic<TimeBlocks> {
     name: `moveBlocks${steps}`,
     lookback: steps,
     create: ({ step, halfLife = Infinity }) =>
-      new TimeBlocks(Math.max(8, 4 * steps) * step, HALF_LIVES * halfLife),
+      new TimeBlocks(Math.max(8, 4 * steps) * step, HALF_LIVES * halfLife, MOST_BLOCKS),
     fold: (blocks, { path, from }) => blocks.add(path, from, steps),
   };
 }

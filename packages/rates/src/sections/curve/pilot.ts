@@ -12,6 +12,7 @@ import {
   varianceCurve,
 } from '@driftline/kernel';
 import { effectiveCount } from '@driftline/numerics';
+import { intervalDispersion } from '../../features/clustering.ts';
 import { changesOf, moveNodes } from '../../features/move-lattice.ts';
 import { feature } from '../../section.ts';
 import { longRunDispersion } from './long-run.ts';
@@ -36,6 +37,8 @@ export interface Pilot {
   variances: number[];
   /** The long-run variance of a squared move over its fit: 2 for independent Gaussian moves. */
   dispersion: number;
+  /** The same, widened for its own error. */
+  bandDispersion: number;
 }
 
 export type NoPilot = Failure<CommonCode>;
@@ -45,7 +48,7 @@ export const pilotFit = feature({ needs: () => [curveMoves] }, (context): Pilot 
   const nodes = context.shared(moveNodes);
   if (nodes.weight > 1 && meanSquare(nodes) < UNDERFLOW)
     return failure('constant-rate', 'The rate is constant.');
-  if (changesOf(nodes) < FEWEST_MOVES - 1e-6)
+  if (!(changesOf(nodes) * effectiveCount(nodes) > (FEWEST_MOVES - 1e-6) * nodes.weight))
     return failure('few-moves', `It takes at least ${FEWEST_MOVES} moves that are not zero.`);
   if (!hasSpread(nodes)) return failure('one-level', 'All moves start from the same level.');
   const moves = context.shared(curveMoves);
@@ -63,6 +66,9 @@ function fitPilot(moves: CurveMoves): Pilot {
   const { variances, dispersion } = varianceCurve(nodes, smoothing);
   // The squares of overlapping k-step moves are correlated, by this much in all if the moves are Gaussian.
   const overlap = (2 * steps * steps + 1) / (3 * steps);
-  const longRun = Math.max(dispersion * overlap, longRunDispersion(blocks, nodes, variances));
-  return { moves, nodes, sd, tick, smoothing, variances, dispersion: longRun };
+  const plain = dispersion * overlap;
+  const { longRun: overBlocks, lags } = longRunDispersion(blocks, nodes, variances);
+  const longRun = Math.max(plain, overBlocks);
+  const bandDispersion = intervalDispersion({ plain, longRun, lags }, effectiveCount(fine));
+  return { moves, nodes, sd, tick, smoothing, variances, dispersion: longRun, bandDispersion };
 }

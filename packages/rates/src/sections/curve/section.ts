@@ -8,6 +8,7 @@ import type { CurveFit } from './fit.ts';
 import { type CurveLayout, curveLayout } from './layout.ts';
 import { options } from './options.ts';
 import { type NoPilot, pilotFit } from './pilot.ts';
+import { latestMoves, towardsQuiet } from './quiet.ts';
 import { textbookFit } from './textbook-fit.ts';
 import { tracksTime } from './tracks-time.ts';
 import { curve as declaration } from './declaration.ts';
@@ -38,7 +39,14 @@ export const curveSection: Section<typeof declaration, typeof options> = {
     const density = new KernelDensity({ kernel, bandwidth, edges, points: grid }).readFrom(
       pinned || smoother ? nodes : coarsen(nodes, (bandwidth * smoothing.kernel.sd) / 4),
     );
-    fit.vol[grid.length] = currentVol(context, fit);
+    const atLevel = currentVol(context, fit);
+    fit.vol[grid.length] = atLevel && !pinned && !smoother ? whileOnHold(context, atLevel) : atLevel;
+    if (layout.widened)
+      context.note(
+        'coarse-bins',
+        'curve',
+        'The levels are binned too coarsely for --bandwidth, so `curve.bandwidth` is wider.',
+      );
     addNotes(context, fit.vol.slice(0, -1));
     const shown = driftMethodOf(context.settings) ? withPinnedCurves(context, fit, bandwidth) : fit;
     const [drift, vol] = [shown.drift, shown.vol].map((figures) => figures.slice(0, -1));
@@ -88,6 +96,19 @@ function currentVol(context: ContextOf<typeof declaration>, fit: CurveFit): Figu
   else
     context.note('sparse-level', 'current', 'The moves near the latest level are too few to tell its vol.');
   return borrowed;
+}
+
+/** A rate on hold is quiet at a level that it once passed through in a storm, which a curve in the level cannot show. */
+function whileOnHold(context: ContextOf<typeof declaration>, vol: Figure): Figure {
+  const latest = context.intraday ? null : latestMoves(context.recent);
+  const lowered = latest ? towardsQuiet(vol, latest, context.stepsPerYear) : vol;
+  if (lowered !== vol)
+    context.note(
+      'quiet-spell',
+      'current',
+      'The last 60 days were much quieter than the curve at this level, so the vol is lowered towards theirs.',
+    );
+  return lowered;
 }
 
 function addNotes(context: ContextOf<typeof declaration>, vols: (Figure | null)[]): void {

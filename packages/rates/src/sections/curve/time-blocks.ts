@@ -6,19 +6,21 @@ export interface Block {
   /** The stretch is [key, key + 1) × the block length. */
   key: number;
   moves: number;
+  /** The level that the first move starts from: none of the block's moves has had an effect on it. */
+  opening: number;
   /** The mean of the moves' starting levels, and their squared distances from it, summed. */
   level: number;
   levelSquares: number;
-  /** Σ move². */
+  /** Σ|move| and Σ move². */
+  sizes: number;
   squares: number;
 }
 
 export interface TimeBlocksSnapshot {
   length: number;
-  blocks: Block[];
+  /** State format 1 has no `opening` or `sizes`. */
+  blocks: (Omit<Block, 'opening' | 'sizes'> & Partial<Block>)[];
 }
-
-const MOST_BLOCKS = 128;
 
 /**
  * Realised variance and mean level by stretch of time: what a lattice forgets, namely the order of the moves.
@@ -30,11 +32,13 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
   blocks: Block[] = [];
   #length: number;
   readonly #horizon: number;
+  readonly #most: number;
 
-  /** Both in milliseconds. */
-  constructor(shortest: number, horizon = Infinity) {
+  /** Spans are in milliseconds. */
+  constructor(shortest: number, horizon = Infinity, most = 128) {
     this.#length = shortest;
     this.#horizon = horizon;
+    this.#most = most;
   }
 
   /** Adds the `steps`-step moves that end at `from` or later. Allocates one object a block. */
@@ -44,21 +48,24 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
       const closes = (key + 1) * this.#length;
       const origin = rate[row];
       let moves = 0;
+      let opening = 0;
       let gaps = 0;
       let squaredGaps = 0;
+      let sizes = 0;
       let squares = 0;
       do {
         if (run[row] < steps) continue;
         const gap = rate[row - steps] - origin;
         const move = rate[row] - rate[row - steps];
-        moves++;
+        if (moves++ === 0) opening = rate[row - steps];
         gaps += gap;
         squaredGaps += gap * gap;
+        sizes += Math.abs(move);
         squares += move * move;
       } while (++row < rate.length && time[row] < closes);
       if (moves === 0) continue;
       const levelSquares = squaredGaps - (gaps * gaps) / moves;
-      this.#append(key, { key, moves, level: origin + gaps / moves, levelSquares, squares });
+      this.#append(key, { key, moves, opening, level: origin + gaps / moves, levelSquares, sizes, squares });
       this.#keepBudget();
     }
   }
@@ -80,7 +87,10 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
 
   restore({ length, blocks }: TimeBlocksSnapshot): void {
     this.#length = length;
-    this.blocks = blocks.map((block) => ({ ...block }));
+    this.blocks = blocks.map(({ key, moves, level, levelSquares, squares, ...rest }) => {
+      const { opening = level, sizes = Math.sqrt((2 / Math.PI) * squares * moves) } = rest;
+      return { key, moves, opening, level, levelSquares, sizes, squares };
+    });
   }
 
   #append(key: number, block: Block): void {
@@ -88,8 +98,8 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
     const last = blocks.length > 0 ? blocks[blocks.length - 1] : undefined;
     if (last?.key !== key) {
       // Spelt out, because a spread would be most of a merge's cost.
-      const { moves, level, levelSquares, squares } = block;
-      blocks.push({ key, moves, level, levelSquares, squares });
+      const { moves, opening, level, levelSquares, sizes, squares } = block;
+      blocks.push({ key, moves, opening, level, levelSquares, sizes, squares });
       return;
     }
     const gap = block.level - last.level;
@@ -97,13 +107,14 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
     last.level += gap * share;
     last.levelSquares += block.levelSquares + gap * gap * share * last.moves;
     last.moves += block.moves;
+    last.sizes += block.sizes;
     last.squares += block.squares;
   }
 
   #keepBudget(): void {
     const oldest = (this.blocks.at(-1)?.key ?? 0) - this.#horizon / this.#length;
     while (this.blocks[0]?.key < oldest) this.blocks.shift();
-    while (this.blocks.length > MOST_BLOCKS) this.#coarsen();
+    while (this.blocks.length > this.#most) this.#coarsen();
   }
 
   #coarsen(): void {

@@ -1,3 +1,5 @@
+import { dot, sumOf } from '@driftline/numerics';
+
 /** One observation of y = b₀ + b₁·first + b₂·second + error. */
 export interface Row {
   first: number;
@@ -15,28 +17,28 @@ interface Errors {
 
 const CANDIDATES: Errors[] = [
   { persistence: 0, ratio: 0 },
-  ...[0.5, 0.8, 0.95].flatMap((persistence) => [0.15, 0.5, 1.5, 6].map((ratio) => ({ persistence, ratio }))),
-  ...[3, 30].map((ratio) => ({ persistence: 0.99, ratio })),
+  ...[0.8, 0.9, 0.97].flatMap((persistence) => [0.3, 1, 3, 10].map((ratio) => ({ persistence, ratio }))),
+  { persistence: 0.99, ratio: 30 },
 ];
 
 /**
  * The p-value of the F-test that b₁ = b₂ = 0, by generalised least squares under errors that are an AR(1) plus
- * noise. Their shape is chosen from a fixed grid by restricted maximum likelihood. Null if the regressors are
- * collinear or the fit is exact. O(rows).
+ * noise. Their shape is not known, so the p-values of a grid of shapes are averaged by restricted likelihood: the
+ * likeliest alone lets the regressors take the credit for slow errors. Null if the regressors are collinear or the fit
+ * is exact. O(rows).
  */
 export function persistentTest(rows: Row[]): number | null {
   const freedom = rows.length - 3;
-  let least = Infinity;
-  let pValue: number | null = null;
+  const [logLikelihoods, pValues]: number[][] = [[], []];
   for (const errors of CANDIDATES) {
     const fit = regress(rows, errors);
     if (!fit) return null;
-    const score = Math.log(fit.determinant) + freedom * Math.log(fit.residual);
-    if (score >= least) continue;
-    least = score;
-    pValue = (fit.total / fit.residual) ** (-freedom / 2);
+    logLikelihoods.push(-(Math.log(fit.determinant) + freedom * Math.log(fit.residual)) / 2);
+    pValues.push((fit.total / fit.residual) ** (-freedom / 2));
   }
-  return pValue;
+  const best = Math.max(...logLikelihoods);
+  const weights = logLikelihoods.map((each) => Math.exp(each - best));
+  return dot(weights, pValues) / sumOf(weights);
 }
 
 interface Regression {

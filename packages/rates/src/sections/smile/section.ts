@@ -1,5 +1,5 @@
 import { type Failure, failure, isFailure } from '@driftline/core';
-import { bulkOf } from '@driftline/kernel';
+import { bulkOf, levelQuantile } from '@driftline/kernel';
 import type { Estimate } from '../../record/estimate.ts';
 import type { Section } from '../../section.ts';
 import { persistentTest } from './persistent-test.ts';
@@ -12,6 +12,8 @@ const FEWEST_BLOCKS = 12;
 const SIGNIFICANCE = 0.05;
 /** Added to each block's variance, as a share of the median, so that a quiet block has a logarithm. */
 const OFFSET = 0.02;
+/** Levels are squeezed within this many standard deviations of their median, so that one excursion cannot set the fit. */
+const FARTHEST = 2;
 
 const median = (values: number[]): number => selectMiddle(new Float64Array(values));
 
@@ -29,26 +31,34 @@ export const smileSection: Section<typeof declaration> = {
 };
 
 /**
- * Regresses the log realised variance of blocks of time on their mean level and squared level. The errors may
- * persist, so that a stormy year spent at one level is not taken for a smile.
+ * The log variance of a block of time is a quadratic in its opening level, plus a vol that persists, which a Kalman
+ * filter follows. So a stormy year spent at one level is not taken for a smile. The block's mean level would not do:
+ * large moves carry the rate to the extremes, and would seem to be caused by them.
  */
 function testSmile(pilot: Pilot): NonNullable<Estimate['smile']> | Failure<keyof typeof declaration.notes> {
   const [from, to] = bulkOf(pilot.moves.nodes);
   const usual = median(pilot.moves.blocks.map(({ moves }) => moves));
   const blocks = pilot.moves.blocks.filter(
-    ({ moves, level }) => 2 * moves >= usual && level > from - pilot.sd && level < to + pilot.sd,
+    ({ moves, opening }) => 2 * moves >= usual && opening > from - pilot.sd && opening < to + pilot.sd,
   );
   if (blocks.length < FEWEST_BLOCKS) return failure('too-few-blocks', 'The window is too short.');
-  const variances = blocks.map(({ squares, moves }) => squares / moves);
+  // Under fat tails the mean size of the moves tells their scale better than the mean square does.
+  const variances = blocks.map(({ sizes, moves }) => (sizes / moves) ** 2);
   const typical = median(variances);
   if (typical === 0) return failure('rarely-moves', 'The rate is unchanged most of the time.');
   if (variances.every((variance) => Math.abs(variance / typical - 1) < 1e-6))
     return { shape: 'flat', pValue: 1 };
 
-  const rows = blocks.map(({ level, levelSquares, moves }, block) => {
-    const first = (level - (from + to) / 2) / pilot.sd;
-    const second = first ** 2 + levelSquares / moves / pilot.sd ** 2;
-    return { first, second, y: Math.log(variances[block] / typical + OFFSET), noise: usual / moves };
+  const centre = levelQuantile(pilot.nodes, 0.5);
+  const rows = blocks.map(({ opening, moves }, block) => {
+    const distance = (opening - centre) / pilot.sd;
+    const first = distance / Math.sqrt(1 + (distance / FARTHEST) ** 2);
+    return {
+      first,
+      second: first ** 2,
+      y: Math.log(variances[block] / typical + OFFSET),
+      noise: usual / moves,
+    };
   });
   const pValue = persistentTest(rows);
   if (pValue === null) return failure('too-few-levels', 'The rate visits too few levels.');

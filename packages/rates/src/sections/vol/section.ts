@@ -6,7 +6,7 @@ import { gapMoves } from '../../features/gaps.ts';
 import { horizonsOf } from '../../features/horizons.ts';
 import { type Candidate, chosenCandidate, noiseCandidates, quoteNoise } from '../../features/quote-noise.ts';
 import { rounding } from '../../features/rounding.ts';
-import { moveSize, type MoveSize } from '../../features/squared-moves.ts';
+import { moveSize, type MoveSize, varianceInterval } from '../../features/squared-moves.ts';
 import { vol as declaration } from './declaration.ts';
 import { reversionOf } from '../drift/reversion.ts';
 
@@ -43,16 +43,11 @@ export const volSection: Section<typeof declaration> = {
   },
 };
 
-/** The mean squared move. Its error is skewed, but that of 1/vol is close to normal even under fat tails. */
 function plainVariance(context: Context, { meanSquare, relativeVariance }: MoveSize): StepVariance {
-  const reach = (Z95 * Math.sqrt(relativeVariance)) / 2;
-  // 1/(1 − reach) to second order: past that, the normal approximation that it rests on has failed.
-  const high = meanSquare * (1 + reach + reach ** 2) ** 2;
-  let low = meanSquare / (1 + reach) ** 2;
+  const variance = varianceInterval(meanSquare, relativeVariance);
   // Intraday noise too faint to detect may still be there, so the low end allows for it.
   const robust = context.shared(noiseCandidates).at(0);
-  if (robust) low = Math.min(low, lowEnd(robust));
-  return { value: meanSquare, low, high };
+  return robust ? { ...variance, low: Math.min(variance.low, lowEnd(robust)) } : variance;
 }
 
 function lessNoise(context: Context): StepVariance | null {

@@ -1,0 +1,19 @@
+/** A long-run variance up to this multiple of the plain one may be chance; past it, vol is taken to cluster. */
+export const CLUSTERED = 1.5;
+
+/** The variance of a squared move over its mean squared: alone, and with its autocovariances up to `lags` added. */
+export interface Dispersion {
+  plain: number;
+  longRun: number;
+  lags: number;
+}
+
+/**
+ * The dispersion for a 95% normal interval. A window of `count` moves holds only ν = count/(2·lags + 1) − 1 free
+ * looks at how vol clusters, so the clustered part is widened as Student's t would, by its Cornish-Fisher series.
+ */
+export function intervalDispersion({ plain, longRun, lags }: Dispersion, count: number): number {
+  const freedom = Math.max(count / (2 * lags + 1) - 1, 2);
+  const widening = 1 + 1.21 / freedom + 1.44 / freedom ** 2 + 1.3 / freedom ** 3;
+  return longRun + Math.max(longRun - CLUSTERED * plain, 0) * (widening ** 2 - 1);
+}
