@@ -18,9 +18,13 @@ export const view: View<typeof fields> = ({ yields }, { rate }) => {
     extent: [...yields.yield, ...near(yieldLow), ...near(yieldHigh)],
     inTerminal: 'table',
   };
+  const source = quantilesFrom === 'forecast' ? 'forecast' : `${quantilesFrom} model`;
   const table: Table = {
-    title: `Where the rate may be ${quantilesFrom === 'forecast' ? 'by the forecast' : `under the ${quantilesFrom} model`}${rate.unit && `, in ${rate.unit}`}`,
-    headings: ['quantiles', ...(quantiles.at(0)?.probability ?? []).map((p) => formatAmount(p, SHARE))],
+    title: `Where the rate may be${rate.unit && `, in ${rate.unit}`}`,
+    headings: [
+      `${source} quantiles`,
+      ...(quantiles.at(0)?.probability ?? []).map((p) => formatAmount(p, SHARE)),
+    ],
     rows: quantiles.map((each) => [
       `in ${each.days ? `${each.days}d` : formatTenor(each.horizon)}`,
       ...each.rate.map((level) => formatNumber(level, rate)),
