@@ -21,7 +21,7 @@ export const fields = {
       volHigh: maybeNumbers,
     })
     .nullable()
-    .describe('Density, drift and vol at each `rate`, with pointwise 95% bands'),
+    .describe('Density, drift and vol at each `rate`, with pointwise 95% bands, to ten digits'),
 };
 
 const bandwidths = fields.curve

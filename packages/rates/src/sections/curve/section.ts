@@ -9,6 +9,7 @@ import { type CurveLayout, curveLayout } from './layout.ts';
 import { options } from './options.ts';
 import { type NoPilot, pilotFit } from './pilot.ts';
 import { latestMoves, towardsQuiet } from './quiet.ts';
+import { rounded, roundedFigure } from './rounding.ts';
 import { textbookFit } from './textbook-fit.ts';
 import { tracksTime } from './tracks-time.ts';
 import { curve as declaration } from './declaration.ts';
@@ -49,15 +50,15 @@ export const curveSection: Section<typeof declaration, typeof options> = {
       );
     addNotes(context, fit.vol.slice(0, -1));
     const shown = driftMethodOf(context.settings) ? withPinnedCurves(context, fit, bandwidth) : fit;
-    const [drift, vol] = [shown.drift, shown.vol].map((figures) => figures.slice(0, -1));
+    const [drift, vol] = [shown.drift, shown.vol].map((figures) => figures.slice(0, -1).map(roundedFigure));
     return {
-      current: { vol: shown.vol[grid.length], drift: shown.drift[grid.length] },
+      current: { vol: roundedFigure(shown.vol[grid.length]), drift: roundedFigure(shown.drift[grid.length]) },
       curve: {
         bandwidth: shown.bandwidth,
         driftBandwidth: shown.driftBandwidth,
         densityBandwidth: bandwidth,
         rate: grid,
-        density: density?.density ?? [],
+        density: density?.density.map(rounded) ?? [],
         drift: drift.map((figure) => figure && figure.value),
         driftLow: drift.map((figure) => figure && figure.low),
         driftHigh: drift.map((figure) => figure && figure.high),
