@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { x, xSync } from 'tinyexec'; // on Windows mvn is mvn.cmd, which Node's own spawn refuses
-import { root } from '@driftline/testing/command';
+import { root, scratchFolder } from '@driftline/testing/command';
 
 const run = promisify(execFile);
 const pom = join(import.meta.dirname, 'pom.xml');
@@ -46,13 +46,27 @@ async function classpath(): Promise<string> {
 export const lightJvm = ['-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1'];
 
 /** The arguments of `java` that run a class with Kafka's jars. */
-export async function javaArguments(main: string, args: string[], jvm = lightJvm): Promise<string[]> {
-  return [...jvm, '-Dorg.slf4j.simpleLogger.defaultLogLevel=error', '-cp', await classpath(), main, ...args];
+export async function javaArguments(
+  main: string,
+  args: string[],
+  jvm = lightJvm,
+  classes: string[] = [],
+): Promise<string[]> {
+  const path = [await classpath(), ...classes].join(delimiter);
+  return [...jvm, '-Dorg.slf4j.simpleLogger.defaultLogLevel=error', '-cp', path, main, ...args];
+}
+
+/** Compiles a file of this folder against Kafka's jars, and gives the folders to add to a class path. */
+export async function compileJava(file: string): Promise<string[]> {
+  const folder = scratchFolder();
+  await run('javac', ['-proc:none', '-cp', await classpath(), '-d', folder, join(import.meta.dirname, file)]);
+  return [folder];
 }
 
 /** Runs one of Kafka's own tools to its end, and gives what it printed. */
-export async function runJava(main: string, args: string[]): Promise<string> {
-  return (await run('java', await javaArguments(main, args), { maxBuffer: 2 ** 29 })).stdout;
+export async function runJava(main: string, args: string[], classes?: string[]): Promise<string> {
+  return (await run('java', await javaArguments(main, args, lightJvm, classes), { maxBuffer: 2 ** 29 }))
+    .stdout;
 }
 
 /** A topic's committed values, as Java's console consumer reads them until it has waited ten seconds for more. */

@@ -18,6 +18,8 @@ export interface LocalBrokerOptions {
   /** Further arguments of the storage tool, such as `--add-scram`. */
   format?: string[];
   jvm?: string[];
+  /** Folders of further classes, such as a policy. */
+  classes?: string[];
   /** Its place in a cluster. By default it is the only node. */
   node?: { id: number; clusterId: string; controllerPorts: number[] };
 }
@@ -49,6 +51,7 @@ export class LocalBroker {
     /** Its `host:port`. */
     readonly brokers: string,
     private readonly jvm: string[],
+    private readonly classes?: string[],
   ) {
     process.once('exit', this.cleanUp);
   }
@@ -57,7 +60,7 @@ export class LocalBroker {
     const [port, spare] = await Promise.all([options.port ?? freePort(), freePort()]);
     const { id = 1, clusterId = newClusterId(), controllerPorts = [spare] } = options.node ?? {};
     const controller = controllerPorts[id - 1];
-    const broker = new LocalBroker(`127.0.0.1:${port}`, options.jvm ?? lightJvm);
+    const broker = new LocalBroker(`127.0.0.1:${port}`, options.jvm ?? lightJvm, options.classes);
     const listeners = Object.entries({ PLAINTEXT: port, CONTROLLER: controller, ...options.listeners });
     const settings = {
       'node.id': id,
@@ -87,7 +90,7 @@ export class LocalBroker {
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
     writeFileSync(broker.settingsFile, lines.join(''));
     const format = ['format', `--cluster-id=${clusterId}`, '-c', broker.settingsFile];
-    await runJava('kafka.tools.StorageTool', [...format, ...(options.format ?? [])]);
+    await runJava('kafka.tools.StorageTool', [...format, ...(options.format ?? [])], options.classes);
     await broker.resume();
     return broker;
   }
@@ -99,7 +102,12 @@ export class LocalBroker {
   /** Starts the process on the data that it has, and waits until it serves. */
   async resume(): Promise<void> {
     const announce = '-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info';
-    const args = await javaArguments('kafka.Kafka', [this.settingsFile], [...this.jvm, announce]);
+    const args = await javaArguments(
+      'kafka.Kafka',
+      [this.settingsFile],
+      [...this.jvm, announce],
+      this.classes,
+    );
     const child = (this.child = spawn('java', args, { stdio: ['ignore', 'ignore', 'pipe'] }));
     let cause = 'it gave no reason';
     await new Promise<void>((resolve, reject) => {

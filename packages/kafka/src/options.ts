@@ -65,6 +65,10 @@ const ticksTopicOptions = {
     value: 'N',
     help: 'partitions of the ticks topic, if it must be created',
   }),
+  replicas: option(numeric(z.int().min(1).max(100)).optional(), {
+    value: 'N',
+    help: 'replicas of each topic that must be created (default: 3, or one for each broker if there are fewer)',
+  }),
 };
 
 export const publisherOptions = {

@@ -62,7 +62,7 @@ export class TickPublisher {
       const count = await ensureTopic(
         connection,
         { topic, settings: {} },
-        { least: 1, initial: options.partitions },
+        { least: 1, initial: options.partitions, replicas: options.replicas },
       );
       const writer = await Writer.open(connection, topic, onGap);
       return new TickPublisher(options, connection, writer, partitionerOf(options.partitioner, count));

@@ -117,7 +117,7 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
         options,
         cutOff,
         async (connection) => {
-          await ensureServiceTopics(connection, options);
+          await ensureServiceTopics(connection, options, (warning) => listener.warn(warning));
           for (const warning of await checkTopicSettings(connection, options)) listener.warn(warning);
           const membership = { ...options, topic: options.ticksTopic };
           if (!ending) await stayInGroup(connection, membership, onAssigned, leave.signal);

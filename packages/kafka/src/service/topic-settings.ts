@@ -9,6 +9,14 @@ import { topicsOf } from './topics.ts';
 /** The settings under which a broker deletes records. Others are the operator's to tune. */
 const DELETING = ['cleanup.policy', 'retention.ms', 'retention.bytes'];
 
+/** A state topic that was made with the brokers' default of one replica. */
+async function checkReplicas(connection: Connection, options: ServiceOptions): Promise<string | undefined> {
+  const { topic } = topicsOf(options).state;
+  const { brokers, replicas } = await connection.metadata(topic);
+  if (replicas > 1 || brokers.length === 1 || options.replicas === 1) return undefined;
+  return `the topic ${quote(topic)} has one replica, so one broker's disk holds the state; add more with kafka-reassign-partitions.sh`;
+}
+
 /**
  * Topics that someone else made may delete what we must keep. Where that is state, this throws; otherwise it gives
  * warnings.
@@ -42,6 +50,7 @@ export async function checkTopicSettings(connection: Connection, options: Servic
     return [
       await misfit(uncompacted(options.ticksTopic), 'can remove ticks before they are read'),
       await misfit(estimates, "lets a quiet symbol's latest estimate expire"),
+      await checkReplicas(connection, options),
     ].filter((warning) => warning !== undefined);
   } catch (error) {
     if (rootCause(error).type !== 'TOPIC_AUTHORIZATION_FAILED') throw error;

@@ -14,12 +14,14 @@ export function topicsOf({
     // Every estimate for a week, and each symbol's latest for good.
     estimates: {
       topic: estimatesTopic,
-      settings: { 'cleanup.policy': 'compact', 'min.compaction.lag.ms': 7 * 24 * HOUR },
+      settings: { 'cleanup.policy': 'compact' },
+      tuning: { 'min.compaction.lag.ms': 7 * 24 * HOUR },
     },
     // The active segment is never compacted, and a restore reads all of it.
     state: {
       topic: `${group}.state`,
-      settings: { 'cleanup.policy': 'compact', 'segment.bytes': 2 ** 25, 'segment.ms': HOUR },
+      settings: { 'cleanup.policy': 'compact' },
+      tuning: { 'segment.bytes': 2 ** 25, 'segment.ms': HOUR },
     },
     // Read within moments, unless the group stops just then.
     routed: {
@@ -38,14 +40,20 @@ export function topicsOf({
 }
 
 /** Creates what is missing of the service's topics, and adds partitions to follow the ticks topic. */
-export async function ensureServiceTopics(connection: Connection, options: ServiceOptions): Promise<void> {
+export async function ensureServiceTopics(
+  connection: Connection,
+  options: ServiceOptions,
+  warn: (message: string) => void,
+): Promise<void> {
   const { estimates, state, routed, rejects, symbols } = topicsOf(options);
   const ticks = { topic: options.ticksTopic, settings: {} };
   const names = [ticks, estimates, state, routed, rejects, symbols].map(({ topic }) => topic);
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice) throw new UsageError(`the topic ${quote(twice)} cannot serve two purposes`);
 
-  const least = await ensureTopic(connection, ticks, { least: 1, initial: options.partitions });
-  for (const plan of [estimates, state, routed, rejects]) await ensureTopic(connection, plan, { least });
-  await ensureTopic(connection, symbols, { least: 1 });
+  const common = { replicas: options.replicas, warn };
+  const least = await ensureTopic(connection, ticks, { ...common, least: 1, initial: options.partitions });
+  for (const plan of [estimates, state, routed, rejects])
+    await ensureTopic(connection, plan, { ...common, least });
+  await ensureTopic(connection, symbols, { ...common, least: 1 });
 }

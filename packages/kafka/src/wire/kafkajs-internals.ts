@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import kafkajs, {
   type Admin,
   type Broker as PublishedBroker,
+  type CompressionTypes,
   type KafkaConfig,
   type Mechanism,
   type Message,
@@ -46,7 +47,6 @@ export interface Broker extends Omit<PublishedBroker, 'produce'> {
   ): Promise<{ memberAssignment: Buffer }>;
   heartbeat(request: GroupMember & { groupGenerationId: number }): Promise<unknown>;
   leaveGroup(request: GroupMember): Promise<unknown>;
-  createTopics(request: Parameters<Admin['createTopics']>[0]): Promise<unknown>;
   createPartitions(request: Parameters<Admin['createPartitions']>[0]): Promise<unknown>;
   describeConfigs: Admin['describeConfigs'];
   initProducerId(request: {
@@ -55,6 +55,7 @@ export interface Broker extends Omit<PublishedBroker, 'produce'> {
   }): Promise<ProducerIdentity>;
   produce(
     request: ProducerIdentity & {
+      compression: CompressionTypes;
       topicData: {
         topic: string;
         partitions: { partition: number; firstSequence: number; messages: Message[] }[];
@@ -140,6 +141,10 @@ export const addPartitionsRequest =
   require('kafkajs/src/protocol/requests/addPartitionsToTxn/v1/request') as (
     request: ProducerIdentity & { topics: { topic: string; partitions: number[] }[] },
   ) => Request;
+
+export const createTopicsRequest = require('kafkajs/src/protocol/requests/createTopics/v3/request') as (
+  request: Parameters<Admin['createTopics']>[0],
+) => Request;
 
 export const fetchRequest = require('kafkajs/src/protocol/requests/fetch/v11/request') as (request: {
   replicaId: number;

@@ -14,6 +14,8 @@ export interface Metadata {
   controller?: string;
   /** By partition, of the topic that was asked for. */
   leaders: Leader[];
+  /** The fewest replicas that any of its partitions has. */
+  replicas: number;
 }
 
 export function readMetadata(broker: Broker, topic?: string): Promise<Metadata> {
@@ -30,15 +32,18 @@ export function readMetadata(broker: Broker, topic?: string): Promise<Metadata> 
     decoder.readString(); // cluster id
     const controller = addresses.get(decoder.readInt32());
     const leaders: Leader[] = [];
+    let replicas = Infinity;
     decoder.readArray(() => {
       const [errorCode] = [decoder.readInt16(), decoder.readString(), decoder.readBoolean()];
       if (errorCode) throw createErrorFromCode(errorCode);
       decoder.readArray(() => {
         const [, partition] = [decoder.readInt16(), decoder.readInt32()];
         leaders[partition] = { address: addresses.get(decoder.readInt32()), epoch: decoder.readInt32() };
-        for (let list = 0; list < 3; list++) decoder.readArray(() => decoder.readInt32()); // of replicas
+        // Its replicas: all, those in sync, and those offline.
+        const [all] = [0, 1, 2].map(() => decoder.readArray(() => decoder.readInt32()));
+        replicas = Math.min(replicas, all.length);
       });
     });
-    return { brokers: [...addresses.values()], controller, leaders };
+    return { brokers: [...addresses.values()], controller, leaders, replicas };
   });
 }
