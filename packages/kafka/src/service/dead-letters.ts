@@ -8,13 +8,25 @@ function headersOf({ reason, message, origin }: Reject, count: number): Record<s
   return { reason, message: message.slice(0, 1000), origin: place, count: String(count) };
 }
 
+/** A letter with at most `length` bytes of its value. Should the topic refuse it, half as many are tried. */
+function letterOf(
+  key: Buffer | null,
+  value: Buffer | null,
+  headers: Record<string, string>,
+  length: number,
+): OutputRecord {
+  if (!value?.length) return { key, value, headers };
+  // Copied, since a view would keep its whole fetch in memory.
+  const kept = Buffer.from(value.subarray(0, length));
+  const noted = length < value.length ? { length: String(value.length), ...headers } : headers;
+  const halved = (): OutputRecord[] => [letterOf(key, kept, noted, kept.length >> 1)];
+  return { key, value: kept, headers: noted, split: kept.length > 0 ? halved : undefined };
+}
+
 /** A record as it came, under the first of its rejects. One letter stands for all the bad items of an array. */
 export function letterOfRecord({ key, value }: LogRecord, rejects: Reject[]): OutputRecord {
-  return {
-    key: key && Buffer.from(key.subarray(0, 1024)),
-    value: value && Buffer.from(value.subarray(0, MAX_RECORD_BYTES)),
-    headers: headersOf(rejects[0], rejects.length),
-  };
+  const headers = headersOf(rejects[0], rejects.length);
+  return letterOf(key && Buffer.from(key.subarray(0, 1024)), value, headers, MAX_RECORD_BYTES);
 }
 
 /**
@@ -31,6 +43,11 @@ export function lettersOfTicks(
     const record = reject.origin?.source === source && lone.get(reject.origin.position);
     return record
       ? letterOfRecord(record, [reject])
-      : { key: null, value: reject.input ?? null, headers: headersOf(reject, 1) };
+      : letterOf(
+          null,
+          reject.input ? Buffer.from(reject.input) : null,
+          headersOf(reject, 1),
+          MAX_RECORD_BYTES,
+        );
   });
 }

@@ -6,13 +6,12 @@ import type { LogRecord } from '../wire/record-batches.ts';
 export const MAX_RECORD_BYTES = 1_000_000;
 
 /**
- * What schema registries put before a value, by its first byte: Confluent's a schema's number or its GUID, and AWS
- * Glue's a codec and a UUID. JSON starts with none of these bytes.
+ * What schema registries put before a value, by its first byte, with which no JSON starts: Confluent's adds the
+ * schema's number, and AWS Glue's a codec and the schema's UUID.
  */
-const FRAMINGS: Record<number, { length: number; registry: string } | undefined> = {
-  0: { length: 5, registry: "Confluent's" },
-  1: { length: 17, registry: "Confluent's" },
-  3: { length: 18, registry: "AWS Glue's" },
+const FRAMINGS: Record<number, { length: number; refusal: string } | undefined> = {
+  0: { length: 5, refusal: "Avro or Protobuf in the framing of Confluent's schema registry" },
+  3: { length: 18, refusal: "Avro, Protobuf or compressed data in the framing of AWS Glue's schema registry" },
 };
 
 /** The ticks of one record of the ticks topic, and what it holds besides. */
@@ -31,11 +30,8 @@ export function parseRecord(record: LogRecord, origin: Origin): TickBatch {
   const { text } = record;
   const framing = FRAMINGS[text.charCodeAt(0)];
   const body = framing && record.value?.toString('utf8', framing.length);
-  if (framing && body && !/^\s*(\{\s*"|\[\s*[{\]])/.test(body))
-    return refuse(
-      'unreadable',
-      `framed for a schema registry (${framing.registry}), and not JSON: Avro or Protobuf is not read`,
-    );
+  if (body && !/^\s*(\{\s*"|\[\s*[{\]])/.test(body))
+    return refuse('unreadable', `${framing.refusal}; only JSON is read`);
   addTickRecord(batch, body || text, origin);
   return batch;
 }

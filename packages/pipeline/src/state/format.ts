@@ -22,8 +22,8 @@ import { packRows, partOfRow, ROWS_PER_PART, unpackRows } from './row-parts.ts';
 import type { Track } from './track.ts';
 
 const FORMAT = 2;
-/** Well under Kafka's 1 MiB limit on a batch. */
-const SEALED_PART_BYTES = 256 * 1024;
+/** Under the lowest limits that Kafka clusters set on a batch. */
+const SEALED_PART_BYTES = 64 * 1024;
 
 /** One part of one symbol's state. A null value deletes it. */
 export interface StatePart {
