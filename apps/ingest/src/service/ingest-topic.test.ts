@@ -1,11 +1,14 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { Deployment, firstDifference } from '@driftline/broker/deployment';
+import { hasJava } from '@driftline/broker/java';
 import { hasKcat, kcat, readWithKcat } from '@driftline/broker/kcat';
 import { freePort } from '@driftline/broker/local-broker';
+import { logSizes } from '@driftline/broker/log-sizes';
 import { market, ndjson, symbolNames } from '@driftline/broker/market';
 import { reportSkip, testBroker } from '@driftline/broker/test-broker';
 import { createTopic, eventually, plainClient, produce, withAdmin } from '@driftline/broker/topics';
@@ -74,6 +77,68 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     }
     await deployment.must(['ingest', '--window', '40', '--until-end']);
     await expectReplayOf(deployment, [...history, ...live], ['--window', '40']);
+  });
+
+  test('go on from the journal after a kill, with no tick left in the topic, and under another --every', async () => {
+    const deployment = new Deployment(brokers);
+    const next = market({ symbols: ['A', 'B'], spacing: 20_000 });
+    const ticks = [];
+    const runAndKill = async (options, ...rounds) => {
+      const service = deployment.start(['ingest', '--session-timeout', '1s', ...options]);
+      await service.said(/restored/);
+      for (const fresh of rounds.map(next)) {
+        ticks.push(...fresh);
+        await produce(brokers, deployment.ticksTopic, asRecords(fresh));
+        await deployment.caughtUp();
+      }
+      await service.stop('SIGKILL');
+      await deployment.expireTicks((await deployment.progress()).end);
+    };
+    await runAndKill([], 90, 6);
+    await runAndKill([], 3, 6);
+    await expectReplayOf(deployment, ticks);
+
+    // Taken again, the journal's ticks now make fewer estimates than were published.
+    await runAndKill(['--every', '10m'], 90);
+    const sequences = (await deployment.estimates()).map(JSON.parse).filter(({ symbol }) => symbol === 'A');
+    expect(sequences.length).toBeGreaterThan(30);
+    expect(sequences.map(({ sequence }) => sequence)).toEqual(sequences.map((_, index) => index + 1));
+  });
+
+  test.skipIf(!hasJava())('write less state than ticks, and under 3.1 KB an estimate', async () => {
+    const deployment = await withTopic();
+    const { ticksTopic, stateTopic, estimatesTopic } = deployment;
+    const symbols = symbolNames(20);
+    const history = market({ symbols, spacing: 60_000 })(300);
+    const next = market({ symbols, spacing: 1000, after: history.slice(-20) });
+    await produce(brokers, ticksTopic, asRecords(history));
+    await deployment.must(['ingest', '--every', '1y', '--until-end']);
+    const service = deployment.start(['ingest']);
+    await produce(brokers, ticksTopic, asRecords(next(1)));
+    await deployment.caughtUp();
+    const sizes = () => logSizes(brokers, [ticksTopic, stateTopic, estimatesTopic]);
+    const before = await sizes();
+    for (let minute = 0; minute < 8; minute++) {
+      await produce(brokers, ticksTopic, asRecords(next(60)));
+      await deployment.caughtUp();
+    }
+    const [ticks, state, estimates] = (await sizes()).map((size, index) => size - before[index]);
+    await service.stop();
+    expect(state).toBeLessThan(ticks);
+    expect(estimates / (8 * 20)).toBeLessThan(3100);
+  });
+
+  test('say that a reset of the offsets changes nothing', async () => {
+    const deployment = await withTopic();
+    const { group: groupId, ticksTopic: topic } = deployment;
+    await produce(brokers, topic, asRecords(daily('A')(25)));
+    await deployment.must(['ingest', '--until-end']);
+    await withAdmin(brokers, (admin) =>
+      admin.setOffsets({ groupId, topic, partitions: [{ partition: 0, offset: '0' }] }),
+    );
+    const { stderr } = await deployment.must(['ingest', '--until-end']);
+    expect(stderr).toMatch(/reset to 0, but the stored position rules.* from 25. To rebuild[^]*"ticks":0/);
+    expect((await deployment.must(['ingest', '--until-end'])).stderr).not.toContain('reset');
   });
 
   test('take a new section without a new group', async () => {
@@ -356,6 +421,32 @@ describe.skipIf(!broker || !withKcat)('with another client', () => {
       expect(letter.payload === (value && value.slice(0, 1e6))).toBe(true);
     });
     expect(await readWithKcat(brokers, `${deployment.group}.symbols`)).toHaveLength(11);
+  });
+
+  test("JSON is read in a schema registry's framing, other framed data is named, and letters are cut to fit", async () => {
+    const deployment = await withTopic();
+    await createTopic(brokers, deployment.rejectsTopic, 1, { 'max.message.bytes': 100_000 });
+    const confluent = Buffer.from([0, 0, 1, 0x86, 0xa1]);
+    const glue = Buffer.from([3, 0, ...Array(16).fill(0xc3)]);
+    const ticks = daily('A')(30);
+    const noise = randomBytes(450_000).toString('base64');
+    const values = [
+      ...ticks.map((tick, index) => Buffer.concat([index % 2 ? confluent : glue, Buffer.from(tick)])),
+      Buffer.concat([confluent, Buffer.from([2, 0x41, 0x80, 0xa0, 0xb7, 0xe6])]),
+      noise,
+    ];
+    await produce(
+      brokers,
+      deployment.ticksTopic,
+      values.map((value) => ({ key: 'A', value })),
+    );
+    await deployment.must(['ingest', '--until-end']);
+    await expectReplayOf(deployment, ticks);
+    const [avro, large, ...others] = await deadLetters(deployment);
+    expect(avro.message).toMatch(/^Avro or Protobuf in the framing of Confluent's/);
+    expect(large).toMatchObject({ reason: 'unreadable', length: '600000' });
+    expect(large.payload === noise.slice(0, 75_000)).toBe(true);
+    expect(others).toEqual([]);
   });
 
   test('a symbol that arrives on two partitions at once stays one series', async () => {

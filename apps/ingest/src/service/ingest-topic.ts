@@ -17,6 +17,11 @@ function processorOf(config: PipelineConfig, partition: number, metrics: Service
       state.load(parts);
       metrics.loaded(partition, state.symbols());
     },
+    redo(ticks) {
+      metrics.read(partition, ticks);
+      return state.estimate(state.observe({ ticks, rejects: [] })).estimates;
+    },
+    renumber: (symbol, by) => state.renumber(symbol, by),
     run(batches, sink) {
       const counted = tap(({ ticks }: TickBatch) => metrics.read(partition, ticks));
       return drive(batches, pipe(counted, estimate(state)), sink, { isFinished: () => false });

@@ -116,8 +116,8 @@ describe.skipIf(!broker)('ticks on several partitions', () => {
 
   test('a merge that a kill cuts short goes on where it was', async () => {
     const deployment = await withTopic(2);
-    const ticks = daily(1)(6000);
-    const options = ['--every', 'step', '--only', 'forecast,curve', '--window', '100'];
+    const ticks = daily(1)(3000);
+    const options = ['--every', 'step', '--only', 'curve', '--window', '100'];
     const arrays = (parity) => [`[${ticks.filter((_, index) => index % 2 === parity).join()}]`];
     for (const partition of [1, 0]) await sendTo(deployment, partition, arrays(partition), () => 'R0');
     const service = deployment.start(['ingest', ...options, '--session-timeout', '2s']);

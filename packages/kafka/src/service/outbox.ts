@@ -4,6 +4,7 @@ import type { Reject } from '@driftline/schema';
 import type { TopicRecords } from '../wire/transactions.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { lettersOfTicks } from './dead-letters.ts';
+import { Journal } from './journal.ts';
 import { groupOffsetsOf, type Position, routedCursorsOf, scannedOf } from './position.ts';
 import type { Commit, Output, Processor } from './processor.ts';
 import type { Assignment, Resumed } from './resume.ts';
@@ -45,6 +46,7 @@ export class Outbox {
   /** Where the intake has got to, and the router. */
   private position: Position;
   private reached: Routing['reached'];
+  private readonly journal: Journal;
   private pending = new Pending();
   private moved = false;
   /** Whether the processor is amid a slice, so that its state does not agree with the position. */
@@ -55,9 +57,10 @@ export class Outbox {
   constructor(
     private readonly assignment: Assignment,
     private readonly resumed: Resumed,
-    private readonly processor: Processor,
+    processor: Processor,
     private readonly onCommit: (commit: Commit) => void,
   ) {
+    this.journal = new Journal(processor, resumed.position.topic);
     this.position = this.committed = resumed.position;
     this.reached = { scanned: scannedOf(resumed.position), epoch: resumed.position.epoch };
   }
@@ -70,7 +73,9 @@ export class Outbox {
   /** Takes a slice, and all that the processor made of it. */
   add(slice: Slice, made: Output[]): void {
     const { pending, position } = this;
-    for (const estimate of made.flatMap((output) => output.estimates)) {
+    const estimates = made.flatMap((output) => output.estimates);
+    this.journal.add(slice.ticks, estimates);
+    for (const estimate of estimates) {
       const value = Buffer.from(JSON.stringify(estimate));
       pending.estimates.push(estimate);
       pending.records.push({ key: estimate.symbol, value });
@@ -135,10 +140,13 @@ export class Outbox {
     return this.inFlight;
   }
 
-  /** Commits all, and waits until readers see it, which is a moment after the broker acknowledges it. */
-  async publish(): Promise<void> {
+  /**
+   * Commits all, then a checkpoint, so that the next start has nothing to redo under other options or another release.
+   * A transaction cannot begin until the last one is visible, so readers then see every estimate.
+   */
+  async finish(): Promise<void> {
     await this.send();
-    // A transaction cannot begin until the last one is visible.
+    this.journal.close();
     this.moved = true;
     await this.send();
     await this.settled();
@@ -153,8 +161,9 @@ export class Outbox {
   private async commit(): Promise<void> {
     // Output, state and position are taken in one synchronous step, so they agree.
     const { pending } = this;
-    const position = { ...this.position, ...this.reached };
-    const state = stateRecords(position, this.processor.changes());
+    const saving = this.journal.save();
+    const position = { ...this.position, ...this.reached, pages: saving.first + saving.pages.length };
+    const state = stateRecords(position, saving);
     const started = performance.now();
     [this.pending, this.moved, this.sentAt] = [new Pending(), false, started];
 

@@ -88,8 +88,7 @@ export class PartitionWork {
       this.outbox.discard();
       throw error;
     }
-    await this.outbox.send();
-    await this.outbox.settled();
+    await this.outbox.finish();
   }
 
   /** Runs a loop on a connection of its own, since a broker answers nothing else on a socket while a fetch waits. */
@@ -143,7 +142,7 @@ export class PartitionWork {
     const made: Output[] = [];
     await this.processor.run(this.batches(made), (output) => made.push(output));
     if (this.signal.aborted) return;
-    await this.outbox.publish();
+    await this.outbox.finish();
     this.assignment.onFinished();
   }
 

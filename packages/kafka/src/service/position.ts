@@ -34,6 +34,8 @@ export interface Position extends Cursor {
   merging?: MergeBounds & { taken: number };
   /** Whether a symbol has lately come by more than one partition. */
   scattered?: boolean;
+  /** How many pages the journal has. Any stored beyond them date from before the last checkpoint. */
+  pages?: number;
 }
 
 export const scannedOf = ({ offset, scanned = 0 }: Position): number => Math.max(offset, scanned);

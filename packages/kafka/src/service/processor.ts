@@ -1,5 +1,5 @@
 import type { Estimate } from '@driftline/rates/record';
-import type { Reject, TickBatch } from '@driftline/schema';
+import type { Reject, Tick, TickBatch } from '@driftline/schema';
 
 /** One part of one symbol's state, small enough for a record. A null value deletes it. */
 export interface StatePart {
@@ -22,6 +22,10 @@ export interface Processor {
   readonly maxSymbols: number;
   /** Called once, first, with the latest value of each stored part. What it throws stops the service. */
   load(parts: StatePart[]): void;
+  /** Takes ticks again that came after those parts were stored, and gives their estimates, which are not published. */
+  redo(ticks: Tick[]): Estimate[];
+  /** Adds `by` to a symbol's count of the estimates that it has published. */
+  renumber(symbol: string, by: number): void;
   /**
    * Takes batches until they end, which is not the end of the input, so it flushes nothing. It gives `sink` all that a
    * batch leads to, its own rejects included, before it asks for the next.

@@ -4,6 +4,7 @@ import type { ServiceOptions } from '../options.ts';
 import { ensureTopic } from '../wire/create-topic.ts';
 import { topicsOf } from './topics.ts';
 import type { Processor, ServiceListener } from './processor.ts';
+import { redo } from './journal.ts';
 import { pastLosses } from './lost-ticks.ts';
 import { groupOffsetsOf, type Position, routedCursorsOf, scannedOf } from './position.ts';
 import { readState, stateRecords } from './state-topic.ts';
@@ -37,13 +38,13 @@ export async function resume(
   const { ticksTopic: topic, estimatesTopic, group } = options;
   const { estimates, state, routed, rejects } = topicsOf(options);
   for (const plan of [estimates, state, routed, rejects])
-    await ensureTopic(connection, plan, { least: partition + 1 });
+    await ensureTopic(connection, plan, { least: partition + 1, replicas: options.replicas });
 
   const transactions = await Transactions.fence(connection, group, partition);
   // Asked before the state is read, so that what a later owner commits meanwhile cannot look like lost state.
   const committed = (await transactions.offsets(topic, [partition])).get(partition);
   const hasOutput = (await connection.offset(estimatesTopic, partition, 'end')) > 0;
-  const { position, parts } = await readState(connection, state.topic, partition, signal);
+  const { position, parts, pages } = await readState(connection, state.topic, partition, signal);
   const place = `${topic}/${partition}`;
 
   if (!position && committed)
@@ -84,6 +85,7 @@ export async function resume(
         `reading goes on from ${position.offset}. ${REBUILD}`,
     );
   // Stored before any work: it shows which ticks expire unread, and that the estimates which follow are ours.
-  await transactions.commit([[state.topic, stateRecords(next, [])]], groupOffsetsOf(next, routed.topic));
-  return { transactions, symbols: new Set(parts.map(({ symbol }) => symbol)), position: next };
+  await transactions.commit([[state.topic, stateRecords(next)]], groupOffsetsOf(next, routed.topic));
+  const symbols = new Set([...parts.map(({ symbol }) => symbol), ...(await redo(pages, processor, topic))]);
+  return { transactions, symbols, position: next };
 }

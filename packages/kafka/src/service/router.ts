@@ -54,7 +54,7 @@ export async function route(
     }
   }
   return {
-    records: new Map([...addressed].map(([to, own]) => [to, [...routedRecords(partition, own)]])),
+    records: new Map([...addressed].map(([to, own]) => [to, routedRecords(partition, own)])),
     routed: [...addressed.values()].reduce((sum, own) => sum + own.length, 0),
     rejects,
     letters: lettersOfTicks(rejects, { source, records: doubtful }),

@@ -16,13 +16,11 @@ const state = {
 const latest = (records) => new Map(records.map(([key, value]) => [key, Buffer.from(value)]));
 
 test('version 1 is read', () => {
-  expect(decodeState(latest(stored))).toEqual(state);
+  expect(decodeState(latest(stored))).toEqual({ ...state, pages: [] });
 });
 
 test('version 1 is what is written', () => {
-  expect(stateRecords(state.position, state.parts).map(({ key, value }) => [key, String(value)])).toEqual(
-    stored,
-  );
+  expect(stateRecords(state.position, state).map(({ key, value }) => [key, String(value)])).toEqual(stored);
 });
 
 test('a later version is refused', () => {

@@ -2,11 +2,13 @@
  * The state topic's records. Partition N holds all that is known from partition N of the ticks topic:
  *
  *   key ["position"]             {"version":1,"topic":…,"estimatesTopic":…,"offset":…,"ticksTaken":…, …}
- *   key ["part",SYMBOL,NAME]     the processor's bytes, which carry their own version
+ *   key ["part",SYMBOL,NAME]     the processor's bytes, which carry their own version, as of the last checkpoint
+ *   key ["journal",N]            a page of the ticks taken since
  */
 import type { Connection } from '../wire/connection.ts';
 import { readPartition } from '../wire/fetch.ts';
 import type { OutputRecord } from '../wire/writer.ts';
+import type { Saving } from './journal.ts';
 import type { Position } from './position.ts';
 import type { StatePart } from './processor.ts';
 
@@ -15,13 +17,20 @@ const VERSION = 1;
 export interface StoredState {
   position?: Position;
   parts: StatePart[];
+  pages: string[];
 }
 
-export function stateRecords(position: Position, parts: StatePart[]): OutputRecord[] {
+const pageKey = (page: number): string => JSON.stringify(['journal', page]);
+
+export function stateRecords(
+  position: Position,
+  { parts = [], pages = [], first = 0 }: Partial<Saving> = {},
+): OutputRecord[] {
   const records = parts.map(({ symbol, part, value }): OutputRecord => ({
     key: JSON.stringify(['part', symbol, part]),
     value: value && Buffer.from(value.buffer, value.byteOffset, value.byteLength),
   }));
+  pages.forEach((value, page) => records.push({ key: pageKey(first + page), value }));
   records.push({
     key: JSON.stringify(['position']),
     value: JSON.stringify({ version: VERSION, ...position }),
@@ -31,7 +40,7 @@ export function stateRecords(position: Position, parts: StatePart[]): OutputReco
 
 /** The state that the latest value of each key makes up. */
 export function decodeState(latest: Map<string, Buffer>): StoredState {
-  const state: StoredState = { parts: [] };
+  const state: StoredState = { parts: [], pages: [] };
   for (const [key, value] of latest) {
     if (key === '["position"]') {
       const { version, ...position } = JSON.parse(value.toString()) as Position & { version: number };
@@ -42,6 +51,11 @@ export function decodeState(latest: Map<string, Buffer>): StoredState {
       const [, symbol, part] = JSON.parse(key) as string[];
       state.parts.push({ symbol, part, value });
     }
+  }
+  for (let page = 0; page < (state.position?.pages ?? 0); page++) {
+    const value = latest.get(pageKey(page));
+    if (!value) throw new Error(`the stored state lacks page ${page} of its journal`);
+    state.pages.push(value.toString());
   }
   return state;
 }

@@ -1,4 +1,5 @@
 import { quote } from '@driftline/schema';
+import { GZIP, UNCOMPRESSED } from './compress.ts';
 import type { Connection } from './connection.ts';
 import { rootCause } from './failures.ts';
 import type { ProducerIdentity } from './kafkajs-internals.ts';
@@ -109,13 +110,18 @@ export class Writer {
     const place = `${topic}/${partition}`;
     const { identity } = this;
     const { transactionalId } = identity;
+    const compression = transactionalId ? GZIP : UNCOMPRESSED; // ticks stay quick to read
     const firstSequence = this.sequences.get(place) ?? 0;
     const topicData = [{ topic, partitions: [{ partition, firstSequence, messages }] }];
     try {
-      await connection.request({ topic, partition }, (leader) => leader.produce({ ...identity, topicData }), {
-        topic: ['Write', topic],
-        transactionalId,
-      });
+      await connection.request(
+        { topic, partition },
+        (leader) => leader.produce({ ...identity, compression, topicData }),
+        {
+          topic: ['Write', topic],
+          transactionalId,
+        },
+      );
     } catch (error) {
       const { type } = rootCause(error);
       const gap = type === 'OUT_OF_ORDER_SEQUENCE_NUMBER';

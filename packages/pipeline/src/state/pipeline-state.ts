@@ -112,6 +112,12 @@ export class PipelineState {
     };
   }
 
+  /** Moves a symbol's `sequence` on, or back: for when estimates that were made again differ in number from those published. */
+  renumber(symbol: string, by: number): void {
+    const series = this.#tracks.has(symbol) && this.#touch(symbol).series;
+    if (series) series.state.sequence += by;
+  }
+
   /** The parts that changed since the last call. A store that keeps the latest of each can `load` them back. */
   changes(): StatePart[] {
     const changes = this.#deletions;

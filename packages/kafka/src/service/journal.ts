@@ -1,0 +1,108 @@
+/**
+ * A symbol's state is some hundred times a tick's size, and changes with every step. So it is stored only at
+ * checkpoints, and a commit in between logs the ticks that it took, for a restore to take again. The rows are:
+ *
+ *   [SYMBOL,TIME,RATE,PARTITION,OFFSET,COVARIATES?]   a tick, and its origin in the ticks topic
+ *   SYMBOL                                            an estimate was published
+ */
+import { setImmediate as yieldToLoop } from 'node:timers/promises';
+import type { Estimate } from '@driftline/rates/record';
+import type { Origin, Tick } from '@driftline/schema';
+import { packRows, unpackRows } from './json-rows.ts';
+import type { Processor, StatePart } from './processor.ts';
+
+type TickRow = [string, number, number, number, number, Tick['covariates']?];
+
+/** What a restore may have to redo, for each symbol of the last checkpoint. At one tick a second both are 3 minutes. */
+const REDONE = { ticks: 180, estimates: 3 };
+/** More symbols do not lengthen the journal, so that no checkpoint holds the process up for long. */
+const MOST_SYMBOLS = 2000;
+const MOST_PAGES = 5000;
+
+/** What one commit stores: pages of the journal from `first` on, or the parts of a checkpoint, which empties it. */
+export interface Saving {
+  parts: StatePart[];
+  pages: string[];
+  first: number;
+}
+
+/** Chooses between a checkpoint and the journal. The first commit after a restore is a checkpoint. */
+export class Journal {
+  /** What the journal may still take. Below zero a checkpoint is due, and nothing is logged. */
+  private room = { ticks: -1, estimates: -1 };
+  private length = 0;
+  private unsaved: { ticks: Tick[]; published: string[] }[] = [];
+
+  constructor(
+    private readonly processor: Processor,
+    private readonly ticksTopic: string,
+  ) {}
+
+  private get isFull(): boolean {
+    return this.room.ticks < 0 || this.room.estimates < 0 || this.length >= MOST_PAGES;
+  }
+
+  add(ticks: Tick[], estimates: Estimate[]): void {
+    this.room.ticks -= ticks.length;
+    this.room.estimates -= estimates.length;
+    if (this.isFull) this.unsaved = [];
+    else this.unsaved.push({ ticks, published: estimates.map(({ symbol }) => symbol) });
+  }
+
+  /** Makes the next commit a checkpoint. */
+  close(): void {
+    this.room.ticks = -1;
+  }
+
+  save(): Saving {
+    const unsaved = this.unsaved.splice(0);
+    if (this.isFull) {
+      const parts = this.processor.changes();
+      const symbols = Math.min(new Set(parts.map(({ symbol }) => symbol)).size, MOST_SYMBOLS);
+      this.room = { ticks: REDONE.ticks * symbols, estimates: REDONE.estimates * symbols };
+      return { parts, pages: [], first: (this.length = 0) };
+    }
+    const rows = unsaved.flatMap(({ ticks, published }) => [
+      ...ticks.map((tick) => this.rowOf(tick)),
+      ...published,
+    ]);
+    const saving = { parts: [], pages: [...packRows(rows)], first: this.length };
+    this.length += saving.pages.length;
+    return saving;
+  }
+
+  private rowOf({ symbol, time, rate, covariates, origin }: Tick): TickRow {
+    const { source, position } = origin as Origin;
+    const row: TickRow = [symbol, time, rate, Number(source.slice(this.ticksTopic.length + 1)), position];
+    if (covariates) row.push(covariates);
+    return row;
+  }
+}
+
+/** Brings a processor from the checkpoint to the last commit, and gives the symbols that this touched. */
+export async function redo(pages: string[], processor: Processor, ticksTopic: string): Promise<string[]> {
+  /** By symbol, the estimates that were published less those made again. Other options may make more or fewer. */
+  const surplus = new Map<string, number>();
+  const count = (symbol: string, by: number): unknown => surplus.set(symbol, (surplus.get(symbol) ?? 0) + by);
+  for (const page of pages) {
+    const ticks: Tick[] = [];
+    for (const row of unpackRows<TickRow | string>(page, 'the stored journal')) {
+      if (typeof row === 'string') count(row, 1);
+      else {
+        const [symbol, time, rate, partition, position, covariates] = row;
+        ticks.push({
+          symbol,
+          time,
+          rate,
+          covariates,
+          origin: { source: `${ticksTopic}/${partition}`, position },
+        });
+        count(symbol, 0);
+      }
+    }
+    for (const { symbol } of processor.redo(ticks)) count(symbol, -1);
+    await yieldToLoop(); // for heartbeats
+  }
+  for (const [symbol, by] of surplus) if (by !== 0) processor.renumber(symbol, by);
+  return [...surplus.keys()];
+}
