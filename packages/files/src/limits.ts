@@ -3,7 +3,7 @@ export const fileLimits = {
   /** Characters in one line of text. */
   lineLength: 4 * 2 ** 20,
   /** Characters of a JSON document that are held at once: one record, or all that lies outside the array of records. */
-  jsonHeld: 8 * 2 ** 20,
+  jsonHeld: 4 * 2 ** 20,
   columns: 20_000,
   /** Lines that one quoted cell may span. */
   cellLines: 100,

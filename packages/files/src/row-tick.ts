@@ -27,19 +27,20 @@ export class TickFinisher {
     private readonly onRoll: (roll: Roll) => void,
   ) {}
 
+  /** Changes the ticks in place: a quote file has millions. */
   finish({ ticks, rejects }: TickBatch): TickBatch {
-    const finished: TickBatch = { ticks: [], rejects };
-    for (const tick of ticks as RowTick[]) {
-      const { symbol, time, covariates, origin, contract } = tick;
+    const finished = ticks.filter((tick: RowTick) => {
+      const { symbol, origin, contract, ask } = tick;
       if (contract) this.follow(tick, contract);
-      const rate = tick.ask === undefined ? tick.rate : this.midOf(tick, tick.ask);
-      if (!Number.isNaN(rate)) finished.ticks.push({ symbol, time, rate, covariates, origin });
-      else {
-        const message = `only one side of ${symbol} has been quoted so far`;
-        rejects.push({ reason: 'missing', message, origin, input: formatTick({ ...tick, rate }) });
-      }
-    }
-    return finished;
+      if (ask === undefined) return true;
+      tick.rate = this.midOf(tick, ask);
+      tick.ask = undefined;
+      if (!Number.isNaN(tick.rate)) return true;
+      const message = `only one side of ${symbol} has been quoted so far`;
+      rejects.push({ reason: 'missing', message, origin, input: formatTick(tick) });
+      return false;
+    });
+    return { ticks: finished, rejects };
   }
 
   private follow({ symbol, time }: Tick, contract: string): void {

@@ -81,12 +81,16 @@ describe('JSON documents', () => {
       await expect(readSample(text.slice(0, end))).rejects.toThrow('truncated or damaged JSON');
   });
 
+  test('one inside other text is refused as such', async () => {
+    await expect(readSample(`// rates\n${JSON.stringify({ rows: rows(4.5) })}\n`)).rejects.toThrow(
+      'text before its JSON',
+    );
+  });
+
   test('one of empty records is refused from its first part', async () => {
     let share = 0;
     const onProgress = (done, total) => (share = done / total);
-    await expect(readSample(`[${'{},'.repeat(4e6)}{}]`, {}, { onProgress })).rejects.toThrow(
-      'no rows of data',
-    );
+    await expect(readSample(`[${'{},'.repeat(4e6)}{}]`, {}, { onProgress })).rejects.toThrow('are empty');
     expect(share).toBeLessThan(0.3);
   });
 

@@ -37,6 +37,9 @@ export async function openText(
   if (!live && isDocument(opening, lines, records))
     return (await import('./json-document.ts')).openDocument(rejoin(start), settings);
 
+  if (!live && records.length === 1 && !JSON_START.test(opening) && recordArrays(records[0]).length > 0)
+    throw new UsageError('it has other text before its JSON, such as a comment or a code fence; remove that');
+
   // The head takes just the whole lines that have come, so that a pipe is not waited on twice.
   const whole = opening.slice(0, Math.max(opening.lastIndexOf('\n'), opening.lastIndexOf('\r')) + 1);
   const arrived = source === 'file' ? HEAD_SIZE : Math.max(1, whole.replaceAll('\r\n', '\n').length);

@@ -1,7 +1,7 @@
 import { UsageError } from '@driftline/schema';
 import { type Cell, type Row, textOf } from '../cells/cell.ts';
 import { countedTimes, timeCountOf } from '../cells/counted-times.ts';
-import { isNumber } from '../cells/numbers.ts';
+import { anyNumber, isNumber } from '../cells/numbers.ts';
 import { datePart, isTime } from '../cells/times.ts';
 import { listNames, named, wordsOf } from './names.ts';
 import { best, mostly, sampleColumn, spread } from './sample.ts';
@@ -10,6 +10,10 @@ const CLOCK_ONLY = /^\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]\.?m\.?)?\s?(?:[a
 /** hhmmss, with milliseconds only after a two-digit hour: eight digits would be a date. */
 const COMPACT_CLOCK = /^([01]?\d|2[0-3])([0-5]\d)([0-5]\d)((?<=\d{6})\d{3})?$/;
 const MIDNIGHT = /[T ](?:0?0:00(?::00(?:\.0+)?)?Z?|12:00(?::00)? AM)$/;
+
+/** A spreadsheet's time of day, without its format. */
+const DAY_FRACTION = /^0(?:[.,]\d+)?$/;
+const serialTime = countedTimes('excel');
 
 const EARLIEST_TICK = Date.UTC(1990);
 
@@ -71,7 +75,11 @@ export function findDateColumns(names: string[], body: Row[], formatGiven: boole
 function holdsClocks({ name, cells }: Column): boolean {
   const texts = cells.map(textOf);
   if (mostly(texts, (text) => CLOCK_ONLY.test(text))) return true;
-  return wordsOf(name) === 'time' && texts.length > 0 && texts.every((text) => COMPACT_CLOCK.test(text));
+  return (
+    wordsOf(name) === 'time' &&
+    texts.length > 0 &&
+    texts.every((text) => COMPACT_CLOCK.test(text) || DAY_FRACTION.test(text))
+  );
 }
 
 /** Beside written dates, numbers count from an epoch only if that makes them recent: they may as well count from midnight. */
@@ -110,13 +118,17 @@ export function joiner(columns: number[], names?: string[]): (row: Row) => Cell 
   }
 }
 
-/** Beside a column of clock times, a date may be written as its midnight. */
+/** Beside a column of clock times, a date may be written as its midnight, or as a spreadsheet's serial number. */
 function dayOf(cell: Cell | undefined): string {
   const text = textOf(cell);
+  if (text.length === 5 && /^\d+$/.test(text)) return textOf(new Date(serialTime(text))).slice(0, 10);
   return text.length > 12 ? text.replace(MIDNIGHT, '') : text;
 }
 
 function clockOf(cell: Cell | undefined): string {
   const text = textOf(cell);
-  return text.includes(':') ? text : text.replace(COMPACT_CLOCK, '$1:$2:$3.$4').replace(/\.$/, '');
+  if (text.includes(':')) return text;
+  if (DAY_FRACTION.test(text))
+    return textOf(new Date(Math.round(anyNumber(text) * 86_400) * 1000)).slice(11, 19);
+  return text.replace(COMPACT_CLOCK, '$1:$2:$3.$4').replace(/\.$/, '');
 }

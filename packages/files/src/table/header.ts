@@ -36,7 +36,10 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   const anchor = anchorColumn(rows, width);
   const below = headerLine ?? 0;
   const start = below + firstDataRow(rows.slice(below), anchor, headerLine !== undefined);
-  const body = rows.slice(start).filter((row) => !isBlank(row));
+  const filled = (some: Row[]): Row[] => some.filter((row) => !isBlank(row));
+  // A sample will do, unless most rows are blank.
+  const sampled = filled(spread(rows.slice(start), 1000));
+  const body = sampled.length > 100 ? sampled : filled(rows.slice(start));
   if (body.length === 0) throw new UsageError('it has no rows of data');
   const lengths = spread(body, 101).map((row) => row.length);
   const usualWidth = lengths.sort((a, b) => a - b)[lengths.length >> 1];
@@ -61,7 +64,7 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
   if (oneShort && !named('time', names[anchor] ?? '')) names.unshift('');
   const others = above.filter((row) => row !== header);
   const captions = others.filter((row) => named('caption', textOf(row[anchor])));
-  const own = distinct(qualified(names, others));
+  const own = distinct(qualified(names, others, valued));
   return { names: own, captions, labels: findLabels(own, others, anchor, valued), header, start };
 }
 
@@ -133,11 +136,12 @@ function namesOverDates(row: Row | undefined, valued: number[]): Row | undefined
   return row.map((_, column) => (valued.includes(column) ? row[column - 1] : ''));
 }
 
-/** Names that repeat, each after the group that another header row gives it: `US 2Y`, `DE 2Y`. */
-function qualified(names: string[], others: Row[]): string[] {
+/** Names of values that repeat, each after the group that another header row gives it: `US 2Y`, `DE 2Y`. */
+function qualified(names: string[], others: Row[], valued: number[]): string[] {
   const repeats = (some: string[]): boolean =>
     new Set(some.filter(Boolean)).size < some.filter(Boolean).length;
-  if (!repeats(names)) return names;
+  if (!repeats(valued.map((column) => names[column]).filter((name) => name && !named('time', name))))
+    return names;
   for (const row of others.toReversed()) {
     let group = '';
     const joined = names.map((name, column) => {

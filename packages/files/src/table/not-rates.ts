@@ -26,8 +26,22 @@ function isErratic({ values, moves }: NumberColumn): boolean {
   return meanSquare(known(moves)) > meanSquare(present.map((value) => value - mean));
 }
 
+/** Whether it scatters about a level, as a day's volume does: its moves are sizeable, and each tends to undo the last. */
+function scatters(column: NumberColumn): boolean {
+  const moves = known(column.moves);
+  const covariance = (lag: number): number =>
+    moves.reduce((sum, move, at) => sum + move * (moves[at - lag] ?? 0), 0);
+  return moves.length >= 30 && turbulence(column) > 0.025 && covariance(1) < -0.15 * covariance(0);
+}
+
 export function looksLikePercent({ whole, level }: NumberColumn): boolean {
   return !whole && level < HIGHEST_PERCENT;
+}
+
+/** Whether it could be a rate in percent, and not the change of a price. */
+export function looksLikeYield(column: NumberColumn): boolean {
+  const isChange = column.judged && isErratic(column) && column.values.some((value) => value < 0);
+  return looksLikePercent(column) && !isChange;
 }
 
 /** By its name, title or unit. A title that only mentions a quantity, as in "weighted by volume", yields to the values. */
@@ -40,42 +54,60 @@ export function isNamedOtherwise(column: NumberColumn): boolean {
   return !(inPassing && looksLikePercent(column) && (isCalm || isCalledRate(column)));
 }
 
-/** Whole numbers that jump about, count steadily, stand still, or repeat a part of the date. A rate in bp wanders. */
-export function isCountOrCode(column: NumberColumn, times: number[]): boolean {
-  const { whole, judged, values, level } = column;
-  if (!whole || !judged || isCalledRate(column)) return false;
-  const moves = known(column.moves);
-  const share = (test: (move: number) => boolean): number => moves.filter(test).length / moves.length;
-  const jumps =
-    known(values).every((value) => value >= 0) &&
-    (turbulence(column) > 0.05 || (moves.length >= 30 && isErratic(column)));
-  const counts =
-    Math.max(
-      share((move) => move > 0),
-      share((move) => move < 0),
-    ) > 0.85;
-  // Policy rates in whole percent are small, and in basis points they are round.
-  const isRound = known(values).every((value) => value >= 25 && value % 5 === 0);
-  const stands = !isRound && share((move) => move === 0) >= (level > 100 ? 0.85 : 1);
+/** Whole numbers that count steadily, repeat a part of the date, or jump about as no rate in basis points does. */
+export function isCount(column: NumberColumn, times: number[]): boolean {
+  if (!isPlainWhole(column)) return false;
+  const { values, level } = column;
   const parts = [
     (date: Date) => date.getUTCMonth() + 1,
     (date: Date) => date.getUTCDate(),
     (date: Date) => date.getUTCHours(),
   ];
-  const isDatePart = parts.some((part) =>
-    nearlyAlways(values, times, (value, time) => value === part(new Date(time))),
+  return (
+    Math.max(shareOfMoves(column, 1), shareOfMoves(column, -1)) > 0.9 ||
+    (column.meanMove > 0 &&
+      parts.some((part) =>
+        nearlyAlways(values, times, (value, time) => value === part(new Date(time)), 0),
+      )) ||
+    (level >= 20 && turbulence(column) > 0.2 && isErratic(column))
   );
-  return jumps || counts || stands || isDatePart;
+}
+
+/** Beside a quote with decimals, whole numbers are a rate only if they wander like a spread or step like a policy rate. */
+export function isCountOrCodeBeside(column: NumberColumn, rate: NumberColumn): boolean {
+  if (!isPlainWhole(column) || rate.whole || !rate.judged) return false;
+  const values = known(column.values);
+  if (values.some((value) => value < 0)) return false;
+  if (turbulence(column) > 0.05 || scatters(column) || (values.length >= 30 && isErratic(column)))
+    return true;
+  // In basis points, policy rates are round.
+  if (values.every((value) => value >= 25 && value % 5 === 0)) return false;
+  if (column.level > 100) return shareOfMoves(column, 0) > 0.85;
+  return new Set(values).size === 1 && (shareOfMoves(rate, 0) < 0.9 || !looksLikePercent(rate));
+}
+
+function isPlainWhole(column: NumberColumn): boolean {
+  return column.whole && column.judged && !isCalledRate(column);
+}
+
+/** The share of its moves that are up (1), down (−1) or none (0). */
+function shareOfMoves({ moves }: NumberColumn, sign: number): number {
+  return moves.filter((move) => Math.sign(move) === sign).length / known(moves).length;
 }
 
 /** Turnover and the like: beside a rate in percent, it is in the thousands, or it swings far more for its size. */
 export function isAmountBeside(column: NumberColumn, rate: NumberColumn): boolean {
   const { level, values } = column;
   if (!column.judged || !looksLikePercent(rate) || !(level >= 1)) return false;
-  const swings =
-    turbulence(column) > 0.1 &&
-    (level > HIGHEST_PERCENT || (isErratic(column) && column.meanMove > 4 * rate.meanMove));
-  return (level >= 1000 || swings) && known(values).every((value) => value >= 0) && !isCalledRate(column);
+  const isWilder = column.meanMove > 4 * rate.meanMove;
+  const swings = (): boolean =>
+    (turbulence(column) > 0.1 && (level > HIGHEST_PERCENT || isErratic(column))) ||
+    (level > 3 * rate.level && scatters(column));
+  return (
+    (level >= 1000 || (isWilder && swings())) &&
+    known(values).every((value) => value >= 0) &&
+    !isCalledRate(column)
+  );
 }
 
 /** Whether its values have the signs of another column's moves, as a change does in any unit. */

@@ -159,13 +159,18 @@ export function meanGap(a: number[], b: number[]): number {
   return meanSize(a.map((value, row) => value - b[row]));
 }
 
-/** Whether `test` holds for nine in ten of the rows where both have a number, and there are enough of those. */
-export function nearlyAlways(a: number[], b: number[], test: (a: number, b: number) => boolean): boolean {
+/** Whether `test` holds for all but a `share` of the rows where both have a number, and there are enough of those. */
+export function nearlyAlways(
+  a: number[],
+  b: number[],
+  test: (a: number, b: number) => boolean,
+  share = 0.1,
+): boolean {
   let [rows, failures] = [0, 0];
-  for (let row = 0; row < a.length && 10 * failures <= a.length; row++) {
+  for (let row = 0; row < a.length && failures <= share * a.length; row++) {
     if (Number.isNaN(a[row] + b[row])) continue;
     rows++;
     if (!test(a[row], b[row])) failures++;
   }
-  return rows >= FEWEST_MOVES && 10 * failures <= rows;
+  return rows >= FEWEST_MOVES && failures <= share * rows;
 }

@@ -23,17 +23,14 @@ export function findQuotes(columns: NumberColumn[]): { quotes: Quote[]; others: 
     others = others.filter((column) => !used.has(column));
   }
   const quotes = found.filter((quote, at) => !isDeeperLevel(quote, found[at - 1]));
-  return {
-    quotes,
-    others: others.filter((column) => !quotes.slice(0, 8).some((quote) => describes(column, quote))),
-  };
+  return { quotes, others: others.filter((column) => quotes.length !== 1 || !describes(column, quotes[0])) };
 }
 
 /** The fields of a quote that can stand for it, best first. */
 const STANDING = ['rate', 'yield', 'close', 'settle', 'mid', 'bid', 'last', 'price', 'adj close'];
 const FIELD = '(adj close|open|high|low|close|settle|last|mid|bid|ask|offer)';
 const MEASURE = '(?:price|px|yield|yld|rate)';
-const FIELD_LAST = new RegExp(`^(?:(.*?) )??${FIELD}(?: ${MEASURE})?$`);
+const FIELD_LAST = new RegExp(`^(?:(.*?) )??${FIELD}(?: ?${MEASURE})?$`);
 const FIELD_FIRST = new RegExp(`^${FIELD} (.*)$`);
 
 /** `US2Y Bid` and `US2Y Ask` are one quote, named `US2Y`. */
@@ -65,7 +62,7 @@ function namedQuotes(columns: NumberColumn[]): Quote[] {
 }
 
 const atLeast = (a: NumberColumn, b: NumberColumn): boolean =>
-  nearlyAlways(a.values, b.values, (x, y) => x >= y);
+  nearlyAlways(a.values, b.values, (x, y) => x >= y, 0.02);
 
 /** Bars in any language: a high and a low next to each other, with an open and a close that lie between them. */
 function bars(columns: NumberColumn[]): Quote[] {
@@ -97,14 +94,28 @@ function closeAmong(inside: NumberColumn[], high: NumberColumn, low: NumberColum
   const pairs = inside.flatMap((open) =>
     inside.filter((close) => close !== open).map((close) => [open, close]),
   );
-  const [open, close] = best(pairs, ([open, close]) => [-gap(open, close)]) ?? [];
-  if (!open || !close) return undefined;
-  // A random walk's range is about twice its move.
+  const [open, close = inside[0]] = best(pairs, ([open, close]) => [-gap(open, close)]) ?? [];
+  if (!close) return undefined;
+  /** How far the open is from the last close, where 1 is what two rates of the same moment would give. */
+  const jump = open ? gap(open, close) / Math.min(gap(close, open), close.meanMove) : 1;
+  if (jump < 0.5) return close;
+
+  const movesAlike = ({ meanMove }: NumberColumn): boolean =>
+    meanMove < 2 * close.meanMove && 2 * meanMove > close.meanMove;
+  // A random walk ends in the middle of its range on average, and that range is about twice its move.
+  const place = meanGap(close.values, low.values) / meanGap(high.values, low.values);
+  if (!(place > 0.2 && place < 0.8 && [high, low].every(movesAlike))) return undefined;
   const range = meanGap(high.values, low.values) / close.meanMove;
-  if (range < 8 && gap(open, close) < 0.8 * Math.min(gap(close, open), close.meanMove)) return close;
+  if (jump < 0.75 && range < 8) return close;
+
   // Bars of few trades show no such order, so it takes a narrow range and the usual places.
-  if (!(range > 0 && range < 3 && high.column < low.column)) return undefined;
-  return inside.findLast(({ column }) => column > low.column) ?? inside[0];
+  const follows = ({ moves }: NumberColumn): boolean => meanGap(moves, close.moves) < 0.75 * close.meanMove;
+  if (!(range < (open ? 2.5 : 1) && [high, low].every(follows))) return undefined;
+  const [before, after] = [
+    inside.find(({ column }) => column < low.column),
+    inside.findLast(({ column }) => column > low.column),
+  ];
+  return high.column < low.column ? (after ?? before) : after && before;
 }
 
 /** Without a header, just two columns that keep close together and never cross are a bid and an ask. */
@@ -126,11 +137,13 @@ function isDeeperLevel({ main, ask }: Quote, inner: Quote | undefined): boolean 
 }
 
 /** Beside a quote: its sizes, its spread or range, and prices that shadow it, such as an average. */
-function describes(column: NumberColumn, { main }: Quote): boolean {
+function describes(column: NumberColumn, { name, main }: Quote): boolean {
   if (!column.judged || isCalledRate(column)) return false;
+  if (column.whole && !main.whole) return true;
+  // A table that names what it quotes may well hold other rates.
+  const isOnlySubject = name === 'mid' || name === main.name;
   return (
-    (column.whole && !main.whole) ||
-    column.level < main.level / 20 ||
-    meanGap(column.values, main.values) < 2 * main.meanMove
+    isOnlySubject &&
+    (column.level < main.level / 20 || meanGap(column.values, main.values) < 2 * main.meanMove)
   );
 }

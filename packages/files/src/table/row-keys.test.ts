@@ -97,6 +97,7 @@ describe('tables side by side each have their own dates', () => {
     ['Date,A,Date,B', (...cells) => cells.join()],
     ['Päivä,A,,Päivä,B', (a, b, c, d) => [a || '#N/A', b || '#N/A', '', c, d].join()],
     ['A,Date,B,Date', (a, b, c, d) => [b, a, d, c].join()],
+    ['Date,A,Date,B\n-,%,-,%', (...cells) => cells.join()],
     ['A,,B,', (...cells) => cells.join()],
   ])('%s', async (header, row) => {
     const { lines, rejects } = await readSample(table(header, row));
@@ -123,6 +124,10 @@ test.each([
   expect(await lines(`date,${time.includes(',') ? 'time,' : ''}A\n${time},4.5\n`)).toEqual([
     'A 2023-05-01T09:30:15.250 4.5',
   ]);
+});
+
+test.each(['45047,09:30', '45047,0.395833333'])('the serial date and time %s', async (time) => {
+  expect(await lines(`Date,Time,A\n${time},4.5\n`)).toEqual(['A 2023-05-01T09:30 4.5']);
 });
 
 test("a footer's zone is not the table's", async () => {

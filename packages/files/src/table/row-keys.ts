@@ -3,7 +3,7 @@ import { quote, UsageError } from '@driftline/schema';
 import { type Row, type RowBlock, textOf } from '../cells/cell.ts';
 import { datePart, isTime } from '../cells/times.ts';
 import type { ReadSettings } from '../options.ts';
-import { findDateColumns, holdsTimes } from './date-columns.ts';
+import { type DateColumns, findDateColumns, holdsTimes } from './date-columns.ts';
 import { named, requireColumn } from './names.ts';
 import { sampleColumn } from './sample.ts';
 import { findSpans, type Span } from './side-by-side.ts';
@@ -30,14 +30,8 @@ export async function findRowKeys(
   settings: ReadSettings,
   allRows?: () => AsyncIterable<RowBlock>,
 ): Promise<RowKeys> {
-  const given = settings.dateColumn?.map((name) => requireColumn(names, name, '--date-column'));
-  const { main, others } = given
-    ? {
-        main: given,
-        others: names.flatMap((name, at) =>
-          named('vintage', name) && !given.includes(at) && holdsTimes(sampleColumn(body, at)) ? [[at]] : [],
-        ),
-      }
+  const { main, others } = settings.dateColumn
+    ? givenDateColumns(names, body, settings.dateColumn)
     : findDateColumns(names, body, settings.dateFormat !== undefined);
   const chosen = await findTimeColumn(names, body, main, settings, allRows);
   const stamps: TimeColumn[] = [];
@@ -57,12 +51,10 @@ export async function findRowKeys(
   const keyOf = (row: Row): string => `${textOf(time.cellOf(row))}${textOf(symbolCell(row, symbolColumns))}`;
   if (stamp && revises(body, keyOf, stamp)) {
     const cellOf = (row: Row): string => `${textOf(time.cellOf(row))} ${textOf(stamp.cellOf(row))}`;
-    symbolColumns = findSymbolColumns(
-      names,
-      body,
-      { columns: [...time.columns, ...stamp.columns], cellOf },
-      settings.symbolColumn,
-    );
+    // Revisions hide that a column tells the rows of one time apart.
+    const stamped = { columns: [...time.columns, ...stamp.columns], cellOf };
+    const more = findSymbolColumns(names, body, stamped, settings.symbolColumn);
+    if (more.length > symbolColumns.length) symbolColumns = more;
     return { time, symbolColumns, vintage: stamp, spans: [] };
   }
 
@@ -85,6 +77,14 @@ export async function findRowKeys(
   const isDated = isTime(opening) && datePart(opening) === opening;
   const mayRevise = allRows && isDated && stamp && named('vintage', names[stamp.columns[0]]);
   return { time, symbolColumns, vintage: mayRevise ? stamp : undefined, spans };
+}
+
+/** Beside the columns that the user has named, another date counts only if it is called a vintage. */
+function givenDateColumns(names: string[], body: Row[], given: string[]): DateColumns {
+  const main = given.map((name) => requireColumn(names, name, '--date-column'));
+  const isStamp = (column: number): boolean =>
+    !main.includes(column) && named('vintage', names[column]) && holdsTimes(sampleColumn(body, column));
+  return { main, others: [...names.keys()].filter(isStamp).map((column) => [column]) };
 }
 
 function mayBeStamp(name: string): boolean {

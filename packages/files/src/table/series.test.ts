@@ -64,6 +64,17 @@ const TABLES = {
     },
     ['Korko'],
   ],
+  'volumes that scatter by a few percent': (m) => [
+    {
+      Korko: fixed(m.rate),
+      Vaihto: fixed(
+        m.volume(1).map((x, i) => (90 + i) * x ** 0.08),
+        0,
+      ),
+      Mrd: fixed(m.volume(1).map((x) => 14 * x ** 0.12)),
+    },
+    ['Korko'],
+  ],
   'counts that pandas wrote as floats': (m) => [
     { Korko: fixed(m.rate), Kpl: m.volume(9).map((value) => `${Math.round(value)}.0`) },
     ['Korko'],
@@ -126,6 +137,10 @@ const TABLES = {
     ),
     ['00'],
   ],
+  'but not a small rate beside a named quote': (m) => [
+    { 'US bid': fixed(m.rate), 'US ask': fixed(m.rate), JP: fixed(m.walk(0.1, 0.003)) },
+    ['US', 'JP'],
+  ],
   'a quote and its spread': (m) => [
     { bid: fixed(m.rate), ask: fixed(m.rate.map((x) => x + 0.004)), Ero: each(() => 0.004) },
     ['mid'],
@@ -143,6 +158,15 @@ const ALL_RATES = {
     RU: each((i) => (i < 20 ? 16 : 18)),
     JP: each(() => '0.00'),
     US: each(() => 525),
+  }),
+  'a policy rate of zero among others': () => ({
+    Talletus: each((i) => (i < 30 ? -0.4 : -0.5)),
+    Perus: each(() => 0),
+  }),
+  'a table in whole basis points near zero': (m) => ({
+    Lyhyt: fixed(m.volume(4), 0),
+    Pitkä: fixed(m.walk(250, 5), 0),
+    Kiinteä: each(() => 433),
   }),
   'a slope around zero': (m) => ({ Korko: fixed(m.rate), Jyrkkyys: fixed(m.walk(0, 0.05)) }),
   'tenors that move together': (m) =>
@@ -208,7 +232,7 @@ describe('columns are judged by their values', () => {
   });
 
   test.each(["109'165", '98-07+', '131-24¼'])('%s is a price in 32nds', async (price) => {
-    const text = csv({ Kurs: each(() => price), Kpl: fixed(m.volume(40), 0) });
+    const text = csv({ Kurs: each(() => price), Muutos: fixed(m.change), Kpl: fixed(m.volume(40), 0) });
     await expect(readSample(text)).rejects.toThrow('prices in 32nds');
     await expect(readSample(text, { column: 'Kurs' })).rejects.toThrow('prices in 32nds');
   });

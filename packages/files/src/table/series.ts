@@ -5,12 +5,14 @@ import {
   isAmountBeside,
   isCalledRate,
   isChangeOf,
-  isCountOrCode,
+  isCount,
+  isCountOrCodeBeside,
   isNamedOtherwise,
   isNamedPrice,
   isPriceBeside,
   looksLikeFutures,
   looksLikePercent,
+  looksLikeYield,
 } from './not-rates.ts';
 import { medianSize, type NumberColumn, numberColumns, type TableSample } from './number-columns.ts';
 import { findQuotes, type Quote } from './quotes.ts';
@@ -44,8 +46,9 @@ const nameOf = ({ name, column }: { name: string; column: number }): string => n
 export function findSeries(table: TableSample, futures = false): FoundSeries {
   const { columns, times } = numberColumns(table);
   let left = columns.filter((column) => !column.outOfRange && !isNamedOtherwise(column));
-  left = preferring(left, (column) => !isCountOrCode(column, times));
-  if (!left.some(looksLikePercent)) refuseThirtySeconds(table);
+  left = preferring(left, (column) => !isCount(column, times));
+  left = withoutAny(left, isCountOrCodeBeside);
+  if (!left.some(looksLikeYield)) refuseThirtySeconds(table);
   left = withoutAny(left, isChangeOf);
   left = withoutAny(left, isAmountBeside);
   left = futures ? preferring(left, ({ level }) => level > 50) : withoutPrices(left);
