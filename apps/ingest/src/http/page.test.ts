@@ -278,3 +278,12 @@ describe.skipIf(!hasBrowser)('the report', () => {
     expect(faults).toEqual([]);
   });
 });
+
+it.skipIf(!hasBrowser)("the report and the live page show a file's label as text", async () => {
+  const file = join(folder, 'labelled.csv');
+  writeFileSync(file, 'Title,Three-month <b>bills</b>\ndate,X3\n2023-05-01,4.5\n2023-05-02,4.6\n');
+  for (const { url } of [await report([file]), await serve(['replay', file, '--port', '0'])]) {
+    const { page } = await open(url);
+    await poll(() => page.locator('#label:visible').textContent()).toBe('Three-month <b>bills</b>');
+  }
+});

@@ -98,7 +98,8 @@ function closeAmong(inside: NumberColumn[], high: NumberColumn, low: NumberColum
   if (!close) return undefined;
   /** How far the open is from the last close, where 1 is what two rates of the same moment would give. */
   const jump = open ? gap(open, close) / Math.min(gap(close, open), close.meanMove) : 1;
-  if (jump < 0.5) return close;
+  const isCorridor = meanGap(high.moves, low.moves) < close.meanMove / 10;
+  if (jump < 0.5 && !isCorridor) return close;
 
   const movesAlike = ({ meanMove }: NumberColumn): boolean =>
     meanMove < 2 * close.meanMove && 2 * meanMove > close.meanMove;
