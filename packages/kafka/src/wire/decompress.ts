@@ -1,20 +1,30 @@
 import { gunzipSync } from 'node:zlib';
-import { Decompress } from 'fzstd';
 
 /** The most that one compressed batch may unpack to. Producers' batches are about a megabyte at most. */
 export const MAX_BATCH_BYTES = 2 ** 26;
 
-function unzstd(packed: Buffer): Buffer {
-  const blocks: Uint8Array[] = [];
-  let size = 0;
-  new Decompress((block) => {
-    if ((size += block.length) > MAX_BATCH_BYTES) throw new RangeError('too large');
-    blocks.push(block);
-  }).push(packed, true);
-  return Buffer.concat(blocks);
+/**
+ * A zstd frame that holds nothing and does not state its size. The library sizes its output by the first frame's word
+ * if there is one, so with this in front it is our limit that counts.
+ */
+const EMPTY_FRAME = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0, 1, 0, 0]);
+/** How the library's message ends for ZSTD_error_dstSize_tooSmall. */
+const OUTPUT_FULL = 'code -70';
+
+let zstd: Promise<typeof import('@bokuweb/zstd-wasm')> | undefined;
+
+async function unzstd(packed: Buffer): Promise<Buffer> {
+  zstd ??= import('@bokuweb/zstd-wasm').then((library) => library.init().then(() => library));
+  const { decompress } = await zstd;
+  try {
+    const bytes = decompress(Buffer.concat([EMPTY_FRAME, packed]), { defaultHeapSize: MAX_BATCH_BYTES });
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  } catch (error) {
+    throw (error as Error).message.endsWith(OUTPUT_FULL) ? new RangeError('too large') : error;
+  }
 }
 
-/** By the number that a batch gives its codec. Snappy and LZ4 cannot expand without bound, and load on first use. */
+/** By the number that a batch gives its codec. Snappy and LZ4 cannot expand without bound. All but gzip load on first use. */
 const codecs: Record<number, (packed: Buffer) => Buffer | Promise<Buffer>> = {
   1: (packed) => gunzipSync(packed, { maxOutputLength: MAX_BATCH_BYTES }),
   2: async (packed) => (await import('kafkajs-snappy')).default().decompress(packed),

@@ -36,7 +36,7 @@ export async function checkReachable(
         const hungUp = HUNG_UP.test(message);
         if (signal?.aborted || (hungUp && tries < TRIES)) continue;
         if (!(error instanceof LoginCutError) || performance.now() > deadline) {
-          const hint = hungUp ? ' (does the listener need --tls or --sasl?)' : '';
+          const hint = hungUp ? ' (does the listener need --tls or --sasl, or --tls-cert?)' : '';
           throw new Error(`cannot connect to Kafka at ${options.brokers.join()}: ${message}${hint}`, {
             cause: error,
           });

@@ -125,6 +125,21 @@ describe('readBatches', () => {
       ]);
     expect((await decompress(4, frame(2))).equals(Buffer.alloc(2 ** 18, 7))).toBe(true);
     expect(await decompress(4, frame(100_000))).toBeUndefined();
+    // The same blocks, in a frame that states their size: 1 GiB.
+    const sized = Buffer.from([
+      0x28,
+      0xb5,
+      0x2f,
+      0xfd,
+      0x80,
+      0x38,
+      0,
+      0,
+      0,
+      0x40,
+      ...frame(2 ** 13).subarray(6),
+    ]);
+    expect(await decompress(4, sized)).toBeUndefined();
   });
 
   test('does not unpack a batch past the limit', async () => {
