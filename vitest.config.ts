@@ -1,13 +1,17 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
 // Nx forces colour on its tasks, and the programs that tests start and read would inherit that.
 delete process.env.FORCE_COLOR;
 
-export default defineConfig({
+const CLUSTER_TESTS = '{packages,apps,tools}/**/*.cluster.test.ts';
+
+// Tests on three brokers take minutes, so only `npm run test:cluster` runs them.
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['{packages,apps,tools}/**/*.test.ts'],
-    testTimeout: 120_000,
+    include: [mode === 'cluster' ? CLUSTER_TESTS : '{packages,apps,tools}/**/*.test.ts'],
+    exclude: mode === 'cluster' ? defaultExclude : [...defaultExclude, CLUSTER_TESTS],
+    testTimeout: mode === 'cluster' ? 300_000 : 120_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
   },
-});
+}));

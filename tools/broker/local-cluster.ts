@@ -58,6 +58,30 @@ export class LocalCluster {
     );
   }
 
+  /** Gives each partition of these topics another leader, by taking its leader's replica away and back. */
+  async moveLeaders(names: string[]): Promise<void> {
+    await withAdmin(this.brokers, async (admin) => {
+      const { topics } = await admin.fetchTopicMetadata({ topics: names });
+      for (const restore of [false, true]) {
+        const reassigned = topics.map(({ name, partitions }) => ({
+          topic: name,
+          partitionAssignment: partitions.map(({ partitionId, leader, replicas }) => ({
+            partition: partitionId,
+            replicas: [...replicas.filter((id) => id !== leader), ...(restore ? [leader] : [])],
+          })),
+        }));
+        await admin.alterPartitionReassignments({ topics: reassigned });
+        await eventually('the reassignment', async () => {
+          const now = await admin.fetchTopicMetadata({ topics: names });
+          const size = restore ? 3 : 2;
+          return now.topics.every(({ partitions }) =>
+            partitions.every(({ replicas, isr }) => replicas.length === size && isr.length === size),
+          );
+        });
+      }
+    });
+  }
+
   async stop(): Promise<void> {
     await Promise.all(this.nodes.map((node) => node.stop()));
   }

@@ -70,3 +70,27 @@ export async function produce(brokers: string, topic: string, messages: Message[
     await producer.disconnect();
   }
 }
+
+/** Adds an ACL for a user. A name that ends in `*` is a prefix. */
+export async function allow(
+  brokers: string,
+  user: string,
+  operation: 'Describe' | 'Create' | 'Read' | 'Write',
+  kind: 'topic' | 'group' | 'transactional id',
+  name: string,
+): Promise<void> {
+  const { AclOperationTypes, AclPermissionTypes, AclResourceTypes, ResourcePatternTypes } = kafkajs;
+  const acl = {
+    principal: `User:${user}`,
+    host: '*',
+    permissionType: AclPermissionTypes.ALLOW,
+    operation: AclOperationTypes[operation.toUpperCase() as Uppercase<typeof operation>],
+    resourceType: AclResourceTypes[kind.toUpperCase().replace(' ', '_') as keyof typeof AclResourceTypes],
+    resourceName: name.replace(/\*$/, ''),
+    resourcePatternType: name.endsWith('*') ? ResourcePatternTypes.PREFIXED : ResourcePatternTypes.LITERAL,
+  };
+  await withAdmin(brokers, async (admin) => {
+    await admin.createAcls({ acl: [acl] });
+    await eventually('the ACL', async () => (await admin.describeAcls(acl)).resources.length);
+  });
+}

@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Deployment } from '@driftline/broker/deployment';
 import { hasJava } from '@driftline/broker/java';
 import { freePort, LocalBroker } from '@driftline/broker/local-broker';
 import { market, ndjson } from '@driftline/broker/market';
-import { eventually } from '@driftline/broker/topics';
+import { API, BrokerProxy } from '@driftline/broker/proxy';
+import { allow, eventually } from '@driftline/broker/topics';
 import { reportSkip } from '@driftline/broker/test-broker';
 import { scratchFolder } from '@driftline/testing/command';
 
@@ -18,9 +19,13 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
   const password = 'correct-horse';
   const folder = scratchFolder();
   const [store, ca, passwordFile] = ['broker.p12', 'ca.pem', 'password'].map((name) => join(folder, name));
+  const [clientCert, clientKey, tokenFile] = ['client.pem', 'client.key', 'token'].map((name) =>
+    join(folder, name),
+  );
   const ticks = ndjson(market({ symbols: ['A'], spacing: 864e5 })(3));
   let broker;
-  let address;
+  /** Of the listeners for SASL with TLS, SASL without it, and client certificates. */
+  let address, cleartextAddress, certifiedAddress;
 
   beforeAll(async () => {
     const keytool = (...args) =>
@@ -28,23 +33,35 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
     keytool('-genkeypair', '-keyalg', 'EC', '-dname', 'CN=broker', '-ext', 'san=ip:127.0.0.1');
     keytool('-exportcert', '-rfc', '-file', ca);
     writeFileSync(passwordFile, `${password}\n`);
-    const port = await freePort();
-    address = `127.0.0.1:${port}`;
-    const login = (mechanism, module) => [
-      `listener.name.sasl_ssl.${mechanism}.sasl.jaas.config`,
-      `org.apache.kafka.common.security.${module};`,
-    ];
+    const subject = ['-subj', '/CN=quant', '-keyout', clientKey, '-out', clientCert];
+    execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...subject], { stdio: 'pipe' });
+    const ports = await Promise.all([freePort(), freePort(), freePort()]);
+    [address, cleartextAddress, certifiedAddress] = ports.map((port) => `127.0.0.1:${port}`);
+    const login = (mechanism, module) =>
+      ['sasl_ssl', 'sasl_plaintext'].map((listener) => [
+        `listener.name.${listener}.${mechanism}.sasl.jaas.config`,
+        `org.apache.kafka.common.security.${module};`,
+      ]);
     broker = await LocalBroker.start({
-      listeners: { SASL_SSL: port },
+      listeners: { SASL_SSL: ports[0], SASL_PLAINTEXT: ports[1], SSL: ports[2] },
       format: [256, 512].map((bits) => `--add-scram=SCRAM-SHA-${bits}=[name=quant,password=${password}]`),
       settings: {
         'ssl.keystore.location': store,
         'ssl.keystore.password': 'changeit',
-        'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512',
+        'listener.name.ssl.ssl.client.auth': 'required',
+        'ssl.truststore.type': 'PEM',
+        'ssl.truststore.location': clientCert,
+        'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
+        'super.users': 'User:ANONYMOUS;User:quant;User:CN=quant',
+        'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER',
         ...Object.fromEntries([
-          login('plain', `plain.PlainLoginModule required user_quant="${password}"`),
-          login('scram-sha-256', 'scram.ScramLoginModule required'),
-          login('scram-sha-512', 'scram.ScramLoginModule required'),
+          ...login('plain', `plain.PlainLoginModule required user_quant="${password}"`),
+          ...login('scram-sha-256', 'scram.ScramLoginModule required'),
+          ...login('scram-sha-512', 'scram.ScramLoginModule required'),
+          ...login(
+            'oauthbearer',
+            'oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker"',
+          ),
         ]),
       },
     });
@@ -81,6 +98,115 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
     expect(outcome.stderr).not.toContain('horse');
   });
 
+  test('a client certificate is presented, and its lack is refused in one line', async () => {
+    const deployment = new Deployment(certifiedAddress);
+    await deployment.must(
+      ['publish', '-', '--tls-ca', ca, '--tls-cert', clientCert, '--tls-key', clientKey],
+      ticks,
+    );
+    expect(await deployment.run(['publish', '-', '--tls-ca', ca], ticks)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^driftline: cannot connect.*(certificate|--tls-cert).*\n$/),
+    });
+  });
+
+  async function startProxy() {
+    const proxy = await BrokerProxy.start(cleartextAddress);
+    onTestFinished(() => proxy.stop());
+    return proxy;
+  }
+
+  test('a connection that is cut during the login is tried again, at the start and later', async () => {
+    const proxy = await startProxy();
+    // SCRAM takes two steps. These cut the first five tries, and two logins after the first that succeeds.
+    const cuts = { [API.saslHandshake]: [1, 2], [API.saslAuthenticate]: [1, 2, 4, 7, 9] };
+    const seen = { [API.saslHandshake]: 0, [API.saslAuthenticate]: 0 };
+    proxy.onRequest = (_, api) => (cuts[api]?.includes(++seen[api]) ? 'cut' : undefined);
+    const login = ['--sasl', 'scram-sha-256', '--sasl-user', 'quant', '--sasl-password-file', passwordFile];
+    const { stderr } = await new Deployment(proxy.brokers).must(['publish', '-', ...login], ticks);
+    expect(stderr).toContain('3 ticks published');
+    expect(seen[API.saslAuthenticate]).toBeGreaterThan(9);
+  });
+
+  /** Writes an unsigned JWT, which the broker's default validator takes. */
+  function writeToken(sub, seconds = 3600) {
+    const now = Math.floor(Date.now() / 1000);
+    const parts = [{ alg: 'none' }, { sub, iat: now - 7200, exp: now + seconds }];
+    const token = `${parts.map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.')}.`;
+    writeFileSync(tokenFile, `${token}\n`);
+    return token;
+  }
+  const withToken = ['--sasl', 'oauthbearer', '--sasl-token-file', tokenFile];
+
+  test('a token is read anew at each login, and one that has expired ends the command', async () => {
+    const proxy = await startProxy();
+    const logins = [];
+    let [sends, cutting] = [0, false];
+    proxy.onRequest = (request, api) => {
+      if (api === API.saslAuthenticate) logins.push(String(request));
+      if (api !== API.produce) return;
+      if (cutting) return ((cutting = false), 'cut');
+      sends++;
+    };
+    const lines = ticks.split(/(?<=\n)/);
+    const first = writeToken('quant');
+    const publisher = new Deployment(proxy.brokers).start([
+      'publish',
+      '-',
+      ...withToken,
+      '--cleartext-password',
+    ]);
+    publisher.child.stdin.write(lines[0]);
+    await eventually('the first tick', () => sends === 1);
+    expect(logins.at(-1)).toContain(first);
+
+    const second = writeToken('quant', 7200);
+    cutting = true;
+    publisher.child.stdin.write(lines[1]);
+    await eventually('the second tick', () => sends === 2);
+    expect(logins.at(-1)).toContain(second);
+
+    const expired = writeToken('quant', -3600);
+    cutting = true;
+    publisher.child.stdin.end(lines[2]);
+    expect(await publisher.exited).toBe(1);
+    expect(publisher.log.at(-1)).toMatch(/OAUTHBEARER authentication failed.*invalid_token/);
+    expect(publisher.log.join()).not.toContain(expired);
+  });
+
+  test('each missing ACL is named in one line, and those that the reference lists are enough', async () => {
+    const deployment = new Deployment(address);
+    const { group, ticksTopic, estimatesTopic, stateTopic } = deployment;
+    writeToken(group);
+    const flags = [...withToken, '--tls-ca', ca];
+    const grant = (...acl) => allow(broker.brokers, group, ...acl);
+    const ingest = ['ingest', '--step', '1d', '--until-end'];
+    const expectLack = async (command, operation, kind, name) => {
+      const { status, stderr } = await deployment.run([...command, ...flags], ticks);
+      expect(status).toBe(1);
+      expect(stderr.split('\n').at(-2)).toContain(`no ACL allows ${operation} on the ${kind} "${name}"`);
+    };
+
+    await grant('Describe', 'topic', `${group}.*`);
+    await expectLack(['publish', '-'], 'Create', 'topic', ticksTopic);
+    await grant('Create', 'topic', `${group}.*`);
+    await expectLack(['publish', '-'], 'Write', 'topic', ticksTopic);
+    await grant('Write', 'topic', ticksTopic);
+    await deployment.must(['publish', '-', ...flags], ticks);
+
+    await expectLack(ingest, 'Read', 'group', group);
+    await grant('Read', 'group', group);
+    await expectLack(ingest, 'Write', 'transactional id', `${group}.0`);
+    await grant('Write', 'transactional id', `${group}.*`);
+    for (const topic of [stateTopic, ...['symbols', 'routed'].map((name) => `${group}.${name}`)])
+      for (const operation of ['Read', 'Write']) await grant(operation, 'topic', topic);
+    await expectLack(ingest, 'Read', 'topic', ticksTopic);
+    await grant('Read', 'topic', ticksTopic);
+    await expectLack(ingest, 'Write', 'topic', estimatesTopic);
+    await grant('Write', 'topic', estimatesTopic);
+    expect((await deployment.must([...ingest, ...flags])).stderr).toContain('"estimates":3');
+  });
+
   // Last, since it ends the broker.
   test('a broker that stays away fails readiness, then ends the service in a few lines', async () => {
     const service = new Deployment(broker.brokers).start([
@@ -88,7 +214,7 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
       '--port',
       '0',
       '--broker-timeout',
-      '15s',
+      '10s',
     ]);
     const { url } = await eventually('the server', () => service.logged('listening')[0]);
     const readiness = async () => (await fetch(`${url}/readyz`)).status;
