@@ -53,10 +53,10 @@ export class Deployment {
   }
 
   /** The group's committed offsets and a topic's ends, each summed over the partitions. */
-  progress(topic = this.ticksTopic): Promise<{ committed: number; end: number }> {
+  progress(topic = this.ticksTopic, brokers = this.brokers): Promise<{ committed: number; end: number }> {
     const total = (partitions: { offset: string }[]): number =>
       partitions.reduce((sum, { offset }) => sum + Math.max(Number(offset), 0), 0);
-    return withAdmin(this.brokers, async (admin) => {
+    return withAdmin(brokers, async (admin) => {
       const [{ partitions }] = await admin.fetchOffsets({ groupId: this.group, topics: [topic] });
       return { committed: total(partitions), end: total(await admin.fetchTopicOffsets(topic)) };
     });

@@ -1,7 +1,8 @@
 // kcat, a client built on librdkafka, as the other party in tests.
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { promisify } from 'node:util';
 import { parseLines } from '@driftline/testing/command';
+import { Running } from '@driftline/testing/running';
 
 export function hasKcat(): boolean {
   return !spawnSync('kcat', ['-V']).error;
@@ -11,6 +12,12 @@ export async function kcat(brokers: string, args: string[], input = ''): Promise
   const running = promisify(execFile)('kcat', ['-q', '-b', brokers, ...args], { maxBuffer: 2 ** 28 });
   running.child.stdin?.on('error', () => undefined).end(input);
   return (await running).stdout;
+}
+
+/** Sends each `key|value` line of its standard input once, to the partition that librdkafka chooses by default. */
+export function startKcatProducer(brokers: string, topic: string): Running {
+  const persist = ['-E', '-X', 'enable.idempotence=true', '-X', 'message.timeout.ms=0'];
+  return new Running(spawn('kcat', ['-P', '-b', brokers, '-t', topic, '-K', '|', ...persist]));
 }
 
 export interface KcatRecord {

@@ -23,18 +23,19 @@ export class LocalCluster {
     this.brokers = nodes.map(({ brokers }) => brokers).join();
   }
 
-  /** With a `port`, the nodes listen on it and on the next two. */
+  /** With a `port`, the nodes listen on it and on the next ones. A `size` of 1 starts sooner, and replicates nothing. */
   static async start({
+    size = 3,
     port,
     settings,
     jvm,
-  }: Pick<LocalBrokerOptions, 'port' | 'settings' | 'jvm'> = {}): Promise<LocalCluster> {
-    const ports = await Promise.all(Array.from({ length: 6 }, freePort));
-    const [clusterId, controllerPorts] = [newClusterId(), ports.splice(3)];
+  }: Pick<LocalBrokerOptions, 'port' | 'settings' | 'jvm'> & { size?: 1 | 3 } = {}): Promise<LocalCluster> {
+    const ports = await Promise.all(Array.from({ length: 2 * size }, freePort));
+    const [clusterId, controllerPorts] = [newClusterId(), ports.splice(size)];
     const starting = ports.map((free, index) =>
       LocalBroker.start({
         port: port === undefined ? free : port + index,
-        settings: { ...REPLICATED, ...settings },
+        settings: { ...(size === 3 && REPLICATED), ...settings },
         jvm,
         node: { id: index + 1, clusterId, controllerPorts },
       }),
@@ -44,7 +45,7 @@ export class LocalCluster {
     return cluster;
   }
 
-  /** Resolves when all three nodes serve, and every replica is in sync. */
+  /** Resolves when all nodes serve, and every replica is in sync. */
   async healed(): Promise<void> {
     await eventually('every replica to be in sync', () =>
       withAdmin(this.brokers, async (admin) => {
@@ -52,10 +53,20 @@ export class LocalCluster {
         const { topics } = await admin.fetchTopicMetadata();
         const partitions = topics.flatMap((topic) => topic.partitions);
         return (
-          brokers.length === 3 && partitions.every(({ isr, replicas }) => isr.length === replicas.length)
+          brokers.length === this.nodes.length &&
+          partitions.every(({ isr, replicas }) => isr.length === replicas.length)
         );
       }),
     );
+  }
+
+  /** Resolves when the other nodes no longer count this one as alive. */
+  async missed(node: LocalBroker): Promise<void> {
+    for (const other of this.nodes.filter((one) => one !== node))
+      await eventually(`${node.brokers} to be missed`, async () => {
+        const { brokers } = await withAdmin(other.brokers, (admin) => admin.describeCluster());
+        return brokers.every(({ host, port }) => `${host}:${port}` !== node.brokers);
+      });
   }
 
   /** Gives each partition of these topics another leader, by taking its leader's replica away and back. */

@@ -2,7 +2,6 @@
 // `npm run kafka -- --cluster [PORT]`: three brokers, on that port and the next two.
 import { parseArgs } from 'node:util';
 import { hasJava } from './java.ts';
-import { LocalBroker } from './local-broker.ts';
 import { LocalCluster } from './local-cluster.ts';
 
 // Exiting is what stops the brokers and deletes their data.
@@ -15,11 +14,10 @@ try {
   });
   if (!hasJava()) throw new Error('The local broker needs Java 17 or later, and Maven, on the PATH.');
   const port = Number(positionals[0] ?? 9092);
-  const nodes = values.cluster
-    ? (await LocalCluster.start({ port })).nodes
-    : [await LocalBroker.start({ port, jvm: ['-Xmx1g'] })];
-  const addresses = nodes.map(({ brokers }) => brokers).join();
-  console.error(`Kafka is ready on ${addresses}. Ctrl-C stops it and deletes its data.`);
+  const { nodes, brokers } = await LocalCluster.start(
+    values.cluster ? { port } : { port, size: 1, jvm: ['-Xmx1g'] },
+  );
+  console.error(`Kafka is ready on ${brokers}. Ctrl-C stops it and deletes its data.`);
   if (values.cluster) console.error(`Its processes are ${nodes.map(({ pid }) => pid).join(', ')}.`);
   await Promise.all(nodes.map((node) => node.ended()));
   throw new Error('Kafka stopped.');

@@ -5,7 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { randomLcg } from 'd3-random';
 import { Deployment, firstDifference } from '@driftline/broker/deployment';
 import { readWithJava } from '@driftline/broker/java';
-import { LocalBroker } from '@driftline/broker/local-broker';
+import { readWithKcat, startKcatProducer } from '@driftline/broker/kcat';
+import { LocalCluster } from '@driftline/broker/local-cluster';
 import { market, ndjson, symbolNames } from '@driftline/broker/market';
 import { createTopic, eventually } from '@driftline/broker/topics';
 import { type FaultKind, Fleet } from './fleet.ts';
@@ -15,6 +16,16 @@ const PARTITIONS = 4;
 const OPTIONS = ['--window', '50', '--every', 'step'];
 /** In days: between the daily symbols' jumps, which raise alerts, and between the calendar's events. */
 const [JUMP_EVERY, EVENT_EVERY] = [30, 11];
+/** After their history, these symbols come from librdkafka, which hashes most of them to other partitions than ours. */
+const FROM_KCAT = ['D2', 'D3', 'I4', 'I5', 'I6', 'I7'];
+/** The rounds of the feed that are history. */
+const HISTORY = 40;
+
+export interface FaultPlan {
+  faults: FaultKind[];
+  seed: number;
+  brokers: 1 | 3;
+}
 
 export interface FaultReport {
   ticks: number;
@@ -23,6 +34,8 @@ export interface FaultReport {
   forecasts: number;
   alerts: number;
   deadLetters: number;
+  /** The records that came on another partition than their symbol's. */
+  routed: number;
   restores: number;
   /** How many times a process found that another had taken its partition. */
   fenced: number;
@@ -61,12 +74,11 @@ function calendar(): string {
 }
 
 /**
- * Streams ticks through `publish` and a fleet of `ingest` processes while faults strike, then compares the committed
+ * Streams ticks through `publish`, kcat and a fleet of `ingest` processes while faults strike, then compares the committed
  * estimates with `replay`'s. The seed fixes the ticks, the victims and the pauses; the scheduler does the rest.
  */
 export async function faultRun(
-  faults: FaultKind[],
-  seed: number,
+  { faults, seed, brokers: size }: FaultPlan,
   onFault?: (kind: FaultKind, index: number) => void,
 ): Promise<FaultReport> {
   const random = randomLcg(seed);
@@ -74,22 +86,29 @@ export async function faultRun(
   const events = join(folder, 'events.csv');
   await writeFile(events, calendar());
   const options = [...OPTIONS, '--events', events];
-  const broker = await LocalBroker.start({ settings: { 'log.cleaner.backoff.ms': 500 } });
-  const deployment = new Deployment(broker.brokers, PARTITIONS);
-  const fleet = new Fleet(deployment, broker, options, random);
+  const cluster = await LocalCluster.start({ size, settings: { 'log.cleaner.backoff.ms': 500 } });
+  const { brokers } = cluster;
+  const deployment = new Deployment(brokers, PARTITIONS);
+  const fleet = new Fleet(deployment, cluster, options, random);
   const eager = { 'cleanup.policy': 'compact', 'segment.ms': 2000, 'min.cleanable.dirty.ratio': 0.01 };
-  await createTopic(broker.brokers, deployment.stateTopic, PARTITIONS, eager);
+  await createTopic(brokers, deployment.stateTopic, PARTITIONS, eager);
 
-  const publisher = deployment.start(['publish', '-', '--ticks-per-record', '3']);
   const next = mixedFeed(seed);
-  const ticks: string[] = [];
+  const ticks = Array.from({ length: HISTORY }, next).flat();
+  await deployment.must(['publish', '-'], ndjson(ticks));
+  const publisher = deployment.start(['publish', '-', '--ticks-per-record', '3']);
+  const kcat = startKcatProducer(brokers, deployment.ticksTopic);
+  const producers = [publisher, kcat];
   // Fast around each fault and a trickle otherwise, so that a slow machine is not given more to do.
   let [beats, hurryUntil] = [0, 0];
   const feeding = setInterval(() => {
     if (++beats > hurryUntil && beats % 10 !== 0) return;
-    const fresh = next();
-    ticks.push(...fresh);
-    publisher.child.stdin.write(ndjson(fresh));
+    for (const tick of next()) {
+      const { symbol } = JSON.parse(tick) as { symbol: string };
+      ticks.push(tick);
+      if (FROM_KCAT.includes(symbol)) kcat.child.stdin.write(`${symbol}|${tick}\n`);
+      else publisher.child.stdin.write(`${tick}\n`);
+    }
   }, 50);
 
   try {
@@ -105,16 +124,19 @@ export async function faultRun(
       await fleet.inflict(kind);
     }
     clearInterval(feeding);
-    publisher.child.stdin.end();
-    if ((await publisher.exited) !== 0) throw new Error(`publish failed: ${publisher.log.at(-1)}`);
+    for (const { child, exited, log } of producers) {
+      child.stdin.end();
+      if ((await exited) !== 0) throw new Error(`a producer failed: ${log.at(-1)}`);
+    }
     await deployment.caughtUp();
     await fleet.removeAll('SIGTERM');
 
-    const [actual, letters, expected, ours] = await Promise.all([
-      readWithJava(broker.brokers, deployment.estimatesTopic),
-      readWithJava(broker.brokers, deployment.rejectsTopic),
+    const [actual, letters, expected, ours, routed] = await Promise.all([
+      readWithJava(brokers, deployment.estimatesTopic),
+      readWithJava(brokers, deployment.rejectsTopic),
       deployment.replay(ndjson(ticks), options),
       deployment.estimates(),
+      readWithKcat(brokers, deployment.routedTopic),
     ]);
     const late = ticks.length - new Set(ticks).size;
     const miscount = letters.length === late ? undefined : `${letters.length} dead letters, not ${late}`;
@@ -126,14 +148,15 @@ export async function faultRun(
       forecasts: estimates.filter(({ forecast }) => forecast).length,
       alerts: estimates.flatMap(({ alerts }) => alerts).length,
       deadLetters: letters.length,
+      routed: routed.length,
       restores: log.filter((line) => line.includes('"restored"')).length,
       fenced: log.filter((line) => line.includes('another process took')).length,
       difference: firstDifference(actual, expected) ?? firstDifference(ours, expected) ?? miscount,
     };
   } finally {
     clearInterval(feeding);
-    await Promise.all([publisher, ...fleet.all].map((process) => process.stop('SIGKILL')));
-    await broker.stop();
+    await Promise.all([...producers, ...fleet.all].map((process) => process.stop('SIGKILL')));
+    await cluster.stop();
     await rm(folder, { recursive: true });
   }
 }

@@ -3,6 +3,7 @@ import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
 import { parseOptions } from '@driftline/schema';
 import type { Deployment } from '@driftline/broker/deployment';
 import type { LocalBroker } from '@driftline/broker/local-broker';
+import type { LocalCluster } from '@driftline/broker/local-cluster';
 import { eventually } from '@driftline/broker/topics';
 import type { Running } from '@driftline/testing/running';
 
@@ -16,6 +17,9 @@ export const faultKinds = [
   'leave',
   'broker-restart',
   'broker-kill',
+  'broker-hang',
+  'coordinator-move',
+  'leader-move',
   'compaction',
 ] as const;
 export type FaultKind = (typeof faultKinds)[number];
@@ -24,7 +28,7 @@ export type FaultKind = (typeof faultKinds)[number];
 const started = (process: Running): Promise<unknown> =>
   eventually('a process to start', () => process.log.length);
 
-/** A group of `ingest` processes and their broker, and the harm that can be done to them. */
+/** A group of `ingest` processes and their brokers, and the harm that can be done to them. */
 export class Fleet {
   /** Every process that was ever started. */
   readonly all: Running[] = [];
@@ -32,7 +36,7 @@ export class Fleet {
 
   constructor(
     private readonly deployment: Deployment,
-    private readonly broker: LocalBroker,
+    private readonly cluster: LocalCluster,
     private readonly options: string[],
     private readonly random: () => number,
   ) {}
@@ -64,9 +68,21 @@ export class Fleet {
         return this.remove(victim, 'SIGTERM');
       case 'broker-restart':
       case 'broker-kill':
-        await Promise.all(this.live.map(started));
-        await this.broker.halt(kind === 'broker-kill' ? 'SIGKILL' : 'SIGTERM');
-        return this.broker.resume();
+        return this.takeBrokerAway(
+          (node) => node.halt(kind === 'broker-kill' ? 'SIGKILL' : 'SIGTERM'),
+          (node) => node.resume(),
+        );
+      case 'broker-hang':
+        return this.takeBrokerAway(
+          (node) => node.freeze(),
+          (node) => node.thaw(),
+        );
+      case 'coordinator-move':
+        return this.cluster.moveLeaders(['__consumer_offsets', '__transaction_state']);
+      case 'leader-move': {
+        const { ticksTopic, routedTopic, stateTopic, estimatesTopic } = this.deployment;
+        return this.cluster.moveLeaders([ticksTopic, routedTopic, stateTopic, estimatesTopic]);
+      }
       case 'compaction':
         await this.awaitCompaction();
         await this.removeAll('SIGKILL');
@@ -86,7 +102,32 @@ export class Fleet {
       const working = this.live.filter((process) => process.logged('restored').length > 0);
       return working.length > 0 ? working : undefined;
     });
-    return workers[Math.floor(this.random() * workers.length)];
+    return this.pick(workers);
+  }
+
+  private pick<Item>(items: Item[]): Item {
+    return items[Math.floor(this.random() * items.length)];
+  }
+
+  /** Where there are other brokers, the work must go on without this one before it comes back. */
+  private async takeBrokerAway(
+    away: (node: LocalBroker) => unknown,
+    back: (node: LocalBroker) => unknown,
+  ): Promise<void> {
+    const { cluster, deployment } = this;
+    const node = this.pick(cluster.nodes);
+    const others = cluster.nodes.flatMap((other) => (other === node ? [] : other.brokers)).join();
+    await Promise.all(this.live.map(started));
+    await away(node);
+    if (others) {
+      await cluster.missed(node);
+      const progress = (): ReturnType<Deployment['progress']> =>
+        deployment.progress(deployment.ticksTopic, others);
+      const { end } = await eventually('the other brokers', progress);
+      await eventually('progress without a broker', async () => (await progress()).committed > end);
+    }
+    await back(node);
+    await cluster.healed();
   }
 
   private async remove(process: Running, signal: NodeJS.Signals): Promise<void> {

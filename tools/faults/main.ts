@@ -1,4 +1,4 @@
-// `npm run faults -- [--faults 60] [--seed 1]`: exactly once, checked under faults on a broker of its own.
+// `npm run faults -- [--faults 100] [--seed 1]`: exactly once, checked under faults on three brokers of its own.
 // `npm run faults -- --scale [CHECK…]`: many symbols, a long window, and memory over ten million ticks.
 import { parseArgs } from 'node:util';
 import { randomLcg } from 'd3-random';
@@ -9,7 +9,7 @@ import { checkScale } from './scale.ts';
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    faults: { type: 'string', default: '60' },
+    faults: { type: 'string', default: '100' },
     seed: { type: 'string', default: '1' },
     scale: { type: 'boolean' },
   },
@@ -22,7 +22,7 @@ if (values.scale) {
 } else {
   const seed = Number(values.seed);
   const random = randomLcg(seed);
-  const deck: FaultKind[] = [...faultKinds, 'kill', 'kill', 'kill', 'pause', 'pause'];
+  const deck: FaultKind[] = [...faultKinds, 'broker-hang', 'kill', 'pause', 'kill', 'coordinator-move'];
   const faults = Array.from({ length: Number(values.faults) }, (_, index) => ({
     kind: deck[index % deck.length],
     rank: random(),
@@ -30,7 +30,7 @@ if (values.scale) {
     .sort((a, b) => a.rank - b.rank)
     .map(({ kind }) => kind);
 
-  const { difference, ...counts } = await faultRun(faults, seed, (kind, index) =>
+  const { difference, ...counts } = await faultRun({ faults, seed, brokers: 3 }, (kind, index) =>
     console.log(`${index + 1}/${faults.length} ${kind}`),
   );
   console.log(counts);
