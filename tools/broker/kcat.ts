@@ -16,7 +16,15 @@ export async function kcat(brokers: string, args: string[], input = ''): Promise
 
 /** Sends each `key|value` line of its standard input once, to the partition that librdkafka chooses by default. */
 export function startKcatProducer(brokers: string, topic: string): Running {
-  const persist = ['-E', '-X', 'enable.idempotence=true', '-X', 'message.timeout.ms=0'];
+  const persist = [
+    '-E',
+    '-X',
+    'enable.idempotence=true',
+    '-X',
+    'max.in.flight=1',
+    '-X',
+    'message.timeout.ms=0',
+  ];
   return new Running(spawn('kcat', ['-P', '-b', brokers, '-t', topic, '-K', '|', ...persist]));
 }
 

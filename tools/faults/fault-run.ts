@@ -99,6 +99,11 @@ export async function faultRun(
   const publisher = deployment.start(['publish', '-', '--ticks-per-record', '3']);
   const kcat = startKcatProducer(brokers, deployment.ticksTopic);
   const producers = [publisher, kcat];
+  for (const { child } of producers) child.stdin.on('error', () => undefined); // its log says why it ended
+  const checkProducers = (): void => {
+    const failed = producers.find(({ child }) => child.exitCode);
+    if (failed) throw new Error(`a producer failed:\n${failed.log.slice(-10).join('\n')}`);
+  };
   // Fast around each fault and a trickle otherwise, so that a slow machine is not given more to do.
   let [beats, hurryUntil] = [0, 0];
   const feeding = setInterval(() => {
@@ -122,12 +127,12 @@ export async function faultRun(
       await sleep(200 + 1000 * random());
       onFault?.(kind, index);
       await fleet.inflict(kind);
+      checkProducers();
     }
     clearInterval(feeding);
-    for (const { child, exited, log } of producers) {
-      child.stdin.end();
-      if ((await exited) !== 0) throw new Error(`a producer failed: ${log.at(-1)}`);
-    }
+    for (const { child } of producers) child.stdin.end();
+    await Promise.all(producers.map(({ exited }) => exited));
+    checkProducers();
     await deployment.caughtUp();
     await fleet.removeAll('SIGTERM');
 
