@@ -49,15 +49,17 @@ export class TickPublisher {
     private readonly partitionOf: (symbol: string) => number,
   ) {}
 
-  /** Creates the topic if it is missing. */
-  static async open(options: PublisherOptions, onTrouble?: TroubleListener): Promise<TickPublisher> {
+  /** Creates the topic if it is missing. `onLoss` is told when the brokers turn out to have lost ticks. */
+  static async open(
+    options: PublisherOptions,
+    onTrouble?: TroubleListener,
+    onLoss?: (loss: string) => void,
+  ): Promise<TickPublisher> {
     await checkReachable(options, undefined, onTrouble);
     const connection = new Connection(options, undefined, onTrouble);
     const topic = options.ticksTopic;
-    const onGap = (place: string): void => {
-      onTrouble?.(`${place} has lost ticks that it had acknowledged, and they are not sent again`);
-      onTrouble?.(undefined);
-    };
+    const onGap = (place: string): void =>
+      onLoss?.(`${place} has lost ticks that it had acknowledged, and they are not sent again`);
     try {
       const count = await ensureTopic(
         connection,

@@ -15,6 +15,8 @@ export interface Reading {
   signal?: AbortSignal;
   /** The reading waits out a broker that is away, and a topic that is not there yet. */
   onTrouble?: TroubleListener;
+  /** Told of records that the topic has lost, or holds corrupt. The reading goes on past them. */
+  onLoss?: (loss: string) => void;
 }
 
 export interface EstimateRecord {
@@ -46,7 +48,7 @@ async function* follow(
   connection: Connection,
   topic: string,
   positions: Map<number, LogPosition>,
-  onSkip: (what: string) => void,
+  onLoss: Reading['onLoss'],
 ): AsyncGenerator<Fetched[]> {
   const led = new Map<string, number[]>();
   for (const partition of positions.keys()) {
@@ -69,7 +71,7 @@ async function* follow(
   for (const deadline = performance.now() + REDISCOVER; pending.size > 0;) {
     const [leader, fetched] = await Promise.race(pending.values());
     for (const one of fetched) {
-      if (one.corrupt) onSkip(describeCorruption(topic, positions.get(one.partition)?.offset ?? 0, one));
+      if (one.corrupt) onLoss?.(describeCorruption(topic, positions.get(one.partition)?.offset ?? 0, one));
       positions.set(one.partition, { offset: one.next, epoch: one.epoch });
     }
     if (performance.now() < deadline) ask(leader);
@@ -81,7 +83,7 @@ async function* follow(
 /** The committed estimates of a topic. It joins no group, and fetches only as fast as the caller reads. */
 export async function* readEstimates(
   options: EstimatesTopicOptions,
-  { fromBeginning = false, untilEnd = false, signal, onTrouble }: Reading = {},
+  { fromBeginning = false, untilEnd = false, signal, onTrouble, onLoss }: Reading = {},
 ): AsyncGenerator<EstimateRecords> {
   const topic = options.estimatesTopic;
   const backoff = new Backoff(options.brokerTimeout, onTrouble, signal);
@@ -90,10 +92,6 @@ export async function* readEstimates(
   let announced = false;
   const caughtUp = (): boolean =>
     (ends ?? []).every((end, partition) => (positions.get(partition)?.offset ?? 0) >= end);
-  const tell = (what: string): void => {
-    onTrouble?.(what);
-    onTrouble?.(undefined);
-  };
 
   await checkReachable(options, signal, onTrouble);
   while (!signal?.aborted) {
@@ -113,7 +111,7 @@ export async function* readEstimates(
         if (!announced && (announced = caughtUp())) yield { records: [], caughtUp: true };
         if (untilEnd && announced) return;
 
-        for await (const fetched of follow(connection, topic, positions, tell)) {
+        for await (const fetched of follow(connection, topic, positions, onLoss)) {
           backoff.succeeded();
           const records = fetched.flatMap(recordsOf);
           if (records.length === 0 && announced === caughtUp()) continue;
@@ -124,12 +122,12 @@ export async function* readEstimates(
       }
     } catch (error) {
       if (error instanceof TruncatedError) {
-        tell(error.message);
+        onLoss?.(error.message);
         if (error.offset === undefined) positions.delete(error.partition);
         else positions.set(error.partition, { offset: error.offset });
         if (ends) ends[error.partition] = Math.min(ends[error.partition] ?? 0, error.offset ?? 0);
       } else if (error instanceof OutOfRangeError) {
-        tell(`${error.message} any more: going on from its oldest record`);
+        onLoss?.(`${error.message} any more: going on from its oldest record`);
         positions.delete(error.partition);
       } else if (!ends && isUnknownTopic(error)) {
         const absent = `there is no topic ${quote(topic)} yet; driftline ingest creates it`;

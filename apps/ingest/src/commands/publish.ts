@@ -11,7 +11,7 @@ import { feedOptions, isWebSocket } from '../service/feed-options.ts';
 import { paced } from '../service/pace.ts';
 import { readSources } from '../service/sources.ts';
 import { stopSignal } from '../service/stop-signal.ts';
-import { tellTrouble } from '../service/trouble.ts';
+import { tellLoss, tellTrouble } from '../service/trouble.ts';
 
 export const publish = defineCommand({
   name: 'publish',
@@ -44,7 +44,7 @@ export const publish = defineCommand({
     const rejectLog = new RejectLog(options.rejects);
     const progress = new Progress();
     const connect = (): ReturnType<typeof TickPublisher.open> =>
-      TickPublisher.open(options, tellTrouble('Kafka'));
+      TickPublisher.open(options, tellTrouble('Kafka'), tellLoss);
     // A file is opened first, so that a bad one creates no topic. A stream may be long in giving its first tick.
     let publisher = sources.some((name) => name === '-' || isWebSocket(name)) ? await connect() : undefined;
     let sent = 0;

@@ -5,7 +5,7 @@ import { parseEstimate } from '@driftline/client';
 import { defineCommand } from '../command.ts';
 import { alertWriter } from '../output/alert-writer.ts';
 import { estimateWriter, outputOptions } from '../output/estimate-writer.ts';
-import { tellTrouble } from '../service/trouble.ts';
+import { tellLoss, tellTrouble } from '../service/trouble.ts';
 
 export const tail = defineCommand({
   name: 'tail',
@@ -33,6 +33,7 @@ export const tail = defineCommand({
       fromBeginning,
       untilEnd,
       onTrouble: tellTrouble('Kafka'),
+      onLoss: tellLoss,
     })) {
       const estimates = records.flatMap(({ partition, offset, json }): Estimate | [] => {
         try {

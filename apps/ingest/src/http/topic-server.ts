@@ -3,7 +3,7 @@ import { type EstimateRecord, type EstimatesTopicOptions, readEstimates } from '
 import type { Estimate } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 import { Counter, Registry } from 'prom-client';
-import { tellTrouble } from '../service/trouble.ts';
+import { tellLoss, tellTrouble } from '../service/trouble.ts';
 import { serveEstimates } from './estimate-server.ts';
 import type { HttpOptions } from './options.ts';
 
@@ -58,6 +58,7 @@ export async function serveTopic(
       fromBeginning: true,
       signal,
       onTrouble,
+      onLoss: tellLoss,
     })) {
       for (const record of records) {
         const estimate = read(record);

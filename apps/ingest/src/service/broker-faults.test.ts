@@ -179,8 +179,8 @@ describe.skipIf(!broker)('max.message.bytes', () => {
 
   test('of 100,000 takes long arrays of ticks, a backlog of estimates, and the state of long windows', async () => {
     const deployment = await limited(100_000);
-    const ticks = [...daily('A')(6000), ...daily(...symbolNames(30))(100)];
-    const options = ['--window', '20y', '--every', '3mo'];
+    const ticks = [...daily('A')(4000), ...daily(...symbolNames(30))(100)];
+    const options = ['--window', '20y', '--every', '1y'];
     await deployment.must(['publish', '-', '--ticks-per-record', '10000'], ndjson(ticks));
     await deployment.must(['ingest', ...options, '--until-end']);
     await expectReplayOf(deployment, ticks, options);

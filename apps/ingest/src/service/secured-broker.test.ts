@@ -51,6 +51,7 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
         'listener.name.ssl.ssl.client.auth': 'required',
         'ssl.truststore.type': 'PEM',
         'ssl.truststore.location': clientCert,
+        'listener.name.sasl_plaintext.oauthbearer.connections.max.reauth.ms': 2500,
         'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
         'super.users': 'User:ANONYMOUS;User:quant;User:CN=quant',
         'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER',
@@ -138,17 +139,14 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
   }
   const withToken = ['--sasl', 'oauthbearer', '--sasl-token-file', tokenFile];
 
-  test('a token is read anew at each login, and one that has expired ends the command', async () => {
+  test('a token is read anew when its login is renewed, and one that has expired ends the command', async () => {
     const proxy = await startProxy();
     const logins = [];
-    let [sends, cutting] = [0, false];
+    let sent = false;
     proxy.onRequest = (request, api) => {
       if (api === API.saslAuthenticate) logins.push(String(request));
-      if (api !== API.produce) return;
-      if (cutting) return ((cutting = false), 'cut');
-      sends++;
+      sent ||= api === API.produce;
     };
-    const lines = ticks.split(/(?<=\n)/);
     const first = writeToken('quant');
     const publisher = new Deployment(proxy.brokers).start([
       'publish',
@@ -156,19 +154,18 @@ describe.runIf(canRun)('on a broker with TLS and SASL', () => {
       ...withToken,
       '--cleartext-password',
     ]);
-    publisher.child.stdin.write(lines[0]);
-    await eventually('the first tick', () => sends === 1);
+    const next = market({ symbols: ['A'], spacing: 864e5 });
+    publisher.child.stdin.on('error', () => undefined); // it will exit without reading
+    const feedUntil = (what, probe) =>
+      eventually(what, () => (publisher.child.stdin.write(ndjson(next(1))), probe()));
+    await feedUntil('a first tick', () => sent);
     expect(logins.at(-1)).toContain(first);
-
     const second = writeToken('quant', 7200);
-    cutting = true;
-    publisher.child.stdin.write(lines[1]);
-    await eventually('the second tick', () => sends === 2);
-    expect(logins.at(-1)).toContain(second);
+    await feedUntil('the second token', () => logins.at(-1).includes(second));
+    expect(publisher.child.exitCode).toBeNull();
 
     const expired = writeToken('quant', -3600);
-    cutting = true;
-    publisher.child.stdin.end(lines[2]);
+    await feedUntil('the refusal', () => publisher.child.exitCode !== null);
     expect(await publisher.exited).toBe(1);
     expect(publisher.log.at(-1)).toMatch(/OAUTHBEARER authentication failed.*invalid_token/);
     expect(publisher.log.join()).not.toContain(expired);

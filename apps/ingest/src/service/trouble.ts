@@ -5,3 +5,8 @@ export function tellTrouble(subject: string): (cause: string | undefined) => voi
   return (cause) =>
     console.error(printable(cause ? `${subject}: ${cause}; trying again` : `${subject}: going on`));
 }
+
+/** Tells a person, on standard error, of records that Kafka has lost. */
+export function tellLoss(loss: string): void {
+  console.error(printable(`Kafka: ${loss}`));
+}

@@ -10,6 +10,8 @@ import { securityOf } from './security.ts';
 const [SETUP_TIMEOUT, REQUEST_TIMEOUT] = [10_000, 30_000];
 /** A request that any broker can answer goes to the next one too after this many ms. */
 const HEDGE = 1000;
+/** A login is renewed this many ms before it expires. kafkajs's 10 s would renew a short one at every request. */
+const RENEWAL = 1000;
 
 /** By `--brokers`, the addresses to try first. A process's pools share it, so that it waits for a hung broker once. */
 const preferences = new WeakMap<string[], string[]>();
@@ -111,6 +113,7 @@ export class BrokerPool {
       ...securityOf(this.options),
       connectionTimeout: SETUP_TIMEOUT,
       requestTimeout: REQUEST_TIMEOUT,
+      reauthenticationThreshold: RENEWAL,
       socketFactory: (target) => {
         if (!isCurrent()) throw new Error('the connection is closed');
         const socket = openSocket(target).once('close', () => drop(`${address} closed the connection`));

@@ -38,7 +38,10 @@ export function rootCause(error: unknown): KafkaError {
 
 /** Whether a request got no reply, so that the broker may or may not have acted on it. */
 export function isUnanswered(error: unknown): boolean {
-  return error instanceof LoginCutError || /^KafkaJS(Connection|RequestTimeout)/.test(rootCause(error).name);
+  const { name, type } = rootCause(error);
+  // That is the answer to a login that is renewed within a second of the last. A new socket can have one.
+  if (type === 'ILLEGAL_SASL_STATE') return true;
+  return error instanceof LoginCutError || /^KafkaJS(Connection|RequestTimeout)/.test(name);
 }
 
 /** Whether the same request may succeed later, or at another broker. */

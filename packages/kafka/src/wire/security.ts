@@ -35,6 +35,15 @@ async function readToken(options: ConnectionOptions): Promise<string> {
   }
 }
 
+function readUser(options: ConnectionOptions): { username: string; password: string } {
+  const { saslUser: username } = options;
+  const password =
+    contents(options, 'saslPasswordFile')?.replace(/\r?\n$/, '') ?? process.env.DRIFTLINE_SASL_PASSWORD;
+  if (!username || !password)
+    throw new UsageError('--sasl needs --sasl-user, and --sasl-password-file or DRIFTLINE_SASL_PASSWORD');
+  return { username, password };
+}
+
 function loginOf(
   options: ConnectionOptions,
   mechanism: NonNullable<ConnectionOptions['sasl']>,
@@ -43,15 +52,11 @@ function loginOf(
     if (!options.saslTokenFile) throw new UsageError('--sasl oauthbearer needs --sasl-token-file');
     return tokenLogin(() => readToken(options));
   }
-  const { saslUser: username } = options;
-  const password =
-    contents(options, 'saslPasswordFile')?.replace(/\r?\n$/, '') ?? process.env.DRIFTLINE_SASL_PASSWORD;
-  if (!username || !password)
-    throw new UsageError('--sasl needs --sasl-user, and --sasl-password-file or DRIFTLINE_SASL_PASSWORD');
-  return keepingCuts(passwordLogins[mechanism]({ username, password }));
+  readUser(options); // so that a fault is named before any broker is asked
+  return keepingCuts((parts) => passwordLogins[mechanism](readUser(options))(parts));
 }
 
-/** TLS and SASL settings. Secrets are read here, at each connection, and are never part of the options. */
+/** TLS and SASL settings. Secrets are read here, at each login, and are never part of the options. */
 export function securityOf(options: ConnectionOptions): Pick<KafkaConfig, 'ssl' | 'sasl'> {
   const [ca, cert, key] = (['tlsCa', 'tlsCert', 'tlsKey'] as const).map((name) => contents(options, name));
   if ((cert === undefined) !== (key === undefined))
