@@ -5,6 +5,7 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 export const API = {
   produce: 0,
   fetch: 1,
+  listOffsets: 2,
   heartbeat: 12,
   saslHandshake: 17,
   endTxn: 26,

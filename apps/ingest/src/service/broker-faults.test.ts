@@ -140,6 +140,28 @@ describe.skipIf(!broker)('ingest', () => {
     await expectReplayOf(deployment, ticks);
   });
 
+  test('does not build on state that a deposed leader cut short', async () => {
+    const { proxy, deployment, through } = await proxied();
+    const ticks = daily('A')(5);
+    await produce(broker.brokers, deployment.ticksTopic, asRecords(ticks));
+    await deployment.must(['ingest', ...OPTIONS, '--until-end']);
+    // Once, the state topic seems to end after its first commit: a record and a marker.
+    const stale = new Set([API.listOffsets, API.fetch]);
+    proxy.onReply = (reply, api) => {
+      if (!reply.includes(deployment.stateTopic)) return;
+      const isEnd = api === API.listOffsets && reply.readInt32BE(reply.length - 4) > 0;
+      if (isEnd && stale.delete(api)) reply.writeInt32BE(2, reply.length - 4);
+      if (api !== API.fetch || !stale.delete(api)) return;
+      // The batches follow a header of 42 bytes. The third is made to look cut short by the fetch.
+      let batch = reply.indexOf(deployment.stateTopic) + deployment.stateTopic.length + 4 + 42;
+      for (let skipped = 0; skipped < 2; skipped++) batch += 12 + reply.readInt32BE(batch + 8);
+      reply.writeInt32BE(reply.length, batch + 8);
+    };
+    const { stderr } = await deployment.must(['ingest', ...OPTIONS, '--until-end', ...through]);
+    expect(stderr).toContain('did not end where it was read to');
+    await expectReplayOf(deployment, ticks);
+  });
+
   test('fetches again a batch that was corrupted on the way, and stops at one that is corrupt on disk', async () => {
     const { proxy, deployment, through } = await proxied();
     const ticks = [5.3, 5.31, 5.32, 5.31, 5.3].map((rate, day) =>

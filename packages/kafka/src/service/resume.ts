@@ -44,7 +44,7 @@ export async function resume(
   // Asked before the state is read, so that what a later owner commits meanwhile cannot look like lost state.
   const committed = (await transactions.offsets(topic, [partition])).get(partition);
   const hasOutput = (await connection.offset(estimatesTopic, partition, 'end')) > 0;
-  const { position, parts, pages } = await readState(connection, state.topic, partition, signal);
+  const { position, parts, pages, end } = await readState(connection, state.topic, partition, signal);
   const place = `${topic}/${partition}`;
 
   if (!position && committed)
@@ -85,7 +85,8 @@ export async function resume(
         `reading goes on from ${position.offset}. ${REBUILD}`,
     );
   // Stored before any work: it shows which ticks expire unread, and that the estimates which follow are ours.
-  await transactions.commit([[state.topic, stateRecords(next)]], groupOffsetsOf(next, routed.topic));
+  const read = { topic: state.topic, end };
+  await transactions.commit([[state.topic, stateRecords(next)]], groupOffsetsOf(next, routed.topic), read);
   const symbols = new Set([...parts.map(({ symbol }) => symbol), ...(await redo(pages, processor, topic))]);
   return { transactions, symbols, position: next };
 }

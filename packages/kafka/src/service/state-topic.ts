@@ -66,7 +66,7 @@ export async function readState(
   topic: string,
   partition: number,
   signal: AbortSignal,
-): Promise<StoredState> {
+): Promise<StoredState & { end: number }> {
   const from = await connection.offset(topic, partition, 'start');
   const until = await connection.offset(topic, partition, 'end');
   const latest = new Map<string, Buffer>();
@@ -78,5 +78,5 @@ export async function readState(
       else latest.delete(String(key));
     }
   }
-  return decodeState(latest);
+  return { ...decodeState(latest), end: until };
 }

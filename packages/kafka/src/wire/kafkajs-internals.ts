@@ -61,7 +61,7 @@ export interface Broker extends Omit<PublishedBroker, 'produce'> {
         partitions: { partition: number; firstSequence: number; messages: Message[] }[];
       }[];
     },
-  ): Promise<unknown>;
+  ): Promise<{ topics: { partitions: { baseOffset: string }[] }[] }>;
   addOffsetsToTxn(request: ProducerIdentity & { groupId: string }): Promise<unknown>;
   txnOffsetCommit(
     request: ProducerIdentity & {

@@ -1,5 +1,5 @@
 import { type Connection, isUnknownTopic } from './connection.ts';
-import { isUnanswered } from './failures.ts';
+import { isUnanswered, PassingError } from './failures.ts';
 import { addPartitionsRequest, type Broker, createErrorFromCode, exchange } from './kafkajs-internals.ts';
 import { nameMissingAcl } from './permissions.ts';
 import { type OutputRecord, Writer } from './writer.ts';
@@ -53,8 +53,16 @@ export class Transactions {
     );
   }
 
-  /** Writes records, to our own partition unless another is given, and the group's offsets: all or nothing. */
-  async commit(output: TopicRecords[], offsets: GroupOffset[]): Promise<void> {
+  /**
+   * Writes records, to our own partition unless another is given, and the group's offsets: all or nothing.
+   * A first commit can name a topic that was read up to `end`. It then fails unless its records follow on from there,
+   * since a deposed leader may have served that reading, and stopped short.
+   */
+  async commit(
+    output: TopicRecords[],
+    offsets: GroupOffset[],
+    read?: { topic: string; end: number },
+  ): Promise<void> {
     const { connection, partition, writer } = this;
     const written = output.filter(([, records]) => records.length > 0);
     await this.addPartitions(
@@ -67,6 +75,9 @@ export class Transactions {
       this.sendOffsets(offsets),
       ...written.map(([topic, records, to = partition]) => writer.send(connection, topic, to, records)),
     ]);
+    const place = `${read?.topic}/${partition}`;
+    if (read && writer.firstOffsets.get(place) !== read.end)
+      throw new PassingError(`${place} did not end where it was read to`);
     await this.end();
   }
 

@@ -43,6 +43,8 @@ function nextBatch(
  */
 export class Writer {
   private readonly sequences = new Map<string, number>();
+  /** By `topic/partition`, the offset of this writer's first record, where the broker told it. */
+  readonly firstOffsets = new Map<string, number>();
   /** By topic, the size of batch to try. */
   private readonly limits = new Map<string, number>();
 
@@ -114,14 +116,12 @@ export class Writer {
     const firstSequence = this.sequences.get(place) ?? 0;
     const topicData = [{ topic, partitions: [{ partition, firstSequence, messages }] }];
     try {
-      await connection.request(
+      const { topics } = await connection.request(
         { topic, partition },
         (leader) => leader.produce({ ...identity, compression, topicData }),
-        {
-          topic: ['Write', topic],
-          transactionalId,
-        },
+        { topic: ['Write', topic], transactionalId },
       );
+      if (firstSequence === 0) this.firstOffsets.set(place, Number(topics[0].partitions[0].baseOffset));
     } catch (error) {
       const { type } = rootCause(error);
       const gap = type === 'OUT_OF_ORDER_SEQUENCE_NUMBER';
