@@ -16,6 +16,7 @@ export async function kcat(brokers: string, args: string[], input = ''): Promise
 
 /** Sends each `key|value` line of its standard input once, to the partition that librdkafka chooses by default. */
 export function startKcatProducer(brokers: string, topic: string): Running {
+  // With more than one request in flight, librdkafka before 2.3 can lose its sequence when a broker goes.
   const persist = [
     '-E',
     '-X',

@@ -102,7 +102,7 @@ export async function faultRun(
   for (const { child } of producers) child.stdin.on('error', () => undefined); // its log says why it ended
   const checkProducers = (): void => {
     const failed = producers.find(({ child }) => child.exitCode);
-    if (failed) throw new Error(`a producer failed:\n${failed.log.slice(-10).join('\n')}`);
+    if (failed) throw new Error(`${failed.child.spawnargs.join(' ')} failed`);
   };
   // Fast around each fault and a trickle otherwise, so that a slow machine is not given more to do.
   let [beats, hurryUntil] = [0, 0];
@@ -158,6 +158,10 @@ export async function faultRun(
       fenced: log.filter((line) => line.includes('another process took')).length,
       difference: firstDifference(actual, expected) ?? firstDifference(ours, expected) ?? miscount,
     };
+  } catch (error) {
+    for (const { log } of [...producers, ...fleet.all.slice(-3)])
+      console.error(`${log.slice(-15).join('\n')}\n`);
+    throw error;
   } finally {
     clearInterval(feeding);
     await Promise.all([...producers, ...fleet.all].map((process) => process.stop('SIGKILL')));
