@@ -13,7 +13,7 @@ export const API = {
 };
 
 /** Sees a message, with its length and header, and may change it in place. `cut` breaks the connection instead. */
-export type Meddler = (message: Buffer, api: number) => 'cut' | void | Promise<void>;
+export type Meddler = (message: Buffer, api: number) => 'cut' | undefined | Promise<undefined>;
 
 async function* messagesOf(socket: Socket): AsyncGenerator<Buffer> {
   let held = Buffer.alloc(0);
