@@ -18,31 +18,29 @@ const UNITS = [
 
 /** How far apart each symbol's first ticks are. */
 export class Spacing {
-  private readonly times = new Map<string, Set<number>>();
+  private readonly times = new Map<string, number[]>();
   private count = 0;
 
   add(ticks: Tick[]): void {
     for (const { symbol, time } of ticks) {
       if (this.count++ >= ENOUGH_TICKS) return;
-      this.times.set(symbol, (this.times.get(symbol) ?? new Set<number>()).add(time));
+      if (!this.times.get(symbol)?.push(time)) this.times.set(symbol, [time]);
     }
   }
 
   /** In words; undefined if the symbols differ, or have too few ticks. */
   describe(): string | undefined {
-    const words = new Set(
-      [...this.times.values()]
-        .filter(({ size }) => size > 1)
-        .map(usualGap)
-        .map(inWords),
-    );
+    const words = new Set([...this.times.values()].flatMap((times) => usualGap(times) ?? []).map(inWords));
     return words.size === 1 ? [...words][0] : undefined;
   }
 }
 
-function usualGap(times: Set<number>): number {
+function usualGap(times: number[]): number | undefined {
   const sorted = Float64Array.from(times).sort();
-  const gaps = sorted.slice(1).map((time, index) => time - sorted[index]);
+  const gaps = sorted
+    .slice(1)
+    .map((time, index) => time - sorted[index])
+    .filter((gap) => gap > 0);
   return gaps.sort()[(gaps.length - 1) >> 1];
 }
 

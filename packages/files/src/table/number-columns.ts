@@ -7,7 +7,7 @@ import { symbolCell } from './symbol-columns.ts';
 import type { TimeColumn } from './time-column.ts';
 
 /** The sample is of runs of consecutive rows, so that it shows single moves. */
-const SAMPLE = { runs: 8, rowsInRun: 32 };
+const SAMPLE = { runs: 4, rowsInRun: 32 };
 /** Fewer moves than this say nothing of what a column is. */
 const FEWEST_MOVES = 7;
 /** No rate is this large in any unit. */
