@@ -14,7 +14,8 @@ const broker = await testBroker('the guides that use Kafka');
 afterAll(() => broker?.stop());
 
 const python = process.env.PYTHON ?? 'python3';
-const hasPythonClient = spawnSync(python, ['-c', 'import confluent_kafka']).status === 0;
+/** The Python module that a guide's script needs. */
+const modules = { downstream: 'confluent_kafka', quantlib: 'QuantLib' };
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -70,7 +71,7 @@ async function run(code, { until, prints = '' }, { cwd, env }) {
   expect(shell.exitCode, code + printed).toBe(until === undefined ? 0 : null);
 }
 
-it.for(['replay', 'var', 'scenarios', 'live-feed', 'downstream', 'kafka'])(
+it.for(['replay', 'var', 'scenarios', 'quantlib', 'live-feed', 'downstream', 'kafka'])(
   'the guide %s works',
   { timeout: 300_000 },
   async (name, { skip }) => {
@@ -81,8 +82,11 @@ it.for(['replay', 'var', 'scenarios', 'live-feed', 'downstream', 'kafka'])(
     expect(blocks.length).toBeGreaterThan(1);
     for (const [, attribute, value, code] of blocks) {
       if (attribute === 'file') writeFileSync(join(place.cwd, value), place.localise(code));
-      else if (code.startsWith('python3') && !hasPythonClient)
-        console.warn('SKIPPED: the Python consumer, for want of confluent-kafka');
+      else if (
+        code.startsWith('python3') &&
+        spawnSync(python, ['-c', `import ${modules[name]}`]).status !== 0
+      )
+        console.warn(`SKIPPED: the Python in the guide ${name}, for want of ${modules[name]}`);
       else await run(place.localise(code), { [attribute]: value }, place);
     }
   },

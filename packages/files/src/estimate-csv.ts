@@ -53,7 +53,7 @@ export class EstimateCsv {
     const own: Record<string, Column[]> = { notes: [['notes', notes]] };
     for (const section of declarations)
       if (Object.keys(section.fields).some((field) => field in estimate))
-        Object.assign(own, section.columns?.(estimate, this.asked));
+        Object.assign(own, section.columns?.(estimate, { ...this.asked, hasUnit: Boolean(estimate.unit) }));
     return Object.entries(SHAPE)
       .filter(([field]) => hasColumns(estimate, field))
       .flatMap(([field, type]) => own[field] ?? columnsOf(type, field, estimate[field as keyof Estimate]));

@@ -37,14 +37,16 @@ export class RecursiveGmm implements Restorable<CarriedFit> {
     this.#resuming = { ...options, sizes: options.sizes ?? sizesOf(start), warm: true };
   }
 
-  /** Solves, and changes nothing. */
-  read(conditions: MomentConditions): GmmFit | FitFailure {
-    return this.#resume(conditions) ?? solveGmm(conditions, this.#start, this.#options);
+  /** Solves, and changes nothing. `weight` takes the place of the option of that name. */
+  read(conditions: MomentConditions, weight = this.#options.weight): GmmFit | FitFailure {
+    return (
+      this.#resume(conditions, weight) ?? solveGmm(conditions, this.#start, { ...this.#options, weight })
+    );
   }
 
   /** Solves, and carries the result forward. */
-  refresh(conditions: MomentConditions): GmmFit | FitFailure {
-    const fit = this.read(conditions);
+  refresh(conditions: MomentConditions, weight?: Grid): GmmFit | FitFailure {
+    const fit = this.read(conditions, weight);
     this.restore(fit.ok ? { latest: fit.params, latestWeight: fit.weight } : {});
     return fit;
   }
@@ -57,11 +59,11 @@ export class RecursiveGmm implements Restorable<CarriedFit> {
     this.#carried = { latest, latestWeight };
   }
 
-  #resume(conditions: MomentConditions): GmmFit | null {
+  #resume(conditions: MomentConditions, weight?: Grid): GmmFit | null {
     const { latest, latestWeight } = this.#carried;
     if (!latest || !this.#isNear(latest)) return null;
     const from = latestWeight ? stepWith(conditions, latest, latestWeight, this.#resuming.sizes) : latest;
-    const fit = from && solveGmm(conditions, from, this.#resuming);
+    const fit = from && solveGmm(conditions, from, { ...this.#resuming, weight });
     if (!fit?.ok || !this.#isNear(fit.params)) return null;
     if (latestWeight) fit.iterations++;
     return fit;

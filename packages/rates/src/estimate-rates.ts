@@ -29,7 +29,10 @@ export function estimateRates(
   const step = (365 * DAY) / stepsPerYear;
   const settings = parseOptions(rateOptions, options);
   if (settings.events) throw new UsageError('an array of rates has no dates for events: use the pipeline');
-  const window = new RateWindow(planOf(settings, sections), {
+  const plan = planOf(settings, sections);
+  // The window is read once, so it keeps nothing for sections that `only` leaves out.
+  plan.summed = [...new Set([...plan.inputs.values()].flat())];
+  const window = new RateWindow(plan, {
     spec: inSteps(windowOf(settings) ?? 'all', stepsPerYear),
     step,
     intraday: stepsPerYear > 366,

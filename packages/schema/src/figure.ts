@@ -16,3 +16,6 @@ export type Figure = z.infer<typeof figureSchema>;
 export const unitSchema = z.enum(['percent', 'decimal', 'bp']);
 /** The unit of a symbol's rates. */
 export type Unit = z.infer<typeof unitSchema>;
+
+/** What a rate in each unit is multiplied by, to give it as a decimal. */
+export const toDecimal: Record<Unit, number> = { decimal: 1, percent: 1e-2, bp: 1e-4 };

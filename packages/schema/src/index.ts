@@ -1,5 +1,5 @@
 export { printable, quote, UsageError } from './errors.ts';
-export { type Figure, figureSchema, type Unit, unitSchema } from './figure.ts';
+export { type Figure, figureSchema, toDecimal, type Unit, unitSchema } from './figure.ts';
 export {
   type Duration,
   duration,
@@ -7,6 +7,7 @@ export {
   formatDuration,
   instant,
   listOf,
+  namedNumbers,
   names,
   numeric,
   option,

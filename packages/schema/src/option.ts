@@ -117,6 +117,25 @@ export function parsedBy<Value>(
   });
 }
 
+function parseNamed(text: string): [name: string, value: number] | undefined {
+  const [, name, value] = /^(\w+)\s*=(.+)$/.exec(text) ?? [];
+  return Number.isFinite(Number(value)) ? [name, Number(value)] : undefined;
+}
+
+/** Numbers by name, given as a list of `NAME=NUMBER` or as an object. */
+export const namedNumbers: z.ZodType<
+  Record<string, number>,
+  string | number | (string | number)[] | Record<string, number>
+> = z
+  .union(
+    [
+      z.record(z.string(), z.number()).transform(Object.entries),
+      listOf(parsedBy(parseNamed, 'expected NAME=NUMBER')),
+    ],
+    'expected NAME=NUMBER',
+  )
+  .transform((entries) => Object.fromEntries(entries.toSorted(([a], [b]) => Number(a > b) - Number(a < b))));
+
 export const duration = parsedBy(parseDuration, 'expected a span such as 30s, 5m, 6h, 1d, 2w, 3mo or 5y');
 
 /** An ISO date or time as the first and last millisecond that it covers. */

@@ -1,4 +1,4 @@
-import { fitModel, modelNames, models } from '@driftline/rates';
+import { estimateRates, models } from '@driftline/rates';
 import { describe, expect, it } from 'vitest';
 import { parseLines, runCommand } from '@driftline/testing/command';
 import { dataFile, fredSeries, hasData, referenceValues } from '@driftline/testing/data';
@@ -23,32 +23,50 @@ describe.skipIf(!hasData)('on real data', () => {
     }
   });
 
+  // Fed funds are mostly spikes, so few of their windows have a model.
   it.each([
-    ['fred-dtb3.csv', 252],
-    ['fred-dgs10.csv', 252],
-    ['fred-dff.csv', 365],
-  ])('no five years of %s give a model whose drift or vol is absurd', (file, stepsPerYear) => {
-    const { rates } = fredSeries(file);
-    const rms = (values) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
-    let [tried, published] = [0, 0];
-    for (let from = 0; from + 5 * stepsPerYear < rates.length; from += 2 * stepsPerYear) {
-      const window = rates.slice(from, from + 5 * stepsPerYear);
-      const realised = rms(window.slice(1).map((rate, day) => rate - window[day])) * Math.sqrt(stepsPerYear);
-      for (const model of modelNames) {
-        const fit = fitModel(window, { model, stepsPerYear, shift: 0.1 });
-        tried++;
-        if (!fit.ok) continue;
-        published++;
-        if (models[model].levelParam) expect(Math.abs(fit.params.alpha?.value ?? 0)).toBeLessThan(30);
-        const params = Object.fromEntries(
-          Object.entries(fit.params).map(([name, figure]) => [name, figure?.value]),
-        );
-        const vol = rms(
-          window.map((rate) => models[model].vol(rate + (models[model].positive ? 0.1 : 0), params)),
-        );
-        expect(Math.abs(Math.log(vol / realised)), `${model} from ${from}`).toBeLessThan(Math.log(2.5));
+    ['fred-dtb3.csv', 252, 0.85],
+    ['fred-dgs10.csv', 252, 0.9],
+    ['fred-dff.csv', 365, 0.1],
+  ])(
+    'every five years of %s give models with the realised vol, or none',
+    (file, stepsPerYear, leastShare) => {
+      const { rates } = fredSeries(file);
+      const rms = (values) =>
+        Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
+      const fits = [];
+      for (let from = 0; from + 5 * stepsPerYear < rates.length; from += 2 * stepsPerYear) {
+        const window = rates.slice(from, from + 5 * stepsPerYear);
+        const realised =
+          rms(window.slice(1).map((rate, day) => rate - window[day])) * Math.sqrt(stepsPerYear);
+        const estimate = estimateRates(window, { stepsPerYear, shift: 0.1, models: 'all', only: 'models' });
+        for (const [name, fit] of Object.entries(estimate.models)) {
+          fits.push(fit);
+          if (!fit) continue;
+          const model = models[name];
+          const params = Object.fromEntries(
+            Object.entries(fit.params).map(([param, figure]) => [param, figure?.value]),
+          );
+          if (model.fromLine) expect(params.beta).toBeGreaterThan(0);
+          if (model.levelParam) expect(Math.abs(params.alpha)).toBeLessThan(30);
+          const variances = window.map((rate) => model.variance(rate + (model.positive ? 0.1 : 0), params));
+          const vol = Math.sqrt(variances.reduce((sum, variance) => sum + variance) / window.length);
+          expect(Math.abs(vol / realised - 1), `${name} from ${from}`).toBeLessThan(0.05);
+        }
       }
-    }
-    expect(published / tried).toBeGreaterThan(0.9);
+      expect(fits.filter(Boolean).length / fits.length).toBeGreaterThan(leastShare);
+    },
+  );
+
+  it('five years of the 2-year yield give a Vasicek σ that is its vol, and a drift that does not explode', async () => {
+    const args = ['--column', 'RIFLGFCY02_N.B', '--window', '5y', '--only', 'vol,models'];
+    const [{ vol, models: fits }] = parseLines(
+      (await runCommand(['replay', dataFile('fed-h15-ddp-cmt.csv'), ...args])).stdout,
+    );
+    const { sigma, beta } = fits.vasicek.params;
+    expect(sigma.value).toBeCloseTo(0.99, 2);
+    expect(sigma.high / sigma.low).toBeGreaterThan(0.9 * (vol.high / vol.low));
+    expect([beta.low, beta.value > 0]).toEqual([0, true]);
+    expect(fits.vasicek.rejected).toBe(true);
   });
 });

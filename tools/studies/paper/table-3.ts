@@ -10,7 +10,7 @@ type Fit = (rates: Float64Array, stepsPerYear: number) => { alpha?: Figure | nul
 
 function parametric(model: 'vasicek' | 'cir'): Fit {
   return (rates, stepsPerYear) => {
-    const fit = fitModel(rates, { model, stepsPerYear });
+    const fit = fitModel(rates, { model, stepsPerYear, gmm: 'iterated' });
     return fit.ok ? fit.params : {};
   };
 }

@@ -2,12 +2,11 @@ import { modelNames } from '@driftline/rates';
 import {
   duration,
   instant,
-  listOf,
+  namedNumbers,
   names,
   numeric,
   option,
   type OptionsOut,
-  parsedBy,
   tickSchema,
 } from '@driftline/schema';
 import * as z from 'zod';
@@ -15,11 +14,6 @@ import { defineCommand } from '../command.ts';
 import { outputOptions } from '../output/estimate-writer.ts';
 import { writeScenarios } from '../simulation/write-scenarios.ts';
 import { writeTicks } from '../simulation/write-ticks.ts';
-
-function parseParam(text: string): [name: string, value: number] | undefined {
-  const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
-  return Number.isFinite(Number(value)) ? [name, Number(value)] : undefined;
-}
 
 const options = {
   like: option(z.string().min(1).optional(), {
@@ -34,14 +28,14 @@ const options = {
     value: 'NAME',
     help: `one of ${modelNames.join(', ')}; with --like also curves or forecast (default: vasicek, or forecast with --like)`,
   }),
-  params: option(listOf(parsedBy(parseParam, 'expected NAME=NUMBER')).optional(), {
+  params: option(namedNumbers.optional(), {
     value: 'NAME=X,…',
     help: "the model's parameters, per year; the rest are the estimate's, or typical of a rate in percent",
     repeatable: true,
   }),
   shift: option(numeric().optional(), {
     value: 'X',
-    help: 'with --like, the --shift that the model was fitted under',
+    help: 'with --like, the --shift that the model was fitted under, if the estimate does not say',
   }),
   start: option(numeric().optional(), {
     value: 'X',

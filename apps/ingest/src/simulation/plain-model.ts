@@ -20,7 +20,7 @@ export function plainModel(options: SimulateOptions): {
   schedule: Schedule;
   path: SimulationOptions & { stepsPerYear: number };
 } {
-  const { model, start, params = [], tails, symbol = ['SIM'], from, step = { milliseconds: DAY } } = options;
+  const { model, start, params, tails, symbol = ['SIM'], from, step = { milliseconds: DAY } } = options;
   if (model === 'forecast' || model === 'curves') throw new UsageError(`--model ${model} needs --like`);
   return {
     symbols: symbol,
@@ -28,7 +28,7 @@ export function plainModel(options: SimulateOptions): {
     path: {
       model,
       start,
-      params: Object.fromEntries(params),
+      params,
       degreesOfFreedom: tails,
       stepsPerYear: stepsPerYearOf(step),
     },

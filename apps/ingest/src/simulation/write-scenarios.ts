@@ -53,7 +53,7 @@ function sourceLike(estimate: Estimate, options: SimulateOptions, seed: number):
   const { model, start, shift, step, tails: degreesOfFreedom } = options;
   const stepsPerYear = step ? stepsPerYearOf(step) : window.stepsPerYear;
   const steps = stepsOf(options, stepsPerYear);
-  const params = Object.fromEntries(options.params ?? []);
+  const params = options.params ?? {};
   const schedule = {
     from: options.from?.first ?? Date.parse(time),
     ...(step ? { step } : spacingOf(stepsPerYear)),

@@ -17,3 +17,22 @@ export function intervalDispersion({ plain, longRun, lags }: Dispersion, count: 
   const widening = 1 + 1.21 / freedom + 1.44 / freedom ** 2 + 1.3 / freedom ** 3;
   return longRun + Math.max(longRun - CLUSTERED * plain, 0) * (widening ** 2 - 1);
 }
+
+/**
+ * The long-run variance, per move, of residuals that are summed by block of time, and the lag in moves that it reaches.
+ * Autocovariances are added in pairs for as long as a pair is positive (Geyer's rule).
+ */
+export function longRunOf(residuals: number[], moves: number): Omit<Dispersion, 'plain'> {
+  const covariance = (lag: number): number => {
+    let sum = 0;
+    for (let block = lag; block < residuals.length; block++) sum += residuals[block] * residuals[block - lag];
+    return sum / moves;
+  };
+  let [longRun, lag] = [-covariance(0), 0];
+  for (; lag <= residuals.length / 4; lag += 2) {
+    const pair = covariance(lag) + covariance(lag + 1);
+    if (pair <= 0) break;
+    longRun += 2 * pair;
+  }
+  return { longRun, lags: (lag * moves) / residuals.length };
+}

@@ -10,6 +10,7 @@ const reverting = {
   drift: (rate: number, { alpha, beta }: Reversion) => beta * (alpha - rate),
   ratios: alphaOverBeta,
   levelParam: 'alpha' as const,
+  fromLine: (line: Reversion) => line,
 };
 
 /** Its parameters, with `sigma` beside them. */
@@ -22,6 +23,7 @@ const catalogue = {
     ...reverting,
     defaults: { alpha: 5, beta: 0.5, sigma: 1 },
     variance: (_, { sigma }) => sigma * sigma,
+    rescaled: ({ alpha, sigma }, by) => ({ alpha: alpha * by, sigma: sigma * by }),
     matching: { free: ['drift', 'speed', 'vol'], params: (local) => reversion(local, local.vol) },
   }),
   cir: defineModel({
@@ -29,6 +31,7 @@ const catalogue = {
     defaults: { alpha: 5, beta: 0.5, sigma: 0.45 },
     positive: true,
     variance: (rate, { sigma }) => sigma * sigma * rate,
+    rescaled: ({ alpha, sigma }, by) => ({ alpha: alpha * by, sigma: sigma * Math.sqrt(by) }),
     matching: {
       free: ['drift', 'speed', 'vol'],
       params: (local) => reversion(local, local.vol / Math.sqrt(local.level)),
@@ -39,6 +42,7 @@ const catalogue = {
     defaults: { alpha: 5, beta: 0.5, sigma: 0.2 },
     positive: true,
     vol: (rate, { sigma }) => sigma * rate,
+    rescaled: ({ alpha }, by) => ({ alpha: alpha * by }),
     matching: {
       free: ['drift', 'speed', 'vol'],
       params: (local) => reversion(local, local.vol / local.level),
@@ -49,6 +53,7 @@ const catalogue = {
     defaults: { alpha: 5, beta: 0.5, sigma: 0.13, gamma: 1.2 },
     positive: true,
     variance: (rate, { sigma, gamma }) => sigma * sigma * Math.exp(2 * gamma * Math.log(rate)),
+    rescaled: ({ alpha, sigma, gamma }, by) => ({ alpha: alpha * by, sigma: sigma * by ** (1 - gamma) }),
     matching: {
       free: ['drift', 'speed', 'vol', 'logVolSlope'],
       params: (local) => {
@@ -63,6 +68,7 @@ const catalogue = {
     defaults: { alpha: 5, beta: 0.5, sigma: 0.4, nu: 0.12 },
     variance: (rate, { sigma, nu }) => sigma + nu * rate,
     logScale: [],
+    rescaled: ({ alpha, sigma, nu }, by) => ({ alpha: alpha * by, sigma: sigma * by * by, nu: nu * by }),
     matching: {
       free: ['drift', 'speed', 'vol', 'logVolSlope'],
       params: (local) => {
@@ -77,6 +83,12 @@ const catalogue = {
     drift: (rate, { alpha, beta }) => beta * rate * (alpha - Math.log(rate)),
     vol: (rate, { sigma }) => sigma * rate,
     ratios: alphaOverBeta,
+    // The drift is concave, so it vanishes above the mean level that the line reverts to.
+    fromLine: ({ alpha, beta }, { level, spread }) => ({
+      alpha: Math.log(alpha) + (spread / level) ** 2 / 2,
+      beta,
+    }),
+    rescaled: ({ alpha }, by) => ({ alpha: alpha + Math.log(by) }),
     matching: {
       free: ['drift', 'speed', 'vol'],
       params: ({ level, drift, speed, vol }) => {
@@ -92,6 +104,10 @@ const catalogue = {
     vol: (rate, { sigma, delta }) => sigma * rate ** (delta / 2),
     // At δ = 2 the drift's two terms are the same function.
     ratios: { names: ['alpha', 'beta'], divisor: ({ delta }) => delta - 2 },
+    rescaled: ({ alpha, sigma, delta }, by) => ({
+      alpha: alpha * by ** (2 - delta),
+      sigma: sigma * by ** (1 - delta / 2),
+    }),
     matching: {
       free: ['drift', 'speed', 'vol', 'logVolSlope'],
       params: ({ level, drift, speed, vol, logVolSlope }) => {
@@ -111,6 +127,7 @@ const catalogue = {
     drift: (rate, { alpha, beta, nu }) => alpha + (beta + nu * rate) * rate,
     vol: (rate, { sigma, kappa }) => sigma + kappa * rate,
     logScale: [],
+    rescaled: ({ alpha, nu, sigma }, by) => ({ alpha: alpha * by, nu: nu / by, sigma: sigma * by }),
     matching: {
       free: ['drift', 'speed', 'curvature', 'vol', 'logVolSlope'],
       params: ({ level, drift, speed, curvature, vol, logVolSlope }) => ({
@@ -126,6 +143,7 @@ const catalogue = {
     defaults: { beta: 0.1, sigma: 1 },
     drift: (_, { beta }) => beta,
     vol: (_, { sigma }) => sigma,
+    rescaled: ({ beta, sigma }, by) => ({ beta: beta * by, sigma: sigma * by }),
     matching: { free: ['drift', 'vol'], params: ({ drift, vol }) => ({ beta: drift, sigma: vol }) },
   }),
   dothan: defineModel({
@@ -140,6 +158,7 @@ const catalogue = {
     positive: true,
     drift: () => 0,
     vol: (rate, { sigma }) => sigma * rate * Math.sqrt(rate),
+    rescaled: ({ sigma }, by) => ({ sigma: sigma / Math.sqrt(by) }),
     matching: { free: ['vol'], params: ({ level, vol }) => ({ sigma: vol / level ** 1.5 }) },
   }),
 };

@@ -61,12 +61,20 @@ export function localCoordinates(
   return (theta) => matching.params(localAt(theta, vol));
 }
 
+/** The same, less the elements of θ that would set the `held` parameters. */
+export function holding(model: ShortRateModel, coordinates: Coordinates, held: Params): Coordinates {
+  const names = Object.keys(model.defaults);
+  const free = names.filter((name) => !(name in held));
+  const places = names.map((name) => free.indexOf(name));
+  return (theta) => Object.assign(coordinates(places.map((place) => element(theta, place))), held);
+}
+
 function element(theta: Vector, index: number): number {
   return index < 0 ? 0 : theta[index];
 }
 
 /** The model's σ², averaged over the sample's levels. */
-function meanVariance(model: ShortRateModel, params: Params, { points, weight }: MoveSummary): number {
+export function meanVariance(model: ShortRateModel, params: Params, { points, weight }: MoveSummary): number {
   let total = 0;
   for (let index = 0; index < points.levels.length; index++) {
     total += points.sums[0][index] * model.variance(points.levels[index], params);

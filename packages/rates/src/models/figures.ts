@@ -2,17 +2,20 @@ import { derivedCovariance, type GmmFit } from '@driftline/gmm';
 import { fiellerInterval, logNormalInterval, normalInterval, type Vector, zeros } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
 import { type Coordinates, logScaleOf } from './coordinates.ts';
-import type { ShortRateModel } from './model.ts';
+import type { Params, ShortRateModel } from './model.ts';
 
 /** An unbounded α is withheld when it lies more than about this many standard deviations from the mean level. */
 const FARTHEST = 3;
+
+export type Figures = Record<string, Figure | null>;
 
 /** A fit's parameters with their 95% intervals, each on the scale on which its error is nearly normal. */
 export function figuresOf(
   model: ShortRateModel,
   coordinates: Coordinates,
-  fit: GmmFit,
-): Record<string, Figure | null> {
+  fit: Pick<GmmFit, 'params' | 'se' | 'covariance'>,
+): Figures {
+  if (fit.params.length === 0) return {};
   const names = Object.keys(model.defaults);
   const { ratios } = model;
   const isRatio = names.map((name) => ratios?.names.includes(name));
@@ -30,10 +33,10 @@ export function figuresOf(
     return values;
   };
   const values = smoothed(fit.params);
-  const sizes = names.map(() => 1);
+  const sizes = fit.params.map(() => 1);
   const covariance = derivedCovariance(fit, smoothed, sizes);
 
-  const figures: Record<string, Figure | null> = {};
+  const figures: Figures = {};
   names.forEach((name, at) => {
     const variance = Math.max(covariance[at][at], 0);
     figures[name] = isRatio[at]
@@ -52,4 +55,27 @@ export function ratioFigure(top: number, bottom: number, covariance: number[]): 
   const centre = shared / bottomVariance;
   const own = Math.max(topVariance - centre * shared, 0);
   return (figure.value - centre) ** 2 * bottomVariance <= FARTHEST ** 2 * own ? figure : null;
+}
+
+export function valuesOf(figures: Record<string, Figure>): Params {
+  return Object.fromEntries(Object.entries(figures).map(([name, { value }]) => [name, value]));
+}
+
+/** Figures under a change that raises each parameter with its own value. An end that it cannot take is unbounded. */
+export function mapFigures(
+  figures: Record<string, Figure>,
+  change: (params: Params) => Params,
+): Record<string, Figure> {
+  const values = valuesOf(figures);
+  const changed = change(values);
+  return Object.fromEntries(
+    Object.entries(figures).map(([name, figure]) => {
+      const [low, high] = [figure.low, figure.high].map((end) => {
+        const moved = end === null ? NaN : change({ ...values, [name]: end })[name];
+        return Number.isFinite(moved) ? moved : null;
+      });
+      const se = change({ ...values, [name]: figure.value + (figure.se ?? 0) })[name] - changed[name];
+      return [name, { value: changed[name], low, high, se }];
+    }),
+  );
 }

@@ -6,31 +6,35 @@ import type { ModelCode } from './model-code.ts';
 import type { ShortRateModel } from './model.ts';
 import { type MoveSummary, summaryOf } from './move-summary.ts';
 import { type Observed, positiveNodes } from './positive-nodes.ts';
+import type { Chronicle } from './held-line.ts';
 
 /** The moves as a model sees them: shifted, if it needs positive rates. */
-export type ModelData = (model: ModelName | ShortRateModel) => MoveSummary | Failure<ModelCode>;
+export type ModelData = (model: ModelName | ShortRateModel) => (MoveSummary & Chronicle) | Failure<ModelCode>;
 
 /** Prepares a lattice of moves once, for any number of models. It fails if none of them could be fitted. */
 export function modelData(
   nodes: Nodes,
   { stepsPerYear = 252, shift = 0 }: { stepsPerYear?: number; shift?: number },
+  chronicleOf: (summary: MoveSummary) => Chronicle,
   observed?: Observed,
 ): ModelData | Failure<ModelCode> {
   const plain = summaryOf(nodes, stepsPerYear);
   if (isFailure(plain)) return plain;
-  let positive: ReturnType<ModelData> | undefined;
-  const positiveSummary = (): ReturnType<ModelData> => {
+  const chronicle = chronicleOf(plain);
+  let positive: MoveSummary | Failure<ModelCode> | undefined;
+  const positiveSummary = (): MoveSummary | Failure<ModelCode> => {
     const inside = positiveNodes(nodes, shift, observed);
     if (isFailure(inside)) return inside;
     return inside === nodes ? plain : summaryOf(inside, stepsPerYear);
   };
-  const condensed = new Map<MoveSummary, MoveSummary>();
+  const condensed = new Map<MoveSummary, MoveSummary & Chronicle>();
 
   return (model) => {
     const summary = resolveModel(model).positive ? (positive ??= positiveSummary()) : plain;
+    if (isFailure(summary)) return summary;
     // Condensing needs smooth functions, and a user's own model may have kinks.
-    if (isFailure(summary) || typeof model !== 'string') return summary;
-    const few = condensed.get(summary) ?? { ...summary, points: condense(summary) };
+    if (typeof model !== 'string') return { ...summary, ...chronicle };
+    const few = condensed.get(summary) ?? { ...summary, ...chronicle, points: condense(summary) };
     condensed.set(summary, few);
     return few;
   };

@@ -1,34 +1,44 @@
-import { failure, type Failure } from '@driftline/core';
+import { failure, type Failure, isFailure } from '@driftline/core';
 import { type GmmMethod, type MomentConditions, RecursiveGmm } from '@driftline/gmm';
-import { zeros } from '@driftline/numerics';
-import type { Figure } from '@driftline/schema';
+import { type Grid, zeros } from '@driftline/numerics';
+import { type Figure, toDecimal, type Unit } from '@driftline/schema';
 import { resolveParams } from './catalogue.ts';
-import { localCoordinates, plainCoordinates } from './coordinates.ts';
-import { figuresOf } from './figures.ts';
+import { underClustering } from './clustered-errors.ts';
+import { holding, localCoordinates, plainCoordinates } from './coordinates.ts';
+import { type Figures, figuresOf, mapFigures, valuesOf } from './figures.ts';
+import { type Chronicle, heldLine } from './held-line.ts';
+import { identification } from './identification.ts';
 import type { ModelCode } from './model-code.ts';
 import type { Params, ShortRateModel } from './model.ts';
-import { MoveConditions } from './move-conditions.ts';
+import { instrumentsOf, MoveConditions } from './move-conditions.ts';
 import type { MoveSummary } from './move-summary.ts';
-import { type Caution, cautionsOf, screenFit, screenSummary } from './screening.ts';
+import { type Caution, cautionsOf, screenFit, screenSummary, screenVol } from './screening.ts';
 
 export const momentKinds = ['exact', 'euler'] as const;
 export const gmmMethods = ['iterated', 'two-step', 'cue'] as const satisfies GmmMethod[];
 
+/** How a model is fitted. Giving `moments` or `gmm` asks for textbook GMM, in which every moment bends the parameters. */
 export interface FitSettings {
-  /** `exact` (the default) lets reversion act within a step; `euler` does not, and lowers β and σ by about βΔ/2. */
+  /** `exact` lets reversion act within a step; `euler` does not, and lowers β and σ by about βΔ/2. */
   moments?: (typeof momentKinds)[number];
-  /** Default: `iterated`. */
+  /** Default: `iterated`, if `moments` is given. */
   gmm?: (typeof gmmMethods)[number];
   /** Models of positive rates are fitted to the rate plus this. */
   shift?: number;
   /** Where to start, in place of the model's `matching` or its defaults. */
   start?: Partial<Params>;
+  /** Parameters to hold at these values. */
+  fix?: Params;
+  /** The unit of the rates, for the fit's `decimal`. */
+  unit?: Unit;
 }
 
 export interface ModelFit {
   ok: true;
   /** Null where the data put no bound on a parameter and its value means nothing. */
-  params: Record<string, Figure | null>;
+  params: Figures;
+  /** The same for the rate as a decimal, if its `unit` is given. */
+  decimal?: Figures;
   j: number;
   df: number;
   /** Null for a model with as many parameters as moments: it is untested. */
@@ -40,7 +50,7 @@ export interface ModelFit {
 }
 
 /** Solves for θ, from 0 or from an earlier solution. */
-type Solve = (conditions: MomentConditions) => ReturnType<RecursiveGmm['read']>;
+type Solve = (conditions: MomentConditions, weight?: Grid) => ReturnType<RecursiveGmm['read']>;
 
 /**
  * How far θ may lie from the closed-form estimate for a solve to start from the last one. On short rolling windows of
@@ -49,19 +59,27 @@ type Solve = (conditions: MomentConditions) => ReturnType<RecursiveGmm['read']>;
  */
 const RADIUS = { fixedSlope: 0.25, freeSlope: 0.04 };
 
+export function isTextbook({ moments, gmm }: FitSettings): boolean {
+  return moments !== undefined || gmm !== undefined;
+}
+
+/** The parameters that the solver seeks. */
+function freeParams({ defaults, fromLine }: ShortRateModel, settings: FitSettings): string[] {
+  const ofLine = fromLine && !isTextbook(settings) ? ['alpha', 'beta'] : [];
+  return Object.keys(defaults).filter((name) => !ofLine.includes(name) && settings.fix?.[name] === undefined);
+}
+
 /** The solver for a model's θ. With `matching`, θ = 0 is the closed-form estimate and needs no first step. */
-export function solverOf(
-  { defaults, matching }: ShortRateModel,
-  { gmm = 'iterated', start }: FitSettings,
-): RecursiveGmm {
-  const warm = matching !== undefined && !start;
-  const slope = matching?.free.includes('logVolSlope') ? 'freeSlope' : 'fixedSlope';
+export function solverOf(model: ShortRateModel, settings: FitSettings): RecursiveGmm {
+  const method = isTextbook(settings) ? (settings.gmm ?? 'iterated') : 'one-step';
+  const warm = model.matching !== undefined && !settings.start;
+  const slope = model.matching?.free.includes('logVolSlope') ? 'freeSlope' : 'fixedSlope';
   const radius = warm ? RADIUS[slope] : Infinity;
-  return new RecursiveGmm(zeros(Object.keys(defaults).length), {
-    method: gmm,
+  return new RecursiveGmm(zeros(freeParams(model, settings).length), {
+    method,
     warm,
-    // The other methods are defined by their first step, which must not depend on the last solve.
-    radius: gmm === 'iterated' ? radius : 0,
+    // These are defined by their first step, which must not depend on the last solve.
+    radius: method === 'two-step' || method === 'cue' ? 0 : radius,
     tolerance: 1e-4,
     maxIterations: 60,
   });
@@ -70,39 +88,101 @@ export function solverOf(
 /** Fits one model. For a model of positive rates, the summary's levels are already shifted. */
 export function fitSummary(
   model: ShortRateModel,
-  summary: MoveSummary,
+  summary: MoveSummary & Chronicle,
   settings: FitSettings,
   solve: Solve,
 ): ModelFit | Failure<ModelCode> {
   const exact = settings.moments !== 'euler';
   const hopeless = screenSummary(model, summary, exact);
   if (hopeless) return hopeless;
+  const shift = (model.positive && settings.shift) || 0;
+  const held = heldFigures(model, summary, settings, shift);
+  if (isFailure(held)) return held;
 
-  const coordinates =
+  const all =
     model.matching && !settings.start
       ? localCoordinates(model, model.matching, summary, exact)
       : plainCoordinates(model, resolveParams(model, settings.start));
-  const conditions = new MoveConditions(model, summary, coordinates, exact);
-  const fit = solve(conditions);
-  if (!fit.ok)
+  const coordinates = holding(model, all, valuesOf(held));
+  const { instruments, weight } = isTextbook(settings)
+    ? { instruments: instrumentsOf(model, summary), weight: undefined }
+    : identification(model, summary, freeParams(model, settings));
+  const conditions = new MoveConditions(model, summary, coordinates, { ...instruments, exact });
+  const solved = solve(conditions, weight);
+  if (!solved.ok)
     return failure(
-      fit.reason === 'too-few-rows' || fit.reason === 'infeasible' ? 'no-fit' : fit.reason,
-      `There is no fit: ${fit.message}.`,
+      solved.reason === 'too-few-rows' || solved.reason === 'infeasible' ? 'no-fit' : solved.reason,
+      `There is no fit: ${solved.message}.`,
     );
 
-  const values = coordinates(fit.params);
-  const absurd = screenFit(model, summary, values, conditions.meanVariance(fit.params));
+  const values = coordinates(solved.params);
+  const absurd =
+    screenFit(model, summary, values, conditions.meanVariance(solved.params)) ??
+    (isTextbook(settings) || Object.keys(settings.fix ?? {}).length > 0
+      ? undefined
+      : screenVol(model, summary, values));
   if (absurd) return absurd;
 
-  const params = figuresOf(model, coordinates, fit);
+  const dispersion = solved.momentCovariance[instruments.drift][instruments.drift];
+  const variance = (level: number): number => model.variance(level + shift, values);
+  const fit = isTextbook(settings)
+    ? solved
+    : underClustering(solved, summary, { variance, dispersion, shift });
+  /** The figures for the rate times `by`. */
+  const figuresAt = (by: number): Figures => {
+    const rescaled = (params: Params): Params =>
+      by === 1 ? params : Object.assign(params, model.rescaled?.(params, by));
+    const figures = {
+      ...figuresOf(model, (theta) => rescaled(coordinates(theta)), fit),
+      ...mapFigures(held, (params) => rescaled({ ...values, ...params })),
+    };
+    const { levelParam, positive } = model;
+    if (levelParam && positive) figures[levelParam] = unshifted(figures[levelParam], by * shift);
+    return figures;
+  };
+  const params = figuresAt(1);
   if (!Object.values(params).every(isFiniteFigure))
     return failure('not-converged', 'There is no fit: the errors are not finite.');
-  if (model.levelParam && model.positive) {
-    params[model.levelParam] = unshifted(params[model.levelParam], settings.shift ?? 0);
-  }
+  const decimal = settings.unit && { decimal: figuresAt(toDecimal[settings.unit]) };
   const cautions = cautionsOf(model, summary, values, params);
   const { j, df, pValue } = fit;
-  return { ok: true, params, j, df, pValue, rejected: pValue !== null && pValue < 0.05, cautions };
+  return {
+    ok: true,
+    params,
+    ...decimal,
+    j,
+    df,
+    pValue,
+    rejected: pValue !== null && pValue < 0.05,
+    cautions,
+  };
+}
+
+/** The parameters that the solver does not seek, for the shifted rate. */
+function heldFigures(
+  model: ShortRateModel,
+  summary: MoveSummary & Chronicle,
+  settings: FitSettings,
+  shift: number,
+): Record<string, Figure> | Failure<ModelCode> {
+  const held: Record<string, Figure> = {};
+  const { fix = {} } = settings;
+  const fromLine = isTextbook(settings) ? undefined : model.fromLine?.bind(model);
+  if (fromLine) {
+    const line = heldLine(summary, { fixed: fix.beta, shift });
+    if (isFailure(line)) return line;
+    if (model.positive && line.alpha.value <= 0 && fix.alpha === undefined)
+      return failure('misfit', 'The rate reverts to a level at or below zero, which the model cannot.');
+    Object.assign(
+      held,
+      mapFigures(line, ({ alpha, beta }) => fromLine({ alpha, beta }, summary)),
+    );
+  }
+  for (const name of Object.keys(model.defaults).filter((name) => name in fix)) {
+    const value = fix[name] + (name === model.levelParam ? shift : 0);
+    held[name] = { value, low: value, high: value, se: 0 };
+  }
+  return held;
 }
 
 function isFiniteFigure(figure: Figure | null): boolean {
@@ -112,11 +192,11 @@ function isFiniteFigure(figure: Figure | null): boolean {
 /** A level of the shifted rate as one of the rate. An unbounded one that the model could never reach is withheld. */
 function unshifted(figure: Figure | null, shift: number): Figure | null {
   if (!figure || (figure.low === null && figure.value <= 0)) return null;
-  const { value, low, high, se } = figure;
+  const { value, low, high } = figure;
   return {
+    ...figure,
     value: value - shift,
     low: low === null ? null : low - shift,
     high: high === null ? null : high - shift,
-    se,
   };
 }

@@ -28,7 +28,7 @@ function expectSameFit(fit, batch) {
 }
 
 describeContract('ModelGmm', {
-  create: () => new ModelGmm({ model: 'cir', stepsPerYear: 12 }),
+  create: () => new ModelGmm({ model: 'cir', stepsPerYear: 12, gmm: 'iterated' }),
   sample: () => rowsOf(simulate({ model: 'cir', params: { beta: 2 }, stepsPerYear: 12, length: 401 })),
   figures: (fit) => (fit.ok ? [...figuresOf(fit).flatMap(({ value, se }) => [value, se]), fit.j] : null),
   batch: (rows, weights) => {
@@ -61,7 +61,7 @@ describe('a fit from the lattice equals one on single rows', () => {
     const rates = simulate({ model: 'courtadon', length: 2000, stepsPerYear: 52, substeps: 4 });
     const batch = fitGmm(rowsOf(rates), { moments: exactCir(1 / 52), start: [5, 0.5, 0.45], method: 'cue' });
     expectSameFit(fitModel(rates, { model: 'cir', stepsPerYear: 52, gmm: 'cue' }), batch);
-    expect(batch.j).toBeLessThan(fitModel(rates, { model: 'cir', stepsPerYear: 52 }).j);
+    expect(batch.j).toBeLessThan(fitModel(rates, { model: 'cir', stepsPerYear: 52, gmm: 'iterated' }).j);
   });
 
   it.each([1, 2, 3])('for a rate that all but touches zero (seed %i)', (seed) => {
@@ -83,7 +83,7 @@ describe('a fit from the lattice equals one on single rows', () => {
       fitGmm(rowsOf(rates), { moments, start: [1, 1, 1.5, 0.5] }),
     );
     expectSameFit(
-      fitModel(rates, { model: 'cir' }),
+      fitModel(rates, { model: 'cir', moments: 'exact' }),
       fitGmm(rowsOf(rates), { moments: exactCir(1 / 252), start: [1, 1, 1.5] }),
     );
   });

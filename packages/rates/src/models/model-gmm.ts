@@ -1,4 +1,4 @@
-import { checkBatch, type Failure, isFailure, type MergeableEstimator } from '@driftline/core';
+import { type Failure, isFailure, type MergeableEstimator } from '@driftline/core';
 import type { CarriedFit, RecursiveGmm } from '@driftline/gmm';
 import { Lattice, type LatticeSnapshot } from '@driftline/kernel';
 import { UsageError } from '@driftline/schema';
@@ -13,7 +13,9 @@ import {
   momentKinds,
   solverOf,
 } from './model-fit.ts';
-import type { ShortRateModel } from './model.ts';
+import type { Params, ShortRateModel } from './model.ts';
+import { chronicleOf } from './held-line.ts';
+import { logScaleOf } from './coordinates.ts';
 
 export interface ModelGmmOptions extends FitSettings {
   /** One of the eleven by name, or your own from `defineModel`. */
@@ -22,8 +24,8 @@ export interface ModelGmmOptions extends FitSettings {
   stepsPerYear?: number;
 }
 
-/** The lattice's fields, and the last refresh's solution. */
-export type ModelGmmSnapshot = LatticeSnapshot & CarriedFit;
+/** The lattice's fields, the first level, and the last refresh's solution. */
+export type ModelGmmSnapshot = LatticeSnapshot & CarriedFit & { first?: number | null };
 
 /**
  * Recursive GMM for a short-rate model, on rows of a level and the move that follows it. An update is O(1), and the
@@ -37,6 +39,7 @@ export class ModelGmm implements MergeableEstimator<
   readonly #options: ModelGmmOptions;
   readonly #lattice = new Lattice();
   readonly #solver: RecursiveGmm;
+  #first: number | null = null;
 
   constructor(options: ModelGmmOptions) {
     checkOptions(options);
@@ -46,14 +49,17 @@ export class ModelGmm implements MergeableEstimator<
 
   update(level: number, move: number): void {
     this.#lattice.update(level, move);
+    this.#first ??= level;
   }
 
   updateBatch(columns: [levels: Float64Array, moves: Float64Array], weights?: Float64Array): void {
     this.#lattice.updateBatch(columns, weights);
+    this.#first ??= columns[0].at(0) ?? null;
   }
 
   merge(later: ModelGmm): void {
     this.#lattice.merge(later.#lattice);
+    this.#first ??= later.#first;
   }
 
   decay(factor: number): void {
@@ -74,44 +80,51 @@ export class ModelGmm implements MergeableEstimator<
   }
 
   snapshot(): ModelGmmSnapshot {
-    return { ...this.#lattice.snapshot(), ...this.#solver.snapshot() };
+    return { ...this.#lattice.snapshot(), ...this.#solver.snapshot(), first: this.#first };
   }
 
   restore(snapshot: ModelGmmSnapshot): void {
     this.#lattice.restore(snapshot);
     this.#solver.restore(snapshot);
+    this.#first = snapshot.first ?? null;
   }
 
   #fit(
     verb: 'read' | 'refresh',
-    data = modelData(this.#lattice.read(), this.#options),
+    data = modelData(this.#lattice.read(), this.#options, (summary) =>
+      chronicleOf(summary, this.#first ?? summary.level),
+    ),
   ): ModelFit | Failure<ModelCode> {
     const { model } = this.#options;
     const summary = isFailure(data) ? data : data(model);
     if (isFailure(summary)) return summary;
-    return fitSummary(resolveModel(model), summary, this.#options, (conditions) =>
-      this.#solver[verb](conditions),
+    return fitSummary(resolveModel(model), summary, this.#options, (conditions, weight) =>
+      this.#solver[verb](conditions, weight),
     );
   }
 }
 
-/** A model fitted to one array of evenly spaced rates. */
-export function fitModel(given: ArrayLike<number>, options: ModelGmmOptions): ModelFit | Failure<ModelCode> {
-  const estimator = new ModelGmm(options);
-  const rates = Float64Array.from(given);
-  checkBatch([rates]);
-  const levels = rates.subarray(0, -1);
-  const lattice = new Lattice();
-  lattice.updateBatch([levels, levels.map((level, index) => rates[index + 1] - level)]);
-  const observed = { min: rates.at(-1) ?? Infinity, count: rates.length, latest: rates };
-  return estimator.refresh(modelData(lattice.read(), options, observed));
-}
-
-function checkOptions({ model, start, stepsPerYear = 252, shift = 0, moments, gmm }: ModelGmmOptions): void {
+function checkOptions({
+  model,
+  start,
+  stepsPerYear = 252,
+  shift = 0,
+  moments,
+  gmm,
+  fix = {},
+}: ModelGmmOptions): void {
+  checkFixed(resolveModel(model), fix);
   resolveParams(resolveModel(model), start);
   if (!(stepsPerYear > 0 && stepsPerYear < Infinity)) throw new UsageError(`stepsPerYear is ${stepsPerYear}`);
   if (!Number.isFinite(shift)) throw new UsageError(`the shift is ${shift}`);
   if (moments && !momentKinds.includes(moments))
     throw new UsageError(`moments must be ${momentKinds.join(' or ')}`);
   if (gmm && !gmmMethods.includes(gmm)) throw new UsageError(`gmm must be one of ${gmmMethods.join(', ')}`);
+}
+
+/** Throws a UsageError unless each is a parameter of the model, at a value that it can take. */
+export function checkFixed(model: ShortRateModel, fix: Params): void {
+  resolveParams(model, fix);
+  for (const name of [...logScaleOf(model), ...(model.fromLine ? ['beta'] : [])])
+    if (fix[name] <= 0) throw new UsageError(`${name} can only be fixed above 0, not at ${fix[name]}`);
 }

@@ -33,11 +33,21 @@ export interface ShortRateModel<Name extends string = string> {
   logScale?: NoInfer<Name>[];
   /**
    * The parameters that behave as `local` does, as far as the `free` coordinates go. A fit then searches those, from
-   * closed-form values, and needs no start in any unit.
+   * closed-form values, and needs no start in any unit. Each coordinate chiefly sets the parameter in its place.
    */
   matching?: { free: Coordinate[]; params(local: Local): Params<NoInfer<Name>> };
   /** Parameters that are something well known divided by `divisor`, and so unbounded if its interval holds zero. */
   ratios?: { names: NoInfer<Name>[]; divisor(params: Params<NoInfer<Name>>): number };
+  /**
+   * The `alpha` and `beta` that match a drift of β(α − r), at levels with that mean and standard deviation. A default
+   * fit takes them from the window's bias-corrected line.
+   */
+  fromLine?(
+    line: Params<'alpha' | 'beta'>,
+    levels: { level: number; spread: number },
+  ): Params<'alpha' | 'beta'>;
+  /** Those parameters that change when the rate is multiplied by `by`. */
+  rescaled?(params: Params<NoInfer<Name>>, by: number): Partial<Params<NoInfer<Name>>>;
   /** A parameter that is a level of the rate, and so is given back without any shift. */
   levelParam?: NoInfer<Name>;
 }

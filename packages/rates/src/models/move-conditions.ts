@@ -46,13 +46,18 @@ export class MoveConditions implements MomentConditions {
   readonly #variances: number[] = [];
   #theta?: Vector;
 
-  constructor(model: ShortRateModel, summary: MoveSummary, coordinates: Coordinates, exact: boolean) {
+  constructor(
+    model: ShortRateModel,
+    summary: MoveSummary,
+    coordinates: Coordinates,
+    { exact, ...instruments }: Instruments & { exact: boolean },
+  ) {
     this.count = summary.count;
     this.#model = model;
     this.#summary = summary;
     this.#coordinates = coordinates;
     this.#exact = exact;
-    this.#instruments = instrumentsOf(model, summary);
+    this.#instruments = instruments;
   }
 
   mean(theta: Vector): Vector {

@@ -33,6 +33,8 @@ export interface MoveSummary {
   logVolSlope: number;
   /** The moves take just two values, or nearly, so that their squares repeat what the moves themselves say. */
   twoValued: boolean;
+  /** White's standard error of `slope`. */
+  slopeError: number;
 }
 
 export function summaryOf(nodes: Nodes, stepsPerYear: number): MoveSummary | Failure<ModelCode> {
@@ -67,6 +69,7 @@ export function summaryOf(nodes: Nodes, stepsPerYear: number): MoveSummary | Fai
     spread,
     meanMove,
     slope,
+    slopeError: Math.sqrt(line.covariance[1][1]),
     residual,
     logVolSlope,
     twoValued: isTwoValued(meanMove, dd / weight, totalOf(nodes, 3) / weight, totalOf(nodes, 4) / weight),

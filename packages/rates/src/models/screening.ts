@@ -1,10 +1,13 @@
 // Which fits are withheld because their figures would mislead, and which are published with a caution.
-import { failure, type Failure } from '@driftline/core';
+import { failure, type Failure, isFailure } from '@driftline/core';
 import type { Figure } from '@driftline/schema';
 import type { ModelCode } from './model-code.ts';
 import type { Params, ShortRateModel } from './model.ts';
 import { instrumentsOf } from './move-conditions.ts';
 import type { MoveSummary } from './move-summary.ts';
+import { meanVariance } from './coordinates.ts';
+import { decayedTime } from './decayed-time.ts';
+import type { Chronicle } from './held-line.ts';
 
 export interface Caution {
   reason: ModelCode;
@@ -14,6 +17,8 @@ export interface Caution {
 
 /** A fit whose vol is off from the realised one by more than this factor describes nothing in the data. */
 const WORST_VOL_RATIO = 2;
+/** A default fit's vol is within 5% of the realised one, with a margin for the binning of levels. */
+const VOL_TOLERANCE = 0.04;
 /** A steeper power of the level than this only imitates a change of vol over a narrow range. */
 const STEEPEST_POWER = 6;
 
@@ -53,19 +58,42 @@ export function screenFit(
   params: Params,
   moveVariance: number,
 ): Failure<ModelCode> | undefined {
-  const { level, residual, meanMove, slope, spread } = summary;
+  const { level, residual } = summary;
   const power = Math.log(model.vol(level * 1.001, params) / model.vol(level, params)) / Math.log(1.001);
   if (hasFreePower(model) && !(Math.abs(power) <= STEEPEST_POWER)) return narrowRange();
 
   // The realised variance lies between these, by how much of the moves the model's drift explains.
-  const meanSquare = residual + meanMove ** 2 + (slope * spread) ** 2;
-  if (moveVariance > residual / WORST_VOL_RATIO ** 2 && moveVariance < meanSquare * WORST_VOL_RATIO ** 2)
+  if (
+    moveVariance > residual / WORST_VOL_RATIO ** 2 &&
+    moveVariance < meanSquareOf(summary) * WORST_VOL_RATIO ** 2
+  )
     return undefined;
-  const percent = (100 * Math.sqrt(Math.max(moveVariance, 0) / residual)).toFixed(0);
-  return failure(
-    'misfit',
-    `The fitted vol is ${percent}% of the realised one, so the model does not describe these moves.`,
-  );
+  return misfit(Math.sqrt(Math.max(moveVariance, 0) / residual));
+}
+
+/**
+ * Whether a default fit's vol is not that of the moves, as when its drift passes one large fall off as reversion.
+ * Reversion at speed β undoes some of a move within its step Δ, which leaves (1 − e^(−βΔ))/βΔ of the variance.
+ */
+export function screenVol(
+  model: ShortRateModel,
+  summary: MoveSummary & Chronicle,
+  params: Params,
+): Failure<ModelCode> | undefined {
+  const { speed, step } = summary;
+  const ratio = Math.sqrt((meanVariance(model, params, summary) * step) / meanSquareOf(summary));
+  const beta = speed && !isFailure(speed) ? speed.beta : null;
+  const left = decayedTime((beta?.low && beta.value) || 0, step) / step;
+  return ratio > 1 - VOL_TOLERANCE && ratio * Math.sqrt(left) < 1 + VOL_TOLERANCE ? undefined : misfit(ratio);
+}
+
+function meanSquareOf({ residual, meanMove, slope, spread }: MoveSummary): number {
+  return residual + meanMove ** 2 + (slope * spread) ** 2;
+}
+
+function misfit(ratio: number): Failure<ModelCode> {
+  const message = `The fitted vol is ${(100 * ratio).toFixed(0)}% of the realised one, so the model does not describe these moves.`;
+  return failure('misfit', message);
 }
 
 export function cautionsOf(

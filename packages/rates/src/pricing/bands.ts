@@ -1,5 +1,4 @@
-import type { Scenarios } from './scenarios.ts';
-import type { ShortRate } from './short-rate.ts';
+import type { Scenario, Scenarios } from './scenarios.ts';
 
 type Points = (number | null)[];
 
@@ -7,22 +6,26 @@ type Points = (number | null)[];
 export const BAND_RESOLUTION = 120;
 
 /**
- * Bands around figures of the central dynamics. On each side, the furthest that any other drift takes a figure and
- * the furthest that any other vol does are added in quadrature. Null where a scenario gives no figure.
+ * Bands around figures of the central dynamics, each for its horizon in years. On each side, the furthest that any
+ * other drift takes a figure and the furthest that any other vol does are added in quadrature. So is the end of all
+ * reversion, by its chance: what has not happened in T years does so within h more with probability h/(T + h).
+ * Null where a scenario gives no figure.
  */
 export function bandsOf(
-  { otherDrifts, otherVols }: Scenarios,
+  { otherDrifts, otherVols, unforeseen, years }: Scenarios,
   central: Points,
-  figuresOf: (dynamics: ShortRate) => Points,
+  horizons: number | number[],
+  figuresOf: (dynamics: Scenario) => Points,
 ): [low: Points, high: Points] {
-  const groups = [otherDrifts, otherVols].map((group) => group.map(figuresOf));
+  const groups = [otherDrifts, otherVols, unforeseen].map((group) => group.map(figuresOf));
   const band = (side: number): Points =>
     central.map((value, point) => {
       if (value === null) return null;
-      const furthest = groups.map((group) =>
+      const [drift, vol, change] = groups.map((group) =>
         Math.max(0, ...group.map((figures) => side * ((figures[point] ?? NaN) - value))),
       );
-      const end = value + side * Math.hypot(...furthest);
+      const horizon = typeof horizons === 'number' ? horizons : horizons[point];
+      const end = value + side * Math.hypot(drift, vol, change * Math.sqrt(horizon / (years + horizon)));
       return Number.isFinite(end) ? end : null;
     });
   return [band(-1), band(1)];

@@ -15,18 +15,25 @@ import { modelsSection } from '../sections/models/section.ts';
 import { volSection } from '../sections/vol/section.ts';
 import type { RateSettings } from '../settings.ts';
 import type { pricingNotes } from '../record/pricing-basis.ts';
+import { slowLevelOf } from './slow-level.ts';
 
 const LEAST_MOVES = 20;
 
+/** Dynamics, and the level that they start from. */
+export type Scenario = ShortRate & { rate: number };
+
 /** The dynamics to price, and others that the window cannot rule out. */
 export interface Scenarios {
-  /** The latest level. */
-  rate: number;
   basis: NonNullable<Estimate['yields']>['basis'];
-  central: ShortRate;
-  /** The central vol under other drifts, and the central drift under other vols. */
-  otherDrifts: ShortRate[];
-  otherVols: ShortRate[];
+  central: Scenario;
+  /** The central vol under other drifts or from another start, and the central drift under other vols. */
+  otherDrifts: Scenario[];
+  otherVols: Scenario[];
+  /** Without reversion, if the window shows some. It has done so for this many `years`. */
+  unforeseen: Scenario[];
+  years: number;
+  /** Dynamics with the vol that also gives the fast part's variance, `horizon` years on. */
+  withFast: (dynamics: Scenario, horizon: number) => Scenario;
 }
 
 export type NotPriced = Failure<'not-priced'>;
@@ -93,29 +100,59 @@ export const scenariosOf = feature(inputs, (context): Scenarios | NotPriced => {
     return notPriced(`it needs at least ${LEAST_MOVES} moves`);
   if (!level?.sd || !vol?.value || !estimate.vol?.value) return notPriced('the rate shows no vol');
 
-  // Under a linear drift the long-run variance is E σ²/2β, whatever the shape of σ.
-  const stationary = { alpha: level.mean, beta: (vol.value / level.sd) ** 2 / 2 };
   const name = dynamicsOf(settings);
-  const closures = vol.value / estimate.vol.value;
+  const slow = slowLevelOf(context, level, vol);
+  // Models and curves describe the whole rate, fast part and all.
+  const own = name === 'stationary' ? slow : { rate: level.last, vol, withFast: (): number => 1 };
   const dynamics = isModel(name)
     ? onModel(context, name, estimate.vol)
-    : onCurves(context, name, stationary, estimate.vol);
+    : onCurves(context, name, slow, estimate.vol);
   if (isFailure(dynamics)) return dynamics;
 
-  const [central, ...otherVols] = dynamics.vols.map((curve): ShortRate => ({
-    drift: dynamics.drift,
-    vol: (rate) => closures * curve(rate),
-  }));
-  if (!(central.vol(level.last) >= 0 && Number.isFinite(central.drift(level.last) + central.vol(level.last))))
+  const { rate } = own;
+  const scale = own.vol.value / estimate.vol.value;
+  const [central, ...otherVols] = dynamics.vols.map((vol) =>
+    withVolTimes({ rate, drift: dynamics.drift, vol }, scale),
+  );
+  if (!(central.vol(rate) >= 0 && Number.isFinite(central.drift(rate) + central.vol(rate))))
     return notPriced(`the ${name} model is not defined at the latest level`);
+  if (own.vol !== vol)
+    otherVols.push(
+      ...widened(central.vol, own.vol)
+        .slice(1)
+        .map((vol) => ({ ...central, vol })),
+    );
+
+  const years = moves.effectiveCount / context.stepsPerYear;
+  const lines = (beta: number): Scenario[] =>
+    plausibleDrifts(context, moves, own.vol.value, beta).map((drift) => ({ ...central, drift }));
+  const [slowest, fastest] = [
+    estimate.drift?.beta?.low ?? 0,
+    estimate.drift?.beta?.high ?? context.stepsPerYear,
+  ];
   return {
-    rate: level.last,
-    basis: { dynamics: name, ...(name === 'stationary' && stationary), riskPrice: settings.riskPrice },
+    basis: {
+      dynamics: name,
+      ...(name === 'stationary' && { alpha: slow.alpha, beta: slow.beta }),
+      riskPrice: settings.riskPrice,
+    },
     central,
-    otherDrifts: plausibleDrifts(context, moves, vol.value).map((drift) => ({ ...central, drift })),
+    // The latest move may have been a step of the level after all.
+    otherDrifts: [
+      ...lines(slowest),
+      ...lines(fastest),
+      ...(rate === level.last ? [] : [{ ...central, rate: level.last }]),
+    ],
     otherVols,
+    unforeseen: slowest > 0 ? lines(0) : [],
+    years,
+    withFast: (each, horizon) => withVolTimes(each, own.withFast(horizon)),
   };
 });
+
+function withVolTimes(dynamics: Scenario, factor: number): Scenario {
+  return { ...dynamics, vol: (rate) => factor * dynamics.vol(rate) };
+}
 
 /** A drift, with the central vol and then the two ends of its band. */
 type Candidates = { drift: Curve; vols: Curve[] } | NotPriced;
@@ -166,19 +203,9 @@ function widened(vol: Curve, { value, low, high }: Figure): Curve[] {
   return [value, low ?? 0, high ?? value].map((end) => (rate) => (vol(rate) * end) / value);
 }
 
-/**
- * The lines m − β(r − mean) at the corners of two 95% intervals: that of the mean drift m, and the bias-corrected
- * one of β. A β below zero is left out: nobody prices on a rate that explodes.
- */
-function plausibleDrifts({ stepsPerYear, estimate }: Context, moves: Ar1Reading, vol: number): Curve[] {
+/** The lines m − β(r − mean), at each end of the 95% interval of the mean drift m. */
+function plausibleDrifts({ stepsPerYear }: Context, moves: Ar1Reading, vol: number, beta: number): Curve[] {
   const meanDrift = moves.meanMove * stepsPerYear;
   const margin = Z95 * vol * Math.sqrt(stepsPerYear / moves.effectiveCount);
-  const speeds = [estimate.drift?.beta?.low ?? 0, estimate.drift?.beta?.high ?? stepsPerYear];
-  return speeds.flatMap((beta) =>
-    [-margin, margin].map(
-      (error): Curve =>
-        (rate) =>
-          meanDrift + error - Math.max(beta, 0) * (rate - moves.meanLevel),
-    ),
-  );
+  return [-margin, margin].map((error) => (rate) => meanDrift + error - beta * (rate - moves.meanLevel));
 }

@@ -1,10 +1,8 @@
 import { sumOf } from '@driftline/numerics';
-import type { Unit } from '@driftline/schema';
+import { toDecimal, type Unit } from '@driftline/schema';
 import { ForwardEquation } from './forward-equation.ts';
 import { rateGrid } from './rate-grid.ts';
 import { checkPositive, riskNeutral, type ShortRate } from './short-rate.ts';
-
-const AS_DECIMAL: Record<Unit, number> = { decimal: 1, percent: 1e-2, bp: 1e-4 };
 
 export interface YieldOptions {
   /** Today's short rate. */
@@ -29,7 +27,7 @@ export function zeroYields(
 ): (number | null)[] {
   for (const maturity of maturities) checkPositive('a maturity', maturity);
   if (maturities.length === 0) return [];
-  const decimal = AS_DECIMAL[unit];
+  const decimal = toDecimal[unit];
   if (!decimal) throw new RangeError(`the unit must be percent, decimal or bp, not ${unit}`);
   checkPositive('the resolution', resolution);
   const priced = riskNeutral(dynamics, riskPrice);

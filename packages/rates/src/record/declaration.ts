@@ -13,6 +13,7 @@ export type Column = [name: string, value: unknown];
 /** What was asked for, which an estimate does not show while a field is null. */
 export interface Asked {
   paramsOf: (model: string) => string[];
+  hasUnit?: boolean;
   forecastSteps?: readonly number[];
 }
 

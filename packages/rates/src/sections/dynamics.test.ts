@@ -25,9 +25,9 @@ function bouncing(length, seed = 1) {
 }
 
 /** The figures from a real window, in which a gap comes before each position that `opens` picks. */
-function windowed(rates, spec, { intraday = false, opens = () => false, blockSize = 1024 } = {}) {
+function windowed(rates, spec, { intraday = false, opens = () => false, blockSize = 1024, from } = {}) {
   const [step, stepsPerYear] = intraday ? [MINUTE, MINUTES] : [DAY, 252];
-  return windowFigures(rates, { only }, { spec, step, stepsPerYear, opens, blockSize });
+  return windowFigures(rates, { only }, { spec, step, stepsPerYear, opens, blockSize, from });
 }
 
 describe('level', () => {
@@ -80,6 +80,7 @@ describe('drift', () => {
       beta: null,
       halfLife: null,
       meanReverting: false,
+      fast: null,
       ols: null,
     });
     expect(codes(figures)).toEqual(['steady-trend']);
@@ -252,11 +253,7 @@ describe.each([
 
   it('a sliding window equals a fresh run, once a wild level has left it', () => {
     const sliding = windowed(rates.with(900, 5e7), { count: 3000 }, { intraday, opens, blockSize: 200 });
-    const fresh = windowed(rates.slice(1000), 'all', {
-      intraday,
-      opens: (index) => opens(index + 1000),
-      blockSize: 4096,
-    });
+    const fresh = windowed(rates, 'all', { intraday, opens, blockSize: 4096, from: 1000 });
     expectFigures(numbers(sliding), numbers(fresh), 1e-9);
   });
 

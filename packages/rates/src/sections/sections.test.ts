@@ -137,6 +137,7 @@ describe('what makes `config`', () => {
     models: 'merton',
     moments: 'euler',
     gmm: 'two-step',
+    fix: 'beta=0.03',
     shift: 1,
     floor: 5.2,
     threshold: 0.07,

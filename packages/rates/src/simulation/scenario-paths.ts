@@ -74,7 +74,8 @@ function fitOf(
     );
   // A parameter that the record lacks must not quietly take the model's default.
   const fitted = Object.keys(models[model].defaults).map((name) => [name, fit.params[name] ?? null] as const);
+  shift ??= fit.shift;
   if (models[model].positive && estimate.level.min + (shift ?? 0) <= 0)
     throw new UsageError(`${model} was fitted to shifted rates: give the --shift that replay was given`);
-  return { model, params: { ...Object.fromEntries(fitted), ...params } };
+  return { model, shift, params: { ...Object.fromEntries(fitted), ...params } };
 }

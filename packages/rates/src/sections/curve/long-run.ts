@@ -1,11 +1,10 @@
 import type { Nodes } from '@driftline/kernel';
-import type { Dispersion } from '../../features/clustering.ts';
+import { type Dispersion, longRunOf } from '../../features/clustering.ts';
 import type { Block } from './time-blocks.ts';
 
 /**
  * The long-run variance, per move, of squared moves over their fitted `variances`, which are given by node. When vol
  * clusters in time it is many times their plain variance, and the data say that much less about the curve.
- * Autocovariances of the blocks are added in pairs for as long as a pair is positive (Geyer's rule).
  */
 export function longRunDispersion(
   blocks: Block[],
@@ -30,16 +29,5 @@ export function longRunDispersion(
   });
   if (!(total > 0)) return { longRun: 0, lags: 0 };
   const residuals = ratios.map((ratio, block) => (ratio * count) / total - blocks[block].moves);
-  const covariance = (lag: number): number => {
-    let sum = 0;
-    for (let block = lag; block < residuals.length; block++) sum += residuals[block] * residuals[block - lag];
-    return sum / count;
-  };
-  let [longRun, lag] = [-covariance(0), 0];
-  for (; lag <= blocks.length / 4; lag += 2) {
-    const pair = covariance(lag) + covariance(lag + 1);
-    if (pair <= 0) break;
-    longRun += 2 * pair;
-  }
-  return { longRun, lags: (lag * count) / blocks.length };
+  return longRunOf(residuals, count);
 }

@@ -16,7 +16,7 @@ export interface CurveMoves {
 }
 
 /** Exponential weights have the effective count of about this many half-lives. */
-const HALF_LIVES = 3;
+export const HALF_LIVES = 3;
 /** The shorter a block, the better its opening level stands for the rest. With half as many the smile test loses power. */
 const MOST_BLOCKS = 256;
 /** Shares of a move's square that are noise: above the first a longer horizon is tried, above the second none will do. */
@@ -57,7 +57,7 @@ function latticeOver(steps: number): Statistic<Lattice> {
   };
 }
 
-const oneStepBlocks = blocksOver(1);
+export const oneStepBlocks = blocksOver(1);
 const horizons = [4, 16, 64].map((steps) => ({
   steps,
   lattice: latticeOver(steps),

@@ -41,6 +41,11 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
     this.#most = most;
   }
 
+  /** Of a block, in milliseconds. */
+  get length(): number {
+    return this.#length;
+  }
+
   /** Adds the `steps`-step moves that end at `from` or later. Allocates one object a block. */
   add({ time, rate, run }: Path, from: number, steps: number): void {
     for (let row = Math.max(from, steps); row < rate.length;) {

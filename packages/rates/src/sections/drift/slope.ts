@@ -1,21 +1,11 @@
 import { type Failure, failure } from '@driftline/core';
+import { gapMoves } from '../../features/gaps.ts';
 import { changesOf, moveNodes } from '../../features/move-lattice.ts';
 import { type Context, feature } from '../../section.ts';
-import { chosenCandidate, noiseCandidates, quoteNoise } from '../../features/quote-noise.ts';
+import { noiseCandidates, quoteNoise } from '../../features/quote-noise.ts';
 import { regressionOf } from '../../features/move-line.ts';
-import { rounding } from '../../features/rounding.ts';
 import { moveSize } from '../../features/squared-moves.ts';
-
-/** How the expected move depends on the level, net of quote noise but not yet corrected for bias. */
-export interface Slope {
-  /** Over `steps` steps the level keeps 1 + steps · slope of its distance from α. */
-  steps: number;
-  slope: number;
-  slopeError: number;
-  /** The variance of one step's shock, and of the level. */
-  stepVariance: number;
-  levelVariance: number;
-}
+import { lagInputs, lastingSlope, type NetSlope } from './lag-choice.ts';
 
 const FEWEST_MOVES = 10;
 /** In fewer intraday moves, even heavy quote noise can escape its test; a weaker sign of it then withholds β. */
@@ -31,21 +21,24 @@ const REASONS = {
   'negative-autocorrelation':
     'Levels one step apart have no positive autocorrelation, which no speed of reversion can produce.',
   'maybe-noise': 'There are too few moves to tell reversion from quote noise.',
-  'only-noise': 'The rate cannot be told from quote noise or rounding around a fixed level.',
+  'only-noise': 'The rate cannot be told from spikes, quote noise or rounding around a fixed level.',
 };
 
 export type NoSlope = Failure<keyof typeof REASONS>;
 
-/** The window's `Slope`, or why it cannot show one. */
+/** The window's `NetSlope`, or why it cannot show one. */
 export const netSlope = feature(
-  { needs: () => [moveSize, moveNodes, quoteNoise, rounding] },
-  (context): Slope | NoSlope => {
+  {
+    needs: () => [moveSize, moveNodes, ...lagInputs.needs()],
+    statistics: (setup) => [gapMoves, ...lagInputs.statistics(setup)],
+  },
+  (context): NetSlope | NoSlope => {
     const slope = slopeOrReason(context);
     return typeof slope === 'string' ? failure(slope, REASONS[slope]) : slope;
   },
 );
 
-function slopeOrReason(context: Context): Slope | keyof typeof REASONS {
+function slopeOrReason(context: Context): NetSlope | keyof typeof REASONS {
   const regression = context.shared(regressionOf);
   const size = context.shared(moveSize);
   if (!regression || !size) return 'few-moves';
@@ -60,48 +53,20 @@ function slopeOrReason(context: Context): Slope | keyof typeof REASONS {
   const suspect = context.shared(noiseCandidates).some(({ reversal }) => reversal > NOISE_MAY_HIDE.reversal);
   if (suspect && !noisy && count < NOISE_MAY_HIDE.moves) return 'maybe-noise';
 
+  const { rate } = context.recent;
   const plain = {
+    count,
+    reach: context.halfLife === undefined ? count : context.observations - 1,
     steps: 1,
     slope: fit.slope,
     slopeError: Math.max(fit.slopeError, LEAST_ERROR * Math.abs(fit.slope), Number.EPSILON),
     stepVariance: Math.max(fit.residualVariance, LEAST_ERROR ** 2 * size.meanSquare),
     levelVariance: regression.levelVariance,
+    first: regression.firstLevel,
+    last: rate[rate.length - 1],
+    mean: regression.meanLevel,
+    meanMove: regression.meanMove,
+    gapVariance: context.sums(gapMoves).totals.squares / regression.weight,
   };
-  if (noisy) return instrumented(context, plain, size.meanSquare) ?? 'only-noise';
-  const rounded = context.shared(rounding);
-  if (!rounded) return plain;
-  const { stepVariance, variance, error } = rounded;
-  const levelVariance = plain.levelVariance - Math.min(variance, plain.levelVariance / 2);
-  if (stepVariance === 0) return 'only-noise';
-  return lessNoise(plain, size.meanSquare, { steps: 1, stepVariance, levelVariance, error });
-}
-
-/**
- * A quote that is too high by chance is followed by a fall, which least squares takes for reversion. The level k
- * steps earlier does not share that noise, so it serves as an instrument. Its covariances with the level and with
- * the move follow from the mean squared moves over k and 2k steps, so they need no sums of their own.
- */
-function instrumented(context: Context, plain: Slope, meanSquare: number): Slope | null {
-  const noise = context.shared(quoteNoise);
-  const chosen = context.shared(chosenCandidate);
-  if (!noise?.lastingVariance || !chosen || noise.stepVariance === 0) return null;
-  const { steps, stepVariance, lastingVariance } = noise;
-  const error = chosen.error(stepVariance);
-  return lessNoise(plain, meanSquare, { steps, stepVariance, levelVariance: lastingVariance, error });
-}
-
-/** The true rate's variances, and the standard error of `stepVariance`. */
-type Signal = Omit<Slope, 'slope' | 'slopeError'> & { error: number };
-
-/** Noise lowers the covariance of level and move by half of what it adds to the mean squared move. */
-function lessNoise(plain: Slope, meanSquare: number, { error, ...signal }: Signal): Slope {
-  const { stepVariance, levelVariance } = signal;
-  const covariance = plain.slope * plain.levelVariance + (meanSquare - stepVariance) / 2;
-  // Noise cancels from one move to the next, so only the true shocks add up in the error.
-  const fromShocks = plain.slopeError * plain.levelVariance * Math.sqrt(stepVariance / plain.stepVariance);
-  return {
-    ...signal,
-    slope: covariance / levelVariance,
-    slopeError: Math.hypot(fromShocks, error / 2) / levelVariance,
-  };
+  return lastingSlope(context, plain, size) ?? 'only-noise';
 }

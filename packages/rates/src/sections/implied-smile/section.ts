@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
 import { ascending, pricingOptions, spans } from '../../pricing/options.ts';
 import { RateDistribution } from '../../pricing/rate-distribution.ts';
-import { checkPricing, priced, type Scenarios, scenariosOf } from '../../pricing/scenarios.ts';
+import { checkPricing, priced, type Scenario, type Scenarios, scenariosOf } from '../../pricing/scenarios.ts';
 import { yearsOf } from '../../pricing/spans.ts';
 import type { Context, Section } from '../../section.ts';
 import { impliedSmile as declaration } from './declaration.ts';
@@ -40,13 +40,19 @@ export const impliedSmileSection: Section<typeof declaration, typeof options> = 
 function readImpliedSmile(scenarios: Scenarios, context: Context): Estimate['impliedSmile'] {
   const { settings } = context;
   const expiries = yearsOf(settings.expiries, context).map((expiry) => {
-    const solve = { rate: scenarios.rate, horizon: expiry, riskPrice: settings.riskPrice };
-    const central = new RateDistribution(scenarios.central, solve);
+    const distributionOf = (dynamics: Scenario, resolution?: number): RateDistribution =>
+      new RateDistribution(scenarios.withFast(dynamics, expiry), {
+        rate: dynamics.rate,
+        horizon: expiry,
+        riskPrice: settings.riskPrice,
+        resolution,
+      });
+    const central = distributionOf(scenarios.central);
     const forward = central.mean;
     const strike = settings.strikes ?? STRIKES.map((away) => forward + away * central.sd);
     const vol = strike.map((level) => central.impliedVol(level));
-    const [low, volHigh] = bandsOf(scenarios, vol, (dynamics) => {
-      const other = new RateDistribution(dynamics, { ...solve, resolution: BAND_RESOLUTION });
+    const [low, volHigh] = bandsOf(scenarios, vol, expiry, (dynamics) => {
+      const other = distributionOf(dynamics, BAND_RESOLUTION);
       // At the same distance from its own forward. An option that is worthless there has no vol to speak of.
       return strike.map((level) => other.impliedVol(level - forward + other.mean) ?? 0);
     });

@@ -1,4 +1,4 @@
-import { listOf, numeric, option } from '@driftline/schema';
+import { listOf, namedNumbers, numeric, option } from '@driftline/schema';
 import * as z from 'zod';
 import { modelNames } from '../../models/catalogue.ts';
 import { gmmMethods, momentKinds } from '../../models/model-fit.ts';
@@ -14,13 +14,18 @@ export const options = {
       repeatable: true,
     },
   ),
-  moments: option(z.enum(momentKinds).default('exact'), {
+  moments: option(z.enum(momentKinds).optional(), {
     value: momentKinds.join('|'),
-    help: "the models' moments: with reversion acting within a step, or Euler's textbook ones",
+    help: "fit by textbook GMM, on moments with reversion acting within a step, or on Euler's",
   }),
-  gmm: option(z.enum(gmmMethods).default('iterated'), {
+  gmm: option(z.enum(gmmMethods).optional(), {
     value: gmmMethods.join('|'),
-    help: "how the models' weight matrix is found: iterated, two-step or continuously updated",
+    help: 'fit by textbook GMM, with a weight matrix that is iterated, two-step or continuously updated',
+  }),
+  fix: option(namedNumbers.optional(), {
+    value: 'NAME=X,…',
+    help: 'hold parameters, such as beta=0.03, in each model that has them',
+    repeatable: true,
   }),
   shift: option(numeric(z.number().min(-1e15).max(1e15)).optional(), {
     value: 'X',

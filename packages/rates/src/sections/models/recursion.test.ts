@@ -85,8 +85,8 @@ it('stores a small state, and goes on from it bit for bit', () => {
   const window = open();
   slide(window, 0, COUNT + 10);
   const head = JSON.parse(JSON.stringify({ ...window.head(), filters: window.filters() }));
-  const stored = head.filters['model:cir:exact:iterated:0@1'];
-  expect(stored.latestWeight).toHaveLength(4);
+  const stored = head.filters['model:cir:::0@1'];
+  expect(stored.latestWeight).toHaveLength(2);
   expect(JSON.stringify(stored).length).toBeLessThan(600);
   const copy = restored(window, head);
   expect(slide(copy, COUNT + 10, COUNT + 20)).toEqual(slide(window, COUNT + 10, COUNT + 20));
@@ -108,7 +108,7 @@ it.each([
 it('restores a ModelGmm snapshot that is a lattice alone', () => {
   const lattice = new Lattice();
   lattice.updateBatch(moveColumns(rates));
-  const estimator = new ModelGmm({ model: 'cir' });
+  const estimator = new ModelGmm({ model: 'cir', gmm: 'iterated' });
   estimator.restore(lattice.snapshot());
-  expect(estimator.refresh()).toEqual(fitModel(rates, { model: 'cir' }));
+  expect(estimator.refresh()).toEqual(fitModel(rates, { model: 'cir', gmm: 'iterated' }));
 });

@@ -16,6 +16,7 @@ function estimate(rates, options = {}) {
   return { models, codes: Object.fromEntries(own.map(({ field, code }) => [field, code])), notes: own };
 }
 
+const TEXTBOOK = { gmm: 'iterated' };
 const path = simulate({ model: 'ckls', length: 5000, substeps: 1 });
 const series = (length, at) => Array.from({ length }, (_, index) => at(index));
 
@@ -59,10 +60,13 @@ it('loses no digits on a rate of 5.3300 ± 0.0001', () => {
   expect(codes).toEqual({ 'models.ckls': 'narrow-range' });
 });
 
-it('says that α is no long-run mean when β is negative', () => {
+it('says that α is no long-run mean when textbook GMM gives a negative β', () => {
   const { normal } = seededRandom(1);
   let rate = 5;
-  const { models, codes } = estimate(series(1000, () => (rate += (rate - 4) / 252 + 0.01 * normal())));
+  const { models, codes } = estimate(
+    series(1000, () => (rate += (rate - 4) / 252 + 0.01 * normal())),
+    TEXTBOOK,
+  );
   expect(models.vasicek.params.beta.high).toBeLessThan(0);
   expect(codes['models.vasicek.params.alpha']).toBe('no-reversion');
 });
@@ -124,7 +128,7 @@ it.each([1, 2, 3])('moves of ±0.05 lose a moment, and give the least-squares dr
   const { uniform } = seededRandom(seed);
   let rate = 5;
   const rates = series(1000, () => (rate += uniform() < 0.5 ? 0.05 : -0.05));
-  const { models, codes } = estimate(rates);
+  const { models, codes } = estimate(rates, TEXTBOOK);
   const { beta } = estimateRates(rates, { only: 'drift' }).drift.ols;
   for (const fit of Object.values(models)) expect(fit.params.beta.value).toBeCloseTo(beta, 3);
   expect(models.vasicek.params.sigma.value).toBeCloseTo(0.794, 2);
@@ -142,14 +146,14 @@ it('negative autocorrelation rules out the reverting models alone', () => {
   expect(models.merton).not.toBeNull();
 });
 
-it('withholds a model whose vol collapses far below the realised one', () => {
+it('withholds a textbook fit whose vol collapses far below the realised one', () => {
   const { normal } = seededRandom(1);
   let rate = 1;
   const spell = series(
     1200,
     (day) => (rate += 0.1 * ((day > 1150 ? 5 : 1) - rate) + normal() * (day > 1150 ? 0.5 : 0.01)),
   );
-  const { models, codes } = estimate(spell);
+  const { models, codes } = estimate(spell, TEXTBOOK);
   expect(codes['models.vasicek']).toBe('misfit');
   expect(models.ckls).not.toBeNull();
 });

@@ -1,37 +1,33 @@
-import { failure, type Failure, isFailure } from '@driftline/core';
-import type { ModelCode } from '../../models/model-code.ts';
-import { modelData, type ModelData } from '../../models/model-data.ts';
-import { ModelGmm } from '../../models/model-gmm.ts';
+import { isFailure } from '@driftline/core';
+import { quote, UsageError } from '@driftline/schema';
+import type { ModelData } from '../../models/model-data.ts';
+import { checkFixed, ModelGmm } from '../../models/model-gmm.ts';
+import type { Params } from '../../models/model.ts';
 import type { Estimate } from '../../record/estimate.ts';
-import { quoteNoise } from '../../features/quote-noise.ts';
-import { moveNodes } from '../../features/move-lattice.ts';
 import { type ModelName, models } from '../../models/catalogue.ts';
 import type { ContextOf, Filter, Section } from '../../section.ts';
 import type { RateSettings } from '../../settings.ts';
+import { dataInputs, dataOf } from './data.ts';
 import { models as declaration } from './declaration.ts';
-import { levelSection } from '../level/section.ts';
 import { options } from './options.ts';
+import { wrongUnit } from '../../features/unit-check.ts';
 
-/** A model's estimator. It holds no rows, only its last solution, which each estimate refreshes from the window. */
-function estimatorOf(model: ModelName, { moments, gmm, shift: given }: RateSettings): Filter<ModelGmm> {
-  const shift = (models[model].positive && given) || 0;
-  return {
-    name: `model:${model}:${moments}:${gmm}:${shift}`,
-    create: () => new ModelGmm({ model, moments, gmm, shift }),
-  };
+/** Those of `--fix` that a model has. */
+function fixedOf(model: ModelName, { fix = {} }: RateSettings): Params {
+  return Object.fromEntries(
+    Object.entries(fix).filter(([name]) => Object.hasOwn(models[model].defaults, name)),
+  );
 }
 
-function dataOf(context: ContextOf<typeof declaration>): ModelData | Failure<ModelCode> {
-  if (context.shared(quoteNoise)) {
-    return failure(
-      'quote-noise',
-      "Moves that undo themselves at once, as quote noise and spikes do, would inflate a model's reversion and " +
-        'vol. A longer --step lessens them.',
-    );
-  }
-  const { recent, estimate, settings, stepsPerYear } = context;
-  const observed = { min: estimate.level?.min ?? Infinity, count: context.observations, latest: recent.rate };
-  return modelData(context.shared(moveNodes), { stepsPerYear, shift: settings.shift }, observed);
+/** A model's estimator. It holds no rows, only its last solution, which each estimate refreshes from the window. */
+function estimatorOf(model: ModelName, settings: RateSettings): Filter<ModelGmm> {
+  const { moments, gmm, unit } = settings;
+  const shift = (models[model].positive && settings.shift) || 0;
+  const fix = fixedOf(model, settings);
+  return {
+    name: ['model', model, moments, gmm, shift, ...Object.entries(fix)].join(':'),
+    create: () => new ModelGmm({ model, moments, gmm, shift, fix, unit }),
+  };
 }
 
 function entryOf(
@@ -47,25 +43,41 @@ function entryOf(
   for (const { reason, message, param } of fit.cautions) {
     context.note(reason, param ? `models.${name}.params.${param}` : `models.${name}`, message);
   }
-  const { params, j, df, pValue, rejected } = fit;
-  return { params, j, df, pValue, rejected };
+  const { params, decimal, j, df, pValue, rejected } = fit;
+  const shift = models[name].positive && context.settings.shift;
+  return {
+    params,
+    ...(decimal && !context.shared(wrongUnit) && { decimal }),
+    ...(shift ? { shift } : {}),
+    j,
+    df,
+    pValue,
+    rejected,
+  };
 }
 
 /** The chosen short-rate models, each fitted by recursive GMM from the shared lattice. */
 export const modelsSection: Section<typeof declaration, typeof options> = {
   declaration,
   options,
-  needs: ({ models }) => (models.length ? [moveNodes, quoteNoise, levelSection] : []),
+  needs: (settings) => (settings.models.length ? dataInputs(settings) : []),
+  check(settings) {
+    if (settings.models.length === 0) return;
+    for (const name of Object.keys(settings.fix ?? {}))
+      if (!settings.models.some((model) => Object.hasOwn(models[model].defaults, name)))
+        throw new UsageError(`--fix names ${quote(name)}, which is no parameter of any of --models`);
+    for (const model of settings.models) checkFixed(models[model], fixedOf(model, settings));
+  },
   filters: ({ settings }) => settings.models.map((name) => estimatorOf(name, settings)),
-  shapedBy: ({ models: names, moments, gmm, shift }) => ({
+  shapedBy: ({ models: names, moments, gmm, shift, fix, unit }) => ({
     models: names,
-    ...(names.length > 0 && { moments, gmm }),
+    ...(names.length > 0 && { moments, gmm, fix, unit }),
     ...(names.some((name) => models[name].positive) && { shift: shift || undefined }),
   }),
   read(context) {
     const names = context.settings.models;
     if (names.length === 0) return { models: {} };
-    const data = dataOf(context);
+    const data = dataOf(context, context.settings);
     if (isFailure(data)) context.note(data.reason, 'models', data.message);
     return {
       models: Object.fromEntries(

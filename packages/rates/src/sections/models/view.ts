@@ -24,7 +24,7 @@ export const view: View<typeof fields> = ({ models }, medium) => {
   const table: Table = {
     title: 'Models',
     caption:
-      'Fitted by GMM, in the input’s own unit, with 95% intervals. Their β is not bias-corrected. A small p means that the data contradicts the model.',
+      'In the input’s own unit, with 95% intervals. Under textbook GMM, β is not bias-corrected. A small p means that the data contradicts the model.',
     headings: ['model', 'fit', 'Hansen’s test', ...params.map((name) => GREEK.get(name) ?? name)],
     rows: fits.map(([model, fit]) => {
       const name = medium.name === 'page' ? properName(model) : model;

@@ -1,7 +1,7 @@
 import { isFailure } from '@driftline/core';
 import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
 import { RateDistribution } from '../../pricing/rate-distribution.ts';
-import type { Scenarios } from '../../pricing/scenarios.ts';
+import type { Scenario, Scenarios } from '../../pricing/scenarios.ts';
 import { yearsOf } from '../../pricing/spans.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import type { ContextOf } from '../../section.ts';
@@ -17,7 +17,7 @@ export function readQuantiles(scenarios: Scenarios, context: Context): Quantiles
   const horizons = yearsOf(context.settings.horizons, context);
   const { quantilesFrom, quantiles } = context.settings.priceOn
     ? fromModel(scenarios, horizons, context)
-    : fromForecast(scenarios.rate, horizons, context);
+    : fromForecast(context.recent.rate[context.recent.rate.length - 1], horizons, context);
   const inDays = context.settings.horizons.filter((tenor) => typeof tenor !== 'number');
   return {
     quantilesFrom,
@@ -49,14 +49,20 @@ function fromForecast(rate: number, horizons: number[], context: Context): Quant
 }
 
 function fromModel(scenarios: Scenarios, horizons: number[], context: Context): Quantiles {
-  const { rate, central, basis } = scenarios;
+  const { central, basis, withFast } = scenarios;
   const probability = context.settings.quantiles;
-  const quantilesOf = (distribution: RateDistribution): number[] =>
-    probability.map((share) => distribution.quantile(share));
   const quantiles = horizons.map((horizon) => {
-    const levels = quantilesOf(new RateDistribution(central, { rate, horizon }));
-    const [rateLow, rateHigh] = bandsOf(scenarios, levels, (dynamics) =>
-      quantilesOf(new RateDistribution(dynamics, { rate, horizon, resolution: BAND_RESOLUTION })),
+    const quantilesOf = (dynamics: Scenario, resolution?: number): number[] => {
+      const distribution = new RateDistribution(withFast(dynamics, horizon), {
+        rate: dynamics.rate,
+        horizon,
+        resolution,
+      });
+      return probability.map((share) => distribution.quantile(share));
+    };
+    const levels = quantilesOf(central);
+    const [rateLow, rateHigh] = bandsOf(scenarios, levels, horizon, (dynamics) =>
+      quantilesOf(dynamics, BAND_RESOLUTION),
     );
     return { horizon, probability, rate: levels, rateLow, rateHigh };
   });

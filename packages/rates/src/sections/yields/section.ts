@@ -59,15 +59,15 @@ function readYields(
   scenarios: Scenarios,
   context: ContextOf<typeof declaration>,
 ): NonNullable<Estimate['yields']> | NotPriced {
-  const { rate, basis, central } = scenarios;
+  const { basis, central } = scenarios;
   const { riskPrice, unit } = context.settings;
   const maturities = yearsOf(context.settings.maturities, context);
-  const solve = { rate, unit: unit as Unit, maturities, riskPrice };
-  const yields = zeroYields(central, solve);
+  const solve = { unit: unit as Unit, maturities, riskPrice };
+  const yields = zeroYields(central, { ...solve, rate: central.rate });
   if (!yields.every((value) => value !== null))
     return notPriced('the solver cannot settle these prices, as happens when --unit is wrong');
-  const [yieldLow, yieldHigh] = bandsOf(scenarios, yields, (dynamics) =>
-    zeroYields(dynamics, { ...solve, resolution: BAND_RESOLUTION }),
+  const [yieldLow, yieldHigh] = bandsOf(scenarios, yields, maturities, (dynamics) =>
+    zeroYields(dynamics, { ...solve, rate: dynamics.rate, resolution: BAND_RESOLUTION }),
   );
   if (!context.estimate.drift?.meanReverting) {
     const message =
