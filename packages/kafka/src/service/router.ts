@@ -5,7 +5,7 @@ import { lettersOfTicks } from './dead-letters.ts';
 import type { Position } from './position.ts';
 import { type Arrival, routedRecords } from './routed-topic.ts';
 import type { SymbolClaims } from './symbol-claims.ts';
-import { hasOnly, parseRecord } from './tick-records.ts';
+import { parseRecord, withOtherSymbols } from './tick-records.ts';
 
 /** What leaves a partition, of one stretch of its ticks. */
 export interface Routing {
@@ -29,8 +29,7 @@ export async function route(
   start: Position,
 ): Promise<Routing> {
   const source = `${start.topic}/${partition}`;
-  const isOwn = (symbol: string): boolean => claims.isOwn(symbol);
-  const doubtful = records.filter((record) => !hasOnly(record, isOwn));
+  const doubtful = withOtherSymbols(records, (symbol) => claims.isOwn(symbol));
   const arrivals = doubtful.flatMap((record): Arrival[] => {
     const { offset, timestamp, key } = record;
     const { ticks } = parseRecord(record, { source, position: offset });

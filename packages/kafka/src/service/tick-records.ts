@@ -11,7 +11,10 @@ export const MAX_RECORD_BYTES = 1_000_000;
  */
 const FRAMINGS: Record<number, { length: number; refusal: string } | undefined> = {
   0: { length: 5, refusal: "Avro or Protobuf in the framing of Confluent's schema registry" },
-  3: { length: 18, refusal: "Avro, Protobuf or compressed data in the framing of AWS Glue's schema registry" },
+  3: {
+    length: 18,
+    refusal: "Avro, Protobuf or compressed data in the framing of AWS Glue's schema registry",
+  },
 };
 
 /** The ticks of one record of the ticks topic, and what it holds besides. */
@@ -41,13 +44,27 @@ export function isArray({ text, value }: LogRecord): boolean {
   return /^\s*\[/.test(value?.toString('utf8', FRAMINGS[text.charCodeAt(0)]?.length) ?? '');
 }
 
-const SYMBOL = /"symbol"\s*:\s*"([^"]*)"/g;
+/** A symbol's field, in decoded text and in raw bytes. A name that cannot be read there, as one with an escape, gives no group. */
+const IN_TEXT = /"symbol"\s*:\s*"(?:([^"\\]*)")?/g;
+const IN_BYTES = /"symbol"\s*:\s*"(?:([^"\\\x80-\xff]*)")?/g;
+/** A letter of a field's name as an escape. */
+const ESCAPED = /\\u00[67]/;
 
-/** Whether every tick that a record may hold has a symbol that passes `test`. It parses nothing, and may wrongly say no. */
-export function hasOnly(record: LogRecord, test: (symbol: string) => boolean): boolean {
-  const { text } = record;
-  if (text.includes('\\')) return false;
-  SYMBOL.lastIndex = 0;
-  for (let match; (match = SYMBOL.exec(text));) if (!test(match[1])) return false;
-  return true;
+function hasOnly(text: string, field: RegExp, isKnown: (symbol: string) => boolean): boolean {
+  field.lastIndex = 0;
+  for (let match; (match = field.exec(text));) if (!match[1] || !isKnown(match[1])) return false;
+  return !ESCAPED.test(text);
+}
+
+/**
+ * The records that may hold a tick of a symbol that is not known. It searches a whole batch at a time and parses
+ * nothing, so that ticks which stay on their partition cost little.
+ */
+export function withOtherSymbols(records: LogRecord[], isKnown: (symbol: string) => boolean): LogRecord[] {
+  let [batch, isClear]: [Buffer | undefined, boolean] = [undefined, false];
+  return records.filter((record) => {
+    if (record.bytes !== batch)
+      isClear = hasOnly((batch = record.bytes).toString('latin1'), IN_BYTES, isKnown);
+    return !isClear && !hasOnly(record.text, IN_TEXT, isKnown);
+  });
 }

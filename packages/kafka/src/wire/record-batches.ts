@@ -27,7 +27,8 @@ const CONTROL = 1 << 5;
 export class LogRecord {
   constructor(
     readonly offset: number,
-    private readonly bytes: Buffer,
+    /** All the records of its batch. */
+    readonly bytes: Buffer,
     private readonly keyStart: number,
     private readonly keyLength: number,
     private readonly valueStart: number,
