@@ -401,7 +401,7 @@ describe.skipIf(!broker || !withKcat)('with another client', () => {
       ['bad-rate', '{"symbol":"A","time":"2020-01-26","rate":"high"}'],
       ['bad-time', '{"symbol":"A","time":1580000000,"rate":1}'],
       ['too-large', `"${'x'.repeat(3e6)}"`],
-      ['late', '{"symbol":"A", "time":"2020-01-02", "rate":1, "trade":7}'],
+      ['duplicate', before[1].replace('}', ', "trade":7}')],
     ];
     const flood = daily(...symbolNames(1000))(1);
     await produce(brokers, deployment.ticksTopic, [

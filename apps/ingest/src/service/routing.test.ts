@@ -105,7 +105,11 @@ describe.skipIf(!broker)('ticks on several partitions', () => {
     await deployment.caughtUp();
     await expectReplayOf(deployment, ticks);
 
-    for (const partition of [0, 1]) await sendTo(deployment, partition, [ticks[0]], () => null);
+    const quotes = market({ symbols: ['M'], spacing: 10_000 })(600);
+    const [overtaken] = quotes.splice(300, 1);
+    await sendTo(deployment, 0, quotes);
+    await deployment.caughtUp();
+    for (const partition of [0, 1]) await sendTo(deployment, partition, [overtaken], () => null);
     await deployment.caughtUp();
     expect(await service.stop()).toBe(0);
     const letters = await readWithKcat(brokers, deployment.rejectsTopic);
