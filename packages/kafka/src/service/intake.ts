@@ -64,6 +64,7 @@ export class Intake {
     return performance.now() < this.scatteredUntil;
   }
 
+  /** Takes what has arrived: straight from our own partition if nothing is routed to us, or else by merges. */
   async *round(): AsyncGenerator<Slice> {
     const { log, inbox, claims, wakeup } = this.sources;
     const { partition, signal } = this.assignment;
@@ -75,8 +76,10 @@ export class Intake {
 
     const ends = claims.owned !== this.vouchedFor || this.isScattered ? await this.complete() : undefined;
     if (signal.aborted) return;
-    if (!this.hasRouted && !this.isScattered && this.routes.size === 0)
-      return yield* this.direct(ends?.[partition] ?? log.end);
+    if (!this.hasRouted && !this.isScattered && this.routes.size === 0) {
+      yield* this.direct(ends?.[partition] ?? log.end);
+      return;
+    }
 
     const bounds = { ownUntil: log.end, routedUntil: inbox.end };
     const isDue = ({ source, tick, offset }: Item): boolean =>

@@ -1,10 +1,10 @@
-import type { Reject, Tick } from '@driftline/schema';
+import type { Origin, Reject, Tick } from '@driftline/schema';
 import type { Fetched } from '../wire/fetch.ts';
 import type { LogRecord } from '../wire/record-batches.ts';
 import { letterOfRecord } from './dead-letters.ts';
 import type { Cursor, MergeBounds, Position } from './position.ts';
 import { arrivalsOf, sourceOf } from './routed-topic.ts';
-import { SLICE, type Slice } from './slices.ts';
+import { NO_KEY, SLICE, type Slice } from './slices.ts';
 import { parseRecord } from './tick-records.ts';
 import { inTimeOrder } from './time-order.ts';
 
@@ -132,14 +132,12 @@ export async function gather(
   return items;
 }
 
-function detourOf(items: Item[], partition: number, { origin, reason }: Reject): string | undefined {
+function detourOf(items: Item[], partition: number, origin?: Origin): string | undefined {
   const item = items.find(({ tick }) => tick?.origin === origin);
-  if (!item || reason !== 'late') return undefined;
-  if (!item.keyed)
-    return "its record has no key, so the symbol's ticks race over several partitions: key them by symbol";
-  return item.source === partition
-    ? undefined
-    : `it was routed from partition ${item.source} to ${partition}`;
+  if (item?.keyed === false) return NO_KEY;
+  return item && item.source !== partition
+    ? `it was routed from partition ${item.source} to ${partition}`
+    : undefined;
 }
 
 /** A merge's items in slices, from where `start` left off. The last slice ends at `end`. */
@@ -163,7 +161,7 @@ export function* mergedSlices(
         record && rejects ? letterOfRecord(record, rejects) : [],
       ),
       records: [...new Set(items.flatMap(({ record }) => record ?? []))],
-      detourOf: (reject) => detourOf(items, partition, reject),
+      detourOf: (origin) => detourOf(items, partition, origin),
       position: taken < ordered.length ? { ...start, merging: { ...bounds, taken } } : end,
     };
   } while (taken < ordered.length);

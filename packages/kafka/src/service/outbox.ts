@@ -84,7 +84,7 @@ export class Outbox {
     const rejects = made
       .flatMap((output) => output.rejects)
       .map((reject) => {
-        const detour = slice.detourOf?.(reject);
+        const detour = reject.reason === 'late' && slice.detourOf?.(reject.origin);
         return detour ? { ...reject, message: `${reject.message}; ${detour}` } : reject;
       });
     const source = `${position.topic}/${this.assignment.partition}`;

@@ -1,4 +1,4 @@
-import type { Reject, Tick } from '@driftline/schema';
+import type { Origin, Reject, Tick } from '@driftline/schema';
 import type { Fetched } from '../wire/fetch.ts';
 import type { LogRecord } from '../wire/record-batches.ts';
 import type { OutputRecord } from '../wire/writer.ts';
@@ -9,6 +9,9 @@ import { parseRecord } from './tick-records.ts';
 /** Each tick can make an estimate due, so this bounds the work between two heartbeats, and a transaction's size. */
 export const SLICE = 256;
 
+export const NO_KEY =
+  "its record has no key, and only a key keeps a symbol's ticks in order across partitions";
+
 /** A stretch of input after which a commit may come. */
 export interface Slice {
   ticks: Tick[];
@@ -17,8 +20,8 @@ export interface Slice {
   letters: OutputRecord[];
   /** The records that begin in it. */
   records: LogRecord[];
-  /** Where ticks of several partitions meet: why one of them may have lost its place in time. */
-  detourOf?: (reject: Reject) => string | undefined;
+  /** What, on its way here, may have made a tick late. */
+  detourOf?: (origin?: Origin) => string | undefined;
   /** Where it ends. */
   position: Position;
 }
@@ -31,8 +34,13 @@ export function* slicesOf(
 ): Generator<Slice> {
   const source = `${start.topic}/${partition}`;
   let slice: Omit<Slice, 'position'> = { ticks: [], rejects: [], letters: [], records: [] };
+  let keyless: Set<number> | undefined;
+  const detourOf = (origin?: Origin): string | undefined => {
+    keyless ??= new Set(records.filter(({ key }) => !key?.length).map(({ offset }) => offset));
+    return origin?.source === source && keyless.has(origin.position) ? NO_KEY : undefined;
+  };
   const cut = (offset: number, ticksTaken: number): Slice => {
-    const whole = { ...slice, position: { ...start, offset, ticksTaken } };
+    const whole = { ...slice, detourOf, position: { ...start, offset, ticksTaken } };
     slice = { ticks: [], rejects: [], letters: [], records: [] };
     return whole;
   };
