@@ -7,7 +7,6 @@ import type { LocalCluster } from '@driftline/broker/local-cluster';
 import { eventually } from '@driftline/broker/topics';
 import type { Running } from '@driftline/testing/running';
 
-const SESSION_SECONDS = 3;
 const MOST_PROCESSES = 3;
 
 export const faultKinds = [
@@ -41,12 +40,17 @@ export class Fleet {
     private readonly random: () => number,
   ) {}
 
+  /** On three brokers, longer than they take to replace a coordinator. */
+  private get sessionSeconds(): number {
+    return this.cluster.nodes.length > 1 ? 6 : 3;
+  }
+
   add(): void {
     const process = this.deployment.start([
       'ingest',
       ...this.options,
       '--session-timeout',
-      `${SESSION_SECONDS}s`,
+      `${this.sessionSeconds}s`,
     ]);
     this.all.push(process);
     this.live.push(process);
@@ -144,7 +148,7 @@ export class Fleet {
     const restores = (): number => this.all.flatMap((process) => process.logged('restored')).length;
     const before = restores();
     if (this.live.length === 1) this.add();
-    await sleep(SESSION_SECONDS * 1000 + 500);
+    await sleep(this.sessionSeconds * 1000 + 500);
     await eventually('another process to take over', () => restores() > before, 15).catch(() => undefined);
     await sleep(1000 * this.random());
     victim.child.kill('SIGCONT');

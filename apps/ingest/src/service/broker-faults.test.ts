@@ -8,7 +8,7 @@ import { LocalBroker } from '@driftline/broker/local-broker';
 import { market, ndjson, symbolNames } from '@driftline/broker/market';
 import { API, BrokerProxy } from '@driftline/broker/proxy';
 import { reportSkip } from '@driftline/broker/test-broker';
-import { createTopic, eventually, produce } from '@driftline/broker/topics';
+import { createTopic, eventually, produce, withAdmin } from '@driftline/broker/topics';
 
 const broker = hasJava() && hasKcat() ? await LocalBroker.start() : undefined;
 if (!broker) reportSkip('the tests of a faulty broker, which is one of their own', 'Java 17, Maven and kcat');
@@ -127,6 +127,26 @@ describe.skipIf(!broker)('ingest', () => {
     expect(service.logged('restored')).toHaveLength(1);
     expect(service.logged('assigned')).toHaveLength(1);
     await expectReplayOf(deployment, ticks);
+  });
+
+  test('keeps its state when it was too slow to heartbeat, and lets go when the coordinator is silent', async () => {
+    const { proxy, deployment, through } = await proxied();
+    const service = deployment.start(['ingest', ...OPTIONS, '--session-timeout', '2s', ...through]);
+    await service.said(/"restored"/);
+    service.child.kill('SIGSTOP');
+    await eventually('the member to be dropped', async () => {
+      const { groups } = await withAdmin(broker.brokers, (admin) => admin.describeGroups([deployment.group]));
+      return groups[0].members.length === 0;
+    });
+    service.child.kill('SIGCONT');
+    await eventually('a second assignment', () => service.logged('assigned').length > 1);
+    expect(service.log.join()).not.toMatch(/lapsed|not aware/);
+
+    proxy.onRequest = (_, api) => (api === API.heartbeat ? never() : undefined);
+    await service.said(/coordinator lapsed/);
+    proxy.onRequest = undefined;
+    await eventually('a second restore', () => service.logged('restored').length > 1);
+    expect(await service.stop()).toBe(0);
   });
 
   test('does not repeat a commit whose reply is lost, but reads its state again', async () => {

@@ -65,6 +65,11 @@ class Member {
     return MemberAssignment.decode(memberAssignment)?.assignment[topic] ?? [];
   }
 
+  /** For a member that the coordinator has dropped: it joins again as a new one. */
+  forgetId(): void {
+    this.identity.memberId = '';
+  }
+
   async heartbeat(): Promise<void> {
     const request = { ...this.identity, groupGenerationId: this.generationId };
     await this.connection.request({ group: this.options.group }, (broker) => broker.heartbeat(request));
@@ -88,8 +93,9 @@ class Member {
 }
 
 /**
- * Stays in the consumer group until the signal, and reports each assignment. It throws when the group is lost: when
- * the coordinator says so, or has not been heard for so long that the partitions may have gone to others.
+ * Stays in the consumer group until the signal, and reports each assignment. It throws when the coordinator has been
+ * silent for so long that the partitions may have gone to others. A process that was only too busy to heartbeat joins
+ * again and keeps working, since starting afresh would bring it to the same work.
  */
 export async function stayInGroup(
   connection: Connection,
@@ -99,15 +105,16 @@ export async function stayInGroup(
 ): Promise<void> {
   const { sessionTimeout } = options;
   const member = new Member(connection, options);
-  let lease: NodeJS.Timeout | undefined;
-  const renewLease = (span: number): void => {
-    clearTimeout(lease);
-    lease = setTimeout(() => connection.close("the session with the group's coordinator lapsed"), span);
-  };
+  const interval = Math.min(sessionTimeout / 6, 1000);
+  // In ms, counted down by a timer, which stands still while this process is busy.
+  let lease = Infinity;
+  const countdown = setInterval(() => {
+    if ((lease -= interval) < 0) connection.close("the session with the group's coordinator lapsed");
+  }, interval);
   const beat = async (): Promise<void> => {
     for (let looked = performance.now(); ;) {
-      renewLease(sessionTimeout);
-      await sleep(Math.min(sessionTimeout / 6, 1000), undefined, { signal }).catch(() => undefined);
+      lease = sessionTimeout;
+      await sleep(interval, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return;
       await member.heartbeat();
       if (performance.now() - looked < REDISCOVER) continue;
@@ -122,16 +129,18 @@ export async function stayInGroup(
     while (!signal.aborted) {
       try {
         // The coordinator holds a join for up to the rebalance timeout. A first one has no partitions to lose.
-        if (lease) renewLease(3 * sessionTimeout);
+        if (lease < Infinity) lease = 3 * sessionTimeout;
         signal.addEventListener('abort', abandon);
         onAssigned(await member.join().finally(() => signal.removeEventListener('abort', abandon)));
         await beat();
       } catch (error) {
-        if (!/REBALANCE_IN_PROGRESS|ILLEGAL_GENERATION/.test(rootCause(error).type ?? '')) throw error;
+        const { type } = rootCause(error);
+        if (type === 'UNKNOWN_MEMBER_ID') member.forgetId();
+        else if (type !== 'REBALANCE_IN_PROGRESS' && type !== 'ILLEGAL_GENERATION') throw error;
       }
     }
     await member.leave();
   } finally {
-    clearTimeout(lease);
+    clearInterval(countdown);
   }
 }
