@@ -104,10 +104,11 @@ export async function faultRun(
     const failed = producers.find(({ child }) => child.exitCode);
     if (failed) throw new Error(`${failed.child.spawnargs.join(' ')} failed`);
   };
-  // Fast around each fault and a trickle otherwise, so that a slow machine is not given more to do.
-  let [beats, hurryUntil] = [0, 0];
+  // Fast around each fault and ever slower after it, so that a slow machine is not given more to do.
+  let [beats, hurryUntil, due] = [0, 0, 0];
   const feeding = setInterval(() => {
-    if (++beats > hurryUntil && beats % 10 !== 0) return;
+    if (++beats > hurryUntil && beats < due) return;
+    due = beats + Math.max(10, (beats - hurryUntil) / 8);
     for (const tick of next()) {
       const { symbol } = JSON.parse(tick) as { symbol: string };
       ticks.push(tick);
