@@ -12,12 +12,13 @@ export class HeldTicks {
   private readonly symbols: string[] = [];
   private readonly symbolNumbers = new Map<string, number>();
   private readonly covariates: Tick['covariates'][] = [];
+  private readonly quotes: Tick['quote'][] = [];
   private readonly asks: number[] = [];
   private readonly vintages: number[] = [];
   private readonly contracts: string[] = [];
   private source = '';
 
-  add({ symbol, time, rate, covariates, origin, ask, vintage, contract }: RowTick): void {
+  add({ symbol, time, rate, quote, covariates, origin, ask, vintage, contract }: RowTick): void {
     const index = this.length++;
     if (index % PAGE === 0) this.pages.push(new Float64Array(FIELDS * PAGE));
     let number = this.symbolNumbers.get(symbol);
@@ -29,6 +30,7 @@ export class HeldTicks {
     page[at + SYMBOL] = number;
     page[at + POSITION] = origin?.position ?? 0;
     if (covariates) this.covariates[index] = covariates;
+    if (quote) this.quotes[index] = quote;
     if (ask !== undefined) this.asks[index] = ask;
     if (vintage !== undefined) this.vintages[index] = vintage;
     if (contract) this.contracts[index] = contract;
@@ -55,6 +57,7 @@ export class HeldTicks {
       covariates: this.covariates[index],
       origin: { source: this.source, position: this.field(index, POSITION) },
     };
+    if (index < this.quotes.length) tick.quote = this.quotes[index];
     if (index < this.asks.length) tick.ask = this.asks[index];
     if (index < this.contracts.length) tick.contract = this.contracts[index];
     return tick;

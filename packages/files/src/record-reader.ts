@@ -40,6 +40,8 @@ export class RecordReader implements BlockReader {
       survey.addTime(tick.time);
       survey.addSymbol(tick.symbol);
       tick.rate = selection.rateOf(tick.rate);
+      if (tick.quote?.bid !== undefined) tick.quote.bid = selection.rateOf(tick.quote.bid);
+      if (tick.quote?.ask !== undefined) tick.quote.ask = selection.rateOf(tick.quote.ask);
       return selection.hasTime(tick.time) && selection.hasSymbol(tick.symbol);
     });
     return batch;

@@ -21,27 +21,17 @@ export function isTickRecord(value: unknown): boolean {
     isObject(record) &&
     'symbol' in record &&
     'time' in record &&
-    typeof (record.rate ?? record.bid) === 'number'
+    typeof (record.rate ?? record.bid ?? record.ask) === 'number'
   );
 }
 
-/**
- * Records are ticks as feeds send them, unless their fields or the options say that they are rows of a table.
- * Quotes that may lack a side are rows, for only a table's reader remembers the other side.
- */
+/** Records are ticks as feeds send them, unless their fields or the options say that they are rows of a table. */
 export function areTicks(
   records: unknown[],
   { column, dateColumn, dateFormat, dateOrder, timezone }: ReadSettings,
 ): boolean {
-  const isOneSided = (record: unknown): boolean =>
-    isObject(record) && record.rate == null && (record.bid == null) !== (record.ask == null);
   return (
-    records.slice(0, 100).some(isTickRecord) &&
-    !(column ?? dateColumn ?? dateFormat ?? dateOrder ?? timezone) &&
-    !(
-      records.some(isOneSided) &&
-      records.every((record) => isObject(record) && 'time' in record && !('rate' in record))
-    )
+    records.slice(0, 100).some(isTickRecord) && !(column ?? dateColumn ?? dateFormat ?? dateOrder ?? timezone)
   );
 }
 

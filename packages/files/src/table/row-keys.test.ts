@@ -60,14 +60,18 @@ describe('a blank side of a quote is unchanged', () => {
   test.each([
     ['oldest first', ['time,bid,ask', ...rows]],
     ['newest first', ['time,bid,ask', ...rows.toReversed()]],
-    [
-      'NDJSON',
-      quotes.map(([bid, ask], index) => JSON.stringify({ symbol: 'A', time: time(index), bid, ask })),
-    ],
   ])('%s', async (_, text) => {
     const { ticks, rejects } = await readSample(text.join('\n'));
     expect(ticks.map(({ rate }) => rate)).toEqual([4.5, 5, 5.5, 6]);
     expect(rejects.map(({ reason }) => reason)).toEqual(['missing', 'missing']);
+  });
+
+  test('ticks keep their sides for the pipeline, also newest first and under --futures', async () => {
+    const records = [{ bid: 95, ask: 96 }, { ask: 97 }].map((sides, index) =>
+      JSON.stringify({ symbol: 'A', time: time(index), ...sides }),
+    );
+    const { ticks } = await readSample(records.reverse().join('\n'), { futures: true });
+    expect(ticks.map(({ quote }) => quote)).toEqual([{ bid: 5, ask: 4 }, { ask: 3 }]);
   });
 
   test('for its own symbol, and a spoilt side is no blank', async () => {
