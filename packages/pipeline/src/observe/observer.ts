@@ -8,7 +8,7 @@ import { atMid, type Quote } from './quote.ts';
 import { newRhythm } from './rhythm.ts';
 import { Sampler, type SamplerState } from './sampler.ts';
 import { Timeline, type TimelineState } from './timeline.ts';
-import { newCalendar, opensOn } from './year.ts';
+import { copyCalendar, newCalendar, opensOn } from './year.ts';
 
 /** A feed that goes back and forth between a few times settles after this many ticks all the same. */
 const MOST_WAITING = 10 * SETTLING_TIMES;
@@ -110,12 +110,11 @@ export class Observer {
     const after = errors ?? sampler;
     const timeline = new Timeline(state.timeline, clock, {
       push: (tick, batch) => after.push(tick, batch),
-      save: () =>
-        structuredClone({
-          errors: state.errors,
-          sampler: state.sampler,
-          gap: [clock.maxGap, clock.usualSilence],
-        }),
+      save: () => ({
+        errors: { ...state.errors, suspects: [...state.errors.suspects], scale: { ...state.errors.scale } },
+        sampler: { ...state.sampler, silences: [...state.sampler.silences], calendar: copyCalendar(state.sampler.calendar) },
+        gap: [clock.maxGap, clock.usualSilence],
+      }),
       restore(savepoint, symbol, batch) {
         Object.assign(state.errors, savepoint.errors);
         [clock.maxGap, clock.usualSilence] = savepoint.gap;

@@ -30,6 +30,10 @@ export function newCalendar(): Calendar {
   return { fixings: 0, daysOfWeek: 0, day: null, today: 0, firstDay: null, closes: false, weekday, weekend };
 }
 
+export function copyCalendar(calendar: Calendar): Calendar {
+  return { ...calendar, weekday: { ...calendar.weekday }, weekend: { ...calendar.weekend } };
+}
+
 /** 0 for Sunday. Day 0 was a Thursday. */
 const dayOfWeek = (day: number): number => (((day + 4) % 7) + 7) % 7;
 const isWeekend = (day: number): boolean => dayOfWeek(day) % 6 === 0;
