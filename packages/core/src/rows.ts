@@ -23,9 +23,14 @@ export class Rows {
   }
 
   replaceLast(row: ArrayLike<number>): void {
+    this.set(this.end - 1, row, this.#columns.length);
+  }
+
+  /** Sets the first `width` numbers of a row. */
+  set(number: number, row: ArrayLike<number>, width = row.length): void {
     const columns = this.#columns;
-    const position = this.end - 1 - this.#origin;
-    for (let field = 0; field < columns.length; field++) columns[field][position] = row[field];
+    const position = number - this.#origin;
+    for (let field = 0; field < width; field++) columns[field][position] = row[field];
   }
 
   at(row: number, field: number): number {

@@ -38,9 +38,9 @@ export class WindowSums<S extends Summary> {
     this.#blockSize = blockSize;
     window.listeners.push({
       sealing: (end) => (this.#sealed = this.#extend(this.#sealed ?? fold.create(), window.sealedEnd, end)),
-      truncated: (end) => {
+      changed: (from) => {
         for (const edge of this.#stored.keys())
-          if (Math.max(edge, this.#pivot) > end) this.#stored.delete(edge);
+          if (Math.max(edge, this.#pivot) > from) this.#stored.delete(edge);
         // No read ends there, so the next one builds what is missing.
         if (this.#to > 0) this.#to = -1;
       },

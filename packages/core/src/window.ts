@@ -43,8 +43,8 @@ export class Window {
   provisional = Infinity;
   /** The number of the first row that is not sealed. */
   sealedEnd = 0;
-  /** Told when the rows before `end` are about to be sealed, and when those from `end` on have been taken back. */
-  readonly listeners: { sealing(end: number): void; truncated(end: number): void }[] = [];
+  /** Told when the rows before `end` are about to be sealed, and when those from `from` on may have changed. */
+  readonly listeners: { sealing(end: number): void; changed(from: number): void }[] = [];
   #firstTime: number | null = null;
   readonly #spec: WindowSpec;
   readonly #options: WindowOptions;
@@ -83,13 +83,19 @@ export class Window {
     this.#advance();
   }
 
+  /** Changes the leading numbers of a row that `truncate` could take back. Its time must stay. */
+  amend(number: number, row: ArrayLike<number>): void {
+    this.rows.set(number, row);
+    for (const listener of this.listeners) listener.changed(number);
+  }
+
   /** Takes back the rows from `end` on. Those that they had pushed out of a sliding window return, if still held. */
   truncate(end: number): void {
     if (end < this.firstRevisable) throw new RangeError(`row ${end} is sealed or no longer held`);
     this.rows.end = end;
     if (end === 0) this.#firstTime = null;
     this.first = this.#firstAsOf(end);
-    for (const listener of this.listeners) listener.truncated(end);
+    for (const listener of this.listeners) listener.changed(end);
   }
 
   /** Rows `from` up to `to` by column, with their weights as of the last of them if the window is exponential. */

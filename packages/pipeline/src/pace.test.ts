@@ -2,6 +2,7 @@ import { DAY, HOUR, MINUTE, seededRandom } from '@driftline/core';
 import { expect, it } from 'vitest';
 import { drive } from './drive.ts';
 import { estimate } from './operators.ts';
+import { runToEnd } from './test-run.ts';
 
 const TICKS = 3000;
 
@@ -33,4 +34,15 @@ it.each([
   const estimates = [];
   await drive([{ ticks, rejects: [] }], estimate(), (batch) => void estimates.push(...batch.estimates));
   expect(Math.abs(estimates[0].vol.value / realised - 1)).toBeLessThan(0.05);
+});
+
+it('annualises the forecast at the latest frequency', () => {
+  const { normal } = seededRandom(1);
+  let [time, rate] = [Date.UTC(1990, 0), 50];
+  const ticks = Array.from({ length: 1200 }, (_, index) => {
+    const days = index < 1000 ? 1 : 30;
+    return { symbol: 'X', time: (time += days * DAY), rate: (rate += Math.sqrt(days / 365) * normal()) };
+  });
+  const { low, high } = runToEnd(ticks, { only: 'forecast' }).estimates[0].forecast.vol;
+  expect([low < 1, high > 1, high < 2]).toEqual([true, true, true]);
 });

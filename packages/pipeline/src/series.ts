@@ -1,12 +1,15 @@
 import { DAY, lengthOf, periodOf, type Span } from '@driftline/core';
 import { RateWindow, readFigures } from '@driftline/rates';
-import type { Alert, Estimate } from '@driftline/rates/record';
+import type { Estimate } from '@driftline/rates/record';
 import { formatTime, type Tick } from '@driftline/schema';
+import { type Burst, extendBurst, undoMisdated } from './history/burst.ts';
+import { History, type HistoryState } from './history/history.ts';
+import { restate } from './history/restate.ts';
+import { addRestated, type Restated, withRestated } from './history/restated-alert.ts';
 import { type Clock, SLOW } from './observe/clock.ts';
 import type { Observation, Revision } from './observe/observation.ts';
 import type { SymbolConfig } from './options.ts';
-import { elapsed, unusualPace } from './pace.ts';
-import { type History, restate, rowOfSlot, runOf, takeBack } from './restate.ts';
+import { elapsed, RECENT_MOVES, recentSpeedUp, unusualPace } from './pace.ts';
 import type { EstimateBatch } from './state/pipeline-state.ts';
 import { windowNotes } from './window-notes.ts';
 
@@ -14,24 +17,22 @@ import { windowNotes } from './window-notes.ts';
 const REVISABLE = 2048;
 
 /** Plain JSON: all of a series but its window. */
-export interface SeriesState {
+export interface SeriesState extends HistoryState {
   clock: Clock;
   covariates: string[];
   /** Estimates published so far. */
   sequence: number;
   stepsPerYear: number;
   yearAssumed: boolean;
-  /** What has changed in the past since the last estimate, and the earliest time that it changed. */
-  restated?: { time: number; fixings: number; takenBack: number };
+  restated?: Restated;
+  burst?: Burst;
 }
 
 /** One symbol's observations to estimates: its window, and when an estimate is due. */
 export class Series {
   readonly state: SeriesState;
   readonly rates: RateWindow;
-  /** The first row that changed since this was last set to Infinity. */
-  changedFrom = Infinity;
-  readonly #history: History;
+  readonly history: History;
   readonly #symbol: string;
   readonly #config: SymbolConfig;
   readonly #row: Float64Array;
@@ -56,12 +57,14 @@ export class Series {
       statistics: this.#paced ? [elapsed] : [],
       revisable: step < SLOW ? 2 : window === 'all' || 'halfLife' in window ? REVISABLE : Infinity,
     });
-    this.#history = { rates: this.rates, clock: state.clock, settings };
+    this.history = new History(this.rates, state.clock, state, this.#row.length);
   }
 
-  /** Adds an observation, and to `estimates` any that it makes due. */
-  push(observation: Observation, estimates: Estimate[]): void {
+  /** Adds an observation, and to `batch` the estimates that it makes due. */
+  push(observation: Observation, batch: EstimateBatch): void {
     const { time, next, quiet } = observation;
+    const { estimates } = batch;
+    if (this.state.burst) this.#endBurst(this.state.burst, observation, batch);
     const every = quiet ? undefined : this.#config.settings.every;
     if (every === undefined) return this.#add(observation);
 
@@ -69,65 +72,66 @@ export class Series {
       // Under a given step, a later tick only brings the step up to date.
       const { rows } = this.rates.window;
       if (observation.corrects && (!this.#config.settings.step || time <= rows.at(rows.end - 1, 0)))
-        this.#noteRestated(time, { fixings: 1 });
+        this.#noteRestated({ time, fixings: 1 });
       this.#add(observation);
-      estimates.push(this.estimate());
+      estimates.push(this.#estimate());
     } else if (next !== undefined) {
       this.#add(observation);
-      if (periodOf(next, every) > periodOf(time, every)) estimates.push(this.estimate());
+      if (periodOf(next, every) > periodOf(time, every)) estimates.push(this.#estimate());
     } else {
       // Only the next fixing shows that a period is over.
-      if (this.#periodsAfter(time, every) < 0) estimates.push(this.estimate());
+      if (this.#periodsAfter(time, every) < 0) estimates.push(this.#estimate());
       this.#add(observation);
     }
   }
 
   /** Repairs the past, and publishes again if an estimate has covered what changed. */
   revise(revision: Exclude<Revision, { kind: 'retire' }>, batch: EstimateBatch): void {
-    const { rows } = this.rates.window;
-    const { every } = this.#config.settings;
-    let from: number | undefined;
+    const { state, history } = this;
+    const { rows } = history;
+    const { settings } = this.#config;
+    const { every } = settings;
     let time: number;
+    let mustRefilter = true;
     if (revision.kind === 'restate') {
-      this.#setProvisional(revision.provisional);
-      time = revision.tick.time;
-      from = restate(this.#history, revision.tick, this.#rowOf(revision.tick, 0).slice(), batch);
-      if (from === undefined) return;
-      this.#noteRestated(time, { fixings: 1 });
+      const { tick } = revision;
+      history.setProvisional(revision.provisional);
+      const restatement = restate(history, { tick, row: this.#rowOf(tick, 0) }, settings, batch);
+      if (!restatement) return;
+      mustRefilter = extendBurst((state.burst ??= { run: [], unfiltered: 0 }), restatement, rows.end);
+      this.#noteRestated({ time: (time = tick.time), fixings: 1 });
     } else {
-      const end = rowOfSlot(this.#history, revision.fromSlot);
-      if (end === rows.end) return;
-      time = rows.at(end, 0);
-      this.#noteRestated(time, { takenBack: rows.end - end });
-      takeBack(this.#history, end, this.#row.length);
-      from = Math.max(end - 1, 0);
+      const from = history.rowOfSlot(revision.fromSlot);
+      if (from === rows.end) return;
+      this.#noteRestated({ time: (time = rows.at(from, 0)), takenBack: rows.end - from });
+      history.splice(from, rows.end, []);
+      state.burst = undefined;
     }
-    this.changedFrom = Math.min(this.changedFrom, from);
-    // No estimate has given what is restated before the first.
-    if (this.state.sequence === 0 && every) delete this.state.restated;
     if (revision.quiet || !every || rows.end === 0) return;
-    if (this.#isEachStep(every) || this.#periodsAfter(time, every) > 0) batch.estimates.push(this.estimate());
+    if (!this.#isEachStep(every) && this.#periodsAfter(time, every) <= 0) return;
+    if (mustRefilter || !this.#isEachStep(every)) history.refilter();
+    batch.estimates.push(this.#estimate());
   }
 
   /** The `final` estimate, unless every observation has been taken back. */
   finish(): Estimate[] {
-    return this.rates.window.rows.end > 0 ? [this.estimate(true)] : [];
+    this.history.refilter();
+    return this.rates.window.rows.end > 0 ? [this.#estimate(true)] : [];
   }
 
   /** The next estimate in sequence. */
-  estimate(final = false): Estimate {
+  #estimate(final = false): Estimate {
     const { rates, state } = this;
     const { rows, count: observations, firstTime } = rates.window;
-    const pace = this.#paced ? unusualPace(rates.sums(elapsed), state.stepsPerYear, state.clock) : undefined;
+    const lengths = this.#paced ? rates.sums(elapsed).read() : null;
+    const pace = lengths ? unusualPace(lengths, state.stepsPerYear, state.clock) : undefined;
     const stepsPerYear = pace ?? state.stepsPerYear;
-    const figures = readFigures(rates, { stepsPerYear, containErrors: true });
+    const stepsPerYearNow = lengths ? stepsPerYear * recentSpeedUp(lengths, rates.recent(RECENT_MOVES + 1), state.clock) : undefined;
+    const figures = readFigures(rates, { stepsPerYear, stepsPerYearNow, containErrors: true });
     figures.notes.push(...windowNotes(this.#config.settings.window, state, pace));
-    if (state.restated && this.#config.plan.fields.includes('alerts')) {
-      figures.alerts = [restatedAlert(state.restated), ...(figures.alerts ?? [])].sort(
-        (a, b) => Date.parse(a.time) - Date.parse(b.time),
-      );
-    }
-    delete state.restated;
+    if (state.restated && this.#config.plan.fields.includes('alerts'))
+      figures.alerts = withRestated(figures.alerts ?? [], state.restated);
+    state.restated = undefined;
     const time = formatTime(rows.at(rows.end - 1, 0));
     return {
       version: 1,
@@ -145,15 +149,9 @@ export class Series {
   }
 
   #add(observation: Observation): void {
-    const { state, rates } = this;
-    const { corrects } = observation;
-    const number = rates.window.rows.end - (corrects ? 1 : 0);
-    const row = this.#rowOf(observation, observation.run);
-    row[2] = runOf(this.#history, row, number);
-    this.#setProvisional(observation.provisional);
-    if (corrects) rates.replaceLast(row);
-    else rates.append(row);
-    this.changedFrom = Math.min(this.changedFrom, number);
+    const { state, history } = this;
+    history.setProvisional(observation.provisional);
+    history.add(this.#rowOf(observation, observation.run), observation.corrects);
     state.stepsPerYear = observation.stepsPerYear;
     state.yearAssumed = observation.yearAssumed;
   }
@@ -169,8 +167,11 @@ export class Series {
     return row;
   }
 
-  #setProvisional(slot: number | undefined): void {
-    this.rates.window.provisional = slot === undefined ? Infinity : rowOfSlot(this.#history, slot);
+  #endBurst(burst: Burst, next: Observation, batch: EstimateBatch): void {
+    const misdated = undoMisdated(this.history, burst, next, batch);
+    if (misdated.length) this.#noteRestated({ time: misdated[0].time, takenBack: misdated.length });
+    this.history.refilter();
+    this.state.burst = undefined;
   }
 
   #isEachStep(every: Span | 'step'): every is 'step' {
@@ -185,22 +186,11 @@ export class Series {
     return rows.end && periodOf(rows.at(rows.end - 1, 0) + shift, every) - periodOf(time + shift, every);
   }
 
-  #noteRestated(time: number, { fixings = 0, takenBack = 0 }): void {
-    const restated = (this.state.restated ??= { time, fixings: 0, takenBack: 0 });
-    restated.time = Math.min(restated.time, time);
-    restated.fixings += fixings;
-    restated.takenBack += takenBack;
+  /** Before a live symbol's first estimate, nobody has seen the past that changed. */
+  #noteRestated(change: Partial<Restated> & { time: number }): void {
+    const { state } = this;
+    if (state.sequence > 0 || !this.#config.settings.every) state.restated = addRestated(state.restated, change);
   }
-}
-
-function restatedAlert({ time, fixings, takenBack }: NonNullable<SeriesState['restated']>): Alert {
-  const sentence = (count: number, noun: string, what: string): string[] =>
-    count ? [`${count} ${noun}${count > 1 ? 's were' : ' was'} ${what}.`] : [];
-  const sentences = [
-    ...sentence(fixings, 'fixing', 'corrected or filled in'),
-    ...sentence(takenBack, 'observation', 'taken back, as the feed returned to an earlier time'),
-  ];
-  return { kind: 'restated', time: formatTime(time), message: sentences.join(' ') };
 }
 
 /** The covariates that a symbol's rows hold, given those that its first ticks `carried`. */

@@ -16,6 +16,8 @@ export class FilterRun<State extends Restorable = Restorable> {
   /** While every step is read, the state that was last replaced is used again for the next copy. */
   #spare?: State;
   #latest?: Step;
+  /** The state at the last repair, from which the next often goes on: history comes in order. */
+  #rewound?: { row: number; state: string };
   readonly #setup: Setup;
 
   constructor(filter: Filter<State>, setup: Setup) {
@@ -38,12 +40,17 @@ export class FilterRun<State extends Restorable = Restorable> {
   rewind(rows: Rows): void {
     if (!this.filter.update) return;
     const base = Math.max(rows.start, rows.end - (rows.end % CHECKPOINT_EVERY));
-    const saved = this.checkpoints.get(base);
     for (const row of this.checkpoints.keys()) if (row > base) this.checkpoints.delete(row);
+    const nearer = this.#rewound && this.#rewound.row > base && this.#rewound.row <= rows.end ? this.#rewound : undefined;
+    const { row: from, state } = nearer ?? { row: base, state: this.checkpoints.get(base) };
     this.settled = this.filter.create(this.#setup);
-    if (saved) this.settled.restore(JSON.parse(saved));
-    this.#ahead = this.#latest = undefined;
-    for (let row = base; row < rows.end; row++) this.append(stepAt(rows, row), row);
+    if (state) this.settled.restore(JSON.parse(state));
+    this.#ahead = this.#latest = this.#rewound = undefined;
+    for (let row = from; row < rows.end; row++) this.append(stepAt(rows, row), row);
+    // Only a state that any replay would reach may stand in for one.
+    if (rows.end > from && (state || from === 0))
+      this.#rewound = { row: rows.end - 1, state: JSON.stringify(this.settled.snapshot()) };
+    else this.#rewound = nearer;
   }
 
   /** Takes the latest observation again, or after `settled` has been restored. */

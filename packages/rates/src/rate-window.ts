@@ -146,6 +146,12 @@ export class RateWindow {
     this.release();
   }
 
+  /** Changes the rate and covariates of one row, for the sums alone. The filters take them at a `rewrite` from there. */
+  amend(number: number, row: ArrayLike<number>): void {
+    this.window.amend(number, row);
+    this.release();
+  }
+
   /**
    * The one repair: puts `rows` in the place of all from number `from` on, which leaves sums and filters as if those had
    * come at first. It needs at least one row, unless it empties the window. O(rows since the checkpoint before `from`).

@@ -10,6 +10,8 @@ const EMPTY = Object.entries(sectionFields).map(([field, type]) => [field, empty
 
 export interface ReadOptions {
   stepsPerYear: number;
+  /** Default: the same. */
+  stepsPerYearNow?: number;
   /**
    * Turns a section's exception into a note. A service wants that: the same window would fail again after a restart,
    * and stop every other symbol with it.
@@ -18,7 +20,7 @@ export interface ReadOptions {
 }
 
 /** Reads the planned sections off a window. */
-export function readFigures(source: RateWindow, { stepsPerYear, containErrors }: ReadOptions): Figures {
+export function readFigures(source: RateWindow, { stepsPerYear, stepsPerYearNow = stepsPerYear, containErrors }: ReadOptions): Figures {
   const { plan, setup, window } = source;
   const notes: Note[] = [];
   const estimate: Record<string, unknown> = {};
@@ -33,6 +35,7 @@ export function readFigures(source: RateWindow, { stepsPerYear, containErrors }:
     const keeps = keepsOf(input, setup.settings);
     return once(keeps, () => ({
       stepsPerYear,
+      stepsPerYearNow,
       observations: window.count,
       recent: source.recent(keeps),
       estimate,

@@ -95,6 +95,8 @@ export function feature<Value>(inputs: Inputs, derive: (context: Context) => Val
 /** What a section may read when an estimate is due. */
 export interface Context<Code extends string = never> extends Setup {
   stepsPerYear: number;
+  /** At the pace of the latest steps, which differs from the window's after a change of frequency. */
+  stepsPerYearNow: number;
   /** Observations in the window. */
   observations: number;
   /** The window's latest observations: all of them, up to 2,048 or as many as the section `keeps`. */

@@ -52,7 +52,8 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
   const head: Head = { format: FORMAT, observer: track.observer.state, series: null };
 
   if (track.series) {
-    const { rates, state, changedFrom } = track.series;
+    const { rates, state, history } = track.series;
+    const { changedFrom } = history;
     const window = rates.head();
     const { start, end, sealedEnd } = window.marks;
     const neverWritten = partOfRow(stored.end) + 1;
@@ -87,7 +88,7 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
     if (replanned || changedFrom < Infinity || sequence !== stored.sequence)
       put('filters', toJson(rates.filters()));
     Object.assign(stored, { start, end, sealedEnd, sequence, checkpoints });
-    track.series.changedFrom = Infinity;
+    history.changedFrom = Infinity;
     head.series = { state, window, sealedParts: stored.sealedParts };
   }
   put('head', toJson(head));
@@ -137,7 +138,7 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
     options: JSON.stringify(options),
   };
   // Rows of another layout must all be written again.
-  if (JSON.stringify(had) !== JSON.stringify(wanted)) track.series.changedFrom = 0;
+  if (JSON.stringify(had) !== JSON.stringify(wanted)) track.series.history.changedFrom = 0;
   return track;
 }
 

@@ -90,7 +90,7 @@ export class PipelineState {
       given,
       (observation) => {
         if (track?.symbol !== observation.symbol) track = trackOf(observation.symbol);
-        (track.series ??= openSeries(observation, track.config)).push(observation, batch.estimates);
+        (track.series ??= openSeries(observation, track.config)).push(observation, batch);
       },
       (revision) => {
         track = trackOf(revision.symbol);

@@ -28,7 +28,7 @@ export const forecastSection: Section<typeof declaration, typeof options> = {
   filters: ({ settings }) => [forecastFilter(settings)],
   shapedBy: ({ forecastSteps, events }) => ({ forecastSteps, events }),
   read(context) {
-    const { settings, stepsPerYear, events } = context;
+    const { settings, stepsPerYearNow: stepsPerYear, events } = context;
     const forecast = context
       .state(forecastFilter(settings))
       .vol.read({ stepsPerYear, eventsAt: events.between });

@@ -1,8 +1,8 @@
 import { DAY, HOUR, MINUTE, seededRandom } from '@driftline/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { cleanFeed, disturb } from './disturbed-feed.ts';
-import { runLive, runToEnd } from './test-run.ts';
+import { cleanFeed, disturb } from '../disturbed-feed.ts';
+import { runLive, runToEnd } from '../test-run.ts';
 
 const SECOND = 1000;
 const iso = (time) => new Date(time).toISOString();
@@ -63,6 +63,18 @@ describe('a fixing', () => {
     expect(run.estimates.at(-1).alerts).toEqual([
       { kind: 'restated', time: iso(ticks[100].time), message: '1 fixing was corrected or filled in.' },
     ]);
+  });
+
+  it('is one of hundreds corrected at once, with exact sums and a forecast within 2%', () => {
+    const random = seededRandom(3);
+    const sound = cleanFeed(random, DAY, 500);
+    const noisy = sound.map((tick, at) => (at < 300 ? { ...tick, rate: tick.rate + 0.02 * random.normal() } : tick));
+    const wanted = last(runLive(sound, LIVE));
+    const { estimates } = runLive([...noisy.slice(0, 499), ...sound.slice(0, 300), sound[499]], LIVE, 50);
+    const before = last(runLive(sound.slice(0, 499), LIVE));
+    expect({ ...figures(estimates.at(-2)), forecast: null }).toEqual({ ...before, forecast: null });
+    expect(Math.abs(estimates.at(-2).forecast.vol.value / before.forecast.vol.value - 1)).toBeLessThan(0.02);
+    expect(figures(estimates.at(-1))).toEqual(wanted);
   });
 
   it('that comes again is a duplicate, and publishes nothing', () => {
@@ -131,6 +143,19 @@ describe('a misdated run costs only its own ticks', () => {
     const run = runToEnd(ticks.toSpliced(at, 0, ...shifted(ticks.slice(from, from + length), by)), LIVE);
     expect(run.rejects).toHaveLength(length);
     expect(last(run)).toEqual(last(runToEnd(ticks, LIVE)));
+  });
+
+  it.each([
+    [20, 364],
+    [5, 365],
+    [1, 364],
+  ])('and so do %i fixings that are dated %i days behind, among the others', (length, back) => {
+    // A year's trend sets the misdated rates apart from those of their dates.
+    const ticks = cleanFeed(seededRandom(2), DAY, 400).map((tick, at) => ({ ...tick, rate: tick.rate + at / 100 }));
+    const sent = ticks.toSpliced(351, length, ...shifted(ticks.slice(351, 351 + length), -back * DAY));
+    const run = runLive(sent, { ...LIVE, every: '1y' }, 7);
+    expect(reasons(run)).toEqual(Array(length).fill('late'));
+    expect(last(run.state.estimateEnd())).toEqual(last(runToEnd(ticks.toSpliced(351, length), { ...LIVE, every: '1y' })));
   });
 
   it('and a real closure delays no estimate', () => {

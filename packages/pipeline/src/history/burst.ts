@@ -1,0 +1,76 @@
+import { DAY } from '@driftline/core';
+import type { Reject, Tick } from '@driftline/schema';
+import { slotOf } from '../observe/clock.ts';
+import { LONGEST_MISDATED_RUN } from '../observe/leaps.ts';
+import { reject } from '../observe/observation.ts';
+import { type History, RATE, TIME } from './history.ts';
+import type { Restatement } from './restate.ts';
+
+/** The forecast's running means have forgotten a move of ordinary size after this many steps. */
+const FORGOTTEN = 128;
+/** The sum of squared sizes, each at least 1, of the forgotten corrections that an estimate's filters may lack. */
+const MOST_UNFILTERED = 16;
+/** A holiday weekend: what a run of daily dates may gain or lose by being shifted. */
+const WEEKEND = 4 * DAY;
+
+/** The restatements since a symbol's latest observation, as plain JSON. */
+export interface Burst {
+  /** All of them, until they are too many to be a misdated run. */
+  run: Pick<Restatement, 'tick' | 'replaced'>[] | null;
+  unfiltered: number;
+}
+
+/**
+ * Adds a restatement, and says whether the filters must take it before an estimate. A repair replays them over the later
+ * rows, so in a long burst small, old corrections share one.
+ */
+export function extendBurst(burst: Burst, { tick, replaced, number, size }: Restatement, end: number): boolean {
+  if (burst.run && burst.run.push({ tick, replaced }) > LONGEST_MISDATED_RUN) burst.run = null;
+  burst.unfiltered += Math.max(size ** 2, 1);
+  if (!burst.run && end - number > FORGOTTEN && burst.unfiltered <= MOST_UNFILTERED) return false;
+  burst.unfiltered = 0;
+  return true;
+}
+
+/**
+ * Fixings from a clock that ran behind look like corrections, until the feed resumes at `next` after a hole of just
+ * their length, which their rates fit better than their own dates. Then this undoes and rejects them, and gives them.
+ */
+export function undoMisdated(history: History, { run }: Burst, next: Tick, batch: { rejects: Reject[] }): Tick[] {
+  if (!run || !history.clock.fixings || !fillsHole(history, run, next) || !fitsHoleBetter(history, run, next)) return [];
+  for (const { tick, replaced } of run.toReversed()) {
+    const number = history.rowOfSlot(slotOf(tick.time, history.clock));
+    history.splice(number, number + 1, replaced ? [Float64Array.from(replaced, (value) => value ?? NaN)] : []);
+  }
+  for (const { tick } of run) reject(batch, tick, 'late', 'it came in the place of a missing fixing, and is misdated');
+  return run.map(({ tick }) => tick);
+}
+
+type Run = NonNullable<Burst['run']>;
+
+function fillsHole({ rows, clock, firstRevisable }: History, run: Run, next: Tick): boolean {
+  const times = run.map(({ tick }) => tick.time);
+  const inOrder = times.every((time, at) => at === 0 || time > times[at - 1]);
+  const overwrote = run.filter(({ replaced }) => replaced).length;
+  if (!inOrder || overwrote < run.length / 2 || times[0] <= rows.at(firstRevisable, TIME)) return false;
+  const hole = next.time - rows.at(rows.end - 1, TIME);
+  const spare = hole - (times[times.length - 1] - times[0]) - 2 * clock.step;
+  return spare > -clock.step / 2 && spare < clock.step / 2 + (clock.step === DAY ? WEEKEND : 0);
+}
+
+/** One or two fixings match a holiday by chance, so they must be far from every rate near their dates. */
+function fitsHoleBetter(history: History, run: Run, next: Tick): boolean {
+  const { rows, clock } = history;
+  const ends = [run[0], run[run.length - 1]];
+  const [from, to] = ends.map(({ tick }) => history.rowOfSlot(slotOf(tick.time, clock)));
+  const [reach, margin] = run.length < 3 ? [LONGEST_MISDATED_RUN, 4] : [1, 1];
+  const around = [
+    ...rows.slice(Math.max(from - reach, rows.start), from)[RATE],
+    ...rows.slice(to + 1, Math.min(to + 1 + reach, rows.end))[RATE],
+    ...ends.flatMap(({ replaced }) => replaced?.[RATE] ?? []),
+  ];
+  const [first, last] = ends.map(({ tick }) => tick.rate);
+  const nearest = (rate: number): number => Math.min(...around.map((other) => Math.abs(rate - other)));
+  const fromHole = Math.abs(first - rows.at(rows.end - 1, RATE)) + Math.abs(next.rate - last);
+  return margin * fromHole < nearest(first) + nearest(last);
+}

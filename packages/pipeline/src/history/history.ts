@@ -1,0 +1,121 @@
+import type { Rows } from '@driftline/core';
+import type { RateWindow } from '@driftline/rates';
+import { type Clock, isGap, slotOf } from '../observe/clock.ts';
+
+/** A time, a rate, a run and the covariates. */
+export type Row = Float64Array;
+export const [TIME, RATE, RUN] = [0, 1, 2];
+
+/** Plain JSON. */
+export interface HistoryState {
+  /** The first row that may yet be taken back. */
+  provisional?: number;
+  /** The first row that was amended since the filters took it. */
+  unfiltered?: number;
+}
+
+/** A symbol's rows, through which every change to its window goes. */
+export class History {
+  /** The first row that changed since this was last set to Infinity. */
+  changedFrom = Infinity;
+  readonly clock: Clock;
+  readonly #rates: RateWindow;
+  readonly #state: HistoryState;
+  readonly #width: number;
+
+  constructor(rates: RateWindow, clock: Clock, state: HistoryState, width: number) {
+    this.clock = clock;
+    this.#rates = rates;
+    this.#state = state;
+    this.#width = width;
+    rates.window.provisional = state.provisional ?? Infinity;
+  }
+
+  get rows(): Rows {
+    return this.#rates.window.rows;
+  }
+
+  /** The number of the first row that can be changed. */
+  get firstRevisable(): number {
+    return this.#rates.window.firstRevisable;
+  }
+
+  /** The number of the first row held that lies in `slot` or later. */
+  rowOfSlot(slot: number): number {
+    return this.rows.search((time) => slotOf(time, this.clock) >= slot);
+  }
+
+  /** Says from which slot on rows may be taken back, if any. */
+  setProvisional(slot: number | undefined): void {
+    this.#state.provisional = slot === undefined ? undefined : this.rowOfSlot(slot);
+    this.#rates.window.provisional = this.#state.provisional ?? Infinity;
+  }
+
+  /** Adds a row, or puts it in the place of the latest. */
+  add(row: Row, replaces: boolean): void {
+    this.refilter();
+    const number = this.rows.end - (replaces ? 1 : 0);
+    row[RUN] = this.#runOf(row, number);
+    if (replaces) this.#rates.replaceLast(row);
+    else this.#rates.append(row);
+    this.changedFrom = Math.min(this.changedFrom, number);
+  }
+
+  /** Changes a row's values but not its time. The sums follow at once, and the filters at the next `refilter`. */
+  amend(number: number, row: Row): void {
+    row[RUN] = this.rows.at(number, RUN);
+    this.#rates.amend(number, row);
+    this.#state.unfiltered = Math.min(this.#state.unfiltered ?? Infinity, number);
+    this.changedFrom = Math.min(this.changedFrom, number);
+  }
+
+  refilter(): void {
+    if (this.#state.unfiltered !== undefined) this.splice(this.rows.end, this.rows.end, []);
+  }
+
+  /** Puts `rows` in the place of those from `from` up to `to`, and repairs sums and filters. */
+  splice(from: number, to: number, rows: Row[]): void {
+    const { end } = this.rows;
+    // A repair takes at least one row, if any is left.
+    const emptiesTail = to === end && rows.length === 0;
+    const first = Math.min(this.#state.unfiltered ?? Infinity, emptiesTail ? Math.max(from - 1, 0) : from);
+    this.#state.unfiltered = undefined;
+    this.#rates.rewrite(first, this.#withRuns(first, [...this.copy(first, from), ...rows, ...this.copy(to, end)]));
+    this.changedFrom = Math.min(this.changedFrom, first);
+  }
+
+  copy(from: number, to: number): Row[] {
+    const width = this.#width;
+    const store = new Float64Array((to - from) * width);
+    return Array.from({ length: to - from }, (_, index) => {
+      const row = store.subarray(index * width, (index + 1) * width);
+      for (let field = 0; field < width; field++) row[field] = this.rows.at(from + index, field);
+      return row;
+    });
+  }
+
+  *#withRuns(first: number, rows: Row[]): Generator<Row> {
+    for (const [index, row] of rows.entries()) {
+      row[RUN] = this.#runOf(row, first + index);
+      yield row;
+    }
+  }
+
+  /** The gaps among fixings follow from their times. Those among sampled steps only the sampler knows, which gave the run. */
+  #runOf(row: Row, number: number): number {
+    const { rows, clock } = this;
+    if (number <= rows.start) return number === 0 ? 0 : row[RUN];
+    const previous = { time: rows.at(number - 1, TIME), run: rows.at(number - 1, RUN) };
+    const time = row[TIME];
+    const silence = time - previous.time;
+    const isBroken = clock.fixings
+      ? silence > clock.maxGap && isGap(clock, silence, [this.#silenceTo(number - 2), this.#silenceTo(number - 1)])
+      : row[RUN] === 0;
+    return this.#rates.setup.events.runAfter(previous, { time, run: isBroken ? 0 : 1 });
+  }
+
+  #silenceTo(number: number): number {
+    const { rows } = this;
+    return number > rows.start ? rows.at(number, TIME) - rows.at(number - 1, TIME) : 0;
+  }
+}
