@@ -79,6 +79,32 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     await expectReplayOf(deployment, [...history, ...live], ['--window', '40']);
   });
 
+  test('repair a careless feed through kills, and give an expired symbol\'s place to a new one', async () => {
+    const deployment = await withTopic();
+    const options = ['--window', '60', '--retire-after', '30d', '--max-symbols', '2'];
+    const changed = (line, change) => JSON.stringify({ ...JSON.parse(line), ...change });
+    const sound = daily('A')(130);
+    const ahead = (line) => changed(line, { time: new Date(JSON.parse(line).time).getTime() + 200 * 864e5 });
+    const rounds = [
+      [...daily('OLD')(25), ...sound.slice(10, 90), ...sound.slice(90, 100).map(ahead)],
+      [...sound.slice(90, 100), changed(sound[100], { rate: 9 }), ...sound.slice(103, 125), sound[102]],
+      [...sound.slice(0, 10), sound[100], sound[101], ...sound.slice(125), ...sound.slice(105).map((line) => changed(line, { symbol: 'NEW' }))],
+    ];
+    for (const ticks of rounds) {
+      const service = deployment.start(['ingest', '--session-timeout', '1s', ...options]);
+      await produce(brokers, deployment.ticksTopic, asRecords(ticks));
+      await deployment.caughtUp();
+      await service.stop('SIGKILL');
+    }
+
+    const estimates = (await deployment.estimates()).map(JSON.parse);
+    const latest = (name) => estimates.findLast(({ symbol }) => symbol === name);
+    const clean = (await deployment.replay(ndjson(sound), ['--every', 'step', ...options])).map(JSON.parse).at(-1);
+    for (const field of ['window', 'level', 'vol', 'forecast']) expect(latest('A')[field]).toEqual(clean[field]);
+    expect(latest('OLD').final).toBe(true);
+    expect(latest('NEW').window.observations).toBe(25);
+  });
+
   test('go on from the journal after a kill, with no tick left in the topic, and under another --every', async () => {
     const deployment = new Deployment(brokers);
     const next = market({ symbols: ['A', 'B'], spacing: 20_000 });
