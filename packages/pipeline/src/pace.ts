@@ -27,7 +27,11 @@ export const elapsed: Statistic<Moments> = {
  * A window's own fixings a year, where that overrules the `expected` of its clock. So moves count for the time that they
  * span, in a series that changed frequency, trades six days a week, misses hours or is listed only when it changes.
  */
-export function unusualPace({ mean, effectiveCount }: MomentsReading, expected: number, clock: Clock): number | undefined {
+export function unusualPace(
+  { mean, effectiveCount }: MomentsReading,
+  expected: number,
+  clock: Clock,
+): number | undefined {
   if (clock.intraday)
     return (mean - clock.step) * effectiveCount > clock.step / 2 ? (expected * clock.step) / mean : undefined;
   const pace = YEAR / mean;
@@ -39,7 +43,8 @@ export function unusualPace({ mean, effectiveCount }: MomentsReading, expected: 
 /** How much more often the `recent` fixings came than the window's, if the frequency has changed; else 1. */
 export function recentSpeedUp({ mean }: MomentsReading, { time, run }: Path, clock: Clock): number {
   let [total, moves] = [0, 0];
-  for (let end = 1; end < time.length; end++) if (run[end] > 0) [total, moves] = [total + time[end] - time[end - 1], moves + 1];
+  for (let end = 1; end < time.length; end++)
+    if (run[end] > 0) [total, moves] = [total + time[end] - time[end - 1], moves + 1];
   const speedUp = (mean * moves) / total;
   // Holidays slow a month of fixings by less than half.
   return clock.gaps !== 'none' && (speedUp > 1.5 || speedUp < 1 / 1.5) ? speedUp : 1;

@@ -126,7 +126,9 @@ export class Series {
     const lengths = this.#paced ? rates.sums(elapsed).read() : null;
     const pace = lengths ? unusualPace(lengths, state.stepsPerYear, state.clock) : undefined;
     const stepsPerYear = pace ?? state.stepsPerYear;
-    const stepsPerYearNow = lengths ? stepsPerYear * recentSpeedUp(lengths, rates.recent(RECENT_MOVES + 1), state.clock) : undefined;
+    const stepsPerYearNow = lengths
+      ? stepsPerYear * recentSpeedUp(lengths, rates.recent(RECENT_MOVES + 1), state.clock)
+      : undefined;
     const figures = readFigures(rates, { stepsPerYear, stepsPerYearNow, containErrors: true });
     figures.notes.push(...windowNotes(this.#config.settings.window, state, pace));
     if (state.restated && this.#config.plan.fields.includes('alerts'))
@@ -189,7 +191,8 @@ export class Series {
   /** Before a live symbol's first estimate, nobody has seen the past that changed. */
   #noteRestated(change: Partial<Restated> & { time: number }): void {
     const { state } = this;
-    if (state.sequence > 0 || !this.#config.settings.every) state.restated = addRestated(state.restated, change);
+    if (state.sequence > 0 || !this.#config.settings.every)
+      state.restated = addRestated(state.restated, change);
   }
 }
 

@@ -41,7 +41,8 @@ export class FilterRun<State extends Restorable = Restorable> {
     if (!this.filter.update) return;
     const base = Math.max(rows.start, rows.end - (rows.end % CHECKPOINT_EVERY));
     for (const row of this.checkpoints.keys()) if (row > base) this.checkpoints.delete(row);
-    const nearer = this.#rewound && this.#rewound.row > base && this.#rewound.row <= rows.end ? this.#rewound : undefined;
+    const nearer =
+      this.#rewound && this.#rewound.row > base && this.#rewound.row <= rows.end ? this.#rewound : undefined;
     const { row: from, state } = nearer ?? { row: base, state: this.checkpoints.get(base) };
     this.settled = this.filter.create(this.#setup);
     if (state) this.settled.restore(JSON.parse(state));

@@ -20,7 +20,10 @@ export interface ReadOptions {
 }
 
 /** Reads the planned sections off a window. */
-export function readFigures(source: RateWindow, { stepsPerYear, stepsPerYearNow = stepsPerYear, containErrors }: ReadOptions): Figures {
+export function readFigures(
+  source: RateWindow,
+  { stepsPerYear, stepsPerYearNow = stepsPerYear, containErrors }: ReadOptions,
+): Figures {
   const { plan, setup, window } = source;
   const notes: Note[] = [];
   const estimate: Record<string, unknown> = {};

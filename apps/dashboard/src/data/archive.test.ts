@@ -20,6 +20,13 @@ describe('the archive', () => {
     expect(days).toEqual(Array.from({ length: (5 * MAX_POINTS) / 8 }, (_, index) => 8 * index));
   });
 
+  it('drops only the points that were taken back', () => {
+    const archive = filled({ symbols: 1, days: 6, bytes: Infinity });
+    const estimate = sampleEstimate('S0', 3);
+    archive.add({ ...estimate, alerts: [{ kind: 'restated', time: estimate.time, message: '' }] });
+    expect(daysOf(archive.points('S0'))).toEqual([0, 1, 2, 3]);
+  });
+
   it('holds 10,000 symbols within its budget, and gives each a share', () => {
     const bytes = 2 ** 24;
     const archive = filled({ symbols: 10_000, days: 8, bytes });

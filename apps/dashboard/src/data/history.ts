@@ -23,7 +23,11 @@ export class History {
   }
 
   add(estimate: Estimate, time: number): void {
-    if (time < this.lastTime) this.clear(); // the symbol is being estimated anew
+    if (time < this.lastTime) {
+      // Misdated observations were taken back, or else the symbol is being estimated anew.
+      if (estimate.alerts?.some(({ kind }) => kind === 'restated')) this.dropFrom(time);
+      else this.clear();
+    }
     const supersedes = time === this.lastTime;
     if (!supersedes) this.rank++;
     this.lastTime = time;
@@ -34,6 +38,11 @@ export class History {
     for (const alert of estimate.alerts ?? []) this.keep(this.raised, alert);
     if (this.length > MAX_POINTS) this.halve();
     else this.dropOldAlerts();
+  }
+
+  private dropFrom(time: number): void {
+    this.kept = this.kept.filter((json) => (JSON.parse(json) as Point).time < time);
+    this.bytes = sizeOf(this.kept) + sizeOf(this.raised);
   }
 
   halve(): void {

@@ -79,7 +79,7 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     await expectReplayOf(deployment, [...history, ...live], ['--window', '40']);
   });
 
-  test('repair a careless feed through kills, and give an expired symbol\'s place to a new one', async () => {
+  test("repair a careless feed through kills, and give an expired symbol's place to a new one", async () => {
     const deployment = await withTopic();
     const options = ['--window', '60', '--retire-after', '30d', '--max-symbols', '2'];
     const changed = (line, change) => JSON.stringify({ ...JSON.parse(line), ...change });
@@ -88,7 +88,13 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     const rounds = [
       [...daily('OLD')(25), ...sound.slice(10, 90), ...sound.slice(90, 100).map(ahead)],
       [...sound.slice(90, 100), changed(sound[100], { rate: 9 }), ...sound.slice(103, 125), sound[102]],
-      [...sound.slice(0, 10), sound[100], sound[101], ...sound.slice(125), ...sound.slice(105).map((line) => changed(line, { symbol: 'NEW' }))],
+      [
+        ...sound.slice(0, 10),
+        sound[100],
+        sound[101],
+        ...sound.slice(125),
+        ...sound.slice(105).map((line) => changed(line, { symbol: 'NEW' })),
+      ],
     ];
     for (const ticks of rounds) {
       const service = deployment.start(['ingest', '--session-timeout', '1s', ...options]);
@@ -99,8 +105,11 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
 
     const estimates = (await deployment.estimates()).map(JSON.parse);
     const latest = (name) => estimates.findLast(({ symbol }) => symbol === name);
-    const clean = (await deployment.replay(ndjson(sound), ['--every', 'step', ...options])).map(JSON.parse).at(-1);
-    for (const field of ['window', 'level', 'vol', 'forecast']) expect(latest('A')[field]).toEqual(clean[field]);
+    const clean = (await deployment.replay(ndjson(sound), ['--every', 'step', ...options]))
+      .map(JSON.parse)
+      .at(-1);
+    for (const field of ['window', 'level', 'vol', 'forecast'])
+      expect(latest('A')[field]).toEqual(clean[field]);
     expect(latest('OLD').final).toBe(true);
     expect(latest('NEW').window.observations).toBe(25);
   });

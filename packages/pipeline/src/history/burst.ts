@@ -24,7 +24,11 @@ export interface Burst {
  * Adds a restatement, and says whether the filters must take it before an estimate. A repair replays them over the later
  * rows, so in a long burst small, old corrections share one.
  */
-export function extendBurst(burst: Burst, { tick, replaced, number, size }: Restatement, end: number): boolean {
+export function extendBurst(
+  burst: Burst,
+  { tick, replaced, number, size }: Restatement,
+  end: number,
+): boolean {
   if (burst.run && burst.run.push({ tick, replaced }) > LONGEST_MISDATED_RUN) burst.run = null;
   burst.unfiltered += Math.max(size ** 2, 1);
   if (!burst.run && end - number > FORGOTTEN && burst.unfiltered <= MOST_UNFILTERED) return false;
@@ -36,13 +40,24 @@ export function extendBurst(burst: Burst, { tick, replaced, number, size }: Rest
  * Fixings from a clock that ran behind look like corrections, until the feed resumes at `next` after a hole of just
  * their length, which their rates fit better than their own dates. Then this undoes and rejects them, and gives them.
  */
-export function undoMisdated(history: History, { run }: Burst, next: Tick, batch: { rejects: Reject[] }): Tick[] {
-  if (!run || !history.clock.fixings || !fillsHole(history, run, next) || !fitsHoleBetter(history, run, next)) return [];
+export function undoMisdated(
+  history: History,
+  { run }: Burst,
+  next: Tick,
+  batch: { rejects: Reject[] },
+): Tick[] {
+  if (!run || !history.clock.fixings || !fillsHole(history, run, next) || !fitsHoleBetter(history, run, next))
+    return [];
   for (const { tick, replaced } of run.toReversed()) {
     const number = history.rowOfSlot(slotOf(tick.time, history.clock));
-    history.splice(number, number + 1, replaced ? [Float64Array.from(replaced, (value) => value ?? NaN)] : []);
+    history.splice(
+      number,
+      number + 1,
+      replaced ? [Float64Array.from(replaced, (value) => value ?? NaN)] : [],
+    );
   }
-  for (const { tick } of run) reject(batch, tick, 'late', 'it came in the place of a missing fixing, and is misdated');
+  for (const { tick } of run)
+    reject(batch, tick, 'late', 'it came in the place of a missing fixing, and is misdated');
   return run.map(({ tick }) => tick);
 }
 

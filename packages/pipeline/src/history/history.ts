@@ -80,7 +80,10 @@ export class History {
     const emptiesTail = to === end && rows.length === 0;
     const first = Math.min(this.#state.unfiltered ?? Infinity, emptiesTail ? Math.max(from - 1, 0) : from);
     this.#state.unfiltered = undefined;
-    this.#rates.rewrite(first, this.#withRuns(first, [...this.copy(first, from), ...rows, ...this.copy(to, end)]));
+    this.#rates.rewrite(
+      first,
+      this.#withRuns(first, [...this.copy(first, from), ...rows, ...this.copy(to, end)]),
+    );
     this.changedFrom = Math.min(this.changedFrom, first);
   }
 
@@ -109,7 +112,8 @@ export class History {
     const time = row[TIME];
     const silence = time - previous.time;
     const isBroken = clock.fixings
-      ? silence > clock.maxGap && isGap(clock, silence, [this.#silenceTo(number - 2), this.#silenceTo(number - 1)])
+      ? silence > clock.maxGap &&
+        isGap(clock, silence, [this.#silenceTo(number - 2), this.#silenceTo(number - 1)])
       : row[RUN] === 0;
     return this.#rates.setup.events.runAfter(previous, { time, run: isBroken ? 0 : 1 });
   }

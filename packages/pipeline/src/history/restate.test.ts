@@ -68,7 +68,9 @@ describe('a fixing', () => {
   it('is one of hundreds corrected at once, with exact sums and a forecast within 2%', () => {
     const random = seededRandom(3);
     const sound = cleanFeed(random, DAY, 500);
-    const noisy = sound.map((tick, at) => (at < 300 ? { ...tick, rate: tick.rate + 0.02 * random.normal() } : tick));
+    const noisy = sound.map((tick, at) =>
+      at < 300 ? { ...tick, rate: tick.rate + 0.02 * random.normal() } : tick,
+    );
     const wanted = last(runLive(sound, LIVE));
     const { estimates } = runLive([...noisy.slice(0, 499), ...sound.slice(0, 300), sound[499]], LIVE, 50);
     const before = last(runLive(sound.slice(0, 499), LIVE));
@@ -133,6 +135,7 @@ describe('a misdated run costs only its own ticks', () => {
     ["a feed's first twenty ticks, a day ahead", seconds, 0, 20, DAY],
     ["a feed's first five ticks, years behind", seconds, 0, 5, -9000 * DAY],
     ["a file's last five ticks, a month ahead", seconds, 3000, 5, 30 * DAY],
+    ['one fixing dated the next Sunday', days, 60, 1, 5 * DAY],
     ['twenty fixings a month ahead', days, 60, 20, 30 * DAY],
     ['twenty fixings a year ahead', days, 60, 20, 365 * DAY],
     ['twenty fixings before all others', days, 60, 20, -365 * DAY],
@@ -151,11 +154,16 @@ describe('a misdated run costs only its own ticks', () => {
     [1, 364],
   ])('and so do %i fixings that are dated %i days behind, among the others', (length, back) => {
     // A year's trend sets the misdated rates apart from those of their dates.
-    const ticks = cleanFeed(seededRandom(2), DAY, 400).map((tick, at) => ({ ...tick, rate: tick.rate + at / 100 }));
+    const ticks = cleanFeed(seededRandom(2), DAY, 400).map((tick, at) => ({
+      ...tick,
+      rate: tick.rate + at / 100,
+    }));
     const sent = ticks.toSpliced(351, length, ...shifted(ticks.slice(351, 351 + length), -back * DAY));
     const run = runLive(sent, { ...LIVE, every: '1y' }, 7);
     expect(reasons(run)).toEqual(Array(length).fill('late'));
-    expect(last(run.state.estimateEnd())).toEqual(last(runToEnd(ticks.toSpliced(351, length), { ...LIVE, every: '1y' })));
+    expect(last(run.state.estimateEnd())).toEqual(
+      last(runToEnd(ticks.toSpliced(351, length), { ...LIVE, every: '1y' })),
+    );
   });
 
   it('and a real closure delays no estimate', () => {

@@ -67,9 +67,16 @@ function whyLate(
 }
 
 /** The rate of a neighbour, if the tick is surely a gross error beside each that is near it in time. */
-function contradicted({ rows, clock }: History, { time, rate }: Tick, neighbours: number[], scale: MoveScale): number | undefined {
+function contradicted(
+  { rows, clock }: History,
+  { time, rate }: Tick,
+  neighbours: number[],
+  scale: MoveScale,
+): number | undefined {
   const near = neighbours
-    .filter((row) => row >= rows.start && row < rows.end && Math.abs(rows.at(row, TIME) - time) <= clock.maxGap)
+    .filter(
+      (row) => row >= rows.start && row < rows.end && Math.abs(rows.at(row, TIME) - time) <= clock.maxGap,
+    )
     .map((row) => rows.at(row, RATE));
   return near.every((level) => grossError(rate, level, scale) === 'sure') ? near.at(0) : undefined;
 }

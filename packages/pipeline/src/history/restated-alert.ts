@@ -8,7 +8,10 @@ export interface Restated {
   takenBack: number;
 }
 
-export function addRestated(sum: Restated | undefined, { time, fixings = 0, takenBack = 0 }: Partial<Restated> & { time: number }): Restated {
+export function addRestated(
+  sum: Restated | undefined,
+  { time, fixings = 0, takenBack = 0 }: Partial<Restated> & { time: number },
+): Restated {
   return {
     time: Math.min(sum?.time ?? time, time),
     fixings: (sum?.fixings ?? 0) + fixings,

@@ -1,4 +1,5 @@
 import { DAY, HOUR, seededRandom } from '@driftline/core';
+import { fredSeries, hasData } from '@driftline/testing/data';
 import { describe, expect, it } from 'vitest';
 import { cleanFeed } from '../disturbed-feed.ts';
 import { runLive, runToEnd } from '../test-run.ts';
@@ -47,6 +48,7 @@ describe('a real move stays', () => {
     ['such a cut as the first change', [...flat(0.25, 30), ...flat(0, 5)]],
     ['a cut from 1 to 0.1 at the end', [...flat(1.25, 30), ...flat(1, 30), 0.1]],
     ['a bill that touches zero', [...flat([0.02, 0.01, 0.01, 0.03], 10).flat(), 0, 0.02, 0.01, 0.1, 0.01]],
+    ['the end of a spike, by a factor of ten', [...walk.slice(0, 100), 30, 10 * walk[99], walk[99]]],
     ['a new unit that lasts', walk.map((rate, at) => (at < 40 ? rate : rate * 100))],
   ])('%s', (_, rates) => {
     expect(rejected(rates)).toEqual([]);
@@ -56,6 +58,15 @@ describe('a real move stays', () => {
     const rates = flat(1e-4, 60).with(6, 4e-5).with(15, -2e-5).with(27, 1e-3).with(40, 0).with(50, 75e-4);
     expect(rejected(rates, 8 * HOUR, more)).toEqual([]);
   });
+
+  it.skipIf(!hasData).each(['fred-sofr.csv', 'fred-dff.csv', 'fred-dtb3.csv'])(
+    'every fixing of %s',
+    (name) => {
+      const { dates, rates } = fredSeries(name);
+      const ticks = dates.map((date, at) => ({ symbol: 'X', time: Date.parse(date), rate: rates[at] }));
+      expect(runToEnd(ticks, { only: 'level' }).rejects).toEqual([]);
+    },
+  );
 
   it('and a cut to zero is published at once', () => {
     const rates = [...flat(0.5, 30), ...flat(0.25, 30), 0];

@@ -6,6 +6,8 @@ export interface MoveScale {
   /** The share of its recent moves that were changes; and how many moves it has seen. */
   activity: number;
   moves: number;
+  /** The mean of its recent rates. */
+  mean: number;
 }
 
 /** Means forget over this many moves or changes. */
@@ -16,7 +18,7 @@ const OUTLIER = 8;
 const FEWEST_CHANGES = 9;
 
 export function newScale(): MoveScale {
-  return { change: 0, changes: 0, activity: 0, moves: 0 };
+  return { change: 0, changes: 0, activity: 0, moves: 0, mean: 0 };
 }
 
 export function learnMove(scale: MoveScale, from: number, to: number): void {
@@ -25,6 +27,7 @@ export function learnMove(scale: MoveScale, from: number, to: number): void {
   const changed = size > 1e-12 * Math.abs(to);
   if (scale.moves < MEMORY) scale.moves++;
   scale.activity += ((changed ? 1 : 0) - scale.activity) / scale.moves;
+  scale.mean += (to - scale.mean) / scale.moves;
   if (!changed) return;
   // A jump is clipped, so that it does not hide the errors after it.
   const clipped = scale.changes < FEWEST_CHANGES ? size : Math.min(size, OUTLIER * scale.change);
@@ -61,7 +64,10 @@ export function isZeroOrShifted(rate: number, level: number, tolerance = Math.ab
 export function grossError(rate: number, level: number, scale: MoveScale): 'sure' | 'possible' | undefined {
   const { change, activity } = scale;
   const size = Math.abs(level);
-  if (!isZeroOrShifted(rate, level, Math.max(OUTLIER * change, change ? 0 : size / 10))) return undefined;
+  // With its point put back, the rate must have made an ordinary move.
+  if (!isZeroOrShifted(rate, level, Math.min(OUTLIER * change || Infinity, size / 6))) return undefined;
+  // After a spike it is the level that stands out.
+  if (scale.moves > 0 && Math.abs(rate - scale.mean) < Math.abs(level - scale.mean)) return undefined;
   if (size <= 3 * change || size <= 20 * change * activity) return undefined;
   return change > 0 && size > 10 * change ? 'sure' : 'possible';
 }

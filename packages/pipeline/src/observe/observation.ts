@@ -59,6 +59,15 @@ export interface Stage {
   push(tick: Tick, batch: ObservationBatch): void;
 }
 
+export function rejectAll(
+  batch: { rejects: Reject[] },
+  ticks: Tick[],
+  reason: RejectReason,
+  message: string,
+): void {
+  for (const tick of ticks) reject(batch, tick, reason, message);
+}
+
 export function rejectRepeat(batch: { rejects: Reject[] }, tick: Tick): void {
   reject(batch, tick, 'duplicate', 'it repeats an earlier tick');
 }

@@ -112,7 +112,11 @@ export class Observer {
       push: (tick, batch) => after.push(tick, batch),
       save: () => ({
         errors: { ...state.errors, suspects: [...state.errors.suspects], scale: { ...state.errors.scale } },
-        sampler: { ...state.sampler, silences: [...state.sampler.silences], calendar: copyCalendar(state.sampler.calendar) },
+        sampler: {
+          ...state.sampler,
+          silences: [...state.sampler.silences],
+          calendar: copyCalendar(state.sampler.calendar),
+        },
         gap: [clock.maxGap, clock.usualSilence],
       }),
       restore(savepoint, symbol, batch) {

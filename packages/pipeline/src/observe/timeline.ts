@@ -1,23 +1,22 @@
 import { DAY } from '@driftline/core';
-import { formatTime, type RejectReason, type Tick } from '@driftline/schema';
+import { formatTime, type Tick } from '@driftline/schema';
+import { type Aside, Asides } from './asides.ts';
 import { type Clock, orderOf, slotOf } from './clock.ts';
 import { follow, type Leap, LONGEST_MISDATED_RUN, type Savepoint } from './leaps.ts';
-import { type ObservationBatch, reject, rejectRepeat, repeats, type Stage } from './observation.ts';
+import {
+  type ObservationBatch,
+  reject,
+  rejectAll,
+  rejectRepeat,
+  repeats,
+  type Stage,
+} from './observation.ts';
 import { holdLimit, isSlow, leapLimit, learnRhythm, type Rhythm, vastLimit } from './rhythm.ts';
 
-/** Bounds a symbol's state, whatever its feed does. */
-const MOST_ASIDES = 8;
-
-/** Ticks whose dates are in doubt, and how many the feed has gone on by without them. */
-interface Stray {
+/** Ticks from well before a symbol's first, and how many others have been accepted since the latest of them. */
+interface Early {
   ticks: Tick[];
   age: number;
-}
-
-/** Ticks that the feed went back from. `back` is the tick that it went back to, and `from` the time before the leap. */
-interface Aside extends Stray {
-  back: Tick;
-  from: number | null;
 }
 
 export interface TimelineState {
@@ -28,10 +27,9 @@ export interface TimelineState {
   /** A tick far ahead, which waits for later ones to confirm its date; then those. */
   held: Tick[];
   leaps: Leap[];
-  /** Earliest first. */
   asides: Aside[];
-  /** Ticks from well before the first: history if they go on or reach it, and otherwise misdated. */
-  early: Stray | null;
+  /** They are history if they go on or reach the first, and otherwise misdated. */
+  early: Early | null;
 }
 
 /** The stages after the timeline, which it can put back as they were. */
@@ -39,7 +37,7 @@ export interface Reversible extends Stage {
   save(): Savepoint;
   restore(savepoint: Savepoint, symbol: string, batch: ObservationBatch): void;
   /** Whether the symbol has had fixings on that day of the week. */
-  opensOn(time: number): boolean;
+  opensOn: (time: number) => boolean;
 }
 
 /**
@@ -51,11 +49,13 @@ export class Timeline implements Stage {
   readonly #state: TimelineState;
   readonly #clock: Clock;
   readonly #next: Reversible;
+  readonly #asides: Asides;
 
   constructor(state: TimelineState, clock: Clock, next: Reversible) {
     this.#state = state;
     this.#clock = clock;
     this.#next = next;
+    this.#asides = new Asides(state.asides, clock, next.opensOn);
   }
 
   push(tick: Tick, batch: ObservationBatch): void {
@@ -71,11 +71,10 @@ export class Timeline implements Stage {
       if (behind === 0) return !fixings && tick.time < last.time ? undefined : this.#accept(tick, batch);
     }
     if (asides.length === 0) return this.#ahead(tick, batch);
-    if (asides.some((aside) => this.#reaches(aside, tick, batch))) return this.push(tick, batch);
+    if (asides.some((aside) => this.#decides(aside, tick, batch))) return this.push(tick, batch);
     this.#ahead(tick, batch);
-    const joined = asides.find((aside) => this.#joins(aside) && this.#fitsBetter(aside));
-    if (!joined) return;
-    this.#bringBack(joined, batch).doubted = true;
+    const joined = this.#asides.joinedBy(this.#state.last);
+    if (joined) this.#bringBack(joined, batch).doubted = true;
   }
 
   /** Nothing more will come, so a leap's own length decides: a closure's is believed, and a vast one is not. */
@@ -94,8 +93,8 @@ export class Timeline implements Stage {
         rejectAll(batch, held.splice(0), 'future', `it ends the input, long after ${formatTime(last.time)}`);
     }
     for (const aside of [...state.asides]) {
-      if (this.#joins(aside)) this.#bringBack(aside, batch);
-      else this.#drop(aside, batch);
+      if (this.#asides.joins(aside, state.last)) this.#bringBack(aside, batch);
+      else this.#asides.reject(aside, batch);
     }
     this.#dropEarly(batch);
   }
@@ -118,7 +117,8 @@ export class Timeline implements Stage {
       else this.#setAside(held.splice(0), tick, batch);
       this.push(tick, batch);
     } else if (held.push(tick) > LONGEST_MISDATED_RUN) {
-      if (this.#isYoung())
+      // A few first ticks, long before the rest but at the same level, are the misdated ones.
+      if (last && this.#isYoung() && runsOn(last, held))
         rejectAll(batch, this.#undo(0, batch), 'late', `the feed starts at ${formatTime(held[0].time)}`);
       this.#release(batch);
     } else if (!isVast || slowedDown(held, limit)) this.#release(batch);
@@ -134,7 +134,7 @@ export class Timeline implements Stage {
     const state = this.#state;
     const { last, leaps, rhythm, asides, early } = state;
     const silence = last ? tick.time - last.time : Infinity;
-    if (silence > leapLimit(this.#clock, rhythm))
+    if (silence > leapLimit(this.#clock, rhythm) || (silence > DAY && !this.#next.opensOn(tick.time)))
       leaps.push({ from: last, before: this.#next.save(), ticks: [] });
     if (!last) state.first = tick.time;
     else if (silence > 0) learnRhythm(rhythm, silence);
@@ -144,11 +144,7 @@ export class Timeline implements Stage {
     }
     state.last = tick;
     this.#next.push(tick, batch);
-    if (asides.length) {
-      // Fixings wait until the feed has passed them: it may be filling in years of history.
-      const aging = asides.filter(({ ticks }) => !this.#clock.fixings || ticks[0].time < tick.time);
-      for (const aside of aging) if (++aside.age > LONGEST_MISDATED_RUN) this.#drop(aside, batch);
-    }
+    if (asides.length) this.#asides.age(tick, batch);
     if (early && ++early.age > LONGEST_MISDATED_RUN) this.#dropEarly(batch);
   }
 
@@ -184,36 +180,21 @@ export class Timeline implements Stage {
   }
 
   #setAside(ticks: Tick[], back: Tick, batch: ObservationBatch): void {
-    const { asides, last } = this.#state;
-    asides.push({ ticks: ticks.sort((a, b) => a.time - b.time), age: 0, back, from: last?.time ?? null });
-    asides.sort((a, b) => a.ticks[0].time - b.ticks[0].time);
-    if (asides.length > MOST_ASIDES) this.#drop(asides[MOST_ASIDES], batch);
+    this.#asides.add(ticks, { from: this.#state.last?.time ?? null, back }, batch);
   }
 
-  /** Decides on the ticks aside, once `tick` has come up to them. */
-  #reaches(aside: Aside, tick: Tick, batch: ObservationBatch): boolean {
+  /** Decides on the ticks aside, if `tick` has come up to them. */
+  #decides(aside: Aside, tick: Tick, batch: ObservationBatch): boolean {
     const { last, rhythm, leaps, held } = this.#state;
-    const { fixings } = this.#clock;
-    const [first, end] = [aside.ticks[0], aside.ticks[aside.ticks.length - 1]];
-    if (this.#order(tick.time) < this.#order((fixings ? first : end).time)) return false;
-
-    const limit = leapLimit(this.#clock, rhythm);
-    if (tick.time - end.time > limit) return false;
-    const place = this.#order(tick.time);
-    const goesOn = place > this.#order(end.time);
-    const jumps = last !== null && tick.time - (held.at(-1) ?? last).time > limit;
-    // A fixing that jumps in among them corrects one. One that walks in gives the true rate for that date.
-    const overwrites =
-      !jumps && aside.ticks.some((each) => this.#order(each.time) === place && !repeats(tick, each));
-    if (fixings ? overwrites || !this.#fitsCalendar(aside) : !(goesOn && jumps)) {
-      this.#drop(aside, batch);
-      return true;
-    }
+    const previous = (held.at(-1) ?? last ?? tick).time;
+    const verdict = this.#asides.verdict(aside, tick, previous, leapLimit(this.#clock, rhythm));
+    if (verdict === 'misdated') this.#asides.reject(aside, batch);
+    if (verdict !== 'real') return verdict !== undefined;
     // So the ticks since were the misdated ones, if they leapt themselves. Among fixings they may have filled a gap.
-    const index = leaps.findIndex(({ from }) => (from?.time ?? null) === aside.from);
-    if (!fixings) {
+    if (!this.#clock.fixings) {
+      const index = leaps.findIndex(({ from }) => (from?.time ?? null) === aside.from);
       const strays = [...(index < 0 ? [] : this.#undo(index, batch)), ...held.splice(0)];
-      rejectAll(batch, strays, 'late', `the feed went on from ${formatTime(end.time)}`);
+      rejectAll(batch, strays, 'late', `the feed went on to ${formatTime(tick.time)}`);
     }
     this.#bringBack(aside, batch);
     // The feed has now vouched for them twice.
@@ -221,29 +202,9 @@ export class Timeline implements Stage {
     return true;
   }
 
-  /** Whether the feed has come to within a step, or a weekend, of the fixings aside. */
-  #joins(aside: Aside): boolean {
-    const { last } = this.#state;
-    if (!last || !this.#clock.fixings || last.time >= aside.ticks[0].time) return false;
-    const { step } = this.#clock;
-    let next = last.time + step;
-    for (let shut = 0; shut < 2 && !this.#next.opensOn(next); shut++) next += step;
-    return aside.ticks[0].time < next + step / 2 && this.#fitsCalendar(aside);
-  }
-
-  /** Whether their rates follow on from where the feed is now, better than they lead to where it went back. */
-  #fitsBetter({ ticks, back }: Aside): boolean {
-    const { rate } = this.#state.last as Tick;
-    return Math.abs(ticks[0].rate - rate) <= Math.abs(ticks[ticks.length - 1].rate - back.rate);
-  }
-
-  #fitsCalendar({ ticks }: Aside): boolean {
-    return ticks.every(({ time }) => this.#next.opensOn(time));
-  }
-
   #bringBack(aside: Aside, batch: ObservationBatch): Leap {
     const [first, ...later] = aside.ticks;
-    this.#remove(aside);
+    this.#asides.remove(aside);
     if (this.#state.held[0]?.time < first.time) this.#release(batch);
     const { last, leaps } = this.#state;
     const leap: Leap = { from: last, before: this.#next.save(), ticks: [] };
@@ -255,16 +216,6 @@ export class Timeline implements Stage {
     this.#accept(first, batch);
     for (const tick of later) this.push(tick, batch);
     return leap;
-  }
-
-  #drop(aside: Aside, batch: ObservationBatch): void {
-    if (this.#remove(aside))
-      rejectAll(batch, aside.ticks, 'future', `the feed went back to ${formatTime(aside.back.time)}`);
-  }
-
-  #remove(aside: Aside): boolean {
-    const index = this.#state.asides.indexOf(aside);
-    return index >= 0 && this.#state.asides.splice(index, 1).length > 0;
   }
 
   /** A tick for a step before the last's. */
@@ -292,7 +243,7 @@ export class Timeline implements Stage {
     if (early.ticks.push(tick) > LONGEST_MISDATED_RUN || reachesFirst) this.#admitEarly(early, batch);
   }
 
-  #admitEarly({ ticks }: Stray, batch: ObservationBatch): void {
+  #admitEarly({ ticks }: Early, batch: ObservationBatch): void {
     const state = this.#state;
     state.early = null;
     // The first ticks may be the misdated ones, so the symbol starts again without them.
@@ -328,6 +279,8 @@ function slowedDown(held: Tick[], limit: number): boolean {
   return held.length === 3 && held[1].time - held[0].time > limit && held[2].time - held[1].time > limit;
 }
 
-function rejectAll(batch: ObservationBatch, ticks: Tick[], reason: RejectReason, message: string): void {
-  for (const tick of ticks) reject(batch, tick, reason, message);
+/** Whether the rates run on across a leap as if there were none. */
+function runsOn(last: Tick, later: Tick[]): boolean {
+  const moves = later.slice(1).map(({ rate }, at) => Math.abs(rate - later[at].rate));
+  return Math.abs(later[0].rate - last.rate) <= 3 * Math.max(...moves);
 }

@@ -125,7 +125,8 @@ describe('stored state', () => {
     expect(rests[Math.floor(0.75 * rests.length)]).toBeLessThan(4000);
     expect(rests.at(-1)).toBeLessThan(8000);
     expect(Math.max(...sizes.map(([, forecast]) => forecast))).toBeLessThan(10_000);
-    expect(store.size).toBeLessThanOrEqual(2 * (3 + 33));
+    // Fixings are held from the saved filters before their window: up to 1,024 rows more.
+    expect(store.size).toBeLessThanOrEqual(2 * (3 + 2 + 33) + 32);
     const last = ticks.at(-1);
     state.estimate(state.observe({ ticks: [{ ...last, time: last.time - 1 }], rejects: [] }));
     expect(state.changes().map(({ part }) => part)).toEqual(['head']);

@@ -30,7 +30,7 @@ export function observerFromFormat1(stored: ObserverState, options: Record<strin
       level: prints.previous ?? prints.opening.at(0)?.rate ?? sampler.latest?.rate ?? null,
       time: sampler.latest?.time ?? null,
       suspects: [...prints.opening, ...prints.suspects],
-      scale: { change: prints.typical, changes: known, activity: 0, moves: 0 },
+      scale: { ...fresh.errors.scale, change: prints.typical, changes: known },
     },
     sampler: { ...fresh.sampler, ...sampler },
   };
