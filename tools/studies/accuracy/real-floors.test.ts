@@ -31,4 +31,20 @@ describe.skipIf(!hasData)('real rates at a floor', () => {
       expect(Math.abs(Math.log2(ratio)), `after ${days} days`).toBeLessThan(1);
     }
   });
+
+  it.each([
+    ['fred-dff.csv', 0.1],
+    ['fred-dtb3.csv', 0.05],
+  ])('get intervals from --floor as wide as the clustering of %s needs', async (file, floor) => {
+    const [{ times, rates }] = await seriesIn(file);
+    const [from, to] = ['2007-01-01', '2022-01-01'].map((date) =>
+      times.findIndex((time) => time >= Date.parse(date)),
+    );
+    const ticks = rates.slice(from, to).map((rate, at) => ({ symbol: 'RATE', time: times[from + at], rate }));
+    const estimate = estimateTicks(ticks, { floor, only: 'floor,vol' });
+    const width = ({ low, high }) => Math.log(high / low);
+    expect(estimate.floor.censoredShare).toBeGreaterThan(0.1);
+    expect(width(estimate.floor.vol) / width(estimate.vol)).toBeGreaterThan(0.75);
+    expect(estimate.floor.beta.low).toBeGreaterThanOrEqual(0);
+  });
 });

@@ -34,7 +34,7 @@ export function floorStudy({ beta, years, stepsPerYear }: FloorCase, paths: numb
     sigma: summarise(runs.map((run) => given(run[which].vol).value)),
   });
   const coverage = (key: keyof FloorResult['coverage'], truth: number): number =>
-    mean(runs.map(({ floor }) => covers(floor[key], truth)));
+    mean(runs.map(({ floor }) => (key === 'alpha' && !floor.alpha) || covers(floor[key], truth)));
   return {
     shadow: plainly('shadow'),
     plain: plainly('seen'),

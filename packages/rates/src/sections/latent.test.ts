@@ -137,7 +137,7 @@ it('reads spikes that undo themselves as a regime, not as bounce', () => {
 });
 
 describe('floor', () => {
-  it('equals a Tobit fit on the single moves', () => {
+  it('is a Tobit fit on the single moves, less the bias of β', () => {
     const rates = simulate({ length: 5000, params: { alpha: 0.2, beta: 2 }, start: 0.2 }).map((r) =>
       Math.max(r, 0),
     );
@@ -147,15 +147,23 @@ describe('floor', () => {
     const [intercept, rho, sigma] = fit.params!;
     const beta = -252 * Math.log(rho);
     const floor = read(rates, { floor: 0 }).floor!;
-    const wanted = [intercept / (1 - rho), beta, sigma * Math.sqrt((2 * beta) / (1 - rho * rho))];
-    expectFigures([floor.alpha!.value, floor.beta!.value, floor.vol!.value], wanted, 1e-4);
-    expect(floor.beta!.se! / (252 * fit.standardErrors![1])).toBeCloseTo(1, 1);
+    expectFigures([floor.vol!.value], [sigma * Math.sqrt((2 * beta) / (1 - rho * rho))], 1e-4);
+    // The bias that is taken out of β is under one standard error on so long a path.
+    const error = 252 * fit.standardErrors![1];
+    expect(floor.beta!.value).toBeLessThan(beta);
+    expect(floor.beta!.value).toBeGreaterThan(beta - error);
+    expect((floor.beta!.high! - floor.beta!.low!) / (2 * 1.96 * error)).toBeCloseTo(1, 0);
+    expect(floor.alpha!.value).toBeCloseTo(intercept / (1 - rho), 1);
     expect(floor.censoredShare).toBeCloseTo(rates.slice(1).filter((rate) => rate === 0).length / 4999, 12);
   });
 
-  it('is the plain fit when the floor is never reached', () => {
-    const { floor, drift } = read(simulate({ length: 2000 }), { floor: -10 });
-    expectFigures([floor!.beta!.value, floor!.censoredShare], [drift.ols!.beta, 0], 1e-4);
+  it('gives what `drift` and `vol` do when the floor is never reached, even if vol clusters', () => {
+    const { normal } = seededRandom(1);
+    const rates = walk(Array.from({ length: 2000 }, (_, day) => (day % 500 < 100 ? 0.09 : 0.03) * normal()));
+    const { floor, drift, vol } = read(rates, { floor: -100 });
+    expect(floor).toMatchObject({ alpha: drift.alpha, beta: drift.beta, censoredShare: 0 });
+    const ends = ({ value, low, high }) => [value, low, high];
+    expectFigures(ends(floor!.vol!), ends(vol!), 5e-3);
   });
 
   it('has only the share when everything is censored, and says if the floor is broken', () => {

@@ -13,7 +13,7 @@ export interface Reversion extends Speed {
 /** Years for which a central bank commonly holds its rate. Fixings then move only by spikes. */
 const POLICY_HOLD = 2;
 /** A half-life of a month, as a speed: no level of rates reverts that fast. */
-const SPIKE_SPEED = 12 * Math.LN2;
+export const SPIKE_SPEED = 12 * Math.LN2;
 
 /** How fast the window's level reverts, or why it cannot tell. */
 export const reversionOf = feature({ needs: () => [netSlope] }, (context): Reversion | NoSlope => {

@@ -48,7 +48,7 @@ function plainFit({ slope, alpha }: Ar1Fit, stepsPerYear: number): Drift['ols'] 
 }
 
 /** As c nears zero α runs off to infinity, and its value means nothing. */
-function alphaOf(context: Context, speed: Speed): Figure | null {
+export function alphaOf(context: Context, speed: Speed): Figure | null {
   if (speed.reversion.value === 0) return null;
   const alpha = longRunLevel(speed);
   const { min, max } = context.estimate.level ?? { min: alpha.value, max: alpha.value };

@@ -1,15 +1,18 @@
 import { isFailure } from '@driftline/core';
-import { effectiveCount, logNormalInterval } from '@driftline/numerics';
+import { effectiveCount } from '@driftline/numerics';
 import { numeric, option } from '@driftline/schema';
-import { ratioFigure } from '../../models/figures.ts';
+import { noiseShare, noteNoise } from '../../features/noise-share.ts';
+import { squareSums } from '../../features/squared-moves.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import type { ContextOf, Section } from '../../section.ts';
-import { alphaOf, betaOf, errorAlong } from '../../textbook/line.ts';
-import { fitFloor, type FloorFit } from './tobit.ts';
-import { floorSums } from './sums.ts';
-import { noiseShare, noteNoise } from '../../features/noise-share.ts';
+import { reversionOf } from '../drift/reversion.ts';
+import { levelSection } from '../level/section.ts';
 import { floor as declaration } from './declaration.ts';
+import { shadowDrift, shadowVol } from './shadow.ts';
+import { floorSums, weightAbove } from './sums.ts';
+import { fitFloor } from './tobit.ts';
 
+type Context = ContextOf<typeof declaration>;
 type Floor = NonNullable<Estimate['floor']>;
 
 const options = {
@@ -29,12 +32,16 @@ export const floorSection: Section<typeof declaration, typeof options> = {
   declaration,
   options,
   active: ({ settings }) => settings.floor !== undefined,
-  needs: () => [noiseShare],
-  statistics: ({ settings }) => [floorSums(settings.floor ?? -Infinity)],
+  needs: () => [noiseShare, reversionOf, levelSection],
+  statistics: ({ settings: { floor = -Infinity } }) => [
+    floorSums(floor),
+    weightAbove(floor),
+    ...squareSums(floor),
+  ],
   read: (context) => ({ floor: readFloor(context, context.settings.floor ?? -Infinity) }),
 };
 
-function readFloor(context: ContextOf<typeof declaration>, floor: number): Floor | null {
+function readFloor(context: Context, floor: number): Floor | null {
   const sums = context.sums(floorSums(floor));
   const [free, hits, gaps] = [sums.free.read(), sums.hits.read(), sums.gaps.read()];
   const held = gaps?.weight ?? 0;
@@ -57,24 +64,8 @@ function readFloor(context: ContextOf<typeof declaration>, floor: number): Floor
     return unknown;
   }
   const fit = fitFloor(free, hits, floor);
-  if (!isFailure(fit)) return { ...unknown, ...annualised(context, fit) };
+  if (!isFailure(fit))
+    return { ...unknown, ...shadowDrift(context, fit, total), vol: shadowVol(context, fit, floor) };
   context.note(fit.reason, 'floor', fit.message);
   return unknown;
-}
-
-function annualised(context: ContextOf<typeof declaration>, fit: FloorFit): Partial<Floor> {
-  const { stepsPerYear } = context;
-  const { slope, sigma } = fit;
-  const beta = betaOf(slope, errorAlong(fit, 0, 1, 0), stepsPerYear);
-  // Over one step the variance is σ²(1 − ρ²)/(2β), with ρ = 1 + slope; d ln σ/d slope is about −1/(1 + ρ).
-  const vol = sigma * Math.sqrt(slope === 0 ? stepsPerYear : (-2 * beta.value) / (slope * (2 + slope)));
-  const relative = errorAlong(fit, 0, -1 / (2 + slope), 1 / sigma);
-  if (beta.low <= 0) {
-    context.note('short-span', 'floor.alpha', 'The shadow rate cannot be told from one that never reverts.');
-  }
-  return {
-    alpha: slope < 0 ? alphaOf(fit, ratioFigure) : null,
-    beta,
-    vol: logNormalInterval(Math.log(vol), relative),
-  };
 }

@@ -1,5 +1,7 @@
 import { Moments, type Summary } from '@driftline/core';
 import { Lattice } from '@driftline/kernel';
+import { sumOf } from '@driftline/numerics';
+import { Sums } from '../../features/sums.ts';
 import type { Moves } from '../../path.ts';
 import type { Statistic } from '../../section.ts';
 import { isRoundingError, trueMove } from '../../features/true-move.ts';
@@ -69,5 +71,17 @@ export function floorSums(floor: number): Statistic<FloorSums> {
     name: `floor:${floor}`,
     create: () => new FloorSums(),
     fold: (sums, { moves }) => sums.add(moves, floor),
+  };
+}
+
+/** The weight of the moves that start above the floor, kept for as long as their `squareSums` have been. */
+export function weightAbove(floor: number): Statistic<Sums<{ weight: number }>> {
+  return {
+    name: `weight-above:${floor}`,
+    create: () => new Sums({ weight: 0 }),
+    fold(sums, { moves: { columns, weights } }) {
+      const above = columns[0].map((level, row) => (trueMove(floor, level) > 0 ? (weights?.[row] ?? 1) : 0));
+      sums.add({ weight: sumOf(above) });
+    },
   };
 }

@@ -7,6 +7,11 @@ import { expectedMove, fitLine, type Line } from '../../features/least-squares.t
 /** The Tobit fit `move = intercept + slope · (level − centre) + sigma · Z`, for one step. */
 export interface FloorFit extends Line {
   sigma: number;
+  /** The moves' total weight and effective count, and whether any ended on the floor. */
+  weight: number;
+  count: number;
+  censored: boolean;
+  levelVariance: number;
   /** Of the intercept, the slope and sigma. A sandwich, so it holds when moves have fat tails or a vol that depends on the level. */
   covariance: number[][];
 }
@@ -35,7 +40,8 @@ export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | No
   );
   hits.levels.forEach((level, node) => rows.push([floor - level, -1, level - centre, hits.sums[0][node]]));
   // Weights that sum to Kish's count make the information that of so many equal rows.
-  const scale = (free.weight + hits.weight) / (free.squaredWeight + hits.squaredWeight);
+  const weight = free.weight + hits.weight;
+  const scale = weight / (free.squaredWeight + hits.squaredWeight);
   const columns = [0, 1, 2].map((field) => rows.map((row) => row[field]));
   const fit = fitEm(MODEL, { columns, weights: rows.map((row) => scale * row[3]) });
   if (!fit.params || !fit.covariance || !fit.converged) return failure('no-fit', fit.note ?? '');
@@ -44,12 +50,19 @@ export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | No
   if (line.slope <= -1)
     return failure('negative-autocorrelation', 'Levels one step apart have no positive autocorrelation.');
   const meat = scoreProducts(line, free, hits, floor).map((row) => scaled(row, scale));
-  return { ...line, covariance: sandwich(fit.covariance, meat) };
+  return {
+    ...line,
+    weight,
+    count: scale * weight,
+    censored: hits.weight > 0,
+    levelVariance: plain.levelVariance,
+    covariance: sandwich(fit.covariance, meat),
+  };
 }
 
 /** Σw·score·scoreᵀ. With z the standardised residual and u the centred level, an exact score is (z, zu, z² − 1)/σ. */
 function scoreProducts(
-  line: Omit<FloorFit, 'covariance'>,
+  line: Omit<Line, 'covariance'> & { sigma: number },
   free: Nodes,
   hits: Nodes,
   floor: number,
