@@ -114,31 +114,39 @@ describe.skipIf(!broker)('publish, ingest and tail', () => {
     expect(latest('NEW').window.observations).toBe(25);
   });
 
-  test('go on from the journal after a kill, with no tick left in the topic, and under another --every', async () => {
-    const deployment = new Deployment(brokers);
-    const next = market({ symbols: ['A', 'B'], spacing: 20_000 });
-    const ticks = [];
-    const runAndKill = async (options, ...rounds) => {
-      const service = deployment.start(['ingest', '--session-timeout', '1s', ...options]);
-      await service.said(/restored/);
-      for (const fresh of rounds.map(next)) {
-        ticks.push(...fresh);
-        await produce(brokers, deployment.ticksTopic, asRecords(fresh));
-        await deployment.caughtUp();
-      }
-      await service.stop('SIGKILL');
-      await deployment.expireTicks((await deployment.progress()).end);
-    };
-    await runAndKill([], 90, 6);
-    await runAndKill([], 3, 6);
-    await expectReplayOf(deployment, ticks);
+  test.skipIf(!withKcat)(
+    'go on from the journal after a kill, with no tick left in the topic, and under another --every',
+    async () => {
+      const deployment = new Deployment(brokers);
+      const next = market({ symbols: ['A', 'B'], spacing: 20_000 });
+      const ticks = [];
+      const runAndKill = async (options, ...rounds) => {
+        const service = deployment.start(['ingest', '--session-timeout', '3s', ...options]);
+        await service.said(/restored/);
+        for (const fresh of rounds.map(next)) {
+          ticks.push(...fresh);
+          await produce(brokers, deployment.ticksTopic, asRecords(fresh));
+          await deployment.caughtUp();
+        }
+        await service.stop('SIGKILL');
+        await deployment.expireTicks((await deployment.progress()).end);
+      };
+      await runAndKill([], 90, 6);
+      await runAndKill([], 3, 6);
+      await expectReplayOf(deployment, ticks);
 
-    // Taken again, the journal's ticks now make fewer estimates than were published.
-    await runAndKill(['--every', '10m'], 90);
-    const sequences = (await deployment.estimates()).map(JSON.parse).filter(({ symbol }) => symbol === 'A');
-    expect(sequences.length).toBeGreaterThan(30);
-    expect(sequences.map(({ sequence }) => sequence)).toEqual(sequences.map((_, index) => index + 1));
-  });
+      const stored = await readWithKcat(brokers, deployment.stateTopic);
+      expect(JSON.parse(stored.findLast(({ key }) => key === '["position"]').payload).pages).toBeGreaterThan(
+        0,
+      );
+
+      // Taken again, the journal's ticks now make fewer estimates than were published.
+      await runAndKill(['--every', '10m'], 90);
+      const sequences = (await deployment.estimates()).map(JSON.parse).filter(({ symbol }) => symbol === 'A');
+      expect(sequences.length).toBeGreaterThan(30);
+      expect(sequences.map(({ sequence }) => sequence)).toEqual(sequences.map((_, index) => index + 1));
+    },
+  );
 
   test.skipIf(!hasJava())('write less state than ticks, and under 3.1 KB an estimate', async () => {
     const deployment = await withTopic();
