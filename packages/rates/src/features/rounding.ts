@@ -4,33 +4,26 @@ import { feature } from '../section.ts';
 import { horizonsOf } from './horizons.ts';
 import { moveSize } from './squared-moves.ts';
 
-/** What rounding to a tick does to daily and slower fixings. Variances are in the rate's unit squared. */
-export interface Rounding {
-  /** The variance of a fixing around the unrounded rate. */
-  variance: number;
-  /** The unrounded rate's variance over one step, zero or more, and its standard error. */
-  stepVariance: number;
-  error: number;
-}
-
 /** Rounding is ignored if it can be no more than this share of the squared moves, or fewer fixings are unchanged. */
 const NEGLIGIBLE = 0.05;
 
 /**
+ * The share of the mean squared move of daily or slower fixings that is due to rounding to a tick; 0 if none shows.
+ *
  * A rate that lingers near the middle of two ticks flips between them, which looks like reversion. Rounding adds at
  * most tick²/6 to a squared move, and about the same over a week as over a month, so the difference of those two is
  * free of it. Steps of a policy rate are not undone, and keep their variance.
  */
-export const rounding = feature(
+export const roundingShare = feature(
   { needs: () => [moveSize, moveNodes], statistics: horizonsOf },
-  (context): Rounding | null => {
+  (context): number => {
     const size = context.shared(moveSize);
-    if (context.intraday || !size?.meanSquare) return null;
-    const { meanSquare, count } = size;
+    if (context.intraday || !size?.meanSquare) return 0;
+    const { meanSquare } = size;
     const nodes = context.shared(moveNodes);
-    if (changesOf(nodes) > (1 - NEGLIGIBLE) * nodes.weight) return null;
+    if (changesOf(nodes) > (1 - NEGLIGIBLE) * nodes.weight) return 0;
     const variance = levelTick(nodes) ** 2 / 12;
-    if (2 * variance < NEGLIGIBLE * meanSquare) return null;
+    if (2 * variance < NEGLIGIBLE * meanSquare) return 0;
 
     const [short, long] = horizonsOf(context)
       .slice(-2)
@@ -41,11 +34,6 @@ export const rounding = feature(
     // A window too short to hold the longer move shows none that lasts.
     const lasting = (long.meanSquare - short.meanSquare) / (long.steps - short.steps) || 0;
     const stepVariance = Math.max(Math.min(lasting, meanSquare), meanSquare - 2 * variance, 0);
-    // That of a variance ratio, but no more than the correction itself.
-    const error = Math.min(
-      stepVariance * Math.sqrt((4 * long.steps) / (3 * count)),
-      meanSquare - stepVariance,
-    );
-    return stepVariance < meanSquare ? { variance, stepVariance, error } : null;
+    return stepVariance < meanSquare ? 1 - stepVariance / meanSquare : 0;
   },
 );

@@ -39,6 +39,17 @@ it('leaves a rate that simply reverts fast alone', () => {
   expect(holds(drift.beta, 60)).toBe(true);
 });
 
+it('does not take one huge spike for reversion', () => {
+  const betas = Array.from({ length: 20 }, (_, seed) => {
+    const walk = simulate({ params: { beta: 0, sigma: 0.3 }, length: 504, seed });
+    // SOFR's leap of September 2019.
+    [0.25, 3, 0.35].forEach((spike, day) => (walk[400 + day] += spike));
+    return estimateRates(walk, { only: 'drift' }).drift.beta?.value ?? 0;
+  });
+  // Least squares gives about 100, a half-life of two days.
+  expect(betas.filter((beta) => beta > 12).length).toBeLessThan(5);
+});
+
 it("prices the level's vol at long expiries, and the spikes' too at short ones", () => {
   const options = { only: 'drift,impliedSmile', unit: 'percent', expiries: '5d,1y', strikes: 5 };
   const rates = spiky(5000, 0.5).map((rate, _, all) => rate - all.at(-1) + 5);
@@ -65,6 +76,12 @@ describe.skipIf(!hasData)('on real rates', () => {
     // SOFR averaged 3.8 over the next year.
     expect(yields.yieldLow[0]).toBeLessThan(3.85);
     expect(yields.yieldHigh[1] - yields.yieldLow[1]).toBeGreaterThan(4);
+  });
+
+  it('the fed funds rate of the 1980s, with its year-end spikes, has no half-life of a week', async () => {
+    const { drift } = await replay('fred-dff.csv', '--from 1983-01-01 --to 1987-12-31 --only drift');
+    expect(drift.beta.high).toBeLessThan(6);
+    expect(drift.fast.share.value).toBeGreaterThan(0.8);
   });
 
   it("Aave's hourly rate keeps at least the 46% that its autocorrelation shows at 30 days", async () => {

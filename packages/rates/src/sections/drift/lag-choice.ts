@@ -1,11 +1,12 @@
 import { horizonsOf } from '../../features/horizons.ts';
 import { quoteNoise } from '../../features/quote-noise.ts';
-import { rounding } from '../../features/rounding.ts';
+import { roundingShare } from '../../features/rounding.ts';
 import type { MoveSize } from '../../features/squared-moves.ts';
 import type { Context, Inputs } from '../../section.ts';
+import { oneStepBlocks } from '../curve/moves.ts';
 import { type LaggedSlope, laggedSlopes, MOVES_PER_LAG, type Slope } from './lagged-slope.ts';
 import { blockLevels, latestLevels, type LevelSeries, semivarianceOf } from './level-series.ts';
-import { oneStepBlocks } from '../curve/moves.ts';
+import { SPIKY } from './unit-root.ts';
 
 /**
  * Standard errors by which moves must be undone within a few steps, and by which a longer lag must show more to last
@@ -20,7 +21,7 @@ const OUTLASTS_BLOCK = 0.6;
 
 /** What `lastingSlope` reads. */
 export const lagInputs = {
-  needs: () => [quoteNoise, rounding],
+  needs: () => [quoteNoise, roundingShare],
   statistics: (setup) => [oneStepBlocks, ...horizonsOf(setup)],
 } satisfies Inputs;
 
@@ -36,9 +37,16 @@ export type NetSlope = Slope & { apart?: LaggedSlope & { semivariance: number } 
  */
 export function lastingSlope(context: Context, plain: Slope, size: MoveSize): NetSlope | null {
   const isBiased =
-    context.shared(quoteNoise) || context.shared(rounding) || movesReverse(context, size, plain.slope);
-  // A slope that cannot be told from zero cannot be told from a slower one either.
-  if (!isBiased && -plain.slope < OUTLASTS_PLAIN * plain.slopeError) return plain;
+    context.shared(quoteNoise) ||
+    context.shared(roundingShare) > 0 ||
+    movesReverse(context, size, plain.slope);
+  // A slope that cannot be told from zero cannot be told from a slower one either. But a few huge spikes make
+  // White's error as large as the slope that they cause.
+  const error = Math.min(
+    plain.slopeError,
+    SPIKY * Math.sqrt(plain.stepVariance / plain.levelVariance / plain.count),
+  );
+  if (!isBiased && -plain.slope < OUTLASTS_PLAIN * error) return plain;
   const { series, lagged } = ladderOf(context);
   if (!isBiased && agreesWith(lagged, plain, OUTLASTS_PLAIN)) return plain;
   const shortest = lagged.findIndex((slope, at) => agreesWith(lagged.slice(at + 1), slope, OUTLASTS_LAGGED));

@@ -28,7 +28,7 @@ const [LOW, MEDIAN, HIGH] = [0, 1, 2];
 const T_LIMIT = 4;
 const T_STRIDE = 0.25;
 /** White's error over the plain one, past which the excess is put down to spikes. */
-const SPIKY = 1.5;
+export const SPIKY = 1.5;
 /** White's errors are too small in short samples. Factors of 1 + these/n restore the quantiles in simulation. */
 const SMALL_SAMPLE = { median: 3, interval: 6 };
 /** The normal quantile that leaves 5% in one tail. */

@@ -5,7 +5,7 @@ import type { ContextOf, Section } from '../../section.ts';
 import { gapMoves } from '../../features/gaps.ts';
 import { horizonsOf } from '../../features/horizons.ts';
 import { type Candidate, chosenCandidate, noiseCandidates, quoteNoise } from '../../features/quote-noise.ts';
-import { rounding } from '../../features/rounding.ts';
+import { roundingShare } from '../../features/rounding.ts';
 import { moveSize, type MoveSize, varianceInterval } from '../../features/squared-moves.ts';
 import { vol as declaration } from './declaration.ts';
 import { reversionOf } from '../drift/reversion.ts';
@@ -27,14 +27,14 @@ const NOTABLE_ROUNDING = 0.2;
 /** `vol`, `volWithClosures` and `volByHorizon`. */
 export const volSection: Section<typeof declaration> = {
   declaration,
-  needs: () => [moveSize, quoteNoise, rounding, reversionOf],
+  needs: () => [moveSize, quoteNoise, roundingShare, reversionOf],
   statistics: (setup) => [gapMoves, ...horizonsOf(setup)],
   read(context) {
     const size = context.shared(moveSize);
     if (!size) context.note('no-moves', 'vol', 'The window has no two observations one step apart.');
     const variance = size && (lessNoise(context) ?? plainVariance(context, size));
     const total = variance && context.intraday ? withClosures(variance, context) : null;
-    if (size) noteRounding(context, size);
+    noteRounding(context);
     return {
       vol: variance && annualised(variance, context),
       ...(context.intraday && { volWithClosures: total && annualised(total, context) }),
@@ -126,8 +126,8 @@ function withClosures(open: StepVariance, context: Context): StepVariance | null
   };
 }
 
-function noteRounding(context: Context, { meanSquare }: MoveSize): void {
-  const share = 1 - (context.shared(rounding)?.stepVariance ?? meanSquare) / meanSquare;
+function noteRounding(context: Context): void {
+  const share = context.shared(roundingShare);
   if (share > NOTABLE_ROUNDING)
     context.note(
       'rounding',
