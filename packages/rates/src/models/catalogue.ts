@@ -151,6 +151,7 @@ const catalogue = {
     positive: true,
     drift: () => 0,
     vol: (rate, { sigma }) => sigma * rate,
+    rescaled: ({ sigma }) => ({ sigma }),
     matching: { free: ['vol'], params: ({ level, vol }) => ({ sigma: vol / level }) },
   }),
   cox: defineModel({

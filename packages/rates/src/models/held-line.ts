@@ -1,8 +1,9 @@
 import { failure, type Failure, isFailure, Z95 } from '@driftline/core';
 import type { Figure } from '@driftline/schema';
-import type { Block } from '../sections/curve/time-blocks.ts';
-import { heldSpeed, longRunLevel, type Speed, speedOf } from '../sections/drift/speed.ts';
+import type { Block } from '../features/time-blocks.ts';
+import { heldSpeed, longRunLevel, type Speed, speedOf, speedTowards } from '../sections/drift/speed.ts';
 import type { ModelCode } from './model-code.ts';
+import type { Params } from './model.ts';
 import type { MoveSummary } from './move-summary.ts';
 
 /** What the order of a window's moves shows, and their sums by level do not. Textbook fits need none of it. */
@@ -26,22 +27,24 @@ export function chronicleOf(summary: MoveSummary, first: number): Chronicle {
 }
 
 /**
- * The α and β of a default fit: those of `drift`, or α for a β that is `fixed`. Unless reversion shows, the usual α
+ * The α and β of a default fit: those of `drift`, or the one that goes with the other, if that is in `fix`. Unless reversion shows, the usual α
  * carries the window's trend on for ever, which is no calibration. So α is then that of the exact likelihood, in which
  * the first level is itself a draw from the long run: it lies among the levels seen. α is given for the rate plus `shift`.
  */
 export function heldLine(
   { step, speed: found }: MoveSummary & Chronicle,
-  { fixed, shift }: { fixed?: number; shift: number },
+  { fix: { alpha: fixedAlpha, beta: fixedBeta }, shift }: { fix: Partial<Params>; shift: number },
 ): Record<'alpha' | 'beta', Figure> | Failure<ModelCode> {
   if (!found || isFailure(found)) return failure('no-fit', found?.message ?? 'There is no drift to fit.');
-  const speed = fixed === undefined ? found : heldSpeed(found.line, 1 / step, fixed);
+  let speed = found;
+  if (fixedBeta !== undefined) speed = heldSpeed(found.line, 1 / step, fixedBeta);
+  else if (fixedAlpha !== undefined) speed = speedTowards(found, 1 / step, fixedAlpha);
   if (!speed.beta) return failure('fast-reversion', 'The rate reverts too fast to measure at this step.');
   const { line, reversion, beta } = speed;
   const alpha = longRunLevel(speed);
   const exact = (line.first + line.last + reversion.value * line.mean) / (2 + reversion.value);
-  const value = fixed === undefined && alpha.low !== null ? alpha.value : exact;
-  const slowest = fixed === undefined && beta.low === 0 ? Math.min(SLOWEST, beta.high ?? SLOWEST) : 0;
+  const value = fixedBeta === undefined && alpha.low !== null ? alpha.value : exact;
+  const slowest = fixedBeta === undefined && beta.low === 0 ? Math.min(SLOWEST, beta.high ?? SLOWEST) : 0;
   const c = Math.max(reversion.value, SLOWEST * line.count * step);
   const se = Math.sqrt((line.count * line.stepVariance) / (c * (2 + c)));
   // A bounded interval holds what either likelihood allows.

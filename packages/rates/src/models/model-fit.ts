@@ -37,7 +37,7 @@ export interface ModelFit {
   ok: true;
   /** Null where the data put no bound on a parameter and its value means nothing. */
   params: Figures;
-  /** The same for the rate as a decimal, if its `unit` is given. */
+  /** The same for the rate as a decimal, if its `unit` is given and the model has `rescaled`. */
   decimal?: Figures;
   j: number;
   df: number;
@@ -143,7 +143,7 @@ export function fitSummary(
   const params = figuresAt(1);
   if (!Object.values(params).every(isFiniteFigure))
     return failure('not-converged', 'There is no fit: the errors are not finite.');
-  const decimal = settings.unit && { decimal: figuresAt(toDecimal[settings.unit]) };
+  const decimal = settings.unit && model.rescaled && { decimal: figuresAt(toDecimal[settings.unit]) };
   const cautions = cautionsOf(model, summary, values, params);
   const { j, df, pValue } = fit;
   return {
@@ -169,9 +169,11 @@ function heldFigures(
   const { fix = {} } = settings;
   const fromLine = isTextbook(settings) ? undefined : model.fromLine?.bind(model);
   if (fromLine) {
-    const line = heldLine(summary, { fixed: fix.beta, shift });
+    // Where α is not the level itself, as in a model of its log, it says nothing to the line.
+    const alpha = model.levelParam ? fix[model.levelParam] : undefined;
+    const line = heldLine(summary, { fix: { alpha, beta: fix.beta }, shift });
     if (isFailure(line)) return line;
-    if (model.positive && line.alpha.value <= 0 && fix.alpha === undefined)
+    if (model.positive && (alpha === undefined ? line.alpha.value : alpha + shift) <= 0)
       return failure('misfit', 'The rate reverts to a level at or below zero, which the model cannot.');
     Object.assign(
       held,

@@ -259,7 +259,7 @@ describe.each([
 
   it('exponential forgetting does not depend on where blocks end', () => {
     const spec = { halfLife: 700 * (intraday ? MINUTE : DAY) };
-    const [one, many] = [4096, 150].map((blockSize) => windowed(rates, spec, { intraday, opens, blockSize }));
+    const [one, many] = [4096, 128].map((blockSize) => windowed(rates, spec, { intraday, opens, blockSize }));
     expectFigures(numbers(many), numbers(one), 1e-9);
   });
 

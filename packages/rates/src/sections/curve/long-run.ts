@@ -1,6 +1,6 @@
 import type { Nodes } from '@driftline/kernel';
 import { type Dispersion, longRunOf } from '../../features/clustering.ts';
-import type { Block } from './time-blocks.ts';
+import type { Block } from '../../features/time-blocks.ts';
 
 /**
  * The long-run variance, per move, of squared moves over their fitted `variances`, which are given by node. When vol

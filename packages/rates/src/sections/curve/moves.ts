@@ -3,7 +3,7 @@ import { quoteNoise } from '../../features/quote-noise.ts';
 import { createLattice, moveNodes } from '../../features/move-lattice.ts';
 import { type Moves, movesOf, type Path } from '../../path.ts';
 import { type Setup, type Statistic, feature } from '../../section.ts';
-import { type Block, TimeBlocks } from './time-blocks.ts';
+import { type Block, TimeBlocks } from '../../features/time-blocks.ts';
 
 /** The moves that the default curves and the smile are fitted to. */
 export interface CurveMoves {

@@ -1,4 +1,4 @@
-import type { Block } from './time-blocks.ts';
+import type { Block } from '../../features/time-blocks.ts';
 
 /** The correlation of level with time beyond which the two cannot be told apart. */
 const TRACKS_TIME = 0.9;

@@ -1,6 +1,6 @@
 import type { Context } from '../../section.ts';
 import { HALF_LIVES, oneStepBlocks } from '../curve/moves.ts';
-import type { Block } from '../curve/time-blocks.ts';
+import type { Block } from '../../features/time-blocks.ts';
 
 /** A window's levels in order, oldest first: its observations, or the means of blocks of them. */
 export interface LevelSeries {

@@ -13,7 +13,7 @@ export interface Speed {
 }
 
 export function speedOf(line: Slope, stepsPerYear: number): Speed {
-  const { count, steps, first, last, mean } = line;
+  const { count, first, last, mean } = line;
   const movement = line.stepVariance + line.gapVariance;
   const range = Math.sqrt(count * movement);
   const reversion = invertReversion({
@@ -26,6 +26,27 @@ export function speedOf(line: Slope, stepsPerYear: number): Speed {
     forgotten: Math.max(1 - (count / line.reach) ** 2, 0),
     observedShare: line.stepVariance / movement,
   });
+  return perYear(line, reversion, stepsPerYear);
+}
+
+/**
+ * The speed of a line whose α is given. The net move towards α then measures c too. That and the slope's own c are
+ * averaged, by the shares of E(r − α)² that the mean's distance from α and the level's variance make up.
+ */
+export function speedTowards({ line, reversion }: Speed, stepsPerYear: number, alpha: number): Speed {
+  const distance = alpha - line.mean;
+  const square = line.levelVariance + distance ** 2;
+  const share = line.levelVariance / square;
+  const value = share * reversion.value + (line.count * line.meanMove * distance) / square;
+  const fromMoves = (Z95 * Math.sqrt(line.count * line.stepVariance) * distance) / square;
+  const reach = (end: number): number => Math.hypot(share * (end - reversion.value), fromMoves);
+  const held = Math.max(value, 0);
+  const low = reversion.low > 0 ? Math.max(value - reach(reversion.low), 0) : 0;
+  return perYear(line, { value: held, low, high: held + reach(reversion.high) }, stepsPerYear);
+}
+
+function perYear(line: Slope, reversion: Speed['reversion'], stepsPerYear: number): Speed {
+  const { count, steps } = line;
   const [value, low, high] = [reversion.value, reversion.low, reversion.high].map((c) => {
     const lost = (c * steps) / count;
     return lost < 1 ? (-Math.log1p(-lost) * stepsPerYear) / steps : null;

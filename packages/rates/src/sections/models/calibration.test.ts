@@ -84,7 +84,10 @@ describe('a default fit', () => {
       drift: (rate, { alpha, beta }) => beta * (alpha - rate),
       vol: (_, { sigma }) => sigma,
     });
-    expect(fitModel(steep, { model }).params.sigma.value / estimate(steep).vol.value).toBeCloseTo(1, 2);
+    const fit = fitModel(steep, { model, unit: 'percent' });
+    expect(fit.params.sigma.value / estimate(steep).vol.value).toBeCloseTo(1, 2);
+    // Nothing says how its parameters convert.
+    expect(fit.decimal).toBeUndefined();
   });
 });
 
@@ -99,6 +102,24 @@ describe('--fix', () => {
       (steep[0] + steep.at(-1) + lost * inner) / (2 + lost * (steep.length - 2)),
       3,
     );
+  });
+
+  it('holds α, and fits the β that goes with it', () => {
+    const rates = simulate({ params: { beta: 4 }, length: 10_000 });
+    for (const alpha of [5, 5.5, 7]) {
+      const { beta } = estimate(rates, { fix: { alpha } }).models.vasicek.params;
+      // Least squares through α.
+      const moments = Array.from(rates.slice(1), (rate, day) => [rate - alpha, rates[day] - alpha]);
+      const kept = mean(moments.map(([y, x]) => y * x)) / mean(moments.map(([, x]) => x * x));
+      expect(beta.value / (-252 * Math.log(kept))).toBeCloseTo(1, 1);
+      expect(beta.low <= 4 && beta.high >= 4).toBe(alpha === 5);
+    }
+  });
+
+  it('withholds a model of positive rates whose α is held below zero', () => {
+    const { vasicek, cir } = estimate(steep, { fix: 'alpha=-1' }).models;
+    expect([vasicek.params.alpha.value, cir]).toEqual([-1, null]);
+    expect(estimate(steep, { fix: 'alpha=-1', shift: 2 }).models.cir.params.alpha.value).toBe(-1);
   });
 
   it.each([{}, { gmm: 'iterated' }])('turns CKLS into CIR when it holds γ at a half, under %j', (method) => {

@@ -1,5 +1,5 @@
 import type { Summary } from '@driftline/core';
-import type { Path } from '../../path.ts';
+import type { Path } from '../path.ts';
 
 /** The moves that end within one stretch of time. */
 export interface Block {

@@ -1,6 +1,6 @@
 import { expectFigures } from '@driftline/core/contract-suite';
 import { expect, it } from 'vitest';
-import { simulate } from '../../simulation/simulate.ts';
+import { simulate } from '../simulation/simulate.ts';
 import { TimeBlocks } from './time-blocks.ts';
 
 const rate = simulate({ length: 5000 });
