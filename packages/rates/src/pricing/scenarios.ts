@@ -1,5 +1,5 @@
 import { type Failure, failure, isFailure, Z95 } from '@driftline/core';
-import { type Figure, UsageError } from '@driftline/schema';
+import { type Figure, type Unit, UsageError } from '@driftline/schema';
 import type { Estimate } from '../record/estimate.ts';
 import type { Ar1Reading } from '../features/ar1.ts';
 import { regressionOf } from '../features/move-line.ts';
@@ -15,6 +15,7 @@ import { modelsSection } from '../sections/models/section.ts';
 import { volSection } from '../sections/vol/section.ts';
 import type { RateSettings } from '../settings.ts';
 import type { pricingNotes } from '../record/pricing-basis.ts';
+import { lowerBoundOf } from './lower-bound.ts';
 import { slowLevelOf } from './slow-level.ts';
 
 const LEAST_MOVES = 20;
@@ -26,6 +27,8 @@ export type Scenario = ShortRate & { rate: number };
 export interface Scenarios {
   basis: NonNullable<Estimate['yields']>['basis'];
   central: Scenario;
+  /** The least rate at which a bond is discounted. A model is priced as it is, with none. */
+  lowerBound: number;
   /** The central vol under other drifts or from another start, and the central drift under other vols. */
   otherDrifts: Scenario[];
   otherVols: Scenario[];
@@ -39,7 +42,7 @@ export interface Scenarios {
 export type NotPriced = Failure<'not-priced'>;
 type Curve = ShortRate['vol'];
 
-function dynamicsOf({ priceOn, drift }: RateSettings): NonNullable<RateSettings['priceOn']> {
+export function dynamicsOf({ priceOn, drift }: RateSettings): NonNullable<RateSettings['priceOn']> {
   return priceOn ?? (drift ? 'curves' : 'stationary');
 }
 
@@ -137,6 +140,7 @@ export const scenariosOf = feature(inputs, (context): Scenarios | NotPriced => {
       riskPrice: settings.riskPrice,
     },
     central,
+    lowerBound: isModel(name) ? -Infinity : lowerBoundOf(level.min, settings.unit as Unit),
     // The latest move may have been a step of the level after all.
     otherDrifts: [
       ...lines(slowest),

@@ -13,6 +13,8 @@ export interface YieldOptions {
   maturities: readonly number[];
   /** The market price of risk λ, per root year. Default 0. */
   riskPrice?: number;
+  /** Below this level the bond is discounted at it, as in Black's shadow-rate model. Default: none. */
+  lowerBound?: number;
   /** Levels in the grid. Cost grows as its square. Default 720. */
   resolution?: number;
 }
@@ -23,7 +25,7 @@ export interface YieldOptions {
  */
 export function zeroYields(
   dynamics: ShortRate,
-  { rate, unit, maturities, riskPrice = 0, resolution = 720 }: YieldOptions,
+  { rate, unit, maturities, riskPrice = 0, lowerBound = -Infinity, resolution = 720 }: YieldOptions,
 ): (number | null)[] {
   for (const maturity of maturities) checkPositive('a maturity', maturity);
   if (maturities.length === 0) return [];
@@ -41,7 +43,12 @@ export function zeroYields(
   const [coarse, fine] = [1, 2].map((refinement) => {
     const levels = rateGrid(priced, { rate, years, reach, size: (refinement * resolution) / 2 });
     // Today's rate is discounted exactly, outside the equation.
-    const equation = new ForwardEquation(priced, levels, rate, (level) => (level - rate) * decimal);
+    const equation = new ForwardEquation(
+      priced,
+      levels,
+      rate,
+      (level) => (Math.max(level, lowerBound) - rate) * decimal,
+    );
     return stops.map((stop, index) => {
       const span = stop - (stops[index - 1] ?? 0);
       equation.advance(

@@ -50,7 +50,13 @@ function meanSquaredSlope(quantile: Quantile): number {
  */
 export function forecastPaths(
   horizons: ChangeQuantiles[],
-  { start, steps, seed, moveSize }: Record<'start' | 'steps' | 'seed' | 'moveSize', number>,
+  {
+    start,
+    steps,
+    seed,
+    moveSize,
+    lowerBound,
+  }: Record<'start' | 'steps' | 'seed' | 'moveSize' | 'lowerBound', number>,
 ): (path: Float64Array) => void {
   const quantiles = quantilesByStep(horizons, steps);
   const walkShares = quantiles.map((quantile, index) => {
@@ -65,7 +71,8 @@ export function forecastPaths(
     path[0] = start;
     for (let index = 0, walk = 0; index < steps; index++) {
       walk += normal();
-      path[index + 1] = start + quantiles[index](ofWalk[index] * walk + ofTrend[index] * trend);
+      const change = quantiles[index](ofWalk[index] * walk + ofTrend[index] * trend);
+      path[index + 1] = Math.max(start + change, lowerBound);
     }
   };
 }

@@ -89,6 +89,11 @@ describe('scenarios from dynamics', () => {
     );
   });
 
+  it('refuse the curves of a rate that is mostly spikes', () => {
+    const spiky = estimateRates(rates.map((rate, day) => rate + Number(day % 21 === 0)));
+    expect(() => scenarioPaths({ ...estimate, ...spiky }, { model: 'curves', steps: 1 })).toThrow(/spikes/);
+  });
+
   it.each([
     ['vasicek', { beta: -0.01 }],
     ['cir', { beta: -0.5, alpha: 1 }],

@@ -1,7 +1,9 @@
 import { UsageError } from '@driftline/schema';
 import { type ModelName, models } from '../models/catalogue.ts';
+import { lowerBoundOf } from '../pricing/lower-bound.ts';
 import { interpolate } from '../pricing/short-rate.ts';
 import type { Estimate } from '../record/estimate.ts';
+import { MOST_SPIKES } from '../sections/drift/fast-part.ts';
 import { changeQuantilesOf } from './change-quantiles.ts';
 import { forecastPaths } from './forecast-paths.ts';
 import { createStepper, type Dynamics, type SimulationOptions } from './simulate.ts';
@@ -33,9 +35,10 @@ export function scenarioPaths(estimate: Estimate, options: ScenarioOptions): Dra
   const { start = estimate.level.last, stepsPerYear = estimate.window.stepsPerYear } = options;
   if (!(Number.isInteger(steps) && steps > 0)) throw new UsageError(`steps is ${steps}`);
   if (model === 'forecast') {
-    const { forecast, vol, window } = estimate;
+    const { forecast, vol, window, level, unit } = estimate;
     const moveSize = ((forecast?.vol ?? vol)?.value ?? 0) / Math.sqrt(window.stepsPerYear);
-    return forecastPaths(changeQuantilesOf(estimate, steps), { start, steps, seed, moveSize });
+    const lowerBound = unit ? lowerBoundOf(Math.min(level.min, start), unit) : -Infinity;
+    return forecastPaths(changeQuantilesOf(estimate, steps), { start, steps, seed, moveSize, lowerBound });
   }
   const dynamics = model === 'curves' ? { model: curvesOf(estimate) } : fitOf(estimate, model, options);
   return modelPaths({ ...options, start, stepsPerYear, ...dynamics });
@@ -53,6 +56,10 @@ function curvesOf(estimate: Estimate): Dynamics {
   const [drift, vol] = curve ? [curve.drift, curve.vol].map((values) => interpolate(curve.rate, values)) : [];
   if (!curve || !drift || !vol)
     throw new UsageError(`there are no curves. ${whyNo(estimate, 'curve', 'Replay with them computed.')}`);
+  if ((estimate.drift.fast?.share.value ?? 0) > MOST_SPIKES)
+    throw new UsageError(
+      'the moves are mostly spikes, which the curves would draw as lasting: use the forecast',
+    );
   const known = curve.rate.filter((_, point) => curve.drift[point] !== null);
   const [lowest, highest] = [Math.min(...known), Math.max(...known)];
   return {

@@ -11,6 +11,8 @@ export type FastPart = NonNullable<Estimate['drift']['fast']>;
 
 /** A fast part that may be less than this share of the squared moves adds under 5% to a vol, and is not reported. */
 const HARMLESS_SHARE = 0.1;
+/** Past this share, one factor with the realised vol would spread the level over 40% too widely. */
+export const MOST_SPIKES = 0.5;
 
 /** What fades much sooner than the level reverts, taken as an AR(1) on top of the level. Null if none shows. */
 export const fastPart = feature({ needs: () => [reversionOf] }, (context): FastPart | null => {

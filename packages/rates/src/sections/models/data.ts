@@ -7,12 +7,9 @@ import { modelData, type ModelData } from '../../models/model-data.ts';
 import { type FitSettings, isTextbook } from '../../models/model-fit.ts';
 import type { Context, Feature, Section } from '../../section.ts';
 import { curveMoves } from '../curve/moves.ts';
-import { fastPart } from '../drift/fast-part.ts';
+import { fastPart, MOST_SPIKES } from '../drift/fast-part.ts';
 import { reversionOf } from '../drift/reversion.ts';
 import { levelSection } from '../level/section.ts';
-
-/** Past this share of the squared moves, a model with the realised vol would spread the level over 40% too widely. */
-const MOST_SPIKES = 0.5;
 
 export function dataInputs(settings: FitSettings): (Feature | Section)[] {
   return [moveNodes, quoteNoise, levelSection, ...(isTextbook(settings) ? [] : [fastPart, curveMoves])];

@@ -7,7 +7,7 @@ export const fields = {
   yields: z
     .strictObject({
       basis,
-      maturity: z.array(z.number()).describe('In years'),
+      maturity: z.array(z.number()).describe('In years; empty if nothing is priced'),
       yield: z.array(z.number()).describe("Zero-coupon, continuously compounded, in the rate's unit"),
       yieldLow: maybeNumbers,
       yieldHigh: maybeNumbers,

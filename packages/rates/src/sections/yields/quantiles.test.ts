@@ -43,6 +43,13 @@ describe("the rate's quantiles", () => {
     expect(floor[0]).toBeGreaterThan(-0.5);
   });
 
+  it('stand where the window is too short to price', () => {
+    const { yields, notes } = estimateRates(path, { ...asked, window: 10 });
+    expect(yields).toMatchObject({ maturity: [], yield: [] });
+    expect(yields.quantiles).toEqual(estimateRates(path, asked).yields.quantiles);
+    expect(notes).toContainEqual(expect.objectContaining({ field: 'yields', code: 'not-priced' }));
+  });
+
   it('are null with a note for a policy rate, and beyond five years', () => {
     const policy = estimateRates(
       Array.from({ length: 1500 }, (_, day) => 2 + Math.floor(day / 45) / 4),

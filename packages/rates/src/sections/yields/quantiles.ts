@@ -1,5 +1,7 @@
 import { isFailure } from '@driftline/core';
+import type { Unit } from '@driftline/schema';
 import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
+import { lowerBoundOf } from '../../pricing/lower-bound.ts';
 import { RateDistribution } from '../../pricing/rate-distribution.ts';
 import type { Scenario, Scenarios } from '../../pricing/scenarios.ts';
 import { yearsOf } from '../../pricing/spans.ts';
@@ -9,27 +11,22 @@ import { LONGEST_YEARS } from '../forecast/policy-cycle.ts';
 import type { yields } from './declaration.ts';
 import { forecastChanges } from './term-forecast.ts';
 
-type Quantiles = Pick<NonNullable<Estimate['yields']>, 'quantilesFrom' | 'quantiles'>;
+export type Quantiles = Pick<NonNullable<Estimate['yields']>, 'quantilesFrom' | 'quantiles'>;
 type Context = ContextOf<typeof yields>;
 
-/** Where the rate may be at each horizon: by the forecast, unless `--price-on` names the dynamics. */
-export function readQuantiles(scenarios: Scenarios, context: Context): Quantiles {
-  const horizons = yearsOf(context.settings.horizons, context);
-  const { quantilesFrom, quantiles } = context.settings.priceOn
-    ? fromModel(scenarios, horizons, context)
-    : fromForecast(context.recent.rate[context.recent.rate.length - 1], horizons, context);
+/** A horizon in years, and in days too if it was given so. */
+function horizonFields(horizon: number, context: Context): { horizon: number; days?: number } {
   const inDays = context.settings.horizons.filter((tenor) => typeof tenor !== 'number');
-  return {
-    quantilesFrom,
-    quantiles: quantiles.map((each) => ({
-      ...each,
-      ...inDays.find((tenor) => yearsOf([tenor], context)[0] === each.horizon),
-    })),
-  };
+  return { horizon, ...inDays.find((tenor) => yearsOf([tenor], context)[0] === horizon) };
 }
 
-function fromForecast(rate: number, horizons: number[], context: Context): Quantiles {
-  const probability = context.settings.quantiles;
+/** Where the rate may be at each horizon, by the forecast. */
+export function forecastQuantiles(context: Context): Quantiles {
+  const { recent, estimate, settings } = context;
+  const horizons = yearsOf(settings.horizons, context);
+  const rate = recent.rate[recent.rate.length - 1];
+  const bound = lowerBoundOf(estimate.level?.min ?? rate, settings.unit as Unit);
+  const probability = settings.quantiles;
   const changes = forecastChanges(context, horizons, probability);
   if (isFailure(changes)) context.note(changes.reason, 'yields.quantiles', changes.message);
   else if (changes.includes(null))
@@ -38,9 +35,9 @@ function fromForecast(rate: number, horizons: number[], context: Context): Quant
   const quantiles = horizons.map((horizon, at) => {
     const moves = isFailure(changes) ? null : changes[at];
     return {
-      horizon,
+      ...horizonFields(horizon, context),
       probability,
-      rate: moves?.map((move) => rate + move) ?? none,
+      rate: moves?.map((move) => Math.max(rate + move, bound)) ?? none,
       rateLow: none,
       rateHigh: none,
     };
@@ -48,7 +45,9 @@ function fromForecast(rate: number, horizons: number[], context: Context): Quant
   return { quantilesFrom: 'forecast', quantiles };
 }
 
-function fromModel(scenarios: Scenarios, horizons: number[], context: Context): Quantiles {
+/** The same by the dynamics that `--price-on` names, taken as true. */
+export function modelQuantiles(scenarios: Scenarios, context: Context): Quantiles {
+  const horizons = yearsOf(context.settings.horizons, context);
   const { central, basis, withFast } = scenarios;
   const probability = context.settings.quantiles;
   const quantiles = horizons.map((horizon) => {
@@ -64,7 +63,7 @@ function fromModel(scenarios: Scenarios, horizons: number[], context: Context): 
     const [rateLow, rateHigh] = bandsOf(scenarios, levels, horizon, (dynamics) =>
       quantilesOf(dynamics, BAND_RESOLUTION),
     );
-    return { horizon, probability, rate: levels, rateLow, rateHigh };
+    return { ...horizonFields(horizon, context), probability, rate: levels, rateLow, rateHigh };
   });
   const message = 'These are the quantiles of a model taken as true. For risk, leave out --price-on.';
   context.note('model-quantiles', 'yields.quantiles', message);

@@ -1,13 +1,17 @@
+import { isFailure } from '@driftline/core';
 import { numeric, option, type Unit } from '@driftline/schema';
 import type { Estimate } from '../../record/estimate.ts';
 import * as z from 'zod';
+import { wrongUnit } from '../../features/unit-check.ts';
 import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
 import { ascending, pricingOptions, spans } from '../../pricing/options.ts';
 import {
   checkPricing,
+  dynamicsOf,
   type NotPriced,
   notPriced,
   priced,
+  type Scenario,
   type Scenarios,
   scenariosOf,
 } from '../../pricing/scenarios.ts';
@@ -15,7 +19,7 @@ import { yearsOf } from '../../pricing/spans.ts';
 import { zeroYields } from '../../pricing/zero-yields.ts';
 import type { ContextOf, Section } from '../../section.ts';
 import { yields as declaration } from './declaration.ts';
-import { readQuantiles } from './quantiles.ts';
+import { forecastQuantiles, modelQuantiles, type Quantiles } from './quantiles.ts';
 import { termForecast } from './term-forecast.ts';
 
 const probabilities = ascending(numeric(z.number().min(1e-4).max(0.9999)));
@@ -52,23 +56,43 @@ export const yieldsSection: Section<typeof declaration, typeof options> = {
     quantiles,
     ...(priceOn ? { quantilesFrom: priceOn } : { events }),
   }),
-  read: (context) => ({ yields: priced(context, 'yields', (scenarios) => readYields(scenarios, context)) }),
+  read: (context) => ({ yields: readYields(context) }),
 };
 
-function readYields(
-  scenarios: Scenarios,
-  context: ContextOf<typeof declaration>,
-): NonNullable<Estimate['yields']> | NotPriced {
-  const { basis, central } = scenarios;
-  const { riskPrice, unit } = context.settings;
+type Yields = NonNullable<Estimate['yields']>;
+type Context = ContextOf<typeof declaration>;
+
+function readYields(context: Context): Yields | null {
+  const { priceOn, riskPrice } = context.settings;
+  if (priceOn) {
+    return priced(context, 'yields', (scenarios) => {
+      const curve = zeroCurve(scenarios, context);
+      return isFailure(curve) ? curve : { ...curve, ...modelQuantiles(scenarios, context) };
+    });
+  }
+  const curve = priced(context, 'yields', (scenarios) => zeroCurve(scenarios, context));
+  if (context.shared(wrongUnit)) return null;
+  // The forecast rests on no prices, so it stands without them.
+  const forecast = forecastQuantiles(context);
+  if (!curve && forecast.quantiles.every(({ rate }) => rate[0] === null)) return null;
+  const basis = { dynamics: dynamicsOf(context.settings), riskPrice };
+  return { ...(curve ?? { basis, maturity: [], yield: [], yieldLow: [], yieldHigh: [] }), ...forecast };
+}
+
+function zeroCurve(scenarios: Scenarios, context: Context): Omit<Yields, keyof Quantiles> | NotPriced {
+  const { basis, central, lowerBound } = scenarios;
+  const { riskPrice } = context.settings;
+  const unit = context.settings.unit as Unit;
   const maturities = yearsOf(context.settings.maturities, context);
-  const solve = { unit: unit as Unit, maturities, riskPrice };
-  const yields = zeroYields(central, { ...solve, rate: central.rate });
+  const yieldsOf = (dynamics: Scenario, resolution?: number): (number | null)[] =>
+    zeroYields(dynamics, { rate: dynamics.rate, unit, maturities, riskPrice, lowerBound, resolution });
+  const yields = yieldsOf(central);
   if (!yields.every((value) => value !== null))
     return notPriced('the solver cannot settle these prices, as happens when --unit is wrong');
-  const [yieldLow, yieldHigh] = bandsOf(scenarios, yields, maturities, (dynamics) =>
-    zeroYields(dynamics, { ...solve, rate: dynamics.rate, resolution: BAND_RESOLUTION }),
-  );
+  const [yieldLow, yieldHigh] = bandsOf(scenarios, yields, maturities, (dynamics) => {
+    const rough = yieldsOf(dynamics, BAND_RESOLUTION);
+    return rough.includes(null) ? yieldsOf(dynamics) : rough;
+  });
   if (!context.estimate.drift?.meanReverting) {
     const message =
       'The window shows no clear mean reversion, so long yields rest on an assumption: read the bands.';
@@ -78,8 +102,8 @@ function readYields(
     basis,
     maturity: maturities,
     yield: yields,
-    yieldLow,
+    // Effects added in quadrature can reach past the bound.
+    yieldLow: yieldLow.map((end) => (end === null ? null : Math.max(end, lowerBound))),
     yieldHigh,
-    ...readQuantiles(scenarios, context),
   };
 }

@@ -30,5 +30,8 @@ export const view: View<typeof fields> = ({ yields }, { rate }) => {
       ...each.rate.map((level) => formatNumber(level, rate)),
     ]),
   };
-  return { charts: [chart], tables: quantiles.some((each) => each.rate[0] !== null) ? [table] : [] };
+  return {
+    charts: maturity.length > 0 ? [chart] : [],
+    tables: quantiles.some((each) => each.rate[0] !== null) ? [table] : [],
+  };
 };
