@@ -64,9 +64,11 @@ export function isTextbook({ moments, gmm }: FitSettings): boolean {
 }
 
 /** The parameters that the solver seeks. */
-function freeParams({ defaults, fromLine }: ShortRateModel, settings: FitSettings): string[] {
-  const ofLine = fromLine && !isTextbook(settings) ? ['alpha', 'beta'] : [];
-  return Object.keys(defaults).filter((name) => !ofLine.includes(name) && settings.fix?.[name] === undefined);
+function freeParams(model: ShortRateModel, settings: FitSettings): string[] {
+  const ofLine = model.fromLine && !isTextbook(settings) ? ['alpha', 'beta'] : [];
+  return Object.keys(model.defaults).filter(
+    (name) => !ofLine.includes(name) && settings.fix?.[name] === undefined,
+  );
 }
 
 /** The solver for a model's θ. With `matching`, θ = 0 is the closed-form estimate and needs no first step. */
