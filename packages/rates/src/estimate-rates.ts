@@ -32,13 +32,16 @@ export function estimateRates(
   const plan = planOf(settings, sections);
   // The window is read once, so it keeps nothing for sections that `only` leaves out.
   plan.summed = [...new Set([...plan.inputs.values()].flat())];
+  const spec = inSteps(windowOf(settings) ?? 'all', stepsPerYear);
   const window = new RateWindow(plan, {
-    spec: inSteps(windowOf(settings) ?? 'all', stepsPerYear),
+    spec,
     step,
     intraday: stepsPerYear > 366,
     blockSize: Infinity,
   });
-  rate.forEach((level, index) => window.append([index * step, level, index]));
+  // Time starts with the window, so that its blocks of time are those of a fresh run on the same rates.
+  const first = spec !== 'all' && 'count' in spec ? Math.max(rate.length - spec.count, 0) : 0;
+  rate.forEach((level, index) => window.append([(index - first) * step, level, index]));
   return readFigures(window, { stepsPerYear });
 }
 

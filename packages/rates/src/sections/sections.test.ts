@@ -173,7 +173,10 @@ describe('what makes `config`', () => {
     { only: 'curve,impliedSmile', unit: 'percent', expiries: '1mo' },
     { only: 'models' },
   ])('changes exactly when the figures do, from %j', (base) => {
-    const figuresOf = (options) => JSON.stringify(windowFigures(rates, options, { volume }));
+    const figuresOf = (options) =>
+      JSON.stringify(windowFigures(rates, options, { volume }), (key, value) =>
+        key === 'decimal' ? undefined : value,
+      );
     const figures = figuresOf(base);
     const disagreeing = Object.entries(changes).filter(([name, value]) => {
       const options = { ...base, [name]: value };

@@ -69,9 +69,10 @@ export const modelsSection: Section<typeof declaration, typeof options> = {
     for (const model of settings.models) checkFixed(models[model], fixedOf(model, settings));
   },
   filters: ({ settings }) => settings.models.map((name) => estimatorOf(name, settings)),
-  shapedBy: ({ models: names, moments, gmm, shift, fix, unit }) => ({
+  // The unit only adds the same fit in decimals.
+  shapedBy: ({ models: names, moments, gmm, shift, fix }) => ({
     models: names,
-    ...(names.length > 0 && { moments, gmm, fix, unit }),
+    ...(names.length > 0 && { moments, gmm, fix }),
     ...(names.some((name) => models[name].positive) && { shift: shift || undefined }),
   }),
   read(context) {
