@@ -1,7 +1,8 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { x, xSync } from 'tinyexec'; // on Windows mvn is mvn.cmd, which Node's own spawn refuses
 import { root, scratchFolder } from '@driftline/testing/command';
@@ -69,11 +70,18 @@ export async function runJava(main: string, args: string[], classes?: string[]):
     .stdout;
 }
 
-/** A topic's committed values, as Java's console consumer reads them until it has waited ten seconds for more. */
-export async function readWithJava(brokers: string, topic: string): Promise<string[]> {
-  const printed = await runJava('org.apache.kafka.tools.consumer.ConsoleConsumer', [
+/**
+ * A topic's committed values, as Java's console consumer reads them. That never learns that a topic has ended, so it
+ * runs until it has given the `expected` number and had five seconds to give more, or has waited a minute in vain.
+ */
+export async function readWithJava(brokers: string, topic: string, expected: number): Promise<string[]> {
+  const args = await javaArguments('org.apache.kafka.tools.consumer.ConsoleConsumer', [
     ...['--bootstrap-server', brokers, '--topic', topic, '--from-beginning'],
-    ...['--isolation-level', 'read_committed', '--timeout-ms', '10000'],
+    ...['--isolation-level', 'read_committed', '--timeout-ms', '60000'],
   ]);
-  return printed.split('\n').filter(Boolean);
+  const consumer = spawn('java', args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  const lines: string[] = [];
+  for await (const line of createInterface(consumer.stdout))
+    if (lines.push(line) === expected) setTimeout(() => consumer.kill('SIGKILL'), 5000);
+  return lines;
 }

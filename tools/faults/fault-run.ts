@@ -34,7 +34,7 @@ export interface FaultReport {
   forecasts: number;
   alerts: number;
   deadLetters: number;
-  /** The records that came on another partition than their symbol's. */
+  /** The records of the routed topic, which carry ticks that came on another partition than their symbol's. */
   routed: number;
   restores: number;
   /** How many times a process found that another had taken its partition. */
@@ -137,14 +137,14 @@ export async function faultRun(
     await deployment.caughtUp();
     await fleet.removeAll('SIGTERM');
 
-    const [actual, letters, expected, ours, routed] = await Promise.all([
-      readWithJava(brokers, deployment.estimatesTopic),
-      readWithJava(brokers, deployment.rejectsTopic),
-      deployment.replay(ndjson(ticks), options),
+    const late = ticks.length - new Set(ticks).size;
+    const expected = await deployment.replay(ndjson(ticks), options);
+    const [actual, letters, ours, routed] = await Promise.all([
+      readWithJava(brokers, deployment.estimatesTopic, expected.length),
+      readWithJava(brokers, deployment.rejectsTopic, late),
       deployment.estimates(),
       readWithKcat(brokers, deployment.routedTopic),
     ]);
-    const late = ticks.length - new Set(ticks).size;
     const miscount = letters.length === late ? undefined : `${letters.length} dead letters, not ${late}`;
     const log = fleet.all.flatMap((process) => process.log);
     const estimates = actual.map((line) => JSON.parse(line) as { forecast: unknown; alerts: unknown[] });
