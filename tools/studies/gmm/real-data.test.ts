@@ -23,14 +23,14 @@ describe.skipIf(!hasData)('on real data', () => {
     }
   });
 
-  // Fed funds are mostly spikes, so few of their windows have a model.
+  // Fed funds are mostly spikes, and then rightly have no model. Their share is of the other windows.
   it.each([
-    ['fred-dtb3.csv', 252, 0.85],
-    ['fred-dgs10.csv', 252, 0.9],
-    ['fred-dff.csv', 365, 0.1],
+    ['fred-dtb3.csv', 252, 0.85, false],
+    ['fred-dgs10.csv', 252, 0.9, false],
+    ['fred-dff.csv', 365, 0.85, true],
   ])(
     'every five years of %s give models with the realised vol, or none',
-    (file, stepsPerYear, leastShare) => {
+    (file, stepsPerYear, leastShare, isSpiky) => {
       const { rates } = fredSeries(file);
       const rms = (values) =>
         Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
@@ -40,6 +40,7 @@ describe.skipIf(!hasData)('on real data', () => {
         const realised =
           rms(window.slice(1).map((rate, day) => rate - window[day])) * Math.sqrt(stepsPerYear);
         const estimate = estimateRates(window, { stepsPerYear, shift: 0.1, models: 'all', only: 'models' });
+        if (isSpiky && estimate.notes.some(({ code }) => code === 'mostly-spikes')) continue;
         for (const [name, fit] of Object.entries(estimate.models)) {
           fits.push(fit);
           if (!fit) continue;
