@@ -27,7 +27,7 @@ function driftCase({ beta, years, variant, simulation, path, options, cautious, 
     quickPaths,
     trial(seed) {
       const rates = path?.(length, seed) ?? simulate({ ...simulation, params: { beta }, length, seed });
-      const { drift } = estimateDaily(rates, options);
+      const { drift } = estimateDaily(rates, { ...options, only: 'drift' });
       const textbook = textbookDrift(rates, 252);
       const results: Record<string, Result> = {
         'β interval covers': [coverage, covers(drift.beta, beta), covers(textbook.beta, beta)],

@@ -17,7 +17,7 @@ function weekOfTicks(name: string, more: Partial<Market>, quickPaths?: number): 
     quickPaths,
     trial(seed) {
       const minutes: number[] = [];
-      const { vol } = estimateTicks(sampling(quoteFeed(market, seed), MINUTE, minutes));
+      const { vol } = estimateTicks(sampling(quoteFeed(market, seed), MINUTE, minutes), { only: 'vol' });
       const textbook = textbookVol(minutes, openYear(market) / MINUTE).value;
       return {
         'median vol ÷ true': [
@@ -47,6 +47,7 @@ function minuteQuotes(
       const minutes: number[] = [];
       const { vol, drift, notes } = estimateTicks(sampling(quoteFeed(market, seed), MINUTE, minutes), {
         halfLife,
+        only: 'drift,vol',
       });
       const noisy = notes.some(({ code, field }) => code === 'quote-noise' && field === 'vol');
       return {
@@ -70,7 +71,7 @@ const closingMarket: Case = {
     const market = { days: 252, spacing: MINUTE, grid: 0.005, overnightVol: 0.6 };
     const [minutes, closes]: number[][] = [[], []];
     const ticks = sampling(sampling(quoteFeed(market, seed), MINUTE, minutes), DAY, closes);
-    const { vol, volWithClosures } = estimateTicks(ticks);
+    const { vol, volWithClosures } = estimateTicks(ticks, { only: 'vol,volWithClosures' });
     const daily = textbookVol(closes, 252).value;
     const textbook = textbookVol(minutes, openYear(market) / MINUTE);
     const total = Math.hypot(1, market.overnightVol);
