@@ -1,4 +1,5 @@
 import type { Tick } from '@driftline/schema';
+import { SHORTEST_DAY } from './survey.ts';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -46,7 +47,7 @@ function usualGap(times: number[]): number | undefined {
 
 function inWords(gap: number): string {
   const days = Math.round(gap / DAY);
-  if (gap >= 20 * HOUR)
+  if (gap >= SHORTEST_DAY)
     return CALENDAR.find(([least, most]) => days >= least && days <= most)?.[2] ?? `every ${days}d`;
   const [size, unit] = UNITS.find(([milliseconds]) => gap >= milliseconds) ?? [1, 'ms'];
   return `every ${Number((gap / size).toPrecision(3))}${unit}`;

@@ -1,4 +1,5 @@
-const HOUR = 3_600_000;
+/** Times that are this far apart are a day apart, for a fixing's hour may vary. */
+export const SHORTEST_DAY = 20 * 3_600_000;
 /** Symbols that are remembered, so that memory is bounded whatever a column holds. */
 export const MOST_SYMBOLS = 100_000;
 
@@ -33,7 +34,7 @@ export class Survey {
     }
     if (gap > 0) this.rises++;
     else this.falls++;
-    if (Math.abs(gap) < 20 * HOUR) this.dated = false;
+    if (Math.abs(gap) < SHORTEST_DAY) this.dated = false;
   }
 
   addSymbol(symbol: string, label?: string): void {

@@ -53,6 +53,8 @@ const PATTERNS = {
   rate: anywhere(
     'rate|yield|yld|ap[ry]|per ?cent|pourcent|prozent|pct|bps?|basis points|[a-z]*\\d+ ?(?:[dwmy]|mo|yr)$',
   ),
+  /** Rates that are quoted in basis points without saying so. */
+  spread: anywhere('spreads?|oas|cds|basis|margin|premium'),
   /** What a rate's title may also mention. */
   quantity: anywhere(
     'volume(?! weighted)|turnover|amount|notional|size|qty|quantity|count|number of|open interest',

@@ -1,6 +1,6 @@
 // What marks a column of numbers as something other than a rate. The rules hold in any language.
 import { named, wordsOf } from './names.ts';
-import { known, medianSize, nearlyAlways, type NumberColumn } from './number-columns.ts';
+import { known, meanGap, medianSize, nearlyAlways, type NumberColumn } from './number-columns.ts';
 import { mostly } from './sample.ts';
 
 /** Rates in percent stay below this, and bond and futures prices above it. */
@@ -12,6 +12,11 @@ const says = (kind: Parameters<typeof named>[0], { name, captions }: NumberColum
 /** Whether its name or unit calls it a rate, which outweighs values that only suggest otherwise. */
 export function isCalledRate(column: NumberColumn): boolean {
   return says('rate', column) || [column.name, ...column.captions].some((text) => text.includes('%'));
+}
+
+/** Whether its name or unit calls it a rate or a spread. */
+export function isCalledRateOrSpread(column: NumberColumn): boolean {
+  return isCalledRate(column) || says('spread', column);
 }
 
 /** Its typical move as a share of its level. Rates stay within a few percent, while counts and turnover jump about. */
@@ -26,13 +31,20 @@ function isErratic({ values, moves }: NumberColumn): boolean {
   return meanSquare(known(moves)) > meanSquare(present.map((value) => value - mean));
 }
 
-/** Whether it scatters about a level, as a day's volume does: its moves are sizeable, and each tends to undo the last. */
-function scatters(column: NumberColumn): boolean {
+/** Whether each move tends to undo the last. */
+function reverts(column: NumberColumn): boolean {
   const moves = known(column.moves);
   const covariance = (lag: number): number =>
     moves.reduce((sum, move, at) => sum + move * (moves[at - lag] ?? 0), 0);
-  return moves.length >= 30 && turbulence(column) > 0.025 && covariance(1) < -0.15 * covariance(0);
+  return moves.length >= 30 && covariance(1) < -0.15 * covariance(0);
 }
+
+/** Whether it scatters widely about a level, as a day's volume does. */
+const scatters = (column: NumberColumn): boolean => turbulence(column) > 0.025 && reverts(column);
+
+/** In basis points, policy rates are round. */
+const isRound = ({ values, level }: NumberColumn): boolean =>
+  level >= 25 && known(values).every((value) => value % 5 === 0);
 
 export function looksLikePercent({ whole, level }: NumberColumn): boolean {
   return !whole && level < HIGHEST_PERCENT;
@@ -64,7 +76,7 @@ export function isCount(column: NumberColumn, times: number[]): boolean {
     (date: Date) => date.getUTCHours(),
   ];
   return (
-    Math.max(shareOfMoves(column, 1), shareOfMoves(column, -1)) > 0.9 ||
+    (Math.max(shareOfMoves(column, 1), shareOfMoves(column, -1)) > 0.9 && !isRound(column)) ||
     (column.meanMove > 0 &&
       parts.some((part) =>
         nearlyAlways(values, times, (value, time) => value === part(new Date(time)), 0),
@@ -78,16 +90,26 @@ export function isCountOrCodeBeside(column: NumberColumn, rate: NumberColumn): b
   if (!isPlainWhole(column) || rate.whole || !rate.judged) return false;
   const values = known(column.values);
   if (values.some((value) => value < 0)) return false;
-  if (turbulence(column) > 0.05 || scatters(column) || (values.length >= 30 && isErratic(column)))
-    return true;
-  // In basis points, policy rates are round.
-  if (values.every((value) => value >= 25 && value % 5 === 0)) return false;
+  // A step of one is large for a narrow spread, and a short stretch of any rate may look erratic.
+  const jumpsAbout =
+    turbulence(column) > 0.15 || (isErratic(column) && (turbulence(column) > 0.05 || values.length >= 30));
+  if (jumpsAbout || scatters(column)) return true;
+  if (isRound(column)) return false;
   if (column.level > 100) return shareOfMoves(column, 0) > 0.85;
-  return new Set(values).size === 1 && (shareOfMoves(rate, 0) < 0.9 || !looksLikePercent(rate));
+  return column.meanMove === 0 && (shareOfMoves(rate, 0) < 0.9 || !looksLikePercent(rate));
+}
+
+/** A policy rate on hold at a whole percent differs from a code only in that a market rate stays near it. */
+export function isPolicyRateBeside(column: NumberColumn, rate: NumberColumn): boolean {
+  return (
+    column.meanMove === 0 &&
+    !rate.whole &&
+    meanGap(column.values, rate.values) < Math.max(1.5, rate.level / 10)
+  );
 }
 
 function isPlainWhole(column: NumberColumn): boolean {
-  return column.whole && column.judged && !isCalledRate(column);
+  return column.whole && column.judged && !isCalledRateOrSpread(column);
 }
 
 /** The share of its moves that are up (1), down (−1) or none (0). */
@@ -98,33 +120,36 @@ function shareOfMoves({ moves }: NumberColumn, sign: number): number {
 /** Turnover and the like: beside a rate in percent, it is in the thousands, or it swings far more for its size. */
 export function isAmountBeside(column: NumberColumn, rate: NumberColumn): boolean {
   const { level, values } = column;
-  if (!column.judged || !looksLikePercent(rate) || !(level >= 1)) return false;
+  // Overnight rates of a few percent scatter as much, as China's do.
+  if (!column.judged || !looksLikePercent(rate) || !(level >= 4)) return false;
   const isWilder = column.meanMove > 4 * rate.meanMove;
   const swings = (): boolean =>
     (turbulence(column) > 0.1 && (level > HIGHEST_PERCENT || isErratic(column))) ||
     (level > 3 * rate.level && scatters(column));
+  // The spread of a distressed borrower also passes 1,000, but wanders in whole basis points.
+  const wanders =
+    column.whole && level < 3000 && turbulence(column) > 0 && turbulence(column) < 0.04 && !reverts(column);
   return (
-    (level >= 1000 || (isWilder && swings())) &&
+    ((level >= 1000 && !wanders) || (isWilder && swings())) &&
     known(values).every((value) => value >= 0) &&
-    !isCalledRate(column)
+    !isCalledRateOrSpread(column)
   );
 }
 
-/** Whether its values have the signs of another column's moves, as a change does in any unit. */
+/** Whether its values are another column's moves. In any unit they have their signs, which tells only if both occur. */
 export function isChangeOf({ values }: NumberColumn, { moves }: NumberColumn): boolean {
   const follows = (value: number, move: number): boolean =>
     value === 0 || Math.sign(value) === Math.sign(move);
   if (!nearlyAlways(values, moves, follows)) return false;
-  // Any positive rate has the signs of an index that always rises, and a rate of zero those of one that stands still.
-  const agreeing = (sign: number): number =>
-    values.filter((value, row) => Math.sign(value) === sign && Math.sign(moves[row]) === sign).length;
-  const [rises, falls] = [agreeing(1), agreeing(-1)];
-  const wrong = values.filter(
-    (value, row) => !Number.isNaN(value + moves[row]) && !follows(value, moves[row]),
+  const changes = values.flatMap((value, row) =>
+    value && !Number.isNaN(moves[row]) ? { value, move: moves[row] } : [],
   );
+  const agreeing = changes.filter(({ value, move }) => follows(value, move));
+  if (agreeing.length < Math.max(2, 0.9 * changes.length)) return false;
+  const rises = agreeing.filter(({ value }) => value > 0).length;
   return (
-    10 * wrong.length <= rises + falls &&
-    [rises, falls, agreeing(0)].filter((count) => count >= 2).length >= 2
+    Math.min(rises, agreeing.length - rises) >= 2 ||
+    [1, 100].some((unit) => agreeing.every(({ value, move }) => Math.abs(value / move / unit - 1) < 0.05))
   );
 }
 
@@ -132,10 +157,13 @@ export function isChangeOf({ values }: NumberColumn, { moves }: NumberColumn): b
 export function isPriceBeside(column: NumberColumn, rate: NumberColumn): boolean {
   const { level, meanMove, moves } = column;
   if (!column.judged || !(level > HIGHEST_PERCENT && level > 3 * rate.level)) return false;
+  // Credit spreads also widen when yields fall.
+  if (column.whole || says('spread', column)) return false;
   const changes = (some: number[]): number[] => some.map((move) => move || NaN);
   if (nearlyAlways(changes(moves), changes(rate.moves), (own, other) => own * other < 0)) return true;
-  const isNearPar = !column.whole && level > 70 && level < 170 && meanMove < 0.007 * level;
-  return isNearPar && looksLikePercent(rate) && !isCalledRate(column);
+  const isNearPar = level > 70 && level < 170 && meanMove < 0.007 * level;
+  const isOnHold = medianSize(moves) === 0 && level !== 100;
+  return isNearPar && !isOnHold && looksLikePercent(rate) && !isCalledRate(column);
 }
 
 /** Vendors also call rates "USGG10YR Index" and "PX_LAST", so such a name counts only near 100, or if it only rises. */

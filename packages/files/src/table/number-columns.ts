@@ -2,6 +2,7 @@
 import { type Cell, type Row, textOf } from '../cells/cell.ts';
 import { anyNumber, type DecimalMark, isMissing, isNumber, readNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
+import { SHORTEST_DAY } from '../survey.ts';
 import { mostly, sampleColumn, spread } from './sample.ts';
 import { symbolCell } from './symbol-columns.ts';
 import type { TimeColumn } from './time-column.ts';
@@ -50,8 +51,12 @@ export interface TableSample {
   separator?: string;
 }
 
-/** The columns of numbers, and the time of each row of their sample. */
-export function numberColumns(table: TableSample): { columns: NumberColumn[]; times: number[] } {
+/** The columns of numbers, the time of each row of their sample, and whether those are less than a day apart. */
+export function numberColumns(table: TableSample): {
+  columns: NumberColumn[];
+  times: number[];
+  intraday: boolean;
+} {
   const { names, captions, body, taken, continues } = table;
   const numeric = names.flatMap((name, column) => {
     if (taken.includes(column)) return [];
@@ -95,7 +100,9 @@ export function numberColumns(table: TableSample): { columns: NumberColumn[]; ti
       outOfRange: mostly(cells, (cell) => Math.abs(numberIn(cell)) >= TOO_LARGE || isTime(textOf(cell))),
     };
   });
-  return { columns, times: sample.map(({ time }) => time) };
+  const times = sample.map(({ time }) => time);
+  const gaps = times.slice(1).map((time, row) => time - times[row] || NaN);
+  return { columns, times, intraday: medianSize(gaps) < SHORTEST_DAY };
 }
 
 /** Runs of rows, each of one symbol and in time order. The symbols with most rows come first. */

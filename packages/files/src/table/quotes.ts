@@ -14,11 +14,14 @@ export interface Quote {
 }
 
 /** The quotes among the columns, by their names or else by their values, and the columns that are rates of their own. */
-export function findQuotes(columns: NumberColumn[]): { quotes: Quote[]; others: NumberColumn[] } {
+export function findQuotes(
+  columns: NumberColumn[],
+  intraday: boolean,
+): { quotes: Quote[]; others: NumberColumn[] } {
   const found: Quote[] = [];
   let others = columns;
-  for (const find of [namedQuotes, bars, unnamedSides]) {
-    found.push(...find(others));
+  for (const find of [namedQuotes, translatedSides, bars, closeSides]) {
+    found.push(...find(others, intraday));
     const used = new Set(found.flatMap(({ fields }) => fields));
     others = others.filter((column) => !used.has(column));
   }
@@ -64,14 +67,18 @@ function namedQuotes(columns: NumberColumn[]): Quote[] {
 const atLeast = (a: NumberColumn, b: NumberColumn): boolean =>
   nearlyAlways(a.values, b.values, (x, y) => x >= y, 0.02);
 
+/** Names with different numbers are tenors. */
+function areTenors(...pair: [NumberColumn, NumberColumn]): boolean {
+  const [first, second] = pair.map(({ name }) => (isUnnamed(name) ? '' : name.replace(/\D/g, '')));
+  return first !== second;
+}
+
 /** Bars in any language: a high and a low next to each other, with an open and a close that lie between them. */
 function bars(columns: NumberColumn[]): Quote[] {
   const found: Quote[] = [];
   for (let at = 0; at + 1 < columns.length; at++) {
     const pair = columns.slice(at, at + 2);
-    const [first, second] = pair.map(({ name }) => (isUnnamed(name) ? '' : name.replace(/\D/g, '')));
-    // Names with different numbers are tenors.
-    if (first !== second) continue;
+    if (areTenors(pair[0], pair[1])) continue;
     const [high, low] = atLeast(pair[0], pair[1]) ? pair : pair.toReversed();
     const inside = columns
       .slice(Math.max(0, at - 3), at + 5)
@@ -101,6 +108,12 @@ function closeAmong(inside: NumberColumn[], high: NumberColumn, low: NumberColum
   const isCorridor = meanGap(high.moves, low.moves) < close.meanMove / 10;
   if (jump < 0.5 && !isCorridor) return close;
 
+  // The gaps between the rates of a curve drift. A close falls anywhere in its bar, unless the bar is a fixed band.
+  const driftsFrom = (edge: NumberColumn): boolean => {
+    const change = meanGap(edge.moves, close.moves) / meanGap(edge.values, close.values);
+    return change > 1e-6 && change < 0.4;
+  };
+  if ([high, low].some(driftsFrom)) return undefined;
   const movesAlike = ({ meanMove }: NumberColumn): boolean =>
     meanMove < 2 * close.meanMove && 2 * meanMove > close.meanMove;
   // A random walk ends in the middle of its range on average, and that range is about twice its move.
@@ -119,12 +132,44 @@ function closeAmong(inside: NumberColumn[], high: NumberColumn, low: NumberColum
   return high.column < low.column ? (after ?? before) : after && before;
 }
 
-/** Without a header, just two columns that keep close together and never cross are a bid and an ask. */
-function unnamedSides(columns: NumberColumn[]): Quote[] {
-  if (columns.length !== 2 || !columns.every(({ name }) => isUnnamed(name))) return [];
+/** Daily bids and asks look like two related rates, so they are told by their words. */
+const SIDES = [
+  'geld geldkurs bied achat compra acquisto denaro köp kjøp køb osto kupno kupna alış покупка 买入 買気配 매수',
+  'brief briefkurs laat vente venta venda vendita lettera sälj salg myynti sprzedaż sprzedaży satış продажа 卖出 売気配 매도',
+].map((words) => new Set(words.split(' ')));
+
+/** A bid and an ask in another language, with names that are otherwise the same. */
+function translatedSides(columns: NumberColumn[]): Quote[] {
+  const [bids, asks] = SIDES.map((side) => {
+    const bySubject = new Map<string, NumberColumn>();
+    for (const column of columns) {
+      const words = column.name.split(/[ _:()-]+/).filter(Boolean);
+      const others = words.filter((word) => !side.has(word.toLowerCase()));
+      if (others.length < words.length) bySubject.set(others.join(' '), column);
+    }
+    return bySubject;
+  });
+  return [...bids].flatMap(([subject, main]) => {
+    const ask = asks.get(subject);
+    return ask ? { name: subject || 'mid', main, ask, fields: [main, ask] } : [];
+  });
+}
+
+/** Just two columns that keep close together and never cross are a bid and an ask, if they are intraday or have no names. */
+function closeSides(columns: NumberColumn[], intraday: boolean): Quote[] {
+  if (columns.length !== 2) return [];
   const [main, ask] = columns;
-  const isNarrow = meanGap(main.values, ask.values) < Math.max(main.level / 100, main.meanMove);
-  return isNarrow && (atLeast(main, ask) || atLeast(ask, main))
+  const gap = meanGap(main.values, ask.values);
+  // Two overnight fixings keep as close, but each moves by itself.
+  const isQuote = columns.every(({ name }) => isUnnamed(name))
+    ? gap < Math.max(main.level / 100, main.meanMove) &&
+      (intraday || meanGap(main.moves, ask.moves) < main.meanMove / 2)
+    : intraday &&
+      main.values.length >= 30 &&
+      gap < Math.max(main.level / 200, 0.01) &&
+      nearlyAlways(main.values, ask.values, (bid, offer) => bid !== offer) &&
+      !areTenors(main, ask);
+  return isQuote && (atLeast(main, ask) || atLeast(ask, main))
     ? [{ name: 'mid', main, ask, fields: columns }]
     : [];
 }
@@ -140,9 +185,10 @@ function isDeeperLevel({ main, ask }: Quote, inner: Quote | undefined): boolean 
 /** Beside a quote: its sizes, its spread or range, and prices that shadow it, such as an average. */
 function describes(column: NumberColumn, { name, main }: Quote): boolean {
   if (!column.judged || isCalledRate(column)) return false;
-  if (column.whole && !main.whole) return true;
   // A table that names what it quotes may well hold other rates.
   const isOnlySubject = name === 'mid' || name === main.name;
+  const isOfQuote = isOnlySubject || column.name.includes(name) || /bid|ask|offer/i.test(column.name);
+  if (column.whole && !main.whole) return isOfQuote;
   return (
     isOnlySubject &&
     (column.level < main.level / 20 || meanGap(column.values, main.values) < 2 * main.meanMove)

@@ -6,7 +6,7 @@ import type { ReadSettings } from '../options.ts';
 import { type DateColumns, findDateColumns, holdsTimes } from './date-columns.ts';
 import { named, requireColumn } from './names.ts';
 import { sampleColumn } from './sample.ts';
-import { findSpans, type Span } from './side-by-side.ts';
+import { findSpans, settlesAfter, type Span } from './side-by-side.ts';
 import { findSymbolColumns, refuseMergedSymbols, refuseSharedDates, symbolCell } from './symbol-columns.ts';
 import { findTimeColumn, type TimeColumn } from './time-column.ts';
 import { findStamp, revises, type Stamp } from './vintages.ts';
@@ -64,10 +64,12 @@ export async function findRowKeys(
     [main, ...others],
     allRows !== undefined && symbolColumns.length === 0,
   );
-  if (spans.length > 0 && symbolColumns.length > 0) {
-    const [first, second] = spans.map(({ dateColumns }) => dateColumns[0]);
+  const [first, second] = spans.map(({ dateColumns }) => dateColumns[0]);
+  const dating = (column: number): TimeColumn | undefined =>
+    [chosen, ...stamps].find(({ columns }) => columns[0] === column);
+  if (spans.length > 0 && (symbolColumns.length > 0 || settlesAfter(dating(second), dating(first), body))) {
     throw new UsageError(
-      `columns ${first + 1} and ${second + 1} (${quote(names[second])}) each date their own rates; choose with --date-column, --symbol-column and --column`,
+      `columns ${first + 1} and ${second + 1} (${quote(names[second])}) each date their own rates; choose with --date-column${symbolColumns.length > 0 ? ', --symbol-column' : ''} and --column`,
     );
   }
   if (symbolColumns.length === 0 && settings.symbolColumn === undefined) refuseSharedDates(body, time);

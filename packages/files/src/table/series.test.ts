@@ -141,6 +141,35 @@ const TABLES = {
     { 'US bid': fixed(m.rate), 'US ask': fixed(m.rate), JP: fixed(m.walk(0.1, 0.003)) },
     ['US', 'JP'],
   ],
+  'bars that are a fixed band': (m) => [
+    Object.fromEntries(
+      Object.entries({ Alku: 0, Ylin: 0.01, Alin: -0.01, Loppu: 0 }).map(([name, gap]) => [
+        name,
+        fixed(m.rate.map((x) => x + gap)),
+      ]),
+    ),
+    ['Loppu'],
+  ],
+  'sides in other languages': (m) => [
+    {
+      'Taxa Compra Manhã': fixed(m.rate),
+      'Taxa Venda Manhã': fixed(m.rate.map((x) => x + 0.12)),
+      Geld: fixed(m.open),
+      Brief: fixed(m.open.map((x) => x + 0.02)),
+    },
+    ['Taxa Manhã', 'mid'],
+  ],
+  'but not a spread beside a named quote': (m) => [
+    { 'US bid': fixed(m.rate), 'US ask': fixed(m.rate), HY: fixed(m.walk(400, 12), 0) },
+    ['US', 'HY'],
+  ],
+  'a policy rate and its hikes': () => [
+    {
+      Korko: fixed(each((i) => 1 + Math.floor(i / 15) / 4)),
+      Muutos: each((i) => (i > 0 && i % 15 === 0 ? 25 : 0)),
+    },
+    ['Korko'],
+  ],
   'a quote and its spread': (m) => [
     { bid: fixed(m.rate), ask: fixed(m.rate.map((x) => x + 0.004)), Ero: each(() => 0.004) },
     ['mid'],
@@ -168,6 +197,45 @@ const ALL_RATES = {
     Pitkä: fixed(m.walk(250, 5), 0),
     Kiinteä: each(() => 433),
   }),
+  'a policy rate on hold at a whole percent': (m) => ({ Talletus: each(() => 4), Yö: fixed(m.rate) }),
+  'a policy rate that rises at every step': (m) => ({
+    Fed: each((i) => 25 + 25 * i),
+    SNB: fixed(m.walk(90, 8), 0),
+  }),
+  'a policy rate that leaves zero as the market rises': () => ({
+    Perus: each((i) => Math.max(0, i - 54) / 2),
+    Euribor: fixed(each((i) => (i < 55 ? -0.33 + (i % 4 === 0 ? 0.01 : 0) : 0.45 * (i - 54)))),
+  }),
+  'a policy rate near 100%': (m) => ({ US: fixed(m.rate), AR: each((i) => (i < 30 ? '97.00' : '97.50')) }),
+  'spreads that are narrow, near 100 or over 1,000': (m) => ({
+    Korko: fixed(m.rate),
+    'TED spread': fixed(m.volume(14), 0),
+    'IG OAS': fixed(m.walk(95, 0.8), 1),
+    Riesgo: fixed(
+      m.rate.map((x) => 500 * x),
+      0,
+    ),
+  }),
+  'a spread that widens when yields fall': (m) => ({
+    Korko: fixed(m.rate),
+    HY: fixed(
+      m.rate.map((x) => 700 - 80 * x),
+      0,
+    ),
+  }),
+  "countries that lie in the order of a bar's prices": (m) =>
+    Object.fromEntries(
+      Object.entries({ AT: 0.02, BE: 0.04, DE: 0, FR: 0.016 }).map(([name, gap]) => {
+        const own = m.walk(gap, 0.001);
+        return [
+          name,
+          fixed(
+            m.rate.map((x, i) => x + own[i]),
+            4,
+          ),
+        ];
+      }),
+    ),
   'a slope around zero': (m) => ({ Korko: fixed(m.rate), Jyrkkyys: fixed(m.walk(0, 0.05)) }),
   'tenors that move together': (m) =>
     Object.fromEntries(
@@ -180,6 +248,10 @@ const ALL_RATES = {
     Yö: fixed(m.open),
   }),
   'high inflation': (m) => ({ US: fixed(m.rate), TR: fixed(m.walk(45, 0.8)), AR: fixed(m.walk(110, 4)) }),
+  'a scattering overnight rate beside one near zero': (m) => ({
+    TONA: fixed(m.walk(0.05, 0.002)),
+    SHIBOR: fixed(m.volume(1.8)),
+  }),
   'an erratic rate near zero': (m) => ({ Korko: fixed(m.rate), Yö: fixed(m.volume(0.08)) }),
 };
 
@@ -211,6 +283,33 @@ describe('columns are judged by their values', () => {
       csv({ a: fixed(m.rate), b: fixed(m.rate.map((x) => x + gap)), c: each(() => 0) }).replace(/.*\n/, '');
     expect(await symbolsOf(body(0.002))).toEqual(['mid']);
     expect(await symbolsOf(body(0.4))).toEqual(['column 2', 'column 3']);
+  });
+
+  test('but not two fixings that each move by themselves', async () => {
+    const text = csv({ a: fixed(m.walk(5.3, 0.002)), b: each(() => '5.33') }).replace(/.*\n/, '');
+    expect(await symbolsOf(text)).toEqual(['column 2', 'column 3']);
+  });
+
+  test('intraday, a close pair is a bid and an ask under any names but tenors', async () => {
+    const pair = (first, second, gap = 0.004) =>
+      csv({ [first]: fixed(m.rate), [second]: fixed(m.rate.map((x) => x + gap)) });
+    let minute = 0;
+    const intraday = (text) =>
+      text.replace(/^[\d-]{10}/gm, () => new Date(1.7e12 + 60_000 * minute++).toJSON());
+    expect(await symbolsOf(intraday(pair('Vétel', 'Eladás')))).toEqual(['mid']);
+    expect(await symbolsOf(pair('Vétel', 'Eladás'))).toEqual(['Vétel', 'Eladás']);
+    expect(await symbolsOf(intraday(pair('5Y', '7Y')))).toEqual(['5Y', '7Y']);
+    expect(await symbolsOf(intraday(pair('Bund', 'DSL', 0.2)))).toEqual(['Bund', 'DSL']);
+  });
+
+  test('a value date is not taken for the date of a second table', async () => {
+    const text = csv({ Repo: fixed(m.rate), Valuta: each((i) => day(i + 2)), Depo: fixed(m.open) });
+    await expect(readSample(text)).rejects.toThrow('choose with --date-column');
+  });
+
+  test('a policy rate or a spread near 100 is not refused as a price', async () => {
+    expect(await symbolsOf(csv({ AR: each((i) => (i < 30 ? '91.00' : '97.00')) }))).toEqual(['AR']);
+    expect(await symbolsOf(csv({ CDS: fixed(m.walk(90, 0.1)) }))).toEqual(['CDS']);
   });
 
   test('a ticker names a series better than its number, and the line says which columns were used', async () => {

@@ -3,12 +3,13 @@ import { textOf } from '../cells/cell.ts';
 import { named, wordsOf } from './names.ts';
 import {
   isAmountBeside,
-  isCalledRate,
+  isCalledRateOrSpread,
   isChangeOf,
   isCount,
   isCountOrCodeBeside,
   isNamedOtherwise,
   isNamedPrice,
+  isPolicyRateBeside,
   isPriceBeside,
   looksLikeFutures,
   looksLikePercent,
@@ -44,16 +45,20 @@ const nameOf = ({ name, column }: { name: string; column: number }): string => n
 
 /** The rate series of a table, judged by each column's name, its values and its neighbours. */
 export function findSeries(table: TableSample, futures = false): FoundSeries {
-  const { columns, times } = numberColumns(table);
+  const { columns, times, intraday } = numberColumns(table);
   let left = columns.filter((column) => !column.outOfRange && !isNamedOtherwise(column));
   left = preferring(left, (column) => !isCount(column, times));
-  left = withoutAny(left, isCountOrCodeBeside);
+  left = preferring(
+    left,
+    (_, at) =>
+      !standsIn(isCountOrCodeBeside, left, at) || (!intraday && standsIn(isPolicyRateBeside, left, at)),
+  );
   if (!left.some(looksLikeYield)) refuseThirtySeconds(table);
   left = withoutAny(left, isChangeOf);
   left = withoutAny(left, isAmountBeside);
   left = futures ? preferring(left, ({ level }) => level > 50) : withoutPrices(left);
 
-  const { quotes, others } = findQuotes(left);
+  const { quotes, others } = findQuotes(left, intraday);
   let found = [...quotes, ...others.map((main): Quote => ({ name: main.name, main, fields: [] }))];
   found.sort((a, b) => a.main.column - b.main.column);
   found = preferring(found, ({ name }) => !/^(?:open|high|low)$/.test(wordsOf(name)));
@@ -97,18 +102,17 @@ function preferring<Item>(items: Item[], test: (item: Item, at: number) => boole
   return passing.length > 0 ? passing : items;
 }
 
-/** The columns that stand in the relation to none of their neighbours. */
-function withoutAny(
-  columns: NumberColumn[],
-  relation: (column: NumberColumn, neighbour: NumberColumn) => boolean,
-): NumberColumn[] {
-  return preferring(
-    columns,
-    (column, at) =>
-      !columns
-        .slice(Math.max(0, at - REACH), at + REACH)
-        .some((other) => other !== column && relation(column, other)),
-  );
+type Relation = (column: NumberColumn, neighbour: NumberColumn) => boolean;
+
+/** Whether the column at this index stands in the relation to any of its neighbours. */
+function standsIn(relation: Relation, columns: NumberColumn[], at: number): boolean {
+  return columns
+    .slice(Math.max(0, at - REACH), at + REACH)
+    .some((other) => other !== columns[at] && relation(columns[at], other));
+}
+
+function withoutAny(columns: NumberColumn[], relation: Relation): NumberColumn[] {
+  return preferring(columns, (_, at) => !standsIn(relation, columns, at));
 }
 
 function withoutPrices(columns: NumberColumn[]): NumberColumn[] {
@@ -117,14 +121,15 @@ function withoutPrices(columns: NumberColumn[]): NumberColumn[] {
   return preferring(withoutAny(left, isPriceBeside), (column) => !isNamedPrice(column));
 }
 
-/** Nothing but futures stays near 100 and moves by hundredths: a spread of 95 bp moves by whole points. */
+/** Nothing but futures stays near 100 and moves by hundredths: a spread of 95 bp, or a policy rate of 95%, moves by whole points. */
 function refuseFutures(columns: NumberColumn[]): void {
   const isFutures = (column: NumberColumn): boolean =>
     column.judged &&
     looksLikeFutures(column) &&
     column.meanMove > 0 &&
     medianSize(column.moves) < 0.1 &&
-    !isCalledRate(column);
+    !column.moves.some((move) => Math.abs(move) >= 2) &&
+    !isCalledRateOrSpread(column);
   if (columns.length === 0 || !columns.every(isFutures)) return;
   throw new UsageError(
     `${quote(nameOf(columns[0]))} is near ${Math.round(columns[0].level)}, like a price; give --futures if the rate is 100 minus it, or name it with --column if it is a rate`,

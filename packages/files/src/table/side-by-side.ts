@@ -3,6 +3,7 @@ import { type Row, textOf } from '../cells/cell.ts';
 import { isNumber } from '../cells/numbers.ts';
 import { named } from './names.ts';
 import { mostly, sampleColumn, spread } from './sample.ts';
+import type { TimeColumn } from './time-column.ts';
 
 /** One of the tables: the columns of its time, and the range of all its columns. */
 export interface Span {
@@ -45,4 +46,18 @@ export function findSpans(names: string[], body: Row[], dates: number[][], conti
     names.length,
   ];
   return leading.map((dateColumns, at) => ({ dateColumns, from: edges[at], to: edges[at + 1] }));
+}
+
+/** Whether a date is a few days after another in every row, as a value date is. It may then belong to the same table. */
+export function settlesAfter(
+  later: TimeColumn | undefined,
+  earlier: TimeColumn | undefined,
+  body: Row[],
+): boolean {
+  if (!later || !earlier) return false;
+  const [readLater, readEarlier] = [later.reader(), earlier.reader()];
+  return spread(body, 60).every((row) => {
+    const days = (readLater(later.cellOf(row)) - readEarlier(earlier.cellOf(row))) / 86_400_000;
+    return days >= 1 && days <= 7;
+  });
 }
