@@ -37,6 +37,8 @@ describe('JSON documents', () => {
       { status: { codes: [{ code: 0 }] }, payload: { result: { rows: rows(4.5) } } },
       { series: [{ id: 'X', observations: rows(4.5) }] },
       [{ page: 1 }, rows(4.5)],
+      { latest: rows(4.5).slice(-1), data: rows(4.5) },
+      rows(4.5).map((row) => ({ ...row, footnotes: [1, 2, 3, 4].map((mark) => ({ mark })) })),
     ].map((document) => [document]),
   )('records are found at any depth: %#', async (document) => {
     expect((await readSample(JSON.stringify(document))).ticks.map(({ rate }) => rate)).toEqual([

@@ -1,4 +1,5 @@
 import { PassThrough } from 'node:stream';
+import { isDeepStrictEqual } from 'node:util';
 import { parseChunked } from '@discoveryjs/json-ext';
 import { quote, UsageError } from '@driftline/schema';
 import { fileLimits } from '../limits.ts';
@@ -13,7 +14,11 @@ export interface RecordBatch extends RecordArray {
   size: number;
 }
 
-/** The records of a JSON document in batches, as it is parsed. Those that have been passed on are not kept. */
+/**
+ * The records of a JSON document in batches, as it is parsed. Those that have been passed on are not kept.
+ * The parser documents `currentRootValue`, but not when it adds to it, nor that records may be taken out. So its version
+ * is pinned, and a property test holds it to both. Parsers that emit each record take 2.5 to 7 times as long.
+ */
 export function streamRecords(texts: AsyncIterable<string>): AsyncIterable<RecordBatch> {
   const batches = new PassThrough({ objectMode: true, highWaterMark: 1 });
   parse(texts, (batch) => new Promise((resolve) => batches.write(batch, () => resolve()))).then(
@@ -89,11 +94,19 @@ function remainder(document: unknown, path: string[]): RecordArray {
   return { path, records };
 }
 
+/** Whether records only repeat one end of a longer array, as a response's "latest" does. */
+function isExcerpt(records: unknown[], all: unknown[]): boolean {
+  const ends = [all.slice(0, records.length), all.slice(-records.length)];
+  return records.length < all.length && ends.some((end) => isDeepStrictEqual(end, records));
+}
+
 /** The longest array of a whole document. Several with the same fields are one table, with a column that tells them apart. */
 function allRecords(document: unknown): RecordArray {
   const arrays = recordArrays(document).sort((a, b) => b.records.length - a.records.length);
   if (arrays.length === 0) return { path: [], records: isTickRecord(document) ? [document] : [] };
-  const alike = arraysLike(arrays[0].records, recordArrays(document));
+  const alike = arraysLike(arrays[0].records, recordArrays(document)).filter(
+    ({ records }) => !isExcerpt(records, arrays[0].records),
+  );
   if (alike.length < 2) return arrays[0];
 
   // Each is named by a text beside it, or by a key above it.

@@ -1,4 +1,6 @@
-import { type Row, toCell } from '../cells/cell.ts';
+import { type Row, textOf, toCell } from '../cells/cell.ts';
+import { mayCountTime } from '../cells/counted-times.ts';
+import { isTime } from '../cells/times.ts';
 import type { ReadSettings } from '../options.ts';
 
 type JsonObject = Record<string, unknown>;
@@ -44,6 +46,12 @@ export interface RecordArray {
 
 const DEEPEST = 8;
 
+/** Unlike a footnote. A record that has only a year is dated too. */
+function isDated(record: unknown): boolean {
+  const cells = Object.values(record as JsonObject).map((value) => toCell(unwrap(value)));
+  return cells.some((cell) => isTime(textOf(cell)) || mayCountTime(cell));
+}
+
 /** The arrays of records in a document, outermost first. The document itself is one if it is an array. */
 export function recordArrays(value: unknown, path: string[] = []): RecordArray[] {
   if (!isObject(value) || path.length > DEEPEST) return [];
@@ -51,12 +59,12 @@ export function recordArrays(value: unknown, path: string[] = []): RecordArray[]
     Object.entries(value).flatMap(([key, inner]) => recordArrays(inner, [...path, key]));
   if (!Array.isArray(value)) return within();
   if (path.length > 0 && !isObject(value[0])) return [];
-  // A list of series, or a response in two parts, has more records inside one item than it has items.
+  // A list of series, or a response in two parts, has more dated records inside one item than it has items.
   const wraps = value
     .slice(0, 2)
     .some((item, index) =>
       recordArrays(item, [...path, String(index)]).some(
-        ({ records }) => records.length > value.length && !Array.isArray(records[0]),
+        ({ records }) => records.length > value.length && !Array.isArray(records[0]) && isDated(records[0]),
       ),
     );
   return wraps ? within() : [{ path, records: value }];
