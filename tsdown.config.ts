@@ -39,6 +39,8 @@ export default defineConfig([
     entry: { driftline: 'apps/ingest/src/main.ts' },
     dts: false,
     outputOptions: { comments: false },
+    // Scanning the indentation takes 15 ms at every start. Names stay, for stack traces.
+    minify: { compress: false, mangle: false },
     // Their Node entries are CommonJS, from which nothing unused can be dropped.
     alias: {
       rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),
