@@ -15,7 +15,4 @@ export const fileLimits = {
   unpackedBytes: 256 * 2 ** 20,
   /** Cells of a workbook, with the empty ones above and to the left of each sheet's last. */
   workbookCells: 20_000_000,
-  /** Rows and kinds in a table of events: all that the `events` option takes. */
-  events: 100_000,
-  eventKinds: 32,
 } as const;

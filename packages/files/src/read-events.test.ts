@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventLimits } from '@driftline/rates';
-import { UsageError } from '@driftline/schema';
+import { eventLimits, UsageError } from '@driftline/schema';
 import { scratchFolder } from '@driftline/testing/command';
 import { dataFile, hasData } from '@driftline/testing/data';
 import { describe, expect, test } from 'vitest';

@@ -1,11 +1,10 @@
-import { quote, tickLimits, UsageError } from '@driftline/schema';
+import { eventLimits, quote, tickLimits, UsageError } from '@driftline/schema';
 import { isBlank, nameOf, type Row, textOf } from './cells/cell.ts';
 import { datePart } from './cells/times.ts';
 import type { Input } from './formats/bytes.ts';
 import { rejoin } from './formats/look-ahead.ts';
 import { openTable } from './formats/open-table.ts';
 import { blaming, sizeOf } from './input.ts';
-import { fileLimits } from './limits.ts';
 import { NeedsOption } from './needs-option.ts';
 import { type EventColumns, findEventColumns } from './table/event-columns.ts';
 import { named } from './table/names.ts';
@@ -54,8 +53,8 @@ async function readLines(input: Input): Promise<{ columns: EventColumns; lines: 
       if (isBlank(row)) continue;
       if (!columns) columns = findEventColumns(row);
       else if (!isRemark(row) && !columns.isHeader(row)) lines.push({ row, line: firstLine + index });
-      if (lines.length > fileLimits.events)
-        throw new UsageError(`line ${firstLine + index}: over the limit of ${fileLimits.events} events`);
+      if (lines.length > eventLimits.events)
+        throw new UsageError(`line ${firstLine + index}: over the limit of ${eventLimits.events} events`);
     }
     if (!columns && firstLine + rows.length > LONGEST_TITLE) break;
   }
@@ -102,9 +101,9 @@ async function eventsOf(lines: Line[], columns: EventColumns): Promise<TableEven
       if (name.length > tickLimits.symbolLength)
         refuse(`${quote(name)} is over the limit of ${tickLimits.symbolLength} characters`);
     }
-    if (kinds.add(kind).size > fileLimits.eventKinds)
+    if (kinds.add(kind).size > eventLimits.kinds)
       refuse(
-        `${quote(kind)} is over the limit of ${fileLimits.eventKinds} kinds; give like events one kind, such as cpi`,
+        `${quote(kind)} is over the limit of ${eventLimits.kinds} kinds; give like events one kind, such as cpi`,
       );
     return symbol ? { time, kind, symbol } : { time, kind };
   });

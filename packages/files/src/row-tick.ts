@@ -1,4 +1,4 @@
-import { formatTick, type Tick, type TickBatch } from '@driftline/schema';
+import { formatTick, midAfter, type Tick, type TickBatch } from '@driftline/schema';
 import type { Selection } from './selection.ts';
 
 /** A tick as its row gives it, with what can be settled only once the ticks are in time order. */
@@ -17,46 +17,55 @@ export interface Roll {
   time: number;
 }
 
+/** What a symbol's earlier ticks leave for its next. */
+interface Latest {
+  symbol: string;
+  quote: NonNullable<Tick['quote']>;
+  contract?: string;
+}
+
 /** Turns a file's row ticks, in time order, into plain ones: a blank side is the last one quoted, and a new contract is a roll. */
 export class TickFinisher {
-  private readonly quotes = new Map<string, { bid: number; ask: number }>();
-  private readonly contracts = new Map<string, string>();
+  private readonly bySymbol = new Map<string, Latest>();
 
   constructor(
     private readonly selection: Selection,
     private readonly onRoll: (roll: Roll) => void,
   ) {}
 
-  /** Changes the ticks in place: a quote file has millions. */
-  finish({ ticks, rejects }: TickBatch): TickBatch {
-    const finished = ticks.filter((tick: RowTick) => {
+  /** Changes the batch in place, and allocates nothing for a good tick: a quote file has millions. */
+  finish(batch: TickBatch): TickBatch {
+    const ticks: RowTick[] = batch.ticks;
+    let latest: Latest | undefined;
+    let kept = 0;
+    for (const tick of ticks) {
       const { symbol, origin, contract, ask } = tick;
-      if (contract) this.follow(tick, contract);
-      if (ask === undefined) return true;
-      tick.rate = this.midOf(tick, ask);
-      tick.ask = undefined;
-      if (!Number.isNaN(tick.rate)) return true;
-      const message = `only one side of ${symbol} has been quoted so far`;
-      rejects.push({ reason: 'missing', message, origin, input: formatTick(tick) });
-      return false;
-    });
-    return { ticks: finished, rejects };
+      if (latest?.symbol !== symbol) latest = this.latestOf(symbol);
+      if (contract && contract !== latest.contract) this.changeContract(latest, tick);
+      if (ask !== undefined) {
+        tick.rate = this.selection.rateOf(midAfter(latest.quote, tick.rate, ask));
+        tick.ask = undefined;
+      }
+      if (Number.isNaN(tick.rate)) {
+        const message = `only one side of ${symbol} has been quoted so far`;
+        batch.rejects.push({ reason: 'missing', message, origin, input: formatTick(tick) });
+      } else ticks[kept++] = tick;
+    }
+    ticks.length = kept;
+    return batch;
   }
 
-  private follow({ symbol, time }: Tick, contract: string): void {
-    const previous = this.contracts.get(symbol);
-    if (previous === contract) return;
-    this.contracts.set(symbol, contract);
-    if (previous === undefined) return;
-    this.quotes.delete(symbol);
-    this.onRoll({ symbol, time });
+  private latestOf(symbol: string): Latest {
+    let latest = this.bySymbol.get(symbol);
+    if (!latest) this.bySymbol.set(symbol, (latest = { symbol, quote: {} }));
+    return latest;
   }
 
-  private midOf({ symbol, rate: bid }: Tick, ask: number): number {
-    let quote = this.quotes.get(symbol);
-    if (!quote) this.quotes.set(symbol, (quote = { bid, ask }));
-    if (!Number.isNaN(bid)) quote.bid = bid;
-    if (!Number.isNaN(ask)) quote.ask = ask;
-    return this.selection.rateOf((quote.bid + quote.ask) / 2);
+  private changeContract(latest: Latest, { symbol, time, contract }: RowTick): void {
+    if (latest.contract !== undefined) {
+      latest.quote = {};
+      this.onRoll({ symbol, time });
+    }
+    latest.contract = contract;
   }
 }

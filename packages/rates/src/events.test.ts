@@ -1,7 +1,7 @@
 import { DAY, HOUR } from '@driftline/core';
 import { parseOptions } from '@driftline/schema';
 import { expect, it } from 'vitest';
-import { EventCalendar, eventsOption } from './events.ts';
+import { addRoll, EventCalendar, eventsOption } from './events.ts';
 
 const parse = (events) => parseOptions({ events: eventsOption }, { events }).events;
 const events = parse([
@@ -39,4 +39,16 @@ it.each([
   [Array.from({ length: 33 }, (_, kind) => ({ time: 0, kind: `k${kind}` })), 'at most 32 kinds'],
 ])('refuses what is no list of events (%#)', (given, message) => {
   expect(() => parse(given)).toThrow(message);
+});
+
+it('finds a roll that is added after the calendar was made', () => {
+  const day = (date) => Date.UTC(2024, 2, date);
+  const events = [{ time: day(25), kind: 'fomc' }];
+  const calendar = new EventCalendar(events, { symbol: 'SR3', intraday: false });
+  addRoll(events, { symbol: 'SR3', time: day(20) });
+  expect([19, 20, 25].map((date) => calendar.between(day(date - 1), day(date)))).toEqual([
+    [],
+    ['roll'],
+    ['fomc'],
+  ]);
 });

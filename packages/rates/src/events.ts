@@ -1,9 +1,6 @@
 import { DAY } from '@driftline/core';
-import { option, parseIsoTime, quote, tickLimits } from '@driftline/schema';
+import { eventLimits, option, parseIsoTime, quote, tickLimits } from '@driftline/schema';
 import * as z from 'zod';
-
-/** Stated limits on events, far above real use. */
-export const eventLimits = { events: 100_000, kinds: 32 } as const;
 
 /** The kind of event across which no move counts: the series goes over to another contract. */
 export const ROLL = 'roll';
@@ -41,13 +38,18 @@ export const eventsOption = option(
   },
 );
 
+/** Adds a roll to the parsed `events` of a running pipeline. It counts if the symbol's ticks have not yet reached it. */
+export function addRoll(events: Parsed[], { symbol, time }: { symbol: string; time: number }): void {
+  events.splice(events.findLastIndex((event) => event.time <= time) + 1, 0, { time, kind: ROLL, symbol });
+}
+
 /** One symbol's events, by step. */
 export class EventCalendar {
   readonly #events: readonly Parsed[];
   readonly #symbol?: string;
   readonly #intraday: boolean;
 
-  /** `events` are in order of time. They are shared, not copied. */
+  /** `events` are in order of time. They are shared, not copied, so that it sees what `addRoll` adds. */
   constructor(events: readonly Parsed[] = [], { symbol, intraday }: { symbol?: string; intraday: boolean }) {
     this.#events = events;
     this.#symbol = symbol?.toLowerCase();

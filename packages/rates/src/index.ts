@@ -11,7 +11,7 @@ export { pinballLoss, quantileLoss, tailLoss } from './backtest/pinball-loss.ts'
 export type { ByForecaster, Outcome, Score } from './backtest/scorecard.ts';
 export { trafficLight, type Zone } from './backtest/traffic-light.ts';
 export { estimateRates, type SeriesOptions } from './estimate-rates.ts';
-export { EventCalendar, eventLimits, type MarketEvent, ROLL } from './events.ts';
+export { addRoll, EventCalendar, type MarketEvent, ROLL } from './events.ts';
 export { Ar1, type Ar1Fit, type Ar1Reading, type Ar1Snapshot } from './features/ar1.ts';
 export { UnitCheck } from './features/unit-check.ts';
 export { fitModel } from './fit-model.ts';

@@ -23,7 +23,9 @@ export {
 } from './option.ts';
 export {
   addTickRecord,
+  eventLimits,
   formatTick,
+  midAfter,
   type Origin,
   parseTick,
   type Reject,

@@ -5,6 +5,9 @@ import { epochProblem, formatTime, parseIsoTime } from './time.ts';
 /** Stated limits on one tick, far above real use. */
 export const tickLimits = { symbolLength: 256, covariates: 32, magnitude: 1e12, perRecord: 25_000 } as const;
 
+/** Stated limits on a list or a table of events, far above real use. */
+export const eventLimits = { events: 100_000, kinds: 32 } as const;
+
 const quantity = z.number().min(-tickLimits.magnitude).max(tickLimits.magnitude);
 const name = z.string().min(1).max(tickLimits.symbolLength);
 
@@ -152,6 +155,13 @@ export function addTickRecord(batch: TickBatch, text: string, origin?: Origin): 
     if ('reason' in result) batch.rejects.push({ ...result, input: text });
     else batch.ticks.push(result);
   }
+}
+
+/** The mid after a quote, whose blank (NaN) side is unchanged from `latest`. Updates that; NaN until it has both sides. */
+export function midAfter(latest: NonNullable<Tick['quote']>, bid = NaN, ask = NaN): number {
+  if (!Number.isNaN(bid)) latest.bid = bid;
+  if (!Number.isNaN(ask)) latest.ask = ask;
+  return ((latest.bid ?? NaN) + (latest.ask ?? NaN)) / 2;
 }
 
 /** A tick as a feed sends it. */

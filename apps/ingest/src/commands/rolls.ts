@@ -1,7 +1,7 @@
 import type { Roll } from '@driftline/files';
 import type { PipelineConfig } from '@driftline/pipeline';
 import { formatMoment } from '@driftline/present';
-import { ROLL } from '@driftline/rates';
+import { addRoll, ROLL } from '@driftline/rates';
 import { formatTime, quote, type Tick } from '@driftline/schema';
 
 /** Under `--futures`: adds the rolls that files show to the events, and speaks up for series that have none. */
@@ -15,10 +15,8 @@ export class Rolls {
     this.#config = config;
   }
 
-  /** A symbol's calendar shares its list of events and looks them up by time, so it finds one that is added ahead of it. */
-  add({ symbol, time }: Roll): void {
-    const { events } = this.#config.forSymbol(symbol).settings;
-    events?.splice(events.findLastIndex((event) => event.time <= time) + 1, 0, { time, kind: ROLL, symbol });
+  add(roll: Roll): void {
+    addRoll(this.#config.forSymbol(roll.symbol).settings.events ?? [], roll);
   }
 
   watch(ticks: Tick[]): void {

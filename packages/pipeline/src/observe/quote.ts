@@ -1,4 +1,4 @@
-import type { Tick } from '@driftline/schema';
+import { midAfter, type Tick } from '@driftline/schema';
 import { type ObservationBatch, reject } from './observation.ts';
 
 /** The latest of each side of a symbol's quote. */
@@ -7,9 +7,8 @@ export type Quote = NonNullable<Tick['quote']>;
 /** A quoted tick at its mid, with a blank side unchanged from `latest`, which it updates. */
 export function atMid(tick: Tick, latest: Quote, batch: ObservationBatch): Tick | undefined {
   const { symbol, time, covariates, origin, quote } = tick;
-  const { bid, ask } = Object.assign(latest, quote);
-  if (bid !== undefined && ask !== undefined)
-    return { symbol, time, rate: (bid + ask) / 2, covariates, origin };
-  reject(batch, tick, 'missing', `no rate, and no ${bid === undefined ? 'bid' : 'ask'} so far`);
+  const rate = midAfter(latest, quote?.bid, quote?.ask);
+  if (!Number.isNaN(rate)) return { symbol, time, rate, covariates, origin };
+  reject(batch, tick, 'missing', `no rate, and no ${latest.bid === undefined ? 'bid' : 'ask'} so far`);
   return undefined;
 }

@@ -3,6 +3,7 @@ export {
   addTickRecord,
   type Figure,
   figureSchema,
+  eventLimits,
   formatTick,
   option,
   type OptionsIn,
