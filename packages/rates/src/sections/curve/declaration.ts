@@ -5,7 +5,7 @@ import { view } from './view.ts';
 export const fields = {
   current: z
     .strictObject({ vol: maybeFigure, drift: maybeFigure })
-    .describe('The curves at the latest level'),
+    .describe('The curves at the latest level, to ten digits'),
   curve: z
     .strictObject({
       bandwidth: z.number().describe('The bandwidth of the vol curve'),
