@@ -1,5 +1,5 @@
 import type { Connection } from '../wire/connection.ts';
-import { type Fetched, readPartition } from '../wire/fetch.ts';
+import { type Fetched, type PartitionReading, readPartition } from '../wire/fetch.ts';
 import type { LogRecord } from '../wire/record-batches.ts';
 import { routedItems, Stream } from './merge.ts';
 import type { Cursor, RoutedCursors } from './position.ts';
@@ -12,7 +12,7 @@ export class Inbox {
 
   constructor(
     private readonly connection: Connection,
-    readonly place: { topic: string; partition: number },
+    readonly place: Pick<PartitionReading, 'topic' | 'partition' | 'onCorrupt'>,
     /** How far the routed topic has been surveyed. */
     public end: number,
   ) {}

@@ -67,7 +67,7 @@ export class PartitionWork {
     this.ticks = { topic: position.topic, partition, onCorrupt: (loss) => reportLoss(assignment, loss) };
     this.log = new ScannedLog(connection, this.ticks, scannedOf(position));
     const unread = firstUntaken(routedCursorsOf(position));
-    this.inbox = new Inbox(connection, { topic: topics.routed.topic, partition }, unread);
+    this.inbox = new Inbox(connection, { ...this.ticks, topic: topics.routed.topic }, unread);
     this.claims = new SymbolClaims(
       connection,
       { topic: topics.symbols.topic, partition, maxSymbols },
