@@ -2,7 +2,7 @@
  * A symbol's state is some hundred times a tick's size, and changes with every step. So it is stored only at
  * checkpoints, and a commit in between logs the ticks that it took, for a restore to take again. The rows are:
  *
- *   [SYMBOL,TIME,RATE,PARTITION,OFFSET,COVARIATES?]   a tick, and its origin in the ticks topic
+ *   [SYMBOL,TIME,RATE,[PARTITION,OFFSET],DETAILS?]    a tick, and its origin in the ticks topic
  *   SYMBOL                                            an estimate was published
  */
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
@@ -10,8 +10,9 @@ import type { Estimate } from '@driftline/rates/record';
 import type { Origin, Tick } from '@driftline/schema';
 import { packRows, unpackRows } from './json-rows.ts';
 import type { Processor, StatePart } from './processor.ts';
+import { rowOf, tickOf, type TickRow } from './tick-rows.ts';
 
-type TickRow = [string, number, number, number, number, Tick['covariates']?];
+type Row = TickRow<[partition: number, offset: number]>;
 
 /** What a restore may have to redo, for each symbol of the last checkpoint. At one tick a second both are 3 minutes. */
 const REDONE = { ticks: 180, estimates: 3 };
@@ -71,11 +72,9 @@ export class Journal {
     return saving;
   }
 
-  private rowOf({ symbol, time, rate, covariates, origin }: Tick): TickRow {
-    const { source, position } = origin as Origin;
-    const row: TickRow = [symbol, time, rate, Number(source.slice(this.ticksTopic.length + 1)), position];
-    if (covariates) row.push(covariates);
-    return row;
+  private rowOf(tick: Tick): Row {
+    const { source, position } = tick.origin as Origin;
+    return rowOf(tick, [Number(source.slice(this.ticksTopic.length + 1)), position]);
   }
 }
 
@@ -86,17 +85,11 @@ export async function redo(pages: string[], processor: Processor, ticksTopic: st
   const count = (symbol: string, by: number): unknown => surplus.set(symbol, (surplus.get(symbol) ?? 0) + by);
   for (const page of pages) {
     const ticks: Tick[] = [];
-    for (const row of unpackRows<TickRow | string>(page, 'the stored journal')) {
+    for (const row of unpackRows<Row | string>(page, 'the stored journal')) {
       if (typeof row === 'string') count(row, 1);
       else {
-        const [symbol, time, rate, partition, position, covariates] = row;
-        ticks.push({
-          symbol,
-          time,
-          rate,
-          covariates,
-          origin: { source: `${ticksTopic}/${partition}`, position },
-        });
+        const [symbol, , , [partition, position]] = row;
+        ticks.push(tickOf(row, { source: `${ticksTopic}/${partition}`, position }));
         count(symbol, 0);
       }
     }
