@@ -118,6 +118,49 @@ describe.skipIf(!broker)('ticks on several partitions', () => {
     );
   });
 
+  test('records without a key wait for the other partitions, though their symbol has kept to one so far', async () => {
+    const deployment = await withTopic(2);
+    const options = ['--only', 'vol', '--every', 'step'];
+    const next = market({ symbols: ['M'], spacing: 20_000 });
+    const [keyed, keyless] = [next(60), next(60)];
+    const service = deployment.start(['ingest', ...options]);
+    // In two parts, since the ticks after a new symbol's first may wait in any case.
+    for (const part of [keyed.slice(0, 30), keyed.slice(30)]) {
+      await sendTo(deployment, 0, part);
+      await deployment.caughtUp();
+    }
+    const spread = keyless.map((value, index) => ({ value, partition: index % 2 }));
+    await produce(brokers, deployment.ticksTopic, spread);
+    await deployment.caughtUp();
+    expect(await service.stop()).toBe(0);
+    await expectReplayOf(deployment, [...keyed, ...keyless], options);
+  });
+
+  test('quotes with one side keep their mids through routing, and through the journal after a kill', async () => {
+    const deployment = await withTopic(2);
+    const options = ['--only', 'vol', '--every', 'step', '--keep-prints'];
+    const quotes = market({ symbols: ['Q'], spacing: 20_000 })(120).map((tick, index) => {
+      const { rate, ...rest } = JSON.parse(tick);
+      const [bid, ask] = [{ bid: rate - 0.01 }, { ask: rate + 0.01 }];
+      return JSON.stringify({ ...rest, ...(index === 0 ? { ...bid, ...ask } : index % 2 ? bid : ask) });
+    });
+    const service = deployment.start(['ingest', ...options, '--session-timeout', '2s']);
+    for (const [partition, from, to] of [
+      [0, 0, 90],
+      [1, 90, 93],
+      [1, 93, 96],
+    ]) {
+      await sendTo(deployment, partition, quotes.slice(from, to));
+      await deployment.caughtUp();
+    }
+    await service.stop('SIGKILL');
+    const stored = await readWithKcat(brokers, deployment.stateTopic);
+    expect(stored.some(({ key }) => key.includes('journal'))).toBe(true);
+    await sendTo(deployment, 1, quotes.slice(96));
+    await ingest(deployment, options);
+    await expectReplayOf(deployment, quotes, options);
+  });
+
   test('a merge that a kill cuts short goes on where it was', async () => {
     const deployment = await withTopic(2);
     const ticks = daily(1)(3000);

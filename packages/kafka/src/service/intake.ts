@@ -25,8 +25,9 @@ interface Sources {
 
 /**
  * The ticks of a partition's symbols, in rounds, wherever they came. While each symbol keeps to one partition, a round
- * is whatever has arrived. At the start, for a new symbol, and while symbols change partition, a round is *complete*:
- * it notes where every partition ends, and waits until all have routed that far, so that no earlier tick can follow.
+ * is whatever has arrived. At the start, for a new symbol, for records without a key, and while symbols change
+ * partition, a round is *complete*: it notes where every partition ends, and waits until all have routed that far, so
+ * that no earlier tick can follow.
  */
 export class Intake {
   /** Whether the ticks topic has no other partition, so that no one waits for our router. */
@@ -64,9 +65,15 @@ export class Intake {
     return performance.now() < this.scatteredUntil;
   }
 
+  /** Whether a tick that is earlier than those which have arrived may be on another partition. */
+  private get isInDoubt(): boolean {
+    const { log, claims } = this.sources;
+    return claims.owned !== this.vouchedFor || this.isScattered || log.keylessUntil > this.position.offset;
+  }
+
   /** Takes what has arrived: straight from our own partition if nothing is routed to us, or else by merges. */
   async *round(): AsyncGenerator<Slice> {
-    const { log, inbox, claims, wakeup } = this.sources;
+    const { log, inbox, wakeup } = this.sources;
     const { partition, signal } = this.assignment;
     const { merging } = this.position;
     if (merging) {
@@ -74,7 +81,7 @@ export class Intake {
       yield* this.merge(merging, () => true);
     }
 
-    const ends = claims.owned !== this.vouchedFor || this.isScattered ? await this.complete() : undefined;
+    const ends = this.isInDoubt ? await this.complete() : undefined;
     if (signal.aborted) return;
     if (!this.hasRouted && !this.isScattered && this.routes.size === 0) {
       yield* this.direct(ends?.[partition] ?? log.end);
@@ -164,12 +171,12 @@ export class Intake {
     return [own, ...routed].some(({ head }) => head && isDue(head));
   }
 
-  /** Notes the partition that each symbol came on, and says whether any changed. */
+  /** Notes the partition that each symbol came on, and says whether any changed, or came without a key. */
   private followRoutes(items: Item[]): boolean {
     const { partition } = this.assignment;
     let changed = false;
-    for (const { tick, source } of items) {
-      if (!tick || source === (this.routes.get(tick.symbol) ?? partition)) continue;
+    for (const { tick, source, keyed } of items) {
+      if (!tick || (keyed && source === (this.routes.get(tick.symbol) ?? partition))) continue;
       changed = true;
       if (source === partition) this.routes.delete(tick.symbol);
       else this.routes.set(tick.symbol, source);

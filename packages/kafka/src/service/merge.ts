@@ -60,8 +60,7 @@ export async function* ownItems(
     const items: Item[] = [];
     const place = `${start.topic}/${source}`;
     for (const record of records) {
-      const { offset, timestamp } = record;
-      const keyed = Boolean(record.key?.length);
+      const { offset, timestamp, isKeyed: keyed } = record;
       const { ticks, rejects } = parseRecord(record, { source: place, position: offset });
       const first = offset === start.offset ? start.ticksTaken : 0;
       if (rejects.length > 0 && first === 0)

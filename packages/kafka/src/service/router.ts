@@ -31,11 +31,11 @@ export async function route(
   const source = `${start.topic}/${partition}`;
   const doubtful = withOtherSymbols(records, (symbol) => claims.isOwn(symbol));
   const arrivals = doubtful.flatMap((record): Arrival[] => {
-    const { offset, timestamp, key } = record;
+    const { offset, timestamp, isKeyed: keyed } = record;
     const { ticks } = parseRecord(record, { source, position: offset });
     return ticks
       .slice(offset === start.offset ? start.ticksTaken : 0)
-      .map((tick) => ({ tick, offset, timestamp, keyed: Boolean(key?.length) }));
+      .map((tick) => ({ tick, offset, timestamp, keyed }));
   });
   await claims.settle([...new Set(arrivals.map(({ tick }) => tick.symbol))]);
 

@@ -9,6 +9,8 @@ const KEPT_BYTES = 2 ** 22;
  * own fetches; in a backlog the router runs ahead, and the intake fetches again.
  */
 export class ScannedLog {
+  /** The offset after the latest record without a key. */
+  keylessUntil = 0;
   private readonly kept: { from: number; fetched: Fetched; bytes: number }[] = [];
   private bytes = 0;
 
@@ -30,6 +32,8 @@ export class ScannedLog {
       this.kept.push({ from: this.end, fetched, bytes });
       this.bytes += bytes;
     }
+    const keyless = fetched.records.findLast((record) => !record.isKeyed);
+    if (keyless) this.keylessUntil = keyless.offset + 1;
     this.end = fetched.next;
   }
 

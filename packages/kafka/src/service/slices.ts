@@ -36,7 +36,7 @@ export function* slicesOf(
   let slice: Omit<Slice, 'position'> = { ticks: [], rejects: [], letters: [], records: [] };
   let keyless: Set<number> | undefined;
   const detourOf = (origin?: Origin): string | undefined => {
-    keyless ??= new Set(records.filter(({ key }) => !key?.length).map(({ offset }) => offset));
+    keyless ??= new Set(records.filter(({ isKeyed }) => !isKeyed).map(({ offset }) => offset));
     return origin?.source === source && keyless.has(origin.position) ? NO_KEY : undefined;
   };
   const cut = (offset: number, ticksTaken: number): Slice => {

@@ -39,6 +39,10 @@ export class LogRecord {
     readonly timestamp = 0,
   ) {}
 
+  get isKeyed(): boolean {
+    return this.keyLength > 0;
+  }
+
   get key(): Buffer | null {
     return this.keyLength < 0 ? null : this.bytes.subarray(this.keyStart, this.keyStart + this.keyLength);
   }
