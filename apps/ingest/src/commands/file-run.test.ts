@@ -37,6 +37,11 @@ describe.skipIf(process.platform === 'win32')('output', () => {
     expect([status, names, read('old')]).toEqual([1, ['gaps.csv', 'old'], 'whole']);
   });
 
+  test('is not replaced by the rejects', () => {
+    const { status, stderr } = shell('replay "$SAMPLE" --rejects /dev/stdout > out.json');
+    expect([status, stderr]).toEqual([2, expect.stringContaining('would overwrite the standard output')]);
+  });
+
   test('a report is finished after the reader has left', () => {
     const { status, read } = shell('replay "$SAMPLE" --every 1mo --report out.html 2>&1 | head -c 1', {
       'out.html': 'old',

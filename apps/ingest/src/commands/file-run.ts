@@ -7,7 +7,7 @@ import { type OperatorFunction, pipe, tap } from 'rxjs';
 import * as z from 'zod';
 import { warnOfUnusedEvents } from '../cli/event-files.ts';
 import type { Command, Invocation } from '../command.ts';
-import { checkDestination, FileReplacement } from '../output/destination.ts';
+import { checkReplacement, FileReplacement } from '../output/destination.ts';
 import { outputOptions } from '../output/estimate-writer.ts';
 import { Progress } from '../output/progress.ts';
 import { rejectLines, RejectLog, rejectOptions } from '../output/reject-log.ts';
@@ -47,7 +47,7 @@ export class FileRun {
     this.#paths = paths;
     this.#options = options;
     for (const flag of ['rejects', 'report'] as const)
-      checkDestination(`--${flag}`, options[flag], [...paths, ...eventFiles]);
+      checkReplacement(`--${flag}`, options[flag], [...paths, ...eventFiles]);
     if (options.report ?? options.rejects) outliveReader();
   }
 

@@ -1,14 +1,21 @@
 import { quote, UsageError } from '@driftline/schema';
 import { once } from 'node:events';
-import { accessSync, constants, createWriteStream, realpathSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  createWriteStream,
+  fstatSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 
-function identity(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-}
+const identityOf = (stats?: Stats): string | undefined =>
+  stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+const identity = (path: string): string | undefined => identityOf(statSync(path, { throwIfNoEntry: false }));
 
 /** Refuses, before any work is done, an output file that cannot be written or is one of the inputs. */
 export function checkDestination(flag: string, output: string | undefined, inputs: string[]): void {
@@ -17,10 +24,25 @@ export function checkDestination(flag: string, output: string | undefined, input
   if (existing && inputs.some((input) => identity(input) === existing)) {
     throw new UsageError(`${flag} ${output} would overwrite an input`);
   }
+  requireWritable(flag, output, () =>
+    statSync(output, { throwIfNoEntry: false }) ? output : dirname(output),
+  );
+}
+
+/** `checkDestination` for a file that `replaceFile` will write, which makes the new one beside it. */
+export function checkReplacement(flag: string, output: string | undefined, inputs: string[]): void {
+  checkDestination(flag, output, inputs);
+  const existing = output && identity(output);
+  if (!existing) return;
+  if (existing === identityOf(fstatSync(process.stdout.fd))) {
+    throw new UsageError(`${flag} ${output} would overwrite the standard output; give it a file of its own`);
+  }
+  requireWritable(flag, output, () => dirname(realpathSync(output)));
+}
+
+function requireWritable(flag: string, output: string, place: () => string): void {
   try {
-    accessSync(statSync(output, { throwIfNoEntry: false }) ? output : dirname(output), constants.W_OK);
-    // Its replacement is made beside it.
-    if (existing) accessSync(dirname(realpathSync(output)), constants.W_OK);
+    accessSync(place(), constants.W_OK);
   } catch (error) {
     throw new UsageError(`${flag} ${output}: ${(error as Error).message}`);
   }
