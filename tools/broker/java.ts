@@ -19,8 +19,14 @@ export function hasJava(): boolean {
   }
 }
 
-/** Kafka's jars, which Maven downloads on first use. */
-async function classpath(): Promise<string> {
+let resolving: Promise<string> | undefined;
+
+/** Kafka's jars, which Maven downloads on first use. A cluster's brokers ask together, and share one answer. */
+function classpath(): Promise<string> {
+  return (resolving ??= resolveJars());
+}
+
+async function resolveJars(): Promise<string> {
   const folder = join(root, '.cache');
   const file = join(folder, `kafka-${createHash('sha256').update(readFileSync(pom)).digest('hex')}`);
   if (!existsSync(file) || !readFileSync(file, 'utf8').split(delimiter).every(existsSync)) {
