@@ -6,6 +6,7 @@ export const API = {
   produce: 0,
   fetch: 1,
   listOffsets: 2,
+  metadata: 3,
   heartbeat: 12,
   saslHandshake: 17,
   endTxn: 26,
@@ -39,6 +40,8 @@ export class BrokerProxy {
   onRequest?: Meddler;
   onReply?: Meddler;
   private readonly sockets = new Set<Socket>();
+  /** The clients that are owed no reply. */
+  private readonly idle = new Set<Socket>();
   private readonly server = createServer((client) => void this.serve(client));
 
   private constructor(private readonly brokerPort: number) {}
@@ -56,6 +59,11 @@ export class BrokerProxy {
 
   private get port(): number {
     return (this.server.address() as AddressInfo).port;
+  }
+
+  /** As a broker does after `connections.max.idle.ms`. Gives how many connections it closed. */
+  closeIdle(): number {
+    return [...this.idle].map((socket) => socket.end()).length;
   }
 
   stop(): void {
@@ -81,14 +89,17 @@ export class BrokerProxy {
     await Promise.race([
       relay(client, broker, (request) => {
         apis.push(request.readInt16BE(4));
+        this.idle.delete(client);
         return this.onRequest?.(request, request.readInt16BE(4));
       }),
       relay(broker, client, (reply) => {
         if (reply.includes(theirs)) ours.copy(reply, reply.indexOf(theirs));
         const api = apis.shift() as number;
+        if (apis.length === 0) this.idle.add(client);
         return this.onReply?.(reply, api);
       }),
     ]).catch(() => undefined); // either end may hang up
+    this.idle.delete(client);
     for (const socket of [client, broker]) this.sockets.delete(socket.on('error', () => undefined).end());
   }
 }

@@ -209,6 +209,20 @@ describe.skipIf(!broker)('ingest', () => {
   });
 });
 
+describe.skipIf(!broker)('tail', () => {
+  test('is not disturbed when the broker closes an idle socket during a fetch', async () => {
+    const { proxy, deployment, through } = await proxied();
+    await createTopic(broker.brokers, deployment.estimatesTopic);
+    let [fetches, closed] = [0, 0];
+    proxy.onRequest = (_, api) => void (api === API.fetch && ++fetches === 1 && (closed = proxy.closeIdle()));
+    const reader = deployment.start(['tail', ...through]);
+    await eventually('further fetches', () => fetches > 2);
+    await reader.stop();
+    expect(closed).toBeGreaterThan(0);
+    expect(reader.log.join()).not.toContain('trying again');
+  });
+});
+
 describe.skipIf(!broker)('max.message.bytes', () => {
   async function limited(bytes) {
     const deployment = new Deployment(broker.brokers);

@@ -18,6 +18,8 @@ const preferences = new WeakMap<string[], string[]>();
 
 interface Link {
   broker: Promise<Broker>;
+  /** How many requests are in flight. */
+  requests: number;
   drop(cause: string): void;
 }
 
@@ -56,11 +58,14 @@ export class BrokerPool {
   async ask<Reply>(address: string, send: (broker: Broker) => Promise<Reply>): Promise<Reply> {
     if (this.closed) throw new PassingError('the connection is closed');
     const link = this.links.get(address) ?? this.open(address);
+    link.requests++;
     try {
       return await send(await link.broker);
     } catch (error) {
       if (isUnanswered(error)) link.drop((error as Error).message);
       throw error;
+    } finally {
+      link.requests--;
     }
   }
 
@@ -69,15 +74,16 @@ export class BrokerPool {
     const untried = [...addresses];
     const failures: Error[] = [];
     let timer: NodeJS.Timeout | undefined;
+    let isAnswered = false;
     return new Promise<Reply>((resolve, reject) => {
       const tryNext = (): void => {
         clearTimeout(timer);
         const address = untried.shift();
-        if (address === undefined) return;
+        if (isAnswered || address === undefined) return;
         timer = setTimeout(tryNext, HEDGE);
         const answered = (): void => {
-          untried.length = 0;
-          preferences.set(this.options.brokers, [address, ...this.addresses]);
+          if (!isAnswered) preferences.set(this.options.brokers, [address, ...this.addresses]);
+          isAnswered = true;
         };
         this.ask(address, send).then(
           (reply) => (answered(), resolve(reply)),
@@ -103,7 +109,7 @@ export class BrokerPool {
   }
 
   private open(address: string): Link {
-    const sockets: Socket[] = [];
+    const sockets = new Set<Socket>();
     const isCurrent = (): boolean => this.links.get(address) === link;
     const drop = (cause: string): void => {
       if (isCurrent()) this.links.delete(address);
@@ -116,8 +122,12 @@ export class BrokerPool {
       reauthenticationThreshold: RENEWAL,
       socketFactory: (target) => {
         if (!isCurrent()) throw new Error('the connection is closed');
-        const socket = openSocket(target).once('close', () => drop(`${address} closed the connection`));
-        sockets.push(socket);
+        const socket = openSocket(target).once('close', () => {
+          sockets.delete(socket);
+          // Brokers close idle sockets. That must not fail a request on the other one, and kafkajs opens it again.
+          if (link.requests === 0) drop(`${address} closed the connection`);
+        });
+        sockets.add(socket);
         return socket;
       },
     });
@@ -134,7 +144,7 @@ export class BrokerPool {
         clearTimeout(timer);
       }
     };
-    const link: Link = { broker: logIn(), drop };
+    const link: Link = { broker: logIn(), requests: 0, drop };
     this.links.set(address, link);
     return link;
   }
