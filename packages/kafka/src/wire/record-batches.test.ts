@@ -124,6 +124,9 @@ describe('readBatches', () => {
         ...Array.from({ length: blocks }, (_, index) => block(index === blocks - 1)).flat(),
       ]);
     expect((await decompress(4, frame(2))).equals(Buffer.alloc(2 ** 18, 7))).toBe(true);
+    const most = MAX_BATCH_BYTES / 2 ** 17;
+    expect((await decompress(4, frame(most))).length).toBe(MAX_BATCH_BYTES);
+    expect(await decompress(4, frame(most + 1))).toBeUndefined();
     expect(await decompress(4, frame(100_000))).toBeUndefined();
     // The same blocks, in a frame that states their size: 1 GiB.
     const sized = Buffer.from([
