@@ -5,7 +5,7 @@ delete process.env.FORCE_COLOR;
 
 const CLUSTER_TESTS = '{packages,apps,tools}/**/*.cluster.test.ts';
 
-// Tests on three brokers take minutes, so only `npm run test:cluster` runs them.
+// Tests of a cluster's faults take minutes, so only `npm run test:cluster` runs them.
 export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === 'cluster' ? CLUSTER_TESTS : '{packages,apps,tools}/**/*.test.ts'],

@@ -16,6 +16,8 @@ const BOUNDS = {
 const LEADER_NOT_AVAILABLE = 5;
 /** A request that is still unsettled after this many seconds is trouble. */
 const STALL = 3;
+/** How often the other brokers are asked whether a leader in use still leads, in ms. */
+const RECHECK = 10_000;
 
 /** Who must answer: a partition's leader, a coordinator, the controller, or any broker. */
 export type Target =
@@ -49,6 +51,8 @@ export class Connection {
   private told = false;
   /** The slow brokers that the others are being asked about. */
   private readonly doubted = new Set<string>();
+  /** By topic and leader, when the others are next to be asked about it. */
+  private readonly rechecks = new Map<string, number>();
 
   constructor(
     private readonly options: ConnectionOptions,
@@ -180,7 +184,11 @@ export class Connection {
   private async locate(target: Target): Promise<string | undefined> {
     if (target === 'any') return undefined;
     if (target === 'controller') return (await this.pool.askAny(readMetadata)).controller;
-    if ('topic' in target) return (await this.leader(target.topic, target.partition)).address;
+    if ('topic' in target) {
+      const { address } = await this.leader(target.topic, target.partition);
+      void this.recheckLeader(target.topic, address);
+      return address;
+    }
 
     const [coordinatorType, groupId] = 'group' in target ? [0, target.group] : [1, target.transactionalId];
     const key = `${coordinatorType} ${groupId}`;
@@ -199,15 +207,38 @@ export class Connection {
     this.pool.rotate();
   }
 
+  /** The cluster as a broker other than this one sees it, if any answers. */
+  private async askOthers(address: string, topic?: string): Promise<Metadata | undefined> {
+    const others = this.pool.addresses.filter((other) => other !== address);
+    if (others.length === 0) return undefined;
+    return this.pool.askAny((broker) => readMetadata(broker, topic), others).catch(() => undefined);
+  }
+
   /** A hung broker keeps its sockets open. Once the cluster has moved its work, there is no reply to wait for. */
   private async dropIfFenced(address: string): Promise<void> {
-    const others = this.pool.addresses.filter((other) => other !== address);
-    if (others.length === 0 || this.doubted.has(address)) return;
+    if (this.doubted.has(address)) return;
     this.doubted.add(address);
-    const metadata = await this.pool.askAny(readMetadata, others).catch(() => undefined);
+    const metadata = await this.askOthers(address);
     this.doubted.delete(address);
     if (metadata?.brokers.includes(address) === false)
       this.pool.drop(address, `${address} has left the cluster`);
+  }
+
+  /**
+   * A leader that is cut off from the controller does not hear that it was deposed, and answers every fetch with
+   * nothing new. As in the Java client, metadata is renewed unasked, and only a later epoch counts.
+   */
+  private async recheckLeader(topic: string, address: string): Promise<void> {
+    const key = `${topic} ${address}`;
+    const due = this.rechecks.get(key);
+    if (due !== undefined && performance.now() < due) return;
+    this.rechecks.set(key, performance.now() + RECHECK);
+    if (due === undefined) return;
+    const metadata = await this.askOthers(address, topic);
+    const known = this.leaders.get(topic) ?? [];
+    metadata?.leaders.forEach((leader, partition) => {
+      if (partition in known && leader.epoch > known[partition].epoch) known[partition] = leader;
+    });
   }
 }
 
