@@ -16,6 +16,8 @@ import { topicsOf } from './topics.ts';
 /** Commit at least this often, in ms, and when this much output waits. */
 const INTERVAL = 1000;
 const BYTES = 2 ** 22;
+/** This many records behind, nearly every commit is a checkpoint and no one waits on a tick, so commits are rarer. */
+const BACKLOG = { records: 10_000, interval: 5000 };
 
 class Pending {
   estimates: Estimate[] = [];
@@ -121,7 +123,9 @@ export class Outbox {
   }
 
   get isDue(): boolean {
-    return this.moved && (this.pending.bytes > BYTES || performance.now() - this.sentAt > INTERVAL);
+    const isBehind = this.reached.scanned - this.position.offset > BACKLOG.records;
+    const waited = performance.now() - this.sentAt;
+    return this.moved && (this.pending.bytes > BYTES || waited > (isBehind ? BACKLOG.interval : INTERVAL));
   }
 
   /** Waits for the commit in flight, then starts the next. */
