@@ -132,7 +132,8 @@ export class Window {
     const { sealEvery, lookback = 0, keep = 0, revisable } = this.#options;
     const firmEnd = Math.min(this.provisional, rows.end);
     const first = this.#firstAsOf(firmEnd);
-    const reach = Math.max(first, firmEnd - (revisable ?? 1));
+    // The row before the window is held too, so that rows can be put between the two.
+    const reach = Math.max(first - 1, firmEnd - (revisable ?? 1), 0);
     const boundary = reach - (reach % sealEvery);
     if (this.sliding) {
       rows.start = revisable ? Math.max(rows.start, Math.min(first, boundary)) : first;

@@ -105,7 +105,7 @@ export class RateWindow {
     this.#row = new Float64Array(3 + covariates.length + this.columns.length);
     this.window = new Window(spec, {
       width: this.#row.length,
-      sealEvery: Math.max(blockSize, CHECKPOINT_EVERY),
+      sealEvery: blockSize * Math.max(Math.ceil(CHECKPOINT_EVERY / blockSize), 1),
       revisable: options.revisable,
       lookback: this.#lookback,
       keep: Math.max(...[{}, ...plan.summed].map((input) => keepsOf(input, plan.settings))),
