@@ -88,6 +88,8 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
   /** From the last E-step: `#scores` with its value, and the models' probabilities. */
   #rescored = zeros(SHAPES.length);
   readonly #odds = zeros(SHAPES.length);
+  /** The E-step that `attribute` took, while it stands: the same value usually comes next. */
+  #expected?: { square: number; shares: ByComponent };
 
   /** `halfLife` is in values that are not zero. */
   constructor({ halfLife = 500 }: { halfLife?: number } = {}) {
@@ -115,12 +117,17 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
 
   /** The probability that `value` came from each component, were it the next. It changes nothing. */
   attribute(value: number): ByComponent {
-    return this.#count > 0 ? this.#expect(this.#squareOf(value)) : [1, 0, 0];
+    if (this.#count === 0) return [1, 0, 0];
+    const square = this.#squareOf(value);
+    const shares = this.#expect(square);
+    this.#expected = { square, shares };
+    return [shares[0], shares[1], shares[2]];
   }
 
   /** Null until a value is not zero. */
   read(): ChainReading | null {
     if (this.#count === 0) return null;
+    this.#expected = undefined;
     const odds = this.#weigh(this.#scores);
     const ranked = [...this.#models.keys()].sort((a, b) => odds[b] - odds[a]).map((at) => this.#models[at]);
     const { regimes, transitions, variances } =
@@ -148,6 +155,7 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
   }
 
   restore({ opening, unit, count, stressed, latest, scores, models, bins }: ChainSnapshot): void {
+    this.#expected = undefined;
     this.#opening = [...opening];
     this.#unit = unit;
     this.#count = count;
@@ -165,6 +173,7 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
     this.#unit = sizes.toSorted((a, b) => a - b)[(sizes.length - 1) >> 1] / NORMAL_MEDIAN_SIZE;
     this.#count = 0;
     this.#stressed = false;
+    this.#expected = undefined;
     this.#scores.fill(0);
     this.#bins = new Map([[0, [1, 1]]]); // the one value that `reset` gives each model
     for (const model of this.#models) model.reset();
@@ -173,7 +182,8 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
 
   #step(value: number): void {
     const square = this.#squareOf(value);
-    this.#latest = this.#expect(square);
+    this.#latest = this.#expected?.square === square ? this.#expected.shares : this.#expect(square);
+    this.#expected = undefined;
     [this.#scores, this.#rescored] = [this.#rescored, this.#scores];
     let [stressed, narrowest, widest] = [0, Infinity, 0];
     for (let at = 0; at < SHAPES.length; at++) {
