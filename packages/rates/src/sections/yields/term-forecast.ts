@@ -74,7 +74,7 @@ export function forecastChanges(
   probabilities: number[],
 ): (number[] | null)[] | Failure<'no-quantiles'> {
   const { vol, close } = context.state(termForecast);
-  const stepsPerYear = context.intraday ? daysPerYear(context) : context.stepsPerYear;
+  const stepsPerYear = context.intraday ? daysPerYear(context) : context.stepsPerYearNow;
   const ladder = [0, ...ladderOf(context.step)];
   // The place in the ladder of the first rung at or beyond each horizon.
   const places = horizons.map((years) =>
