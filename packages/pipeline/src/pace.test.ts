@@ -46,3 +46,16 @@ it('annualises the forecast at the latest frequency', () => {
   const { low, high } = runToEnd(ticks, { only: 'forecast' }).estimates[0].forecast.vol;
   expect([low < 1, high > 1, high < 2]).toEqual([true, true, true]);
 });
+
+it('counts the holds of a policy rate that starts with a change at each meeting', () => {
+  const waits = [...Array(22).fill(42), 1000, ...Array(10).fill(42)];
+  let time = Date.UTC(2004, 5);
+  const ticks = [0, ...waits].map((days, index) => ({
+    symbol: 'X',
+    time: (time += days * DAY),
+    rate: 2 + (index % 2) / 4,
+  }));
+  const years = waits.reduce((sum, days) => sum + days) / 365.25;
+  const { vol } = runToEnd(ticks, { only: 'vol', window: 'all' }).estimates[0];
+  expect(vol.value / Math.sqrt(waits.length / 16 / years)).toBeCloseTo(1, 1);
+});

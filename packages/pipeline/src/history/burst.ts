@@ -1,8 +1,9 @@
 import { DAY } from '@driftline/core';
 import type { Reject, Tick } from '@driftline/schema';
-import { slotOf } from '../observe/clock.ts';
+import { SETTLING_TIMES, slotOf } from '../observe/clock.ts';
 import { LONGEST_MISDATED_RUN } from '../observe/leaps.ts';
 import { reject } from '../observe/observation.ts';
+import { dayOfWeek } from '../observe/year.ts';
 import { type History, RATE, TIME } from './history.ts';
 import type { Restatement } from './restate.ts';
 
@@ -10,8 +11,8 @@ import type { Restatement } from './restate.ts';
 const FORGOTTEN = 128;
 /** The sum of squared sizes, each at least 1, of the forgotten corrections that an estimate's filters may lack. */
 const MOST_UNFILTERED = 16;
-/** A holiday weekend: what a run of daily dates may gain or lose by being shifted. */
-const WEEKEND = 4 * DAY;
+/** The most holidays that lie beside or among a run of daily fixings. */
+const HOLIDAYS = 2;
 
 /** The restatements since a symbol's latest observation, as plain JSON. */
 export interface Burst {
@@ -37,8 +38,8 @@ export function extendBurst(
 }
 
 /**
- * Fixings from a clock that ran behind look like corrections, until the feed resumes at `next` after a hole of just
- * their length, which their rates fit better than their own dates. Then this undoes and rejects them, and gives them.
+ * Fixings from a clock that ran behind look like corrections, until the feed resumes at `next`. If they then prove
+ * misdated, this undoes and rejects them, and gives them.
  */
 export function undoMisdated(
   history: History,
@@ -46,8 +47,7 @@ export function undoMisdated(
   next: Tick,
   batch: { rejects: Reject[] },
 ): Tick[] {
-  if (!run || !history.clock.fixings || !fillsHole(history, run, next) || !fitsHoleBetter(history, run, next))
-    return [];
+  if (!run || !history.clock.fixings || !isMisdated(history, run, next)) return [];
   for (const { tick, replaced } of run.toReversed()) {
     const number = history.rowOfSlot(slotOf(tick.time, history.clock));
     history.splice(
@@ -57,20 +57,47 @@ export function undoMisdated(
     );
   }
   for (const { tick } of run)
-    reject(batch, tick, 'late', 'it came in the place of a missing fixing, and is misdated');
+    reject(
+      batch,
+      tick,
+      'late',
+      'it is dated behind the feed, and fits a missing fixing or falls on a closed day',
+    );
   return run.map(({ tick }) => tick);
 }
 
 type Run = NonNullable<Burst['run']>;
 
-function fillsHole({ rows, clock, firstRevisable }: History, run: Run, next: Tick): boolean {
+/**
+ * A wrong clock leaves three signs: fixings on days of the week that the series never has, a hole of the run's length
+ * before `next`, and rates that replace others. Any two convict it, the last two only if its rates fit the hole.
+ */
+function isMisdated(history: History, run: Run, next: Tick): boolean {
+  const { rows, clock, firstRevisable } = history;
   const times = run.map(({ tick }) => tick.time);
   const inOrder = times.every((time, at) => at === 0 || time > times[at - 1]);
-  const overwrote = run.filter(({ replaced }) => replaced).length;
-  if (!inOrder || overwrote < run.length / 2 || times[0] <= rows.at(firstRevisable, TIME)) return false;
-  const hole = next.time - rows.at(rows.end - 1, TIME);
-  const spare = hole - (times[times.length - 1] - times[0]) - 2 * clock.step;
-  return spare > -clock.step / 2 && spare < clock.step / 2 + (clock.step === DAY ? WEEKEND : 0);
+  if (!inOrder || times[0] <= rows.at(firstRevisable, TIME)) return false;
+  const isOpen = calendarOf(history, run);
+  const last = rows.at(rows.end - 1, TIME);
+  const most = run.length + (clock.step === DAY ? HOLIDAYS : 0);
+  let missing = 0;
+  for (let time = last + clock.step; time < next.time - clock.step / 2 && missing <= most; time += clock.step)
+    if (isOpen(time)) missing++;
+  const fillsHole = missing >= run.length && missing <= most;
+  const overwrites = run.filter(({ replaced }) => replaced).length >= run.length / 2;
+  if (!times.every(isOpen)) return fillsHole || overwrites;
+  return fillsHole && overwrites && fitsHoleBetter(history, run, next);
+}
+
+/** Whether a daily series has fixings on a time's day of the week, by its rows from a while before the run on. */
+function calendarOf({ rows, clock }: History, run: Run): (time: number) => boolean {
+  if (clock.step !== DAY) return () => true;
+  const dayOf = (time: number): number => dayOfWeek(slotOf(time, clock));
+  const added = new Set(run.flatMap(({ tick, replaced }) => (replaced ? [] : tick.time)));
+  const from = Math.max(rows.search((time) => time >= run[0].tick.time) - SETTLING_TIMES, rows.start);
+  const times = rows.slice(from, rows.end)[TIME].filter((time) => !added.has(time));
+  const days = new Set(times.map(dayOf));
+  return (time) => times.length < SETTLING_TIMES || days.has(dayOf(time));
 }
 
 /** One or two fixings match a holiday by chance, so they must be far from every rate near their dates. */

@@ -37,7 +37,9 @@ export function settleClock(times: number[], { step: pinned, maxGap }: SymbolSet
   const intraday = step < DAY;
   const spacings = spacingsOf(times);
   const fixings = !intraday || (!pinned && step >= SLOW && regularShare(spacings, step) > 1 / 2);
-  const uneven = !pinned && step > DAY && regularShare(spacings, step) < 2 / 3;
+  // Policy changes come six weeks apart for a while, but that is no calendar's step, and the next hold is no gap.
+  const followsMeetings = step > MONTH && !CALENDAR_STEPS.includes(step);
+  const uneven = !pinned && step > DAY && (followsMeetings || regularShare(spacings, step) < 2 / 3);
   const neverCloses = fixings && spacings.every((spacing) => spacing <= 8 * HOUR);
   const usual = intraday
     ? Math.max(usualGap(step, step), neverCloses ? 30 * HOUR : 0)

@@ -35,8 +35,15 @@ describe('a gross error is rejected', () => {
     }
   });
 
+  it.each([1, 10])('%i in basis points among rates near zero', (length) => {
+    const rates = flat([0.08, 0.09, 0.08, 0.07], 20).flat();
+    const wrong = rates.slice(41, 41 + length).map((rate) => 100 * rate);
+    expect(rejected(rates.toSpliced(41, length, ...wrong))).toEqual(wrong);
+  });
+
   it('a holiday in a rate that has never changed, or changes by decision', () => {
     expect(rejected([...flat(5.25, 30), 0, 0, ...flat(5.25, 5)])).toEqual([0, 0]);
+    expect(rejected([...flat(5.25, 30), ...flat(525, 9), ...flat(5.25, 5)])).toEqual(flat(525, 9));
     expect(rejected([...flat(1.25, 30), ...flat(1, 30), 0, ...flat(1, 5)])).toEqual([0]);
   });
 });

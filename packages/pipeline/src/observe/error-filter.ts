@@ -3,6 +3,7 @@ import type { Tick } from '@driftline/schema';
 import { type Clock, orderOf, SLOW } from './clock.ts';
 import {
   grossError,
+  isNear,
   isZeroOrShifted,
   learnMove,
   type MoveScale,
@@ -54,6 +55,22 @@ export class ErrorFilter implements Stage {
   }
 
   push(tick: Tick, batch: ObservationBatch): void {
+    if (this.#isRoutine(tick)) this.#accept(tick, batch);
+    else this.#judge(tick, batch);
+  }
+
+  /** Whether a tick is in order and too near the level for either mark, as nearly all are. It allocates nothing. */
+  #isRoutine({ time, rate }: Tick): boolean {
+    const state = this.#state;
+    const { level } = state;
+    if (level === null || state.time === null || time < state.time || state.suspects.length > 0) return false;
+    return (
+      isNear(rate, level) &&
+      (this.#clock.fixings || Math.abs(rate - level) <= outlierSize(state.scale, level))
+    );
+  }
+
+  #judge(tick: Tick, batch: ObservationBatch): void {
     const state = this.#state;
     const { suspects, time } = state;
     const level = state.level ?? tick.rate;

@@ -49,9 +49,14 @@ export function outlierSize({ change, changes }: MoveScale, level: number): numb
   return changes < FEWEST_CHANGES ? Math.abs(level) / 10 : OUTLIER * change;
 }
 
+/** Whether `rate` is too near `level` to be a zero or to have a shifted decimal point. */
+export function isNear(rate: number, level: number): boolean {
+  return level === 0 || Math.abs(rate - level) < Math.abs(level) / 2;
+}
+
 /** Whether `rate` is zero, or is within `tolerance` of `level` once its decimal point has been moved. */
 export function isZeroOrShifted(rate: number, level: number, tolerance = Math.abs(level) / 3): boolean {
-  if (level === 0 || Math.abs(rate - level) < Math.abs(level) / 2) return false;
+  if (isNear(rate, level)) return false;
   const places = Math.round(Math.log10(rate / level));
   return rate === 0 || (places !== 0 && Math.abs(rate / 10 ** places - level) <= tolerance);
 }
@@ -63,11 +68,14 @@ export function isZeroOrShifted(rate: number, level: number, tolerance = Math.ab
  */
 export function grossError(rate: number, level: number, scale: MoveScale): 'sure' | 'possible' | undefined {
   const { change, activity } = scale;
-  const size = Math.abs(level);
   // With its point put back, the rate must have made an ordinary move.
-  if (!isZeroOrShifted(rate, level, Math.min(OUTLIER * change || Infinity, size / 6))) return undefined;
+  if (!isZeroOrShifted(rate, level, Math.min(OUTLIER * change || Infinity, Math.abs(level) / 6)))
+    return undefined;
   // After a spike it is the level that stands out.
   if (scale.moves > 0 && Math.abs(rate - scale.mean) < Math.abs(level - scale.mean)) return undefined;
+  // A rate near zero can really rise tenfold, but each further place adds to the evidence.
+  const size = Math.max(Math.abs(level), Math.abs(rate) / 10);
   if (size <= 3 * change || size <= 20 * change * activity) return undefined;
-  return change > 0 && size > 10 * change ? 'sure' : 'possible';
+  // A rate that has never changed may do so by half its level.
+  return size > 10 * (change || Math.abs(level) / 2) ? 'sure' : 'possible';
 }

@@ -26,7 +26,10 @@ export interface Leap {
 
 /** Adds a tick to the latest leap, and forgets the leaps that too many ticks have now followed. */
 export function follow(leaps: Leap[], tick: Tick): void {
-  leaps[leaps.length - 1].ticks.push(tick);
-  let count = leaps.reduce((sum, { ticks }) => sum + ticks.length, 0);
+  const latest = leaps[leaps.length - 1];
+  if (latest.doubted) delete latest.doubted;
+  latest.ticks.push(tick);
+  let count = 0;
+  for (const { ticks } of leaps) count += ticks.length;
   while (count > LONGEST_MISDATED_RUN) count -= (leaps.shift() as Leap).ticks.length;
 }

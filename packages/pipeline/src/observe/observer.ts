@@ -124,6 +124,7 @@ export class Observer {
         [clock.maxGap, clock.usualSilence] = savepoint.gap;
         sampler.restore(savepoint.sampler, symbol, batch);
       },
+      usualMove: () => state.errors.scale.change * state.errors.scale.activity,
       opensOn: (time) => opensOn(state.sampler.calendar, clock, time),
     });
     return { timeline, errors, sampler };

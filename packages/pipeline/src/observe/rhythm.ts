@@ -2,6 +2,7 @@ import { DAY } from '@driftline/core';
 import { type Clock, SLOW, spacingsOf } from './clock.ts';
 
 const YEAR = 365 * DAY;
+export const DECADE = 10 * YEAR;
 const SECOND = 1000;
 
 /** What a symbol has shown of the silences between its ticks. */
@@ -41,7 +42,7 @@ export function leapLimit(clock: Clock, rhythm: Rhythm): number {
 
 /** The silence after which a tick waits for the next to confirm its date. */
 export function holdLimit({ gaps, fixings, maxGap }: Clock, { recent }: Rhythm): number {
-  if (gaps === 'none') return Math.max(10 * YEAR, maxGap);
+  if (gaps === 'none') return Math.max(DECADE, maxGap);
   return fixings ? Math.max(maxGap, 3 * Math.min(recent[0], recent[1])) : maxGap;
 }
 

@@ -33,31 +33,12 @@ export class Sampler implements Stage {
 
   push(tick: Tick, batch: ObservationBatch): void {
     const state = this.#state;
-    const { latest } = state;
-    const { step, intraday, fixings } = this.#clock;
     const slot = slotOf(tick.time, this.#clock);
-    if (latest && slot < state.slot) {
-      (batch.revisions ??= []).push({ kind: 'restate', tick, ...this.#place(tick.symbol, batch) });
-      return;
-    }
-    const opens = latest === null || slot > state.slot;
-    if (opens) {
-      const { silences } = state;
-      const silence = latest ? tick.time - latest.time : 0;
-      const spanned = latest !== null && !isGap(this.#clock, silence, silences);
-      if (latest && !fixings) this.#close(latest, tick.time, spanned ? slot : state.slot, batch);
-      else if (spanned && intraday)
-        for (let missed = state.slot + 1; missed < slot; missed++)
-          countStep(state.calendar, missed * step, 0);
-      state.run = spanned ? state.run + 1 : 0;
-      state.slot = slot;
-      [silences[0], silences[1]] = [silences[1], silence];
-      learnSilence(this.#clock, silence);
-      if (intraday) countStep(state.calendar, tick.time, spanned ? 0 : silence);
-      else countFixing(state.calendar, slot);
-    }
+    const opens = state.latest === null || slot > state.slot;
+    if (opens) this.#open(tick, slot, batch);
+    else if (slot < state.slot) return this.#restate(tick, batch);
     state.latest = tick;
-    if (fixings) batch.observations.push(this.#observation(tick, !opens));
+    if (this.#clock.fixings) batch.observations.push(this.#observation(tick, !opens));
   }
 
   end(batch: ObservationBatch): void {
@@ -73,6 +54,29 @@ export class Sampler implements Stage {
       fromSlot: this.#nextSlot(saved),
       ...this.#place(symbol, batch),
     });
+  }
+
+  /** Moves on to a tick's `slot`. */
+  #open({ time }: Tick, slot: number, batch: ObservationBatch): void {
+    const state = this.#state;
+    const { latest, silences, calendar } = state;
+    const { step, intraday, fixings } = this.#clock;
+    const silence = latest ? time - latest.time : 0;
+    const spanned = latest !== null && !isGap(this.#clock, silence, silences);
+    if (latest && !fixings) this.#close(latest, time, spanned ? slot : state.slot, batch);
+    else if (spanned && intraday)
+      for (let missed = state.slot + 1; missed < slot; missed++) countStep(calendar, missed * step, 0);
+    state.run = spanned ? state.run + 1 : 0;
+    state.slot = slot;
+    silences[0] = silences[1];
+    silences[1] = silence;
+    learnSilence(this.#clock, silence);
+    if (intraday) countStep(calendar, time, spanned ? 0 : silence);
+    else countFixing(calendar, slot);
+  }
+
+  #restate(tick: Tick, batch: ObservationBatch): void {
+    (batch.revisions ??= []).push({ kind: 'restate', tick, ...this.#place(tick.symbol, batch) });
   }
 
   #place(

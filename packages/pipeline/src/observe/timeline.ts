@@ -11,7 +11,8 @@ import {
   repeats,
   type Stage,
 } from './observation.ts';
-import { holdLimit, isSlow, leapLimit, learnRhythm, type Rhythm, vastLimit } from './rhythm.ts';
+import { isFalseSilence } from './false-silence.ts';
+import { DECADE, holdLimit, isSlow, leapLimit, learnRhythm, type Rhythm, vastLimit } from './rhythm.ts';
 
 /** Ticks from well before a symbol's first, and how many others have been accepted since the latest of them. */
 interface Early {
@@ -38,6 +39,8 @@ export interface Reversible extends Stage {
   restore(savepoint: Savepoint, symbol: string, batch: ObservationBatch): void;
   /** Whether the symbol has had fixings on that day of the week. */
   opensOn: (time: number) => boolean;
+  /** The mean size of the symbol's recent moves, or 0 if that is not known. */
+  usualMove(): number;
 }
 
 /**
@@ -59,6 +62,20 @@ export class Timeline implements Stage {
   }
 
   push(tick: Tick, batch: ObservationBatch): void {
+    const { last } = this.#state;
+    if (last !== null && this.#isRoutine(tick, last)) return this.#pass(tick, last, batch);
+    this.#judge(tick, batch);
+  }
+
+  /** Whether a tick comes in good time while nothing is in doubt, as nearly all do. It allocates nothing. */
+  #isRoutine({ time }: Tick, last: Tick): boolean {
+    const { held, asides, early, rhythm } = this.#state;
+    const clock = this.#clock;
+    if (held.length > 0 || asides.length > 0 || early !== null || clock.fixings) return false;
+    return time > last.time && time - last.time <= leapLimit(clock, rhythm);
+  }
+
+  #judge(tick: Tick, batch: ObservationBatch): void {
     const { last, asides } = this.#state;
     const { fixings } = this.#clock;
     if (last && (tick.time <= last.time || fixings)) {
@@ -77,18 +94,14 @@ export class Timeline implements Stage {
     if (joined) this.#bringBack(joined, batch).doubted = true;
   }
 
-  /** Nothing more will come, so a leap's own length decides: a closure's is believed, and a vast one is not. */
+  /** Nothing more will come, so the ticks that wait are judged as they stand. */
   end(batch: ObservationBatch): void {
     const state = this.#state;
     if (state.early && this.#isYoung() && state.early.ticks.length > state.leaps[0].ticks.length)
       this.#admitEarly(state.early, batch);
     while (state.held.length) {
-      const { last, held, rhythm } = state;
-      const limit = Math.min(
-        vastLimit(this.#clock, rhythm),
-        held.length > 1 ? Infinity : 10 * Math.max(holdLimit(this.#clock, rhythm), DAY),
-      );
-      if (!last || held[0].time - last.time <= limit) this.#release(batch);
+      const { last, held } = state;
+      if (!last || !this.#endsMisdated(last, held)) this.#release(batch);
       else
         rejectAll(batch, held.splice(0), 'future', `it ends the input, long after ${formatTime(last.time)}`);
     }
@@ -97,6 +110,15 @@ export class Timeline implements Stage {
       else this.#asides.reject(aside, batch);
     }
     this.#dropEarly(batch);
+  }
+
+  /** A lone tick has no other to vouch for its date, so it is believed only after what a closure explains. */
+  #endsMisdated(last: Tick, held: Tick[]): boolean {
+    const { rhythm } = this.#state;
+    const silence = held[0].time - last.time;
+    const isVast = silence > vastLimit(this.#clock, rhythm);
+    if (held.length === 1) return isVast || silence > 10 * Math.max(holdLimit(this.#clock, rhythm), DAY);
+    return isVast && (silence > DECADE || isFalseSilence(last, held, this.#next.usualMove()));
   }
 
   /** A tick later than the last. */
@@ -117,8 +139,8 @@ export class Timeline implements Stage {
       else this.#setAside(held.splice(0), tick, batch);
       this.push(tick, batch);
     } else if (held.push(tick) > LONGEST_MISDATED_RUN) {
-      // A few first ticks, long before the rest but at the same level, are the misdated ones.
-      if (last && this.#isYoung() && runsOn(last, held))
+      // These are too many to be misdated, but the few before them may be.
+      if (last && this.#isYoung() && isFalseSilence(last, held, this.#next.usualMove()))
         rejectAll(batch, this.#undo(0, batch), 'late', `the feed starts at ${formatTime(held[0].time)}`);
       this.#release(batch);
     } else if (!isVast || slowedDown(held, limit)) this.#release(batch);
@@ -137,15 +159,17 @@ export class Timeline implements Stage {
     if (silence > leapLimit(this.#clock, rhythm) || (silence > DAY && !this.#next.opensOn(tick.time)))
       leaps.push({ from: last, before: this.#next.save(), ticks: [] });
     if (!last) state.first = tick.time;
-    else if (silence > 0) learnRhythm(rhythm, silence);
-    if (leaps.length) {
-      delete leaps[leaps.length - 1].doubted;
-      follow(leaps, tick);
-    }
-    state.last = tick;
-    this.#next.push(tick, batch);
+    this.#pass(tick, last ?? tick, batch);
     if (asides.length) this.#asides.age(tick, batch);
     if (early && ++early.age > LONGEST_MISDATED_RUN) this.#dropEarly(batch);
+  }
+
+  #pass(tick: Tick, last: Tick, batch: ObservationBatch): void {
+    const state = this.#state;
+    if (tick.time > last.time) learnRhythm(state.rhythm, tick.time - last.time);
+    if (state.leaps.length > 0) follow(state.leaps, tick);
+    state.last = tick;
+    this.#next.push(tick, batch);
   }
 
   /** Undoes the leap that a tick contradicts, if there is one. The tick is `behind` the last by that many steps. */
@@ -239,7 +263,10 @@ export class Timeline implements Stage {
     if (state.early?.age && !state.early.ticks.some(({ time }) => Math.abs(time - tick.time) <= limit))
       this.#dropEarly(batch);
     const early = (state.early = { ticks: state.early?.ticks ?? [], age: 0 });
-    const reachesFirst = this.#clock.fixings && first - tick.time <= limit;
+    // One sampled tick just before the first was only overtaken.
+    const mayReach = this.#clock.fixings || early.ticks.some(({ time }) => time < tick.time);
+    const reachesFirst =
+      mayReach && first - tick.time <= (this.#clock.fixings ? limit : leapLimit(this.#clock, state.rhythm));
     if (early.ticks.push(tick) > LONGEST_MISDATED_RUN || reachesFirst) this.#admitEarly(early, batch);
   }
 
@@ -277,10 +304,4 @@ export class Timeline implements Stage {
 /** A wrong clock keeps the feed's rhythm. Three ticks that are each far from the one before show a slower feed. */
 function slowedDown(held: Tick[], limit: number): boolean {
   return held.length === 3 && held[1].time - held[0].time > limit && held[2].time - held[1].time > limit;
-}
-
-/** Whether the rates run on across a leap as if there were none. */
-function runsOn(last: Tick, later: Tick[]): boolean {
-  const moves = later.slice(1).map(({ rate }, at) => Math.abs(rate - later[at].rate));
-  return Math.abs(later[0].rate - last.rate) <= 3 * Math.max(...moves);
 }

@@ -35,7 +35,7 @@ export function copyCalendar(calendar: Calendar): Calendar {
 }
 
 /** 0 for Sunday. Day 0 was a Thursday. */
-const dayOfWeek = (day: number): number => (((day + 4) % 7) + 7) % 7;
+export const dayOfWeek = (day: number): number => (((day + 4) % 7) + 7) % 7;
 const isWeekend = (day: number): boolean => dayOfWeek(day) % 6 === 0;
 
 export function countFixing(calendar: Calendar, day: number): void {

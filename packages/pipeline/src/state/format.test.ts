@@ -115,15 +115,15 @@ describe('stored state', () => {
         changes.filter(({ part }) => !part.startsWith('saved/') && (part === 'filters') === is),
       );
       const forecasts = filters.map(({ value }) => JSON.parse(Buffer.from(value))['forecast:1,10@1']);
+      // While a leap in time is on trial, the head also holds what it takes to undo it.
+      const { leaps } = JSON.parse(Buffer.from(changes.at(-1).value)).observer.timeline;
+      expect(leaps.flatMap((leap) => leap.ticks).length).toBeLessThanOrEqual(20);
       return [
-        rest.reduce((bytes, { value }) => bytes + (value?.length ?? 0), 0),
+        rest.reduce((bytes, { value }) => bytes + (value?.length ?? 0), -JSON.stringify(leaps).length),
         JSON.stringify(forecasts.map(({ vol, alarms }) => ({ vol, alarms }))).length,
       ];
     });
-    const rests = sizes.map(([rest]) => rest).sort((a, b) => a - b);
-    // While a leap in time is on trial, the head also holds its ticks.
-    expect(rests[Math.floor(0.75 * rests.length)]).toBeLessThan(4000);
-    expect(rests.at(-1)).toBeLessThan(8000);
+    expect(Math.max(...sizes.slice(100).map(([rest]) => rest))).toBeLessThan(4000);
     expect(Math.max(...sizes.map(([, forecast]) => forecast))).toBeLessThan(10_000);
     // Fixings are held from the saved filters before their window: up to 1,024 rows more.
     expect(store.size).toBeLessThanOrEqual(2 * (3 + 2 + 33) + 32);
