@@ -71,6 +71,18 @@ describe('ScaleChain', () => {
     expect(restored.snapshot()).toEqual(original.snapshot());
   });
 
+  it('learns the same whatever was attributed or read in between', () => {
+    const [plain, asked] = [new ScaleChain(), new ScaleChain()];
+    for (let at = 1; at < 200; at++) {
+      const value = Math.round(Math.tan(at));
+      plain.update(value);
+      if (at % 5) asked.attribute(at % 3 ? value : 7);
+      if (at % 4 === 0) asked.read();
+      asked.update(value);
+    }
+    expect(asked.snapshot()).toEqual(plain.snapshot());
+  });
+
   it('attributes a value beforehand as it will once it has taken it', () => {
     const chain = fitted(spells(990));
     const before = chain.snapshot();
