@@ -166,6 +166,15 @@ describe('floor', () => {
     expectFigures(ends(floor!.vol!), ends(vol!), 5e-3);
   });
 
+  it('is no surer of β for years spent on the floor, when the level has spikes', () => {
+    const { normal } = seededRandom(1);
+    const cuts = [1, 0.75, 0.5, 0.25].flatMap((target) => Array(25).fill(target));
+    const rates = [...cuts, ...Array(1160).fill(-1)].map((target) => Math.max(target + 0.1 * normal(), 0));
+    const { floor, drift } = read(rates, { floor: 0 });
+    // `drift` counts all five years, of which a twelfth lie above the floor.
+    expect(floor!.beta!.low).toBeLessThan(drift.beta!.low! / Math.sqrt(12));
+  });
+
   it('has only the share when everything is censored, and says if the floor is broken', () => {
     const pinned = read(Array(100).fill(0.25), { floor: 0.25 });
     expect(pinned.floor).toEqual({ alpha: null, beta: null, vol: null, censoredShare: 1 });
@@ -312,6 +321,7 @@ describe('all four', () => {
       for (const [field, value] of Object.entries(fields.parse(estimate))) {
         if (value === null) expect(codes(estimate, field)).not.toEqual([]);
       }
+      if (estimate.floor?.beta === null) expect(codes(estimate, 'floor')).not.toEqual([]);
     });
     fc.assert(valid, { seed: 1, numRuns: 300 });
   });

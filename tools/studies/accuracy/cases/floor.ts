@@ -9,12 +9,11 @@ import { spikyPath } from '../spiky.ts';
 interface Shadow {
   name: string;
   beta: number;
-
   /** The true vol, unless it is not the same at all levels. */
   vol?: number;
   path: (seed: number) => Float64Array;
-  /** The row that is for information, and has no target. */
-  hard?: 'β' | 'vol';
+  /** Too little of the path may lie above the floor to show the long-run vol, so that row has no target. */
+  volUnseen?: boolean;
   quickPaths?: number;
 }
 
@@ -22,7 +21,7 @@ const YEAR = 252;
 /** 30 bp under the shadow rate's α. */
 const FLOOR = 4.7;
 
-function behindFloor({ name, beta, vol, path, hard, quickPaths }: Shadow): Case {
+function behindFloor({ name, beta, vol, path, volUnseen, quickPaths }: Shadow): Case {
   return {
     name,
     paths: 500,
@@ -32,11 +31,14 @@ function behindFloor({ name, beta, vol, path, hard, quickPaths }: Shadow): Case 
       const fit = estimateDaily(rates, { floor: FLOOR, only: 'floor' }).floor;
       const results: Record<string, Result> = {
         'at the floor': [SHARE, fit?.censoredShare ?? 1],
-        'β interval covers': [hard === 'β' ? SHARE : MOSTLY, covers(fit?.beta, beta)],
+        'β interval covers': [MOSTLY, covers(fit?.beta, beta)],
         'median β': [{ summary: 'median' }, fit?.beta?.value ?? 0],
       };
-      if (beta > 0) results['α interval covers'] = [MOSTLY, !fit?.alpha || covers(fit.alpha, 5)];
-      if (vol) results['vol interval covers'] = [hard === 'vol' ? SHARE : MOSTLY, covers(fit?.vol, vol)];
+      if (beta > 0) {
+        results['β over the truth'] = [SHARE, (fit?.beta?.value ?? 0) > beta];
+        results['α interval covers'] = [MOSTLY, !fit?.alpha || covers(fit.alpha, 5)];
+      }
+      if (vol) results['vol interval covers'] = [volUnseen ? SHARE : MOSTLY, covers(fit?.vol, vol)];
       return results;
     },
   };
@@ -74,7 +76,7 @@ export default (
       beta: 0,
       vol: 1,
       path: (seed) => clusteredPath(5 * YEAR, 0, seed).rates,
-      hard: 'vol',
+      volUnseen: true,
     },
     {
       name: 'β = 1, 10y, clustered vol',
@@ -88,7 +90,6 @@ export default (
       name: 'β = 0, 5y, a quiet floor, 1 bp of noise',
       beta: 0,
       path: (seed) => quietFloor(0.01, seed),
-      hard: 'β',
     },
     {
       name: 'β = 0, 5y, policy steps and spikes',

@@ -64,8 +64,10 @@ function readFloor(context: Context, floor: number): Floor | null {
     return unknown;
   }
   const fit = fitFloor(free, hits, floor);
-  if (!isFailure(fit))
-    return { ...unknown, ...shadowDrift(context, fit, total), vol: shadowVol(context, fit, floor) };
-  context.note(fit.reason, 'floor', fit.message);
-  return unknown;
+  if (isFailure(fit)) {
+    context.note(fit.reason, 'floor', fit.message);
+    return unknown;
+  }
+  const drift = shadowDrift(context, fit, { share: Math.min(fit.weight / total, 1), censored: held > 0 });
+  return { ...unknown, ...drift, vol: shadowVol(context, fit, floor) };
 }

@@ -12,35 +12,66 @@ import { type Speed, speedOf } from '../drift/speed.ts';
 import { weightAbove } from './sums.ts';
 import type { FloorFit } from './tobit.ts';
 
-/**
- * α and β, corrected for a short span as `drift`'s are. `total` is the weight of all steps. Spikes pass for reversion in
- * this fit and the floor does in `drift`'s, so where there are both, the slower of the two is the nearer.
- */
+/** α and β, corrected for a short span as `drift`'s are. `share` is that of the steps that start above the floor. */
 export function shadowDrift(
   context: Context,
   fit: FloorFit,
-  total: number,
+  { share, censored }: { share: number; censored: boolean },
 ): Record<'alpha' | 'beta', Figure | null> {
-  const own = speedOf(slopeOf(context, fit, total), context.stepsPerYear);
-  const plain = context.shared(reversionOf);
-  const isLevelSeen = !isFailure(plain) && !plain.levelUnseen;
-  if (!isLevelSeen && (own.beta?.low ?? Infinity) > SPIKE_SPEED) {
-    context.note('no-fit', 'floor.beta', 'All that moves above the floor soon fades, as spikes do.');
-    return { alpha: null, beta: null };
-  }
-  const speedIn = ({ beta }: Speed): number => beta?.value ?? Infinity;
-  const isPlain = isLevelSeen && (!fit.censored || (plain.line.apart && speedIn(plain) <= speedIn(own)));
-  const speed = isPlain ? plain : own;
-  if (speed.reversion.low === 0)
+  const { stepsPerYear } = context;
+  let speed = speedOf(tobitSlope(context, fit, share), stepsPerYear);
+  const seen = context.shared(reversionOf);
+  if (isFailure(seen) || seen.levelUnseen) {
+    if ((speed.beta?.low ?? Infinity) > SPIKE_SPEED) {
+      context.note('no-fit', 'floor.beta', 'All that moves above the floor soon fades, as spikes do.');
+      return { alpha: null, beta: null };
+    }
+  } else if (!censored) speed = seen;
+  else if (seen.line.steps > 1) speed = slowerOf(speed, speedOf(aboveFloor(seen.line, share), stepsPerYear));
+
+  if (!speed.beta)
+    context.note('no-fit', 'floor.beta', 'The shadow rate reverts too fast to measure at this step.');
+  else if (speed.reversion.low === 0)
     context.note('short-span', 'floor.alpha', 'The shadow rate cannot be told from one that never reverts.');
   return { alpha: alphaOf(context, speed), beta: speed.beta };
 }
 
-/** The steps from the floor are a gap, in which the shadow rate moves unseen. The level ends where the others take it. */
-function slopeOf(context: Context, fit: FloorFit, total: number): Slope {
+/**
+ * Spikes pass for reversion in the Tobit fit, and the floor does in a lagged one. Both err on the fast side, so the slower
+ * is the nearer, and a speed is ruled out as too slow only if both rule it out.
+ */
+function slowerOf(tobit: Speed, lagged: Speed): Speed {
+  const [{ line, reversion, beta }, other] =
+    tobit.line.slope > lagged.line.slope ? [tobit, lagged] : [lagged, tobit];
+  return {
+    line,
+    reversion: { ...reversion, low: Math.min(reversion.low, other.reversion.low) },
+    beta: beta && { ...beta, low: Math.min(beta.low ?? 0, other.beta?.low ?? Infinity) },
+  };
+}
+
+/** A slope of the rate as it is seen, with the steps on the floor as a gap: they are no evidence of reversion. */
+function aboveFloor(line: Slope, share: number): Slope {
+  const stepVariance = line.stepVariance / share;
+  return {
+    ...line,
+    count: line.count * share,
+    reach: line.reach * share,
+    slopeError: line.slopeError / Math.sqrt(share),
+    stepVariance,
+    meanMove: line.meanMove / share,
+    gapVariance: stepVariance * (1 / share - 1),
+  };
+}
+
+/** The steps on the floor are a gap, in which the shadow rate moves unseen. */
+function tobitSlope(context: Context, fit: FloorFit, share: number): Slope {
   const { count, centre, intercept, slope, sigma, levelVariance } = fit;
   // Where there is a fit, there are moves.
   const { firstLevel, effectiveCount } = context.shared(regressionOf) as Ar1Reading;
+  // `speedOf` measures the path against all its movement, gaps included, and only the fitted moves make this one.
+  const stretch = 1 / Math.sqrt(share);
+  const first = centre + stretch * (firstLevel - centre);
   return {
     count,
     reach: ((context.observations - 1) * count) / effectiveCount,
@@ -49,11 +80,11 @@ function slopeOf(context: Context, fit: FloorFit, total: number): Slope {
     slopeError: errorAlong(fit, 0, 1, 0),
     stepVariance: sigma ** 2,
     levelVariance,
-    first: firstLevel,
-    last: firstLevel + count * intercept,
+    first,
+    last: first + stretch * count * intercept,
     mean: centre,
     meanMove: intercept,
-    gapVariance: sigma ** 2 * Math.max(total / fit.weight - 1, 0),
+    gapVariance: sigma ** 2 * (1 / share - 1),
   };
 }
 

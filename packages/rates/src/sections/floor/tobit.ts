@@ -7,10 +7,9 @@ import { expectedMove, fitLine, type Line } from '../../features/least-squares.t
 /** The Tobit fit `move = intercept + slope · (level − centre) + sigma · Z`, for one step. */
 export interface FloorFit extends Line {
   sigma: number;
-  /** The moves' total weight and effective count, and whether any ended on the floor. */
+  /** The moves' total weight and effective count. */
   weight: number;
   count: number;
-  censored: boolean;
   levelVariance: number;
   /** Of the intercept, the slope and sigma. A sandwich, so it holds when moves have fat tails or a vol that depends on the level. */
   covariance: number[][];
@@ -54,7 +53,6 @@ export function fitFloor(free: Nodes, hits: Nodes, floor: number): FloorFit | No
     ...line,
     weight,
     count: scale * weight,
-    censored: hits.weight > 0,
     levelVariance: plain.levelVariance,
     covariance: sandwich(fit.covariance, meat),
   };
