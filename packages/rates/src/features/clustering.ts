@@ -8,12 +8,14 @@ export interface Dispersion {
   lags: number;
 }
 
-/**
- * The dispersion for a 95% normal interval. A window of `count` moves holds only ν = count/(2·lags + 1) − 1 free
- * looks at how vol clusters, so the clustered part is widened as Student's t would, by its Cornish-Fisher series.
- */
+/** ν, the degrees of freedom of a long-run variance that reaches over `lags` of `count` moves. */
+export function freedomOf(lags: number, count: number): number {
+  return Math.max(count / (2 * lags + 1) - 1, 2);
+}
+
+/** The dispersion for a 95% normal interval. The clustered part is widened as Student's t would, by its Cornish-Fisher series. */
 export function intervalDispersion({ plain, longRun, lags }: Dispersion, count: number): number {
-  const freedom = Math.max(count / (2 * lags + 1) - 1, 2);
+  const freedom = freedomOf(lags, count);
   const widening = 1 + 1.21 / freedom + 1.44 / freedom ** 2 + 1.3 / freedom ** 3;
   return longRun + Math.max(longRun - CLUSTERED * plain, 0) * (widening ** 2 - 1);
 }

@@ -8,8 +8,8 @@ import {
   meanSquare,
   Neighbourhood,
 } from '@driftline/kernel';
-import { Z95 } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
+import { varianceInterval } from '../../features/squared-moves.ts';
 import { asDrift } from '../../textbook/figures.ts';
 import type { CurveFit } from './fit.ts';
 import type { CurveLayout } from './layout.ts';
@@ -52,7 +52,7 @@ export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: numb
   const forBand = bandBandwidth === driftBandwidth ? forDrift : near(bandBandwidth);
   const localLine = new LocalMean(forDrift, 'local-linear');
   const errorAt = logVarianceError(forBand, Math.max(dispersion, GAUSSIAN_DISPERSION));
-  const bandErrors = Z95 * Math.sqrt(Math.max(bandDispersion / Math.max(dispersion, GAUSSIAN_DISPERSION), 1));
+  const widening = Math.max(bandDispersion / Math.max(dispersion, GAUSSIAN_DISPERSION), 1);
   const pooled = meanSquare(nodes);
   const perYear = stepsPerYear / steps;
   const annualised = (variance: number): number => Math.sqrt(Math.max(variance - noise, 0) * perYear);
@@ -76,14 +76,14 @@ export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: numb
     const nearby = localVariance(forBand, pooled);
     const error = errorAt(point);
     const oneError = Math.exp(error);
-    const band = Math.exp(bandErrors * error);
+    const band = varianceInterval(nearby, widening * error ** 2);
     // The smooth fit borrows from other levels. Where the nearby moves disagree with it, they prevail.
     const variance = Math.min(Math.max(smooth, nearby / oneError), nearby * oneError);
     if (!(variance > noise)) return null;
     const vol = bounded(
       annualised(variance),
-      annualised(Math.min(nearby / band, smooth)),
-      annualised(Math.max(nearby * band, smooth)),
+      annualised(Math.min(band.low, smooth)),
+      annualised(Math.max(band.high, smooth)),
     );
     return floor && point <= floor.top ? towardsQuiet(vol, floor, stepsPerYear) : vol;
   };

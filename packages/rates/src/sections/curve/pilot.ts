@@ -12,7 +12,7 @@ import {
   varianceCurve,
 } from '@driftline/kernel';
 import { effectiveCount } from '@driftline/numerics';
-import { intervalDispersion } from '../../features/clustering.ts';
+import { freedomOf, intervalDispersion } from '../../features/clustering.ts';
 import { changesOf, moveNodes } from '../../features/move-lattice.ts';
 import { feature } from '../../section.ts';
 import { longRunDispersion } from './long-run.ts';
@@ -59,16 +59,27 @@ function fitPilot(moves: CurveMoves): Pilot {
   const { nodes: fine, blocks, steps } = moves;
   const sd = Math.max(levelSd(fine, ...bulkOf(fine)), fine.spacing / 100);
   const tick = levelTick(fine);
+  const count = effectiveCount(fine);
   const nodes = coarsen(fine, sd / NODES_PER_SD, tick);
   // Narrow enough that its own bias does not pass for clustered vol, which takes less the more moves there are.
-  const sds = Math.min(Math.max(1.6 * (effectiveCount(fine) / steps) ** -0.2, 1 / NODES_PER_SD), 1 / 3);
+  const sds = Math.min(Math.max(1.6 * (count / steps) ** -0.2, 1 / NODES_PER_SD), 1 / 3);
   const smoothing = { kernel: kernels.gaussian, bandwidth: Math.max(sds * sd, tick) };
   const { variances, dispersion } = varianceCurve(nodes, smoothing);
   // The squares of overlapping k-step moves are correlated, by this much in all if the moves are Gaussian.
   const overlap = (2 * steps * steps + 1) / (3 * steps);
   const plain = dispersion * overlap;
-  const { longRun: overBlocks, lags } = longRunDispersion(blocks, nodes, variances);
-  const longRun = Math.max(plain, overBlocks);
-  const bandDispersion = intervalDispersion({ plain, longRun, lags }, effectiveCount(fine));
-  return { moves, nodes, sd, tick, smoothing, variances, dispersion: longRun, bandDispersion };
+  const { longRun, lags } = longRunDispersion(blocks, nodes, variances);
+  // Bessel's correction: the residuals are centred on the window's own vol, which hides its distance from the long-run one.
+  const unbiased = Math.max(plain, longRun * (1 + 1 / freedomOf(lags, count)));
+  const bandDispersion = intervalDispersion({ plain, longRun: unbiased, lags }, count);
+  return {
+    moves,
+    nodes,
+    sd,
+    tick,
+    smoothing,
+    variances,
+    dispersion: Math.max(plain, longRun),
+    bandDispersion,
+  };
 }

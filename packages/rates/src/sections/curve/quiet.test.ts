@@ -42,6 +42,12 @@ it('leaves a pinned bandwidth alone', () => {
   expect(current.vol.value).toBeGreaterThan(0.8);
 });
 
+it("claims no quiet spell for a textbook estimator's vol", () => {
+  const { current, notes } = estimate([...storm, ...quietAt(5, 43)], { stantonOrder: 2 });
+  expect(current.vol.value).toBeGreaterThan(0.5);
+  expect(notes.map(({ code }) => code)).not.toContain('quiet-spell');
+});
+
 it('lowers a vol without a jump, to under 1.65 times the quiet one', () => {
   const values = Array.from(
     { length: 500 },

@@ -40,19 +40,15 @@ export const curveSection: Section<typeof declaration, typeof options> = {
     const density = new KernelDensity({ kernel, bandwidth, edges, points: grid }).readFrom(
       pinned || smoother ? nodes : coarsen(nodes, (bandwidth * smoothing.kernel.sd) / 4),
     );
-    const atLevel = currentVol(context, fit);
-    fit.vol[grid.length] = atLevel && !pinned && !smoother ? whileOnHold(context, atLevel) : atLevel;
-    if (layout.widened)
-      context.note(
-        'coarse-bins',
-        'curve',
-        'The levels are binned too coarsely for --bandwidth, so `curve.bandwidth` is wider.',
-      );
-    addNotes(context, fit.vol.slice(0, -1));
+    fit.vol[grid.length] = currentVol(context, fit);
+    addNotes(context, layout, fit.vol.slice(0, -1));
     const shown = driftMethodOf(context.settings) ? withPinnedCurves(context, fit, bandwidth) : fit;
     const [drift, vol] = [shown.drift, shown.vol].map((figures) => figures.slice(0, -1).map(roundedFigure));
+    const atLevel = shown.vol[grid.length];
+    const isDefault = !pinned && !smoother && shown.vol === fit.vol;
+    const current = atLevel && isDefault ? whileOnHold(context, atLevel) : atLevel;
     return {
-      current: { vol: roundedFigure(shown.vol[grid.length]), drift: roundedFigure(shown.drift[grid.length]) },
+      current: { vol: roundedFigure(current), drift: roundedFigure(shown.drift[grid.length]) },
       curve: {
         bandwidth: shown.bandwidth,
         driftBandwidth: shown.driftBandwidth,
@@ -112,10 +108,20 @@ function whileOnHold(context: ContextOf<typeof declaration>, vol: Figure): Figur
   return lowered;
 }
 
-function addNotes(context: ContextOf<typeof declaration>, vols: (Figure | null)[]): void {
+function addNotes(
+  context: ContextOf<typeof declaration>,
+  layout: CurveLayout,
+  vols: (Figure | null)[],
+): void {
   const { lowerEdge = -Infinity, upperEdge = Infinity } = context.settings;
   const { min, max } = context.shared(moveNodes);
   const pilot = context.shared(pilotFit);
+  if (layout.widened)
+    context.note(
+      'coarse-bins',
+      'curve',
+      'The levels are binned too coarsely for --bandwidth, so `curve.bandwidth` is wider.',
+    );
   if (vols.includes(null))
     context.note('sparse-level', 'curve', 'The curves are null at levels with too few moves nearby.');
   if (min < lowerEdge || max > upperEdge)
