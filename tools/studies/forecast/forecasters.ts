@@ -24,7 +24,8 @@ export function constantVol(history: number[]): number | null {
 export const forecasters: Record<string, Forecaster> = {
   Driftline: (history) => interpolated(estimateRates(history, { only: 'curve' }).curve),
   CKLS(history) {
-    const { models } = estimateRates(history, { only: 'models' });
+    // By textbook GMM, since a default fit is withheld where the moves are mostly spikes.
+    const { models } = estimateRates(history, { only: 'models', models: 'ckls', gmm: 'iterated' });
     const { sigma, gamma } = models.ckls?.params ?? {};
     return (level) => (sigma && gamma && level > 0 ? sigma.value * level ** gamma.value : null);
   },

@@ -81,7 +81,7 @@ function bouncing(basisPoints: number, rough: boolean): Case {
       const ticks = [...quoteFeed(market, seed)];
       const levels = ticks.filter((_, index) => index % 60 === 0).map(({ rate }) => rate);
       const [ours, textbook] = [{}, TEXTBOOK].map((options) =>
-        middleOf(estimateTicks(ticks, options), levels, () => 1),
+        middleOf(estimateTicks(ticks, { ...options, only: 'curve' }), levels, () => 1),
       );
       return {
         'mean of the vol curve': [{ summary: 'mean', atLeast: 0.9, atMost: 1.1 }, ours.vol, textbook.vol],
