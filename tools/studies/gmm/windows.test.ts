@@ -35,7 +35,17 @@ it.each([
     (rate, day) => `${new Date(FIRST + day * 864e5).toISOString().slice(0, 10)},${rate}`,
   );
   writeFileSync(file, ['date,rate', ...lines].join('\n'));
-  const { stdout } = await runCommand(['replay', file, flag, size, '--every', '2y', '--moments', 'euler']);
+  const { stdout } = await runCommand([
+    'replay',
+    file,
+    flag,
+    size,
+    '--every',
+    '2y',
+    '--moments',
+    'euler',
+    '--keep-prints',
+  ]);
   const estimates = parseLines(stdout).filter(({ level }) => level.max < 100);
   expect(estimates.length).toBeGreaterThan(3);
 

@@ -25,8 +25,13 @@ export const lagInputs = {
   statistics: (setup) => [oneStepBlocks, ...horizonsOf(setup)],
 } satisfies Inputs;
 
-/** The level's slope. Where there is a fast part, `apart` is the lag that tells the level's own shocks from it best. */
-export type NetSlope = Slope & { apart?: LaggedSlope & { semivariance: number } };
+/** The level's slope. */
+export interface NetSlope extends Slope {
+  /** The one-step slope, if this is not it. */
+  plain?: Slope;
+  /** Where there is a fast part, the lag that tells the level's own shocks from it best. */
+  apart?: LaggedSlope & { semivariance: number };
+}
 
 /**
  * Spikes, quote noise and rounding are undone soon after they come, and least squares takes that for reversion. This is
@@ -55,9 +60,13 @@ export function lastingSlope(context: Context, plain: Slope, size: MoveSize): Ne
   const leastBy = (error: 'slopeError' | 'stepVarianceError'): LaggedSlope =>
     free.reduce((best, slope) => (slope[error] < best[error] ? slope : best));
   const isSure = isBiased || !agreesWith(lagged, plain, SURELY_OUTLASTS);
-  if (!isSure) return leastBy('slopeError');
+  if (!isSure) return { ...leastBy('slopeError'), plain };
   const apart = leastBy('stepVarianceError');
-  return { ...leastBy('slopeError'), apart: { ...apart, semivariance: semivarianceOf(series, apart.steps) } };
+  return {
+    ...leastBy('slopeError'),
+    plain,
+    apart: { ...apart, semivariance: semivarianceOf(series, apart.steps) },
+  };
 }
 
 /** The slopes at each lag: over the whole window, unless its blocks are too coarse to show the level. */

@@ -20,7 +20,22 @@ export const reversionOf = feature({ needs: () => [netSlope] }, (context): Rever
   const line = context.shared(netSlope);
   if (isFailure(line)) return line;
   const { stepsPerYear, intraday } = context;
-  const speed = speedOf(line, stepsPerYear);
+  const speed = noFasterThanPlain(line, stepsPerYear);
   const isShort = !intraday && line.count < POLICY_HOLD * stepsPerYear;
-  return { ...speed, line, levelUnseen: isShort && (speed.beta?.low ?? 0) > SPIKE_SPEED };
+  return {
+    ...speed,
+    line: { ...speed.line, apart: line.apart },
+    levelUnseen: isShort && (speed.beta?.low ?? 0) > SPIKE_SPEED,
+  };
 });
+
+/** What fades can only add to the one-step speed, so that bounds the level's, and its interval. */
+function noFasterThanPlain(line: NetSlope, stepsPerYear: number): Speed {
+  const own = speedOf(line, stepsPerYear);
+  const plain = line.plain && speedOf(line.plain, stepsPerYear);
+  if (!line.plain || !plain?.beta) return own;
+  const leastSquares = -Math.log1p(line.plain.slope) * stepsPerYear;
+  if (!own.beta || own.beta.value > Math.max(leastSquares, 0)) return plain;
+  const high = Math.min(own.beta.high ?? Infinity, plain.beta.high ?? Infinity);
+  return high > own.beta.value && high < Infinity ? { ...own, beta: { ...own.beta, high } } : own;
+}

@@ -1,11 +1,5 @@
 import * as z from 'zod';
-import {
-  type Column,
-  columnsOf,
-  declareSection,
-  maybeFigure,
-  maybeNumber,
-} from '../../record/declaration.ts';
+import { columnsOf, declareSection, maybeFigure, maybeNumber } from '../../record/declaration.ts';
 import { view } from './view.ts';
 
 const modelFit = z.strictObject({
@@ -37,14 +31,13 @@ export const models = declareSection({
       const params = names.flatMap((name) =>
         columnsOf(maybeFigure, `models.${model}.${name}`, fit?.params[name]),
       );
-      const decimal = names.map((name): Column => [
-        `models.${model}.decimal.${name}`,
-        fit?.decimal?.[name]?.value,
-      ]);
+      const decimal = names.flatMap((name) =>
+        columnsOf(maybeFigure, `models.${model}.decimal.${name}`, fit?.decimal?.[name]),
+      );
       return [
         ...params,
         ...(hasUnit ? decimal : []),
-        ...columnsOf(modelFit, `models.${model}`, fit, ['params', 'decimal', 'shift']),
+        ...columnsOf(modelFit, `models.${model}`, fit, ['params', 'decimal']),
       ];
     }),
   }),
