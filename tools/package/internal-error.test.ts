@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { runCommand, startCommand } from '@driftline/testing/command';
 import { expect, it } from 'vitest';
 
-const env = { NODE_OPTIONS: '--import=data:text/javascript,Math.expm1=null' };
+const env = { NODE_OPTIONS: '--import=data:text/javascript,Math.log2=null' };
 const { stdout: input } = await runCommand(['simulate', '--steps', '300']);
 
 it.each(['ndjson', 'csv', 'table'])('an internal-error note in %s fails the test', async (format) => {

@@ -16,7 +16,7 @@ const [REVERSES, OUTLASTS_PLAIN, OUTLASTS_LAGGED] = [3, 2.5, 2];
 /** A needless lag costs only precision. To claim a fast part, the plain slope must be off by more. */
 const SURELY_OUTLASTS = 4;
 
-/** A level that keeps less of itself than this over a block has had dozens of half-lives in the latest observations. */
+/** A level whose blocks are less correlated than this has had dozens of half-lives in the latest observations. */
 const OUTLASTS_BLOCK = 0.6;
 
 /** What `lastingSlope` reads. */
@@ -73,8 +73,7 @@ export function lastingSlope(context: Context, plain: Slope, size: MoveSize): Ne
 function ladderOf(context: Context): { series: LevelSeries; lagged: LaggedSlope[] } {
   const blocks = blockLevels(context);
   const coarse = blocks ? laggedSlopes(blocks) : [];
-  if (blocks && coarse.slice(0, 1).some(({ steps, slope }) => 1 + steps * slope > OUTLASTS_BLOCK))
-    return { series: blocks, lagged: coarse };
+  if (blocks && coarse[0]?.correlation > OUTLASTS_BLOCK) return { series: blocks, lagged: coarse };
   const series = latestLevels(context);
   return { series, lagged: laggedSlopes(series) };
 }

@@ -27,6 +27,8 @@ export interface Slope {
 export interface LaggedSlope extends Slope {
   /** The standard error of `stepVariance`. */
   stepVarianceError: number;
+  /** Of levels that far apart. */
+  correlation: number;
 }
 
 /** The fewest moves for each step of a lag. */
@@ -95,6 +97,7 @@ function instrumented(
     stepVariance: variance / shocks,
     stepVarianceError: Math.hypot(tails * error, (variance * keptError) / kept) / shocks,
     levelVariance: zx,
+    correlation: zx / zz,
     first: levels[lag],
     last: levels[levels.length - 1],
     mean: means[1],

@@ -37,12 +37,12 @@ export function shadowDrift(
 }
 
 /**
- * Spikes pass for reversion in the Tobit fit, and the floor does in a lagged one. Both err on the fast side, so the slower
- * is the nearer, and a speed is ruled out as too slow only if both rule it out.
+ * Spikes pass for reversion in the Tobit fit, and the floor does in a lagged one. The Tobit fit is the more precise, and
+ * stands unless the other is surely slower. A speed is ruled out as too slow only if both rule it out.
  */
 function slowerOf(tobit: Speed, lagged: Speed): Speed {
-  const [{ line, reversion, beta }, other] =
-    tobit.line.slope > lagged.line.slope ? [tobit, lagged] : [lagged, tobit];
+  const isSlower = (tobit.beta?.value ?? Infinity) > (lagged.beta?.high ?? Number.MAX_VALUE);
+  const [{ line, reversion, beta }, other] = isSlower ? [lagged, tobit] : [tobit, lagged];
   return {
     line,
     reversion: { ...reversion, low: Math.min(reversion.low, other.reversion.low) },
