@@ -1,4 +1,4 @@
-import { fitModel, type ModelName, models, simulate } from '@driftline/rates';
+import { fitModel, type FitSettings, type ModelName, models, simulate } from '@driftline/rates';
 import { covers, mean, quantile, seeds } from '../summary.ts';
 
 export interface Recovery {
@@ -12,9 +12,12 @@ export interface Recovery {
 const median = (values: number[]): number => quantile(values, 0.5);
 
 /** Fits a model to its own daily paths, at its default parameters, with the seeds 1, 2, … */
-export function recover(model: ModelName, { paths, years }: { paths: number; years: number }): Recovery {
+export function recover(
+  model: ModelName,
+  { paths, years, gmm }: { paths: number; years: number } & Pick<FitSettings, 'gmm'>,
+): Recovery {
   const fits = seeds(paths)
-    .map((seed) => fitModel(simulate({ model, length: 252 * years, seed, substeps: 2 }), { model }))
+    .map((seed) => fitModel(simulate({ model, length: 252 * years, seed, substeps: 2 }), { model, gmm }))
     .filter((fit) => fit.ok);
   const params = Object.entries(models[model].defaults).map(([name, truth]) => {
     const figures = fits.map((fit) => fit.params[name]).filter((figure) => figure !== null);

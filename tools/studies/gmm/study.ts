@@ -7,7 +7,7 @@ import { recover } from './recovery.ts';
 export function recoveryStudy(): Record<string, Table> {
   const header = ['model', 'fitted', 'J rejects', 'parameter: truth → median (coverage of its 95% interval)'];
   const rows = modelNames.map((model) => {
-    const { fitted, rejected, params } = recover(model, { paths: 1000, years: 100 });
+    const { fitted, rejected, params } = recover(model, { paths: 1000, years: 100, gmm: 'iterated' });
     const recovered = params.map(
       ({ name, truth, median, coverage }) =>
         `${name} ${+truth.toPrecision(3)} → ${median.toPrecision(3)} (${percent(coverage)})`,
