@@ -3,7 +3,15 @@ import { once } from 'node:events';
 import { runCommand, startCommand } from '@driftline/testing/command';
 import { expect, it } from 'vitest';
 
-const env = { NODE_OPTIONS: '--import=data:text/javascript,Math.log2=null' };
+// It throws only while sections are read: anywhere else the command would rightly exit.
+const sabotage = `
+  const { hypot } = Math;
+  Error.stackTraceLimit = 50;
+  Math.hypot = (...sides) => {
+    if (new Error().stack.includes('readFigures')) throw new Error('made to fail');
+    return hypot(...sides);
+  };`;
+const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(sabotage)}` };
 const { stdout: input } = await runCommand(['simulate', '--steps', '300']);
 
 it.each(['ndjson', 'csv', 'table'])('an internal-error note in %s fails the test', async (format) => {
