@@ -8,7 +8,7 @@ const sabotage = `
   const { hypot } = Math;
   Error.stackTraceLimit = 50;
   Math.hypot = (...sides) => {
-    if (new Error().stack.includes('readFigures')) throw new Error('made to fail');
+    if (new Error().stack.includes('at readFigures')) throw new Error('made to fail');
     return hypot(...sides);
   };`;
 const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(sabotage)}` };
