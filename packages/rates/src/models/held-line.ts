@@ -27,9 +27,10 @@ export function chronicleOf(summary: MoveSummary, first: number): Chronicle {
 }
 
 /**
- * The α and β of a default fit: those of `drift`, or the one that goes with the other, if that is in `fix`. Unless reversion shows, the usual α
- * carries the window's trend on for ever, which is no calibration. So α is then that of the exact likelihood, in which
- * the first level is itself a draw from the long run: it lies among the levels seen. α is given for the rate plus `shift`.
+ * The α and β of a default fit: those of `drift`, or the one that goes with the other, if that is in `fix`. Unless
+ * reversion shows, the usual α carries the window's trend on for ever, which is no calibration. So α is then that of
+ * the exact likelihood, in which the first level is itself a draw from the long run: it lies among the levels seen.
+ * α is given for the rate plus `shift`.
  */
 export function heldLine(
   { step, speed: found }: MoveSummary & Chronicle,

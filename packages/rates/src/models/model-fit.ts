@@ -9,7 +9,7 @@ import { type Figures, figuresOf, mapFigures, valuesOf } from './figures.ts';
 import { type Chronicle, heldLine } from './held-line.ts';
 import { identification } from './identification.ts';
 import type { ModelCode } from './model-code.ts';
-import type { Params, ShortRateModel } from './model.ts';
+import { type Params, shiftOf, type ShortRateModel } from './model.ts';
 import { instrumentsOf, MoveConditions } from './move-conditions.ts';
 import type { MoveSummary } from './move-summary.ts';
 import { type Caution, cautionsOf, screenFit, screenSummary, screenVol } from './screening.ts';
@@ -97,7 +97,7 @@ export function fitSummary(
   const exact = settings.moments !== 'euler';
   const hopeless = screenSummary(model, summary, exact);
   if (hopeless) return hopeless;
-  const shift = (model.positive && settings.shift) || 0;
+  const shift = shiftOf(model, settings);
   const held = heldFigures(model, summary, settings, shift);
   if (isFailure(held)) return held;
 

@@ -62,3 +62,8 @@ export function defineModel<Name extends string>(declared: ModelDeclaration<Name
     ? { ...declared, variance: (rate, params) => declared.vol(rate, params) ** 2 }
     : { ...declared, vol: (rate, params) => Math.sqrt(Math.max(declared.variance(rate, params), 0)) };
 }
+
+/** What a model adds to the rate: the `shift` given if it needs positive rates, and otherwise nothing. */
+export function shiftOf({ positive }: ShortRateModel, { shift }: { shift?: number }): number {
+  return (positive && shift) || 0;
+}

@@ -5,7 +5,7 @@ import type { Ar1Reading } from '../features/ar1.ts';
 import { regressionOf } from '../features/move-line.ts';
 import { wrongUnit } from '../features/unit-check.ts';
 import { type ModelName, models } from '../models/catalogue.ts';
-import type { Params } from '../models/model.ts';
+import { type Params, shiftOf } from '../models/model.ts';
 import { type Context, type Inputs, feature } from '../section.ts';
 import { interpolate, type ShortRate } from './short-rate.ts';
 import { curveSection } from '../sections/curve/section.ts';
@@ -190,7 +190,7 @@ function onCurves(
 
 function onModel({ estimate, settings }: Context, name: ModelName, whole: Figure): Candidates {
   const model = models[name];
-  const shift = model.positive ? (settings.shift ?? 0) : 0;
+  const shift = shiftOf(model, settings);
   const params: Params = {};
   for (const param of Object.keys(model.defaults)) {
     const figure = estimate.models?.[name]?.params[param];

@@ -2,7 +2,7 @@ import { isFailure } from '@driftline/core';
 import { quote, UsageError } from '@driftline/schema';
 import type { ModelData } from '../../models/model-data.ts';
 import { checkFixed, ModelGmm } from '../../models/model-gmm.ts';
-import type { Params } from '../../models/model.ts';
+import { type Params, shiftOf } from '../../models/model.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import { type ModelName, models } from '../../models/catalogue.ts';
 import type { ContextOf, Filter, Section } from '../../section.ts';
@@ -22,7 +22,7 @@ function fixedOf(model: ModelName, { fix = {} }: RateSettings): Params {
 /** A model's estimator. It holds no rows, only its last solution, which each estimate refreshes from the window. */
 function estimatorOf(model: ModelName, settings: RateSettings): Filter<ModelGmm> {
   const { moments, gmm, unit } = settings;
-  const shift = (models[model].positive && settings.shift) || 0;
+  const shift = shiftOf(models[model], settings);
   const fix = fixedOf(model, settings);
   return {
     name: ['model', model, moments, gmm, shift, ...Object.entries(fix)].join(':'),
@@ -44,7 +44,7 @@ function entryOf(
     context.note(reason, param ? `models.${name}.params.${param}` : `models.${name}`, message);
   }
   const { params, decimal, j, df, pValue, rejected } = fit;
-  const shift = models[name].positive && context.settings.shift;
+  const shift = shiftOf(models[name], context.settings);
   return {
     params,
     ...(decimal && !context.shared(wrongUnit) && { decimal }),
