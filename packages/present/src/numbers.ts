@@ -20,6 +20,11 @@ export function formatAmount(value: number | null | undefined, measure = PLAIN):
   return formatNumber(value, measure) + (unit === '' || unit === '%' ? unit : ` ${unit}`);
 }
 
+/** `+3.00 bp`, or `-3.00 bp`. */
+export function formatChange(value: number | null | undefined, measure = PLAIN): string {
+  return (value && value > 0 ? '+' : '') + formatAmount(value, measure);
+}
+
 /** `1.10 to 1.38`. Both ends get the same decimals, unless that would hide the smaller. */
 export function formatInterval({ low, high }: Pick<Figure, 'low' | 'high'>, measure = PLAIN): string {
   if (low === null && high === null) return 'unbounded';

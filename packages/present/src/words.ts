@@ -16,5 +16,22 @@ export function formatSample(observations: number, perYear: number): string {
   return `${formatCount(observations)} observation${observations === 1 ? '' : 's'}, ${formatCount(perYear)} a year`;
 }
 
+/** The steps that have a name, by the least and the most of them in a year. */
+const NAMED_STEPS = [
+  ['hour', 8700, 8800],
+  ['day', 230, 370],
+  ['week', 50, 54],
+  ['month', 11.5, 12.5],
+  ['quarter', 3.9, 4.1],
+] as const;
+
+/** `day` for daily data; `step` where the pace has no plain name. */
+export const stepName = (perYear: number): string =>
+  NAMED_STEPS.find(([, least, most]) => perYear >= least && perYear <= most)?.[0] ?? 'step';
+
+/** `1 day`, or `10 steps`. */
+export const formatSteps = (steps: number, perYear: number): string =>
+  `${formatCount(steps)} ${stepName(perYear)}${steps === 1 ? '' : 's'}`;
+
 /** With a capital first letter, if that is a Latin one: β stays β. */
 export const capitalised = (text: string): string => text.replace(/^[a-z]/, (first) => first.toUpperCase());

@@ -10,4 +10,13 @@ export {
   type NoteCode,
   noteSchema,
 } from './estimate.ts';
+export {
+  mergeAlerts,
+  type MorningColumn,
+  morningColumns,
+  type MorningRow,
+  morningRow,
+  morningRowSchema,
+  RECENT_STEPS,
+} from './morning.ts';
 export { isComputed, type Part, partsOf } from './parts.ts';

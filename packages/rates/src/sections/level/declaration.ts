@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { declareSection, maybeNumber } from '../../record/declaration.ts';
+import { addedLater, declareSection, maybeNumber } from '../../record/declaration.ts';
 import { view } from './view.ts';
 
 export const fields = {
   level: z
     .strictObject({
       last: z.number(),
+      lastMove: addedLater(maybeNumber).describe('Its change from the observation before, even across a gap'),
       mean: z.number(),
       median: z.number(),
       min: z.number(),

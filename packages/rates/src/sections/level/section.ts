@@ -1,5 +1,6 @@
 import { Moments, type MomentsReading } from '@driftline/core';
 import { moveNodes } from '../../features/move-lattice.ts';
+import { trueMove } from '../../features/true-move.ts';
 import { wrongUnit } from '../../features/unit-check.ts';
 import type { ContextOf, Section, Statistic } from '../../section.ts';
 import { closingLevels } from '../../features/gaps.ts';
@@ -24,10 +25,12 @@ export const levelSection: Section<typeof declaration> = {
     // A window is never empty, and its latest observation has weight 1.
     const moments = context.sums(levelMoments).read() as MomentsReading;
     const { mean, min, max, variance, skewness, excessKurtosis } = moments;
-    const last = context.recent.rate[context.recent.rate.length - 1];
+    const { rate } = context.recent;
+    const last = rate[rate.length - 1];
+    const lastMove = rate.length > 1 ? trueMove(rate[rate.length - 2], last) : null;
     const median = Math.min(Math.max(medianLevel(context, last), min), max);
     const sd = variance === null ? null : Math.sqrt(variance);
-    return { level: { last, mean, median, min, max, sd, skewness, excessKurtosis } };
+    return { level: { last, lastMove, mean, median, min, max, sd, skewness, excessKurtosis } };
   },
 };
 

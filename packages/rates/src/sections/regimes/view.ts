@@ -2,6 +2,18 @@ import { formatAmount, formatMoment, formatNumber, SHARE, type Table } from '@dr
 import type { View } from '../../record/declaration.ts';
 import type { fields } from './declaration.ts';
 
+/** From this share of unchanged steps on, as for a policy rate, the few changes make no regime. */
+const RARELY_MOVES = 0.95;
+
+/** The regime in force, in words. */
+export const regimeInForce = ({
+  state,
+  unchangedShare,
+}: {
+  state?: string;
+  unchangedShare: number;
+}): string | null => (unchangedShare >= RARELY_MOVES ? 'rarely moves' : (state ?? null));
+
 export const view: View<typeof fields> = ({ regimes }, { vol }) => {
   if (!regimes) return {};
   const table: Table = {
