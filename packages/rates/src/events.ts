@@ -43,16 +43,19 @@ export function addRoll(events: Parsed[], { symbol, time }: { symbol: string; ti
   events.splice(events.findLastIndex((event) => event.time <= time) + 1, 0, { time, kind: ROLL, symbol });
 }
 
-/** One symbol's events, by step. */
+/** One symbol's events, by step. A basket's include its members'. */
 export class EventCalendar {
   readonly #events: readonly Parsed[];
-  readonly #symbol?: string;
+  readonly #symbols: string[];
   readonly #intraday: boolean;
 
   /** `events` are in order of time. They are shared, not copied, so that it sees what `addRoll` adds. */
-  constructor(events: readonly Parsed[] = [], { symbol, intraday }: { symbol?: string; intraday: boolean }) {
+  constructor(
+    events: readonly Parsed[] = [],
+    { symbol, members = [], intraday }: { symbol?: string; members?: string[]; intraday: boolean },
+  ) {
     this.#events = events;
-    this.#symbol = symbol?.toLowerCase();
+    this.#symbols = members.concat(symbol ?? []).map((name) => name.toLowerCase());
     this.#intraday = intraday;
   }
 
@@ -69,7 +72,7 @@ export class EventCalendar {
       ? [from, to]
       : [from, to].map((time) => (Math.floor(time / DAY) + 1) * DAY - 1);
     const add = ({ kind, symbol }: Parsed): void => {
-      const applies = symbol === undefined || symbol.toLowerCase() === this.#symbol;
+      const applies = symbol === undefined || this.#symbols.includes(symbol.toLowerCase());
       if (applies && !kinds.includes(kind)) kinds.push(kind);
     };
     for (let at = this.#firstAfter(after); events[at]?.time <= until; at++) add(events[at]);

@@ -47,7 +47,7 @@ export class FilterRun<State extends Restorable = Restorable> {
     this.settled = this.filter.create(this.#setup);
     if (state) this.settled.restore(JSON.parse(state));
     this.#ahead = this.#latest = this.#rewound = undefined;
-    for (let row = from; row < rows.end; row++) this.append(stepAt(rows, row), row);
+    for (let row = from; row < rows.end; row++) this.append(stepAt(rows, row, this.#setup), row);
     // Only a state that any replay would reach may stand in for one.
     if (rows.end > from && (state || from === 0))
       this.#rewound = { row: rows.end - 1, state: JSON.stringify(this.settled.snapshot()) };
@@ -77,6 +77,7 @@ export class FilterRun<State extends Restorable = Restorable> {
   }
 }
 
-export function stepAt(rows: Rows, row: number): Step {
-  return { time: rows.at(row, 0), rate: rows.at(row, 1), run: rows.at(row, 2) };
+export function stepAt(rows: Rows, row: number, { basket }: Setup): Step {
+  const members = basket?.members.map((_, index) => rows.at(row, 3 + index));
+  return { time: rows.at(row, 0), rate: rows.at(row, 1), run: rows.at(row, 2), members };
 }

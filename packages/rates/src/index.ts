@@ -29,6 +29,7 @@ export { readFigures } from './read-figures.ts';
 export type { Figures } from './record/estimate.ts';
 export {
   type Chunk,
+  type Basket,
   type Context,
   type Feature,
   feature,

@@ -12,6 +12,8 @@ export interface Path {
   weight?: Float64Array;
   /** NaN where a covariate is missing. Empty unless the covariates section is on. */
   covariates: Record<string, Float64Array>;
+  /** Of a basket: its members' rates, as in `Step`. */
+  members?: Float64Array[];
 }
 
 /** Moves with the levels that they start from, ready for an estimator's `updateBatch`. */

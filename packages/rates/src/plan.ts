@@ -34,7 +34,7 @@ export function planOf(settings: RateSettings, offered: readonly Section[] = bui
   const wanted = offered.filter((section) =>
     only && section.declaration ? fieldsOf(section).some((field) => only.includes(field)) : isOn(section),
   );
-  const idle = only && wanted.find((section) => section.declaration && !isActive(section, settings));
+  const idle = only && wanted.find((section) => section.options && !isActive(section, settings));
   if (idle) {
     const needed = Object.keys(idle.options ?? {})[0];
     throw new UsageError(`--only ${fieldsOf(idle)[0]} needs ${flagOf(needed)}`);
@@ -43,12 +43,13 @@ export function planOf(settings: RateSettings, offered: readonly Section[] = bui
   const inputs = inputsOf(wanted, settings);
   for (const section of inputs.keys()) section.check?.(settings);
   const summed = inputsOf([...wanted, ...offered.filter(isOn)], settings);
+  const fields = wanted.filter((section) => isActive(section, settings)).flatMap(fieldsOf);
   return {
     settings,
     sections: [...inputs.keys()],
     inputs,
     summed: [...new Set([...summed.values()].flat())],
-    fields: only ?? wanted.filter((section) => isActive(section, settings)).flatMap(fieldsOf),
+    fields: only?.filter((field) => fields.includes(field)) ?? fields,
     shaping: shapingOf([...inputs.values()].flat(), settings),
   };
 }

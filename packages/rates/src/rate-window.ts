@@ -16,7 +16,7 @@ export interface RateWindowOptions extends Pick<Setup, 'step' | 'intraday'> {
   spec: WindowSpec;
   /** It picks the symbol's own events. */
   symbol?: string;
-  /** The names of the numbers in a row after its time, rate and run. */
+  /** The names of the numbers in a row after its time, rate and run, and a basket's members. */
   covariates?: string[];
   /** Statistics to keep besides the plan's. */
   statistics?: Statistic[];
@@ -58,7 +58,7 @@ function keyOf({ name, version = 1 }: Stored<unknown>): string {
 export class RateWindow {
   readonly plan: Plan;
   readonly setup: Setup;
-  /** Rows of time, rate, run, the covariates and the filters' columns. Add to it through this class. */
+  /** Rows of time, rate, run, a basket's members, the covariates and the filters' columns. Add to it through this class. */
   readonly window: Window;
   /** A key for each of the filters' columns. */
   readonly columns: string[] = [];
@@ -76,12 +76,15 @@ export class RateWindow {
   constructor(plan: Plan, options: RateWindowOptions) {
     const { spec, step, intraday, covariates = [], blockSize = 32 } = options;
     const halfLife = spec !== 'all' && 'halfLife' in spec ? spec.halfLife : undefined;
+    const { basket } = plan.settings;
+    const given = 3 + (basket?.members.length ?? 0) + covariates.length;
     const setup = {
       settings: plan.settings,
       step,
       intraday,
       halfLife,
-      events: new EventCalendar(plan.settings.events, options),
+      events: new EventCalendar(plan.settings.events, { ...options, members: basket?.members }),
+      basket,
     };
     const inputs = [...new Set([...plan.inputs.values()].flat())];
     const filtersOf = (some: Inputs[]): Filter[] => some.flatMap((input) => input.filters?.(setup) ?? []);
@@ -99,10 +102,10 @@ export class RateWindow {
       const run = new FilterRun(filter, setup);
       this.#filters.set(key, run);
       if (!filter.columns) continue;
-      this.#places.set(run, 3 + covariates.length + this.columns.length);
+      this.#places.set(run, given + this.columns.length);
       for (let column = 0; column < filter.columns.count; column++) this.columns.push(`${key}/${column}`);
     }
-    this.#row = new Float64Array(3 + covariates.length + this.columns.length);
+    this.#row = new Float64Array(given + this.columns.length);
     this.window = new Window(spec, {
       width: this.#row.length,
       sealEvery: blockSize * Math.max(Math.ceil(CHECKPOINT_EVERY / blockSize), 1),
@@ -127,7 +130,7 @@ export class RateWindow {
     return [...this.#sums.keys()];
   }
 
-  /** Takes a time, a rate, a run and the covariates. */
+  /** Takes a time, a rate, a run, a basket's members and the covariates. */
   append(row: ArrayLike<number>): void {
     const { window } = this;
     const reach = window.firstRevisable;
@@ -238,7 +241,7 @@ export class RateWindow {
     for (const [key, run] of this.#filters) {
       if (!(key in filters)) continue;
       run.settled.restore(filters[key]);
-      if (rows.end > 0) run.replaceLast(stepAt(rows, rows.end - 1));
+      if (rows.end > 0) run.replaceLast(stepAt(rows, rows.end - 1, this.setup));
     }
     for (const row of checkpoints) {
       for (const [key, state] of Object.entries(checkpoint?.(row) ?? {}))
@@ -253,7 +256,7 @@ export class RateWindow {
     runs: Iterable<FilterRun>,
     verb: 'append' | 'replaceLast',
   ): Float64Array {
-    const step = stepOf(row);
+    const step = stepOf(row, this.setup);
     this.#row.set(row);
     for (const run of runs) {
       run[verb](step, number);
@@ -284,15 +287,21 @@ export class RateWindow {
   }
 
   #path({ columns, weights }: ReturnType<Window['slice']>): Path {
+    const members = this.setup.basket?.members.map((_, index) => columns[3 + index]);
     const covariates: Path['covariates'] = Object.fromEntries(
-      this.#covariates.map((name, index) => [name, columns[3 + index]]),
+      this.#covariates.map((name, index) => [name, columns[3 + (members?.length ?? 0) + index]]),
     );
-    return { time: columns[0], rate: columns[1], run: columns[2], weight: weights, covariates };
+    return { time: columns[0], rate: columns[1], run: columns[2], weight: weights, covariates, members };
   }
 }
 
-function stepOf(row: ArrayLike<number>): Step {
-  return { time: row[0], rate: row[1], run: row[2] };
+function stepOf(row: ArrayLike<number>, { basket }: Setup): Step {
+  return {
+    time: row[0],
+    rate: row[1],
+    run: row[2],
+    members: basket?.members.map((_, index) => row[3 + index]),
+  };
 }
 
 function declared<Kept>(kept: Map<string, Kept>, stored: Stored<unknown>): Kept {

@@ -7,6 +7,14 @@ import type { Estimate } from './record/estimate.ts';
 import type { RateSettings } from './settings.ts';
 import type { EventCalendar } from './events.ts';
 
+/** A symbol that is a weighted sum of others. */
+export interface Basket {
+  members: string[];
+  weights: number[];
+  /** In years, where known. */
+  tenors: (number | null)[];
+}
+
 /** What is fixed for a symbol before its first observation. */
 export interface Setup {
   settings: RateSettings;
@@ -17,6 +25,7 @@ export interface Setup {
   halfLife?: number;
   /** The symbol's `--events`. */
   events: EventCalendar;
+  basket?: Basket;
 }
 
 /** Observations to fold: those of `path` from position `from` on. Earlier ones are there for lags. */
@@ -50,6 +59,8 @@ export interface Step {
   time: number;
   rate: number;
   run: number;
+  /** Of a basket: each member's rate, or NaN for one that is silent or has not started. */
+  members?: ArrayLike<number>;
 }
 
 /** Recursive state, which forgets at its own pace whatever the window. */

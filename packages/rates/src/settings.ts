@@ -12,7 +12,7 @@ import {
 import * as z from 'zod';
 import { sectionFields } from './record/estimate.ts';
 import type { Intersection } from './record/intersection.ts';
-import type { Section } from './section.ts';
+import type { Basket, Section } from './section.ts';
 import * as listed from './sections/index.ts';
 import { eventsOption } from './events.ts';
 
@@ -85,8 +85,10 @@ export const rateOptions = {
 };
 
 /** Those options, validated. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- sections refer to it, and it to them: an alias cannot
-export interface RateSettings extends OptionsOut<typeof rateOptions> {}
+export interface RateSettings extends OptionsOut<typeof rateOptions> {
+  /** What the symbol is made of, if it is a basket. */
+  basket?: Basket;
+}
 
 /** The window that the settings ask for, if they do. */
 export function windowOf({ window, halfLife }: RateSettings): WindowSpec | undefined {
