@@ -3,11 +3,15 @@ import type { OptionGroup, OptionsOut } from '@driftline/schema';
 
 /** What a command is started with. */
 export interface Invocation<Group extends OptionGroup> {
+  /** The command's. */
+  name: string;
   args: string[];
   /** Its own options, validated, from flags, `DRIFTLINE_*` variables and the config file. */
   options: OptionsOut<Group>;
   /** The pipeline's options as given, with events read, for `resolvePipeline`. Empty unless the command `estimates`. */
   pipeline: Record<string, unknown>;
+  /** Every option of the command and the pipeline that was set, as it was given. Some are secrets. */
+  given: Record<string, unknown>;
   /** The files that the events came from, which no output may overwrite. */
   eventFiles: string[];
 }

@@ -57,7 +57,7 @@ export function follow(deliveries: Observable<Delivery>, options: FollowOptions)
     const estimate = read(delivery.json);
     if (!estimate || symbols?.has(estimate.symbol) === false) return undefined;
     if (options.from !== 'beginning' && sequences.isOpening(estimate.symbol)) openings.add(estimate);
-    const gap = sequences.advance(estimate);
+    const gap = sequences.advance(estimate, delivery.json);
     if (gap === 'repeat') return undefined;
     if (gap) tell(gap);
     return estimate;

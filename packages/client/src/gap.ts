@@ -26,7 +26,7 @@ export class GapError extends Error {
 export class Sequences {
   /** Once the source's backlog is through, a symbol not seen yet is new, and must start at 1. */
   caughtUp = false;
-  private readonly last = new Map<string, Pick<Estimate, 'sequence' | 'time' | 'config'>>();
+  private readonly last = new Map<string, { sequence: number; json: string }>();
 
   /** Whether a symbol's next estimate would be its first, and part of the backlog. */
   isOpening(symbol: string): boolean {
@@ -34,11 +34,12 @@ export class Sequences {
   }
 
   /** What lies between `estimate` and its symbol's last one: undefined if nothing does. */
-  advance({ symbol, sequence: next, time, config }: Estimate): Gap | 'repeat' | undefined {
+  advance({ symbol, sequence: next }: Estimate, json: string): Gap | 'repeat' | undefined {
     const last = this.last.get(symbol);
     const isOpening = this.isOpening(symbol);
-    if (last?.sequence === next && last.time === time && last.config === config) return 'repeat';
-    this.last.set(symbol, { sequence: next, time, config });
+    // A replay of a corrected file has the same sequence, time and config, so only the whole record tells.
+    if (last?.json === json) return 'repeat';
+    this.last.set(symbol, { sequence: next, json });
 
     const after = last?.sequence ?? 0;
     if (next === after + 1 || isOpening) return undefined;
@@ -55,7 +56,7 @@ export class Sequences {
           symbol,
           after,
           next,
-          message: `${quote(symbol)}: the sequence went back from ${after} to ${next}`,
+          message: `${quote(symbol)}: ${next < after ? `the sequence went back from ${after} to ${next}` : `estimate ${next} was made anew`}`,
         };
   }
 }

@@ -2,13 +2,10 @@ import type { Estimate } from '@driftline/rates/record';
 import { createParser } from 'eventsource-parser';
 import { defer, filter, map, Observable, retry, throwError, timeout, timer } from 'rxjs';
 import { type Delivery, follow, type FollowOptions } from './follow.ts';
-import { HttpError, request, type RequestOptions } from './request.ts';
+import type { Server } from './queries.ts';
+import { endpoint, HttpError, request, type RequestOptions } from './request.ts';
 
-export interface HttpSource extends FollowOptions {
-  /** The address that `serve`, `demo` or `replay --port` printed. */
-  url: string | URL;
-  token?: string;
-}
+export interface HttpSource extends FollowOptions, Pick<Server, 'url' | 'token'> {}
 
 /** Three of the server's heartbeats. */
 const SILENCE = 45_000;
@@ -39,8 +36,7 @@ async function readStream(
 /** One connection's events. It never completes: every end is an error. */
 function connect({ url: base, token, symbols, from }: HttpSource, lastId?: string): Observable<StreamEvent> {
   return new Observable<StreamEvent>((subscriber) => {
-    const url = new URL(base);
-    url.pathname = url.pathname.replace(/\/?$/, '/v1/stream');
+    const url = endpoint(base, 'stream');
     for (const symbol of symbols ?? []) url.searchParams.append('symbol', symbol);
     if (from) url.searchParams.set('from', from);
 

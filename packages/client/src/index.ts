@@ -1,20 +1,32 @@
 export {
   alertsOf,
+  type ConfigOptions,
   type Connection,
   type Estimate,
   estimatesOverHttp,
+  fetchConfig,
+  fetchEstimate,
+  fetchRun,
+  fetchThinnedHistory,
   type Figure,
   type FollowOptions,
   type Gap,
   GapError,
+  historyOverHttp,
+  type HistoryRange,
   HttpError,
   type HttpSource,
   type JsonSchema,
   jsonSchemas,
   type Note,
   parseEstimate,
+  type RunRecord,
+  type RunStatus,
+  type Server,
   type SymbolAlert,
+  type ThinnedHistory,
   toAlerts,
 } from './browser.ts';
+export { configOptionsSchema, runStatusSchema, thinnedHistorySchema } from './answers.ts';
 export { jsonSchemaOf } from './json-schema.ts';
 export { estimatesFromKafka, type KafkaSource } from './kafka.ts';

@@ -3,7 +3,10 @@ import { printable } from '@driftline/schema';
 
 /** Validates an estimate's JSON, or throws an error that names the bad field. A later release's fields pass. */
 export function parseEstimate(json: string): Estimate {
-  const value: unknown = JSON.parse(json);
+  return checkEstimate(JSON.parse(json));
+}
+
+export function checkEstimate(value: unknown): Estimate {
   const issue = estimateSchema
     .safeParse(value)
     .error?.issues.find(({ code }) => code !== 'unrecognized_keys');

@@ -16,7 +16,14 @@ export interface RequestOptions {
   token?: string;
   /** The id of the last event read from a stream. */
   lastId?: string;
-  signal: AbortSignal;
+  signal?: AbortSignal;
+}
+
+/** The address of a path of the API, under a base that may have a path of its own. */
+export function endpoint(base: string | URL, path: string): URL {
+  const url = new URL(base);
+  url.pathname = `${url.pathname.replace(/\/$/, '')}/v1/${path}`;
+  return url;
 }
 
 /** A successful response, or an error that says why there is none. */

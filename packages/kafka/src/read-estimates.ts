@@ -6,7 +6,17 @@ import { checkReachable } from './wire/reachable.ts';
 import { type LogPosition, TruncatedError } from './wire/truncation.ts';
 import type { EstimatesTopicOptions } from './options.ts';
 
+/** How far a reading has come, as plain JSON. */
+export interface Bookmark {
+  topic: string;
+  /** It changes when the topic is made anew. */
+  id?: string;
+  positions: [partition: number, position: LogPosition][];
+}
+
 export interface Reading {
+  /** Go on from here, if this is still the same topic. */
+  bookmark?: Bookmark;
   /** Start with what the topic holds, not with what comes next. */
   fromBeginning?: boolean;
   /** Stop at what was committed when the reading began. */
@@ -24,6 +34,8 @@ export interface EstimateRecord {
   offset: number;
   /** As it was written, and not checked. */
   json: string;
+  /** The JSON of the options behind its `config`, if its writer gave them. */
+  options(): string | undefined;
 }
 
 export interface EstimateRecords {
@@ -31,6 +43,8 @@ export interface EstimateRecords {
   records: EstimateRecord[];
   /** Whether all that was committed when the reading began has now been given. */
   caughtUp: boolean;
+  /** Just after these records. */
+  bookmark: Bookmark;
 }
 
 /** How often to look for added partitions, in ms. */
@@ -40,7 +54,12 @@ const REDISCOVER = 10_000;
 function recordsOf({ partition, records }: Fetched): EstimateRecord[] {
   return records
     .filter(({ size }) => size >= 0)
-    .map(({ offset, text }) => ({ partition, offset, json: text }));
+    .map((record) => ({
+      partition,
+      offset: record.offset,
+      json: record.text,
+      options: () => record.header('options'),
+    }));
 }
 
 /** Fetches from every leader at once, for `REDISCOVER` ms, and keeps `positions` at what was yielded. */
@@ -83,11 +102,14 @@ async function* follow(
 /** The committed estimates of a topic. It joins no group, and fetches only as fast as the caller reads. */
 export async function* readEstimates(
   options: EstimatesTopicOptions,
-  { fromBeginning = false, untilEnd = false, signal, onTrouble, onLoss }: Reading = {},
+  { bookmark, fromBeginning = false, untilEnd = false, signal, onTrouble, onLoss }: Reading = {},
 ): AsyncGenerator<EstimateRecords> {
   const topic = options.estimatesTopic;
   const backoff = new Backoff(options.brokerTimeout, onTrouble, signal);
-  const positions = new Map<number, LogPosition>();
+  const known = bookmark?.topic === topic ? bookmark : undefined;
+  const positions = new Map(known?.positions);
+  let id = known?.id;
+  const here = (): Bookmark => ({ topic, id, positions: [...positions] });
   let ends: number[] | undefined;
   let announced = false;
   const caughtUp = (): boolean =>
@@ -99,6 +121,13 @@ export async function* readEstimates(
     try {
       for (;;) {
         const partitions = await connection.partitions(topic);
+        const [before, now] = [id, await connection.topicId(topic)];
+        id = now ?? before;
+        if (before !== undefined && id !== before) {
+          onLoss?.(`${topic} was made anew: going on from its oldest record`);
+          positions.clear();
+          [ends, fromBeginning] = [undefined, true];
+        }
         if (!ends) {
           ends = await Promise.all(
             partitions.map((partition) => connection.offset(topic, partition, 'stable')),
@@ -108,7 +137,7 @@ export async function* readEstimates(
         for (const partition of partitions)
           if (!positions.has(partition))
             positions.set(partition, { offset: await connection.offset(topic, partition, 'start') });
-        if (!announced && (announced = caughtUp())) yield { records: [], caughtUp: true };
+        if (!announced && (announced = caughtUp())) yield { records: [], caughtUp: true, bookmark: here() };
         if (untilEnd && announced) return;
 
         for await (const fetched of follow(connection, topic, positions, onLoss)) {
@@ -116,7 +145,7 @@ export async function* readEstimates(
           const records = fetched.flatMap(recordsOf);
           if (records.length === 0 && announced === caughtUp()) continue;
           announced ||= caughtUp();
-          yield { records, caughtUp: announced };
+          yield { records, caughtUp: announced, bookmark: here() };
           if (untilEnd && announced) return;
         }
       }

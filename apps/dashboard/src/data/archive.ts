@@ -1,4 +1,4 @@
-import type { Alert, Estimate } from '@driftline/rates/record';
+import { type Alert, type Estimate, type MorningRow, morningRow } from '@driftline/rates/record';
 import { History } from './history.ts';
 import type { Overview } from './overview.ts';
 import type { Point } from './point.ts';
@@ -7,7 +7,7 @@ import type { Point } from './point.ts';
 const OVERDUE = 4;
 
 interface Filed {
-  line: Omit<Overview, 'age' | 'stale'>;
+  line: MorningRow;
   time: number;
   /** Milliseconds from one of its estimates to the next. */
   spacing: number;
@@ -32,20 +32,13 @@ export class Archive {
   constructor(private readonly options: ArchiveOptions) {}
 
   add(estimate: Estimate): void {
-    const { symbol, unit, level, vol, forecast, window } = estimate;
+    const { symbol, window } = estimate;
     const time = Date.parse(estimate.time);
     const previous = this.symbols.get(symbol);
     const step = (time - Date.parse(window.from)) / Math.max(1, window.observations - 1);
     const interval = previous ? time - previous.time || previous.spacing : 0;
     const history = previous?.history ?? new History();
-    const line = {
-      symbol,
-      time: estimate.time,
-      unit,
-      rate: level.last,
-      vol: vol?.value ?? null,
-      forecastVol: forecast?.vol.value ?? null,
-    };
+    const line = morningRow(estimate, previous?.line);
     this.symbols.set(symbol, { line, time, spacing: Math.max(step, interval), history });
     this.newest = Math.max(this.newest, time);
 
@@ -63,6 +56,7 @@ export class Archive {
       ...line,
       age: Math.max(0, now - time) / 1000,
       stale: now - time > OVERDUE * spacing,
+      status: 'finished',
     }));
   }
 

@@ -64,10 +64,13 @@ function addCommand(program: Commander, command: Command, known: Set<string>): v
         Object.fromEntries(
           Object.entries(given).filter(([name, value]) => names.includes(name) && value !== undefined),
         );
+      const shaping = command.estimates ? [...estimating, 'symbols'] : [];
       await command.run({
+        name: command.name,
         args: subcommand.args,
         options: parseOptions(command.options, pick(own)),
-        ...(await withEventsRead(pick(command.estimates ? [...estimating, 'symbols'] : []))),
+        given: pick([...own, ...shaping]),
+        ...(await withEventsRead(pick(shaping))),
       });
     });
 }

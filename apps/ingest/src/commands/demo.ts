@@ -3,12 +3,16 @@ import { formatNumber, PLAIN, terminalMeasures } from '@driftline/present';
 import type { Estimate } from '@driftline/rates/record';
 import { numeric, option, type TickBatch } from '@driftline/schema';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pipe, tap } from 'rxjs';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { estimateWriter, formatFor, outputOptions, tableFormatter } from '../output/estimate-writer.ts';
+import { RejectLog } from '../output/reject-log.ts';
 import { writeText } from '../output/standard-output.ts';
+import { configOptions, RunLog, runRecord } from '../run-log.ts';
 import { DemoMarket } from '../simulation/demo-market.ts';
+import { storeOptions } from '../store/options.ts';
 
 const HISTORY_DAYS = 8 * 260;
 const DAYS_PER_BEAT = 5;
@@ -21,19 +25,29 @@ export const demo = defineCommand({
     seed: option(numeric(z.int32()).default(1), { value: 'N', help: 'the same seed gives the same feed' }),
     ...outputOptions,
     ...httpOptions,
+    ...storeOptions,
   },
   estimates: true,
   examples: ['driftline demo', 'driftline demo --half-life 1y --port 9000'],
 
-  async run({ options, pipeline }) {
-    const config = resolvePipeline({ unit: 'percent', every: '1w', ...pipeline });
+  async run({ options, given, pipeline }) {
+    const defaults = { unit: 'percent', every: '1w' };
+    const config = resolvePipeline({ ...defaults, ...pipeline });
+    const set = { ...defaults, ...given };
+    const rejectLog = new RejectLog();
+    const log = new RunLog(
+      runRecord('demo', [{ kind: 'simulation', name: `seed ${options.seed}` }], set),
+      rejectLog,
+    );
     const market = new DemoMarket(options.seed);
     const { serveEstimates } = await import('../http/estimate-server.ts');
     let live = false;
     const server = await serveEstimates(options, {
       title: 'Simulated rates',
       truth: market.truth,
-      catchingUp: () => !live,
+      phase: () => (live ? 'live' : 'reading'),
+      run: () => log.record(),
+      optionsOf: (estimate) => configOptions(config, set, estimate),
     });
 
     async function* feed(): AsyncGenerator<TickBatch> {
@@ -61,11 +75,17 @@ export const demo = defineCommand({
     // The table is for people, so it steps aside to standard error when standard output carries data.
     const format = formatFor(options.format);
     const writeData = format === 'table' ? undefined : estimateWriter(format, config);
-    await drive(feed(), estimate(new PipelineState(config)), async ({ estimates }) => {
-      server.publish(estimates);
-      if (!live) return;
-      await writeText(estimates.map(withTruth).join(''), writeData ? process.stderr : process.stdout);
-      await writeData?.(estimates);
-    });
+    const counted = tap((batch: TickBatch) => log.count(batch));
+    await drive(
+      feed(),
+      pipe(counted, estimate(new PipelineState(config))),
+      async ({ estimates, rejects }) => {
+        rejectLog.add(rejects);
+        server.publish(estimates);
+        if (!live) return;
+        await writeText(estimates.map(withTruth).join(''), writeData ? process.stderr : process.stdout);
+        await writeData?.(estimates);
+      },
+    );
   },
 });

@@ -1,4 +1,5 @@
 // What the commands that run files through the pipeline share.
+import type { RunRecord } from '@driftline/client';
 import { readOptions, readTicks } from '@driftline/files';
 import { drive, type PipelineConfig, PipelineState, resolvePipeline } from '@driftline/pipeline';
 import { option, type OptionsOut, type Reject, type TickBatch } from '@driftline/schema';
@@ -12,6 +13,7 @@ import { outputOptions } from '../output/estimate-writer.ts';
 import { Progress } from '../output/progress.ts';
 import { rejectLines, RejectLog, rejectOptions } from '../output/reject-log.ts';
 import { outliveReader } from '../output/standard-output.ts';
+import { fileSources, RunLog, runRecord } from '../run-log.ts';
 import { Rolls } from './rolls.ts';
 
 export const FILES: Command['argument'] = [
@@ -38,17 +40,32 @@ export class FileRun {
   readonly labels = new Map<string, string>();
   readonly #paths: string[];
   readonly #options: Options;
+  readonly #about: RunRecord;
+  #log?: RunLog;
 
-  constructor({ args: paths, options, pipeline, eventFiles }: Invocation<typeof fileRunOptions>) {
+  constructor({
+    name,
+    args: paths,
+    options,
+    given,
+    pipeline,
+    eventFiles,
+  }: Invocation<typeof fileRunOptions>) {
     this.config = resolvePipeline(
       options.futures ? { ...pipeline, events: pipeline.events ?? [] } : pipeline,
     );
     this.title = paths.map((path) => basename(path)).join(', ');
+    this.#about = runRecord(name, fileSources(paths), given);
     this.#paths = paths;
     this.#options = options;
     for (const flag of ['rejects', 'report'] as const)
       checkReplacement(`--${flag}`, options[flag], [...paths, ...eventFiles]);
     if (options.report ?? options.rejects) outliveReader();
+  }
+
+  /** What has been read so far, and how. */
+  record(): RunRecord {
+    return this.#log?.record() ?? this.#about;
   }
 
   /**
@@ -70,18 +87,18 @@ export class FileRun {
     const rolls = options.futures ? new Rolls(config) : undefined;
     const progress = new Progress();
     const state = new PipelineState(config);
-    let read = 0;
+    const log = (this.#log = new RunLog(this.#about, rejectLog));
     const source = readTicks(this.#paths, options, {
       covariates: config.covariates,
       onSeries: (symbols) => state.expect(symbols),
       onLabel: (symbol, label) => this.labels.set(symbol, label),
       onRoll: (roll) => rolls?.add(roll),
-      onProgress: (done, total) => progress.show(done, total, read),
+      onProgress: (done, total) => progress.show(done, total, log.read),
       onUnderstood: (line) => (progress.clear(), console.error(line)),
     });
-    const counted = tap(({ ticks, rejects }: TickBatch) => {
-      read += ticks.length + rejects.length;
-      rolls?.watch(ticks);
+    const counted = tap((batch: TickBatch) => {
+      log.count(batch);
+      rolls?.watch(batch.ticks);
     });
 
     await drive(source, pipe(counted, operator(state)), async (batch) => {
@@ -93,7 +110,7 @@ export class FileRun {
 
     progress.clear();
     warnOfUnusedEvents(config, state.symbols());
-    console.error([rolls?.warning(), rejectLog.summary(read)].filter(Boolean).join('\n'));
+    console.error([rolls?.warning(), rejectLog.summary(log.read)].filter(Boolean).join('\n'));
     return state.symbols();
   }
 }

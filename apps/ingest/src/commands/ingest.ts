@@ -9,6 +9,7 @@ import { checkDestination } from '../output/destination.ts';
 import { outputOptions } from '../output/estimate-writer.ts';
 import { rejectOptions } from '../output/reject-log.ts';
 import { feedOptions, isWebSocket } from '../service/feed-options.ts';
+import { storeOptions } from '../store/options.ts';
 
 export const ingest = defineCommand({
   name: 'ingest',
@@ -33,6 +34,7 @@ export const ingest = defineCommand({
     ...readOptions,
     ...outputOptions,
     ...rejectOptions,
+    ...storeOptions,
   },
   estimates: true,
   examples: [
@@ -41,19 +43,21 @@ export const ingest = defineCommand({
     'driftline ingest --feed ws://localhost:8080 --map symbol=s,time=t,rate=p --history sofr.csv',
   ],
 
-  async run({ options, pipeline, eventFiles }) {
+  async run({ options, given, pipeline, eventFiles }) {
     const config = resolvePipeline(pipeline, { live: true });
     const { feed } = options;
     if (feed !== undefined) {
       if (feed !== '-' && !isWebSocket(feed))
         throw new UsageError('--feed takes ws://…, wss://… or -; for a file, use driftline replay');
       checkDestination('--rejects', options.rejects, [...options.history, ...eventFiles]);
-      return (await import('../service/ingest-feed.ts')).ingestFeed(config, feed, options);
+      return (await import('../service/ingest-feed.ts')).ingestFeed(config, feed, options, given);
     }
     if (options.history.length > 0)
       throw new UsageError(
         '--history needs --feed; with Kafka, driftline publish the file ahead of the live ticks',
       );
+    if (options.store !== undefined)
+      throw new UsageError('--store needs --feed; with Kafka, give it to driftline serve');
     const misplaced = (['symbol', 'from', 'to', 'weekdays', 'rejects'] as const).find(
       (name) => options[name],
     );
@@ -61,6 +65,6 @@ export const ingest = defineCommand({
       throw new UsageError(
         `${flagOf(misplaced)} needs --feed: from Kafka, every tick is read, and rejects go to a topic`,
       );
-    return (await import('../service/ingest-topic.ts')).ingestTopic(config, options);
+    return (await import('../service/ingest-topic.ts')).ingestTopic(config, options, given);
   },
 });

@@ -3,6 +3,9 @@ import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { estimateWriter } from '../output/estimate-writer.ts';
 import { RefusedSymbols } from '../output/refused-symbols.ts';
+import { configOptions } from '../run-log.ts';
+import { storeOptions } from '../store/options.ts';
+import { openOutlet } from '../store/outlet.ts';
 import { FileRun, fileRunOptions, FILES } from './file-run.ts';
 
 export const replay = defineCommand({
@@ -12,6 +15,7 @@ export const replay = defineCommand({
   options: {
     ...fileRunOptions,
     ...httpOptions,
+    ...storeOptions,
   },
   estimates: true,
   examples: [
@@ -21,16 +25,21 @@ export const replay = defineCommand({
   ],
 
   async run(invocation) {
-    const { options } = invocation;
+    const { options, given } = invocation;
     const run = new FileRun(invocation);
     const { config, title, labels } = run;
     const report = options.report
       ? (await import('../http/report.ts')).collectReport({ title, labels })
       : undefined;
-    const server =
-      options.port === undefined
-        ? undefined
-        : await (await import('../http/estimate-server.ts')).serveEstimates(options, { title, labels });
+    let finished = false;
+    const outlet = await openOutlet(options, {
+      title,
+      labels,
+      run: () => run.record(),
+      optionsOf: (estimate) => configOptions(config, given, estimate),
+      phase: () => (finished ? 'finished' : 'reading'),
+      completeFrom: -Infinity,
+    });
 
     const write = estimateWriter(options.format, config, labels);
     const refused = new RefusedSymbols();
@@ -42,11 +51,13 @@ export const replay = defineCommand({
       if (estimates.length === 0) return undefined;
       progress.clear();
       report?.add(estimates);
-      server?.publish(estimates);
+      outlet?.publish(estimates);
       return write(estimates);
     });
+    finished = true;
+    await (outlet?.url ? outlet.store.database.checkpoint() : outlet?.close());
     if (options.report) await report?.write(options.report);
     refused.report();
-    if (server) console.error(`Serving the estimates at ${server.url} until you press Ctrl-C.`);
+    if (outlet?.url) console.error(`Serving the estimates at ${outlet.url} until you press Ctrl-C.`);
   },
 });

@@ -53,6 +53,7 @@ function checkOrigin(request: FastifyRequest, reply: FastifyReply, allowed: stri
   reply.headers({
     'access-control-allow-origin': origin,
     'access-control-allow-headers': 'authorization, last-event-id',
+    'access-control-expose-headers': '*',
   });
 }
 

@@ -12,8 +12,8 @@ const until = (check) => vi.waitFor(check, { timeout: 30_000 });
 /** A server that holds symbol A's estimates `first` to `last`, each at that offset. */
 async function serve([first, last], { port = 0, ...serving } = {}) {
   let loaded = false;
-  const notReady = () => (loaded ? serving.notReady?.() : 'loading');
-  const server = await serveEstimates(parseOptions(httpOptions, { port }), { ...serving, notReady });
+  const phase = () => (loaded ? (serving.phase?.() ?? 'live') : 'reading');
+  const server = await serveEstimates(parseOptions(httpOptions, { port }), { ...serving, phase });
   onTestFinished(server.close);
   for (let offset = first; offset <= last; offset++)
     server.publish([sampleEstimate('A', offset)], [{ partition: 0, offset }]);
@@ -59,11 +59,13 @@ describe('the HTTP client', () => {
   });
 
   it('waits for a server that is catching up, and hangs up when unsubscribed', async () => {
-    let refusals = 2;
-    const { url } = await serve([1, 1], { notReady: () => (refusals-- > 0 ? 'reading' : undefined) });
+    let phase = 'reading';
+    const { url } = await serve([1, 1], { topic: 'estimates', phase: () => phase });
     const { seen, connections, subscription } = subscribe(url);
+    await until(() => expect(connections).toContain(false));
+    phase = 'live';
     await until(() => expect(seen).toEqual([1]));
-    expect(connections).toEqual([false, false, true]);
+    expect(connections.at(-1)).toBe(true);
     subscription.unsubscribe();
     await until(async () =>
       expect(await (await fetch(`${url}/metrics`)).text()).toContain('\ndriftline_streams 0\n'),

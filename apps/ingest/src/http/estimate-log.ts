@@ -1,114 +1,74 @@
-import type { Estimate } from '@driftline/rates/record';
-import { printable } from '@driftline/schema';
-import { formatCursor, type Position } from './cursor.ts';
+import { type Cursor, isAhead, parseCursor } from '../store/cursor.ts';
+import type { EstimateStore, Stored } from '../store/estimate-store.ts';
 
-/** An estimate as it goes out, encoded once for all readers. */
-export interface Entry extends Position {
-  symbol: string;
-  sequence: number;
-  /** Its rank in order of arrival, from 1. */
-  serial: number;
-  /** The same among its symbol's entries, from 0. */
-  rank: number;
-  /** The serial of its symbol's next entry; Infinity while there is none. */
-  supersededBy: number;
-  /** By partition, the offsets that a reader has reached once it has this entry. */
-  reached: number[];
-  /** The whole server-sent event. */
-  event: Buffer;
+/** Readers that keep up share the newest entries, encoded once, and ask the store for nothing. */
+const SHARED = 256;
+const COLUMNS =
+  'SELECT serial, name, partition, offset, cursor FROM estimates CROSS JOIN symbols ON id = symbol';
+type Row = [serial: number, name: string, partition: number, offset: number, cursor: string];
+
+/** An estimate as it goes out. */
+export interface Entry extends Omit<Stored, 'json'> {
+  /** The whole server-sent event, under its own id or another. */
+  event(id?: string): Buffer;
 }
 
-const DATA = '\ndata: ';
-
-/** The estimate's JSON within an entry. */
-export function jsonOf({ event }: Entry): Buffer {
-  return event.subarray(event.indexOf(DATA) + DATA.length, -2);
+function entryOf(place: Omit<Stored, 'json'>, json: () => string | undefined): Entry {
+  const encode = (id: string): Buffer => Buffer.from(`id: ${id}\ndata: ${json()}\n\n`);
+  let own: Buffer | undefined;
+  return { ...place, event: (id) => (id ? encode(id) : (own ??= encode(place.cursor))) };
 }
 
-/** JSON leaves these raw, though terminals obey them and some readers split lines at them. */
-const UNSAFE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
-
-/** JSON that is one line of plain text to any reader. */
-export function plainJson(value: unknown): string {
-  return JSON.stringify(value).replace(UNSAFE, printable);
-}
-
-/**
- * Recent estimates in order of arrival, compacted like a Kafka topic: each symbol's latest stays for good, and
- * superseded ones go, oldest first, once they pass `budget` bytes. A reader holds only a serial number, so one
- * that stalls costs no memory: it finds the log thinned when it goes on.
- */
+/** A store's estimates in order of arrival. A reader holds only a serial number, so one that stalls costs no memory. */
 export class EstimateLog {
-  /** Each symbol's latest entry, in order of first appearance. */
-  readonly latest = new Map<string, Entry>();
-  /** By partition, one past the last offset. */
-  reached: number[] = [];
-  /** The serial of the newest entry. */
-  end = 0;
-  private entries: Entry[] = [];
-  private supersededBytes = 0;
+  private newest: Entry[] = [];
 
-  /** `source` names what offsets count, so that another source's cursor is not mistaken for ours. */
-  constructor(
-    readonly source: string,
-    private readonly budget = 32 * 2 ** 20,
-  ) {}
+  constructor(readonly store: EstimateStore) {}
 
-  append(estimate: Estimate, { partition, offset }: Position = { partition: 0, offset: this.end }): void {
-    const reached = this.reached.slice();
-    while (reached.length < partition) reached.push(0);
-    reached[partition] = offset + 1;
-    const id = formatCursor({ source: this.source, reached });
-    const event = Buffer.from(`id: ${id}${DATA}${plainJson(estimate)}\n\n`);
-    const { symbol, sequence } = estimate;
-    const previous = this.latest.get(symbol);
-    const [serial, rank] = [++this.end, previous ? previous.rank + 1 : 0];
-    const entry = {
-      symbol,
-      sequence,
-      partition,
-      offset,
-      serial,
-      rank,
-      supersededBy: Infinity,
-      reached,
-      event,
-    };
-
-    if (previous) {
-      previous.supersededBy = entry.serial;
-      this.supersededBytes += previous.event.length;
-    }
-    this.latest.set(symbol, entry);
-    this.entries.push(entry);
-    this.reached = reached;
-    if (this.supersededBytes > this.budget) this.compact();
+  /** Takes note of what the store has just gained. */
+  extend(stored: Stored[]): void {
+    for (const each of stored.slice(-SHARED)) this.newest.push(entryOf(each, () => each.json));
+    this.newest.splice(0, this.newest.length - SHARED);
   }
 
-  /** The entries that arrived after `serial`. */
-  *after(serial: number): Generator<Entry> {
-    const { entries } = this;
-    let [low, high] = [0, entries.length];
+  /** The next few entries of `symbols` after `serial`; none only at the end. Use them before anything is appended. */
+  after(serial: number, symbols?: Set<string>): Entry[] {
+    const { store, newest } = this;
+    if (store.end - serial <= newest.length)
+      return newest
+        .slice(newest.length - (store.end - serial))
+        .filter(({ symbol }) => symbols?.has(symbol) ?? true);
+    const ids = symbols && JSON.stringify([...symbols].map((symbol) => store.heads.get(symbol)?.id));
+    return this.read(
+      `${COLUMNS} WHERE serial > ?1 AND (?2 IS NULL OR +symbol IN (SELECT value FROM json_each(?2)))
+        ORDER BY serial LIMIT 8`,
+      ...[serial, ids ?? null],
+    );
+  }
+
+  /** The entry of that serial, unless it has been dropped. */
+  at(serial: number): Entry | undefined {
+    return this.read(`${COLUMNS} WHERE serial = ?`, serial).at(0);
+  }
+
+  /** The serial up to which a cursor has had every entry, or undefined if it is not one of this source's. */
+  placeOf({ source, reached }: Cursor): number | undefined {
+    const { facts, end, database } = this.store;
+    if (source !== facts.source || isAhead(reached, facts.reached)) return undefined;
+    let [low, high] = [facts.start - 1, end];
     while (low < high) {
-      const middle = (low + high) >> 1;
-      if (entries[middle].serial <= serial) low = middle + 1;
-      else high = middle;
+      const middle = Math.ceil((low + high) / 2);
+      const next = database.value<string>('SELECT cursor FROM estimates WHERE serial >= ? LIMIT 1', middle);
+      if (isAhead(parseCursor(next ?? '')?.reached ?? [], reached)) high = middle - 1;
+      else low = middle;
     }
-    for (let index = low; index < entries.length; index++) yield entries[index];
+    return low;
   }
 
-  /**
-   * Keeps as many entries for each symbol as three quarters of the budget allow, so that a busy symbol does not
-   * push out a quiet one, and this pass is paid for by many appends.
-   */
-  private compact(): void {
-    const depths = this.entries.map(({ symbol, rank }) => (this.latest.get(symbol)?.rank ?? rank) - rank);
-    const bytesAt = new Float64Array(this.entries.length + 1);
-    depths.forEach((depth, index) => (bytesAt[depth] += this.entries[index].event.length));
-    let kept = 0;
-    this.supersededBytes = 0;
-    while (this.supersededBytes + bytesAt[kept + 1] <= 0.75 * this.budget)
-      this.supersededBytes += bytesAt[++kept];
-    this.entries = this.entries.filter((_, index) => depths[index] <= kept);
+  private read(sql: string, ...values: (number | string | null)[]): Entry[] {
+    return this.store.database.rows<Row>(sql, ...values).map(([serial, name, partition, offset, cursor]) => {
+      const symbol = JSON.parse(name) as string;
+      return entryOf({ serial, symbol, partition, offset, cursor }, () => this.store.record(serial));
+    });
   }
 }

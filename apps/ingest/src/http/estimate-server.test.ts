@@ -48,9 +48,13 @@ describe('the estimate server', () => {
     expect((await response.json()).reason).toContain(reason);
   });
 
-  it('holds data back until it has caught up', async () => {
-    const { get } = await serve([sampleEstimate('A', 1)], { notReady: () => 'reading' });
-    for (const path of ['/v1/estimates', '/v1/estimates/A', '/v1/stream'])
+  it('serves the symbols that it has found in a topic, and does not call the rest unknown', async () => {
+    const { get } = await serve([sampleEstimate('A', 1)], { topic: 'estimates', phase: () => 'reading' });
+    for (const path of ['/v1/estimates', '/v1/estimates/A', '/v1/symbols']) {
+      const { status, headers } = await get(path);
+      expect([status, headers.get('driftline-incomplete')]).toEqual([200, 'true']);
+    }
+    for (const path of ['/v1/estimates/B', '/v1/stream', '/readyz'])
       expect((await get(path)).status).toBe(503);
   });
 
@@ -86,10 +90,14 @@ describe('the estimate server', () => {
   });
 
   it('does what its OpenAPI description says', async () => {
-    const { get, json } = await serve([sampleEstimate('A', 1)]);
+    const { get, json } = await serve([sampleEstimate('A', 1)], {
+      optionsOf: ({ config }) => ({ config, version: '1.0.0', options: { window: 500 } }),
+    });
     const { paths, components } = await json('/v1/openapi.json');
     for (const [path, { get: operation }] of Object.entries(paths)) {
-      const response = await get(path.replace('{symbol}', 'A'));
+      const response = await get(
+        path.replace('{symbol}', 'A').replace('{config}', sampleEstimate('A', 1).config),
+      );
       const [[mediaType, { schema }]] = Object.entries(operation.responses[200].content);
       expect([path, response.status, response.headers.get('content-type').split(';')[0]]).toEqual([
         path,

@@ -1,46 +1,77 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { Archive, type Presentation } from '@driftline/dashboard';
+import { randomUUID } from 'node:crypto';
+import type { RunRecord, RunStatus } from '@driftline/client';
+import type { Presentation } from '@driftline/dashboard';
 import type { Estimate } from '@driftline/rates/record';
 import { Counter, Gauge, Registry } from 'prom-client';
-import type { Position } from './cursor.ts';
+import { runRecord } from '../run-log.ts';
+import type { Position } from '../store/cursor.ts';
+import { EstimateStore, type Provenance } from '../store/estimate-store.ts';
+import type { StoreOptions } from '../store/options.ts';
 import { EstimateLog } from './estimate-log.ts';
 import type { HttpOptions } from './options.ts';
 import { addEstimateRoutes } from './routes.ts';
 import { type Server, type ServerParts, startServer } from './server.ts';
 import { Streams } from './streams.ts';
+import { SymbolList } from './symbol-list.ts';
 import { SymbolMetrics } from './symbol-metrics.ts';
 
-export interface Serving extends Presentation, Pick<ServerParts, 'metrics'> {
-  /** Why there are no estimates to give yet. Until it is undefined, requests for them get a 503. */
-  notReady?: () => string | undefined;
-  /** Whether the estimates now being published are old ones, which `/metrics` must not take for news. */
-  catchingUp?: () => boolean;
+export interface Serving extends Presentation, Provenance, Pick<ServerParts, 'metrics'> {
+  /** What has been read so far, and how. */
+  run?: () => RunRecord;
+  /** Whether the source is still at what it held at the start, has gone on to news (the default), or has ended. */
+  phase?: () => Exclude<RunStatus['state'], 'stalled'>;
   /** Why new estimates are not arriving. It fails `/readyz`, and those at hand are still served. */
   trouble?: () => string | undefined;
-  /**
-   * The topic that the estimates come from. With it, streams resume across restarts and a symbol's age is told
-   * by the wall clock. Without it the data is a replay or a simulation, and "now" is its newest time.
-   */
+  /** Whether the estimates come from a live feed. Then, as for a topic, a symbol's age is told by the wall clock. */
+  isFeed?: boolean;
+  /** The topic that the estimates come from. With it, streams resume across restarts. */
   topic?: string;
 }
 
 export interface EstimateServer extends Server {
-  /** `positions`, one for each estimate, say where they lie in the topic. */
-  publish(estimates: readonly Estimate[], positions?: readonly Position[]): void;
+  store: EstimateStore;
+  /** `positions`, one for each estimate, say where they lie in the topic, and `bookmark` where to go on reading it. */
+  publish(estimates: readonly Estimate[], positions?: readonly Position[], bookmark?: unknown): void;
 }
 
-/** Serves the estimates that it is given: the latest, the stream and the dashboard. */
-export async function serveEstimates(options: HttpOptions, serving: Serving = {}): Promise<EstimateServer> {
-  const { topic, notReady, trouble, catchingUp, metrics = new Registry(), ...presentation } = serving;
-  const source = createHash('sha256')
-    .update(topic ?? randomUUID())
-    .digest('hex')
-    .slice(0, 8);
-  const log = new EstimateLog(source);
-  const streams = new Streams(log);
-  const archive = new Archive({ bytes: 32 * 2 ** 20, clock: topic === undefined ? undefined : Date.now });
+const SILENT = "every symbol's next estimate is overdue";
 
-  const symbolMetrics = new SymbolMetrics(metrics, options.metricsSymbols, catchingUp);
+/** Stores and serves the estimates that it is given: the latest, their history, the stream and the dashboard. */
+export async function serveEstimates(
+  options: HttpOptions & StoreOptions,
+  serving: Serving = {},
+): Promise<EstimateServer> {
+  const { topic, isFeed, trouble, phase = () => 'live', metrics = new Registry() } = serving;
+  const { run = () => runRecord('serve', []) } = serving;
+  const store = new EstimateStore(options, serving);
+  // Only the broker can tell whether a topic is the one that the store knows.
+  if (topic === undefined || store.facts.source === '') store.follow(topic);
+  const log = new EstimateLog(store);
+  const streams = new Streams(log);
+  const isLive = isFeed || topic !== undefined;
+  const symbols = new SymbolList(store, isLive ? Date.now : undefined);
+  const id = randomUUID();
+
+  /** A replay's alerts count as it makes them. What a live source held at its start is old. */
+  const isCatchingUp = (): boolean => serving.completeFrom === undefined && phase() === 'reading';
+  const stall = (): string | undefined =>
+    trouble?.() ?? (phase() === 'live' && symbols.isSilent() ? SILENT : undefined);
+  /** Half-way through the topic, a stream would take old estimates for news, and a symbol may be yet to come. */
+  const whyIncomplete = (): string | undefined =>
+    topic !== undefined && phase() === 'reading' ? (trouble?.() ?? `still reading ${topic}`) : undefined;
+
+  function status(): RunStatus {
+    const reason = stall() ?? null;
+    const { limit, dropped } = store.facts;
+    const lasting = options.store !== undefined;
+    const state = reason === null ? phase() : 'stalled';
+    return { ...run(), id, state, reason, store: { lasting, bytes: store.database.size(), limit, dropped } };
+  }
+
+  const symbolMetrics = new SymbolMetrics(metrics, options.metricsSymbols, isCatchingUp);
+  for (const { serial } of [...store.heads.values()].slice(0, options.metricsSymbols))
+    symbolMetrics.show(JSON.parse(store.record(serial) as string) as Estimate);
+  for (const symbol of store.heads.keys()) symbolMetrics.expect(symbol);
   const registers = [metrics];
   const received = new Counter({
     name: 'driftline_estimates_received_total',
@@ -57,32 +88,39 @@ export async function serveEstimates(options: HttpOptions, serving: Serving = {}
       },
     });
   gauge('driftline_streams', 'Open event streams', () => streams.size);
-  gauge('driftline_symbols', 'Symbols with an estimate', () => log.latest.size);
+  gauge('driftline_symbols', 'Symbols with an estimate', () => store.heads.size);
   gauge(
     'driftline_stale_symbols',
     'Symbols whose next estimate is overdue',
-    () => archive.overview().filter(({ stale }) => stale).length,
+    () => symbols.overview(phase()).filter(({ stale }) => stale).length,
   );
+  gauge('driftline_store_bytes', 'The size of the history', () => store.database.size());
+  gauge('driftline_store_dropped_estimates', 'Estimates lost to --store-size', () => store.facts.dropped);
 
+  const overview = (): ReturnType<SymbolList['overview']> => symbols.overview(phase());
   const server = await startServer(options, {
     metrics,
-    notReady: () => notReady?.() ?? trouble?.(),
-    routes: (app) => addEstimateRoutes(app, { log, streams, archive, presentation, notReady }),
+    // A silent topic is no fault of the server that reads it, and a feed may be waiting for it to be ready.
+    notReady: () => whyIncomplete() ?? (isFeed && symbols.hasHeard ? stall() : trouble?.()),
+    routes: (app) =>
+      addEstimateRoutes(app, { store, streams, overview, status, whyIncomplete, presentation: serving }),
   });
+  let closing: Promise<void> | undefined;
   return {
     url: server.url,
-    publish(estimates, positions) {
-      estimates.forEach((estimate, index) => {
-        log.append(estimate, positions?.[index]);
-        archive.add(estimate);
+    store,
+    publish(estimates, positions, bookmark) {
+      log.extend(store.append(estimates, positions, bookmark));
+      for (const estimate of estimates) {
+        symbols.add(estimate, phase() === 'live');
         symbolMetrics.add(estimate);
-      });
+      }
       received.inc(estimates.length);
       streams.flush();
     },
     close() {
       streams.close();
-      return server.close();
+      return (closing ??= server.close().then(() => store.database.close()));
     },
   };
 }

@@ -1,7 +1,23 @@
-import { type JsonSchema, jsonSchemaOf, jsonSchemas } from '@driftline/client';
+import {
+  configOptionsSchema,
+  type JsonSchema,
+  jsonSchemaOf,
+  jsonSchemas,
+  runStatusSchema,
+  thinnedHistorySchema,
+} from '@driftline/client';
 import { overviewSchema } from '@driftline/dashboard';
 import * as z from 'zod';
-import { estimatesQuery, streamHeaders, streamQuery, symbolPath } from './api.ts';
+import {
+  asOfQuery,
+  configPath,
+  estimatesQuery,
+  historyQuery,
+  streamHeaders,
+  streamQuery,
+  symbolPath,
+  thinnedQuery,
+} from './api.ts';
 
 const JSON_TYPE = 'application/json';
 const refusalSchema = z.object({ error: z.string(), reason: z.string() });
@@ -27,13 +43,13 @@ interface Operation {
   security?: [];
 }
 
-function get(operation: Operation, schema: JsonSchema, mediaType = JSON_TYPE): object {
+function get(operation: Operation, schema: JsonSchema, mediaType = JSON_TYPE, others = {}): object {
   const refused = {
     description:
-      '400: a bad query. 401: no token, or a wrong one. 403: a Host or Origin that is not allowed. 404: an unknown symbol. 503: not ready.',
+      '400: a bad query. 401: no token, or a wrong one. 403: a Host or Origin that is not allowed. 404: an unknown symbol or config, or a time before the first estimate. 410: a time whose estimate was dropped. 503: not ready.',
     content: { [JSON_TYPE]: { schema: named('Refusal') } },
   };
-  const ok = { description: operation.summary, content: { [mediaType]: { schema } } };
+  const ok = { description: operation.summary, content: { [mediaType]: { schema }, ...others } };
   return { get: { ...operation, responses: { 200: ok, default: refused } } };
 }
 
@@ -61,10 +77,42 @@ export function describeApi(): object {
       '/v1/estimates/{symbol}': get(
         {
           operationId: 'getEstimate',
-          summary: "One symbol's latest estimate",
-          parameters: parameters('path', symbolPath),
+          summary: "One symbol's latest estimate, now or as of a time",
+          parameters: [...parameters('path', symbolPath), ...parameters('query', asOfQuery)],
         },
         named('Estimate'),
+      ),
+      '/v1/estimates/{symbol}/history': get(
+        {
+          operationId: 'getHistory',
+          summary: "One symbol's estimates, oldest first and one for each time",
+          description:
+            'The header `Link` with `rel="next"` gives the next page. `Driftline-Dropped-To` gives the time up to which the size limit has cost the range its estimates.',
+          parameters: [...parameters('path', symbolPath), ...parameters('query', historyQuery)],
+        },
+        listOf(named('Estimate')),
+        JSON_TYPE,
+        { 'text/csv': { schema: text } },
+      ),
+      '/v1/estimates/{symbol}/thinned': get(
+        {
+          operationId: 'getThinnedHistory',
+          summary: "One symbol's history, light enough for a chart",
+          parameters: [...parameters('path', symbolPath), ...parameters('query', thinnedQuery)],
+        },
+        named('ThinnedHistory'),
+      ),
+      '/v1/configs/{config}': get(
+        {
+          operationId: 'getConfig',
+          summary: "The options behind an estimate's config",
+          parameters: parameters('path', configPath),
+        },
+        named('ConfigOptions'),
+      ),
+      '/v1/run': get(
+        { operationId: 'getRun', summary: 'What was read and how, and the state of the source' },
+        named('RunStatus'),
       ),
       '/v1/stream': get(
         {
@@ -101,6 +149,9 @@ export function describeApi(): object {
         Estimate: estimate,
         Tick: tick,
         Overview: jsonSchemaOf(overviewSchema),
+        ThinnedHistory: jsonSchemaOf(thinnedHistorySchema),
+        ConfigOptions: jsonSchemaOf(configOptionsSchema),
+        RunStatus: jsonSchemaOf(runStatusSchema),
         Refusal: jsonSchemaOf(refusalSchema),
       },
     },

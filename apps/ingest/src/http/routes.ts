@@ -1,74 +1,103 @@
 import { Readable } from 'node:stream';
-import { jsonSchemas } from '@driftline/client';
-import type { Archive, Past, Presentation } from '@driftline/dashboard';
+import { jsonSchemas, type RunStatus } from '@driftline/client';
+import { MAX_POINTS, type Overview, type Past, pointOf, type Presentation } from '@driftline/dashboard';
 import { quote } from '@driftline/schema';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { estimatesQuery, noQuery, parseParameters, streamHeaders, streamQuery, symbolPath } from './api.ts';
-import { type Entry, type EstimateLog, jsonOf, plainJson } from './estimate-log.ts';
+import type { FastifyInstance } from 'fastify';
+import type { EstimateStore } from '../store/estimate-store.ts';
+import { plainJson } from '../store/plain-json.ts';
+import { ALL_TIME, SymbolHistory } from '../store/symbol-history.ts';
+import {
+  configPath,
+  estimatesQuery,
+  JSON_TYPE,
+  noQuery,
+  parseParameters,
+  streamHeaders,
+  streamQuery,
+  symbolPath,
+} from './api.ts';
+import { addHistoryRoutes } from './history-routes.ts';
 import { describeApi } from './openapi.ts';
 import { renderPage } from './page.ts';
 import { Refusal } from './refusal.ts';
-import type { ServerParts } from './server.ts';
 import type { Streams } from './streams.ts';
 
-interface Served extends Pick<ServerParts, 'notReady'> {
-  log: EstimateLog;
+interface Served {
+  store: EstimateStore;
   streams: Streams;
-  archive: Archive;
   presentation: Presentation;
+  overview: () => Overview[];
+  status: () => RunStatus;
+  /** Why the source holds estimates that the store lacks, if it does. */
+  whyIncomplete: () => string | undefined;
 }
 
-type BySymbol = FastifyRequest<{ Params: { symbol: string } }>;
-
-const JSON_TYPE = 'application/json; charset=utf-8';
-
 export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
-  const { log, streams, archive, presentation, notReady } = served;
+  const { store, streams, presentation, overview, status, whyIncomplete } = served;
 
-  function latest(symbol: string): Entry {
-    const entry = log.latest.get(symbol);
-    if (!entry)
-      throw new Refusal(404, `there is no estimate for ${quote(symbol)}; /v1/symbols lists those there are`);
-    return entry;
+  function requireComplete(): void {
+    const reason = whyIncomplete();
+    if (reason !== undefined) throw new Refusal(503, reason);
+  }
+
+  function historyOf(symbol: string): SymbolHistory {
+    const head = store.heads.get(symbol);
+    if (head) return new SymbolHistory(store, head);
+    requireComplete();
+    throw new Refusal(404, `there is no estimate for ${quote(symbol)}; /v1/symbols lists those there are`);
   }
 
   /** Looks each estimate up only when it is written, so that a slow reader pins none. */
-  function* jsonArray(symbols: string[]): Generator<string | Buffer> {
+  function* jsonArray(symbols: string[]): Generator<string> {
     yield '[';
-    for (const [index, symbol] of symbols.entries()) {
-      if (index > 0) yield ',';
-      yield jsonOf(latest(symbol));
-    }
+    for (const [index, symbol] of symbols.entries())
+      yield (index > 0 ? ',' : '') + historyOf(symbol).latest();
     yield ']';
   }
 
-  // Half-way through the topic, an old estimate would pass for the latest.
-  function onRequest(_request: unknown, _reply: unknown, done: (error?: Error) => void): void {
-    const reason = notReady?.();
-    done(reason === undefined ? undefined : new Refusal(503, reason));
-  }
+  app.addHook('onRequest', (_request, reply, done) => {
+    if (whyIncomplete() !== undefined) reply.header('driftline-incomplete', 'true');
+    done();
+  });
 
-  app.get('/v1/estimates', { onRequest }, (request, reply) => {
-    const { symbol: symbols = [...log.latest.keys()] } = parseParameters(estimatesQuery, request.query);
-    symbols.forEach(latest);
+  app.get('/v1/estimates', (request, reply) => {
+    const { symbol: symbols = [...store.heads.keys()] } = parseParameters(estimatesQuery, request.query);
+    if (symbols.length === 0) requireComplete();
+    symbols.forEach(historyOf);
     return reply.type(JSON_TYPE).send(Readable.from(jsonArray(symbols), { objectMode: false }));
   });
 
-  app.get('/v1/estimates/:symbol', { onRequest }, (request: BySymbol, reply) => {
-    parseParameters(noQuery, request.query);
-    return reply.type(JSON_TYPE).send(jsonOf(latest(request.params.symbol)));
-  });
+  addHistoryRoutes(app, historyOf);
 
-  app.get('/v1/stream', { onRequest, exposeHeadRoute: false }, (request, reply) => {
+  app.get('/v1/stream', { exposeHeadRoute: false }, (request, reply) => {
     const { symbol: symbols, from } = parseParameters(streamQuery, request.query);
     const { 'last-event-id': cursor } = parseParameters(streamHeaders, request.headers);
-    symbols?.forEach(latest);
+    requireComplete();
+    symbols?.forEach(historyOf);
     streams.add(reply, { symbols: symbols && new Set(symbols), from, cursor });
   });
 
-  app.get('/v1/symbols', { onRequest }, (request, reply) => {
+  app.get('/v1/symbols', (request, reply) => {
     parseParameters(noQuery, request.query);
-    return reply.type(JSON_TYPE).send(plainJson(archive.overview()));
+    if (store.heads.size === 0) requireComplete();
+    return reply.type(JSON_TYPE).send(plainJson(overview()));
+  });
+
+  app.get('/v1/configs/:config', (request, reply) => {
+    parseParameters(noQuery, request.query);
+    const { config } = configPath.parse(request.params);
+    const options = store.optionsOf(config);
+    if (options) return reply.type(JSON_TYPE).send(plainJson(options));
+    requireComplete();
+    throw new Refusal(
+      404,
+      `this server has not got the options behind ${quote(config)}: no estimate of its has that config, or it came without them, as those of Driftline 0.1 do`,
+    );
+  });
+
+  app.get('/v1/run', (request, reply) => {
+    parseParameters(noQuery, request.query);
+    return reply.type(JSON_TYPE).send(plainJson(status()));
   });
 
   app.get('/v1/openapi.json', describeApi);
@@ -77,14 +106,17 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
 
   // The page's own data, which is no part of the API.
   const truths = new Map(Object.entries(presentation.truth ?? {}));
-  app.get('/dashboard/history', { onRequest }, (request): Past => {
-    const { symbol, sequence } = latest(parseParameters(symbolPath, request.query).symbol);
+  app.get('/dashboard/history', (request): Past => {
+    const { symbol } = parseParameters(symbolPath, request.query);
+    const history = historyOf(symbol);
+    const { sequence, time, label } = history.head;
+    const range = { ...ALL_TIME, to: time };
     return {
       sequence,
-      points: archive.points(symbol),
-      alerts: archive.alerts(symbol),
+      points: Array.from(history.thinned(range, MAX_POINTS), pointOf),
+      alerts: history.alerts(range, MAX_POINTS),
       truth: truths.get(symbol),
-      label: presentation.labels?.get(symbol),
+      label,
       title: presentation.title,
     };
   });

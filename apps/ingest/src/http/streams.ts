@@ -43,5 +43,6 @@ export class Streams {
 
   close(): void {
     clearInterval(this.heartbeats);
+    this.open.clear();
   }
 }

@@ -1,12 +1,11 @@
 import { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
-import { parseCursor } from './cursor.ts';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { parseCursor } from '../store/cursor.ts';
+import { EstimateStore } from '../store/estimate-store.ts';
 import { EstimateLog } from './estimate-log.ts';
 import { Subscription } from './subscription.ts';
-
-const SOURCE = '0123abcd';
 
 /** A subscription whose socket takes nothing while `stalled`. */
 function read(log, request = {}, stalled = false) {
@@ -33,9 +32,17 @@ function read(log, request = {}, stalled = false) {
   };
 }
 
-function logOf(names, budget) {
-  const log = new EstimateLog(SOURCE, budget);
-  for (const name of names) log.append({ symbol: name[0], sequence: Number(name.slice(1)) });
+function append(log, symbol, sequence, positions) {
+  const time = new Date(sequence * 1000).toISOString();
+  log.extend(log.store.append([{ symbol, sequence, time, window: { from: time } }], positions));
+}
+
+function logOf(names) {
+  const store = new EstimateStore();
+  onTestFinished(() => store.database.close());
+  store.follow('estimates');
+  const log = new EstimateLog(store);
+  for (const name of names) append(log, name[0], Number(name.slice(1)));
   return log;
 }
 
@@ -45,13 +52,16 @@ describe('a subscription', () => {
     const readers = [{}, { from: 'beginning' }, { symbols: new Set('B') }].map((request) =>
       read(log, request),
     );
-    log.append({ symbol: 'B', sequence: 2 });
+    append(log, 'B', 2);
     for (const { subscription } of readers) subscription.send();
     expect(readers.map(({ names }) => names().join())).toEqual(['B1,A2,B2', 'A1,B1,A2,B2', 'B1,B2']);
   });
 
-  it.each(['ffffffff.1', `${SOURCE}.9`])('starts afresh at the foreign cursor %s', (id) => {
-    expect(read(logOf(['A1', 'A2', 'A3']), { cursor: parseCursor(id) }).names()).toEqual(['A3']);
+  it.each(['ffffffff.1', 'own.9'])('starts afresh at the foreign cursor %s', (id) => {
+    const log = logOf(['A1', 'A2', 'A3']);
+    expect(read(log, { cursor: parseCursor(id.replace('own', log.store.facts.source)) }).names()).toEqual([
+      'A3',
+    ]);
   });
 
   it('resumes exactly on servers that read the partitions in other orders', () => {
@@ -62,11 +72,11 @@ describe('a subscription', () => {
       fc.property(connections, (cut) => {
         const received = [];
         for (const [arrivals, taken] of [...cut, [partitions, Infinity]]) {
-          const log = new EstimateLog(SOURCE);
+          const log = logOf([]);
           const counts = [0, 0, 0, 0];
           for (const partition of arrivals) {
             const sequence = ++counts[partition];
-            log.append({ symbol: `P${partition}`, sequence }, { partition, offset: 2 * sequence });
+            append(log, `P${partition}`, sequence, [{ partition, offset: 2 * sequence }]);
           }
           const cursor = received.length > 0 ? parseCursor(received.at(-1).id) : undefined;
           received.push(...read(log, { from: 'beginning', cursor }).events.slice(0, taken));
@@ -82,23 +92,16 @@ describe('a subscription', () => {
     );
   });
 
-  it('thins a stalled reader, in order and up to the latest, and buffers nothing for it', async () => {
-    const log = logOf(['Q1', 'Q2', 'Q3'], 5000);
-    const reader = read(log, {}, true);
-    for (let sequence = 1; sequence <= 10_000; sequence++) {
-      log.append({ symbol: 'A', sequence });
+  it('buffers nothing for a stalled reader, and then gives it all that it asked for from the store', async () => {
+    const log = logOf(['A1', 'Q1']);
+    const reader = read(log, { symbols: new Set('A') }, true);
+    for (let sequence = 2; sequence <= 1000; sequence++) {
+      for (const symbol of 'AQ') append(log, symbol, sequence);
       reader.subscription.send();
     }
-    expect(reader.output.writableLength).toBeLessThan(1100);
-    const held = [...log.after(0)];
-    expect(held.reduce((bytes, { event }) => bytes + event.length, 0)).toBeLessThan(5200);
-    expect(held.filter(({ symbol }) => symbol === 'Q')).toHaveLength(3); // the busy symbol did not push it out
-
+    expect(reader.output.writableLength).toBeLessThan(1200);
     await reader.resume();
-    const sequences = reader.events.slice(1).map(({ sequence }) => sequence);
-    expect(sequences.length).toBeLessThan(200);
-    expect(sequences.at(-1)).toBe(10_000);
-    expect(sequences).toEqual([...new Set(sequences)].sort((a, b) => a - b));
+    expect(reader.names()).toEqual(Array.from({ length: 1000 }, (_, index) => `A${index + 1}`));
   });
 
   it('cuts off a reader that stays stalled, and only that one', () => {

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
-import { type Cursor, formatCursor, furthest, isAhead } from './cursor.ts';
-import { type Entry, type EstimateLog, jsonOf } from './estimate-log.ts';
+import { type Cursor, formatCursor, furthest, isAhead, parseCursor } from '../store/cursor.ts';
+import type { Entry, EstimateLog } from './estimate-log.ts';
 
 export interface StreamRequest {
   /** Default: all. */
@@ -16,12 +16,13 @@ const PATIENCE = 4;
 
 /** One reader of the log. It writes only while the socket takes more, so nothing queues up behind a slow one. */
 export class Subscription {
+  /** The serials of the latest estimates that are still to be sent, the next one last. */
+  private readonly opening: number[] = [];
+  /** After those, it goes on from here. */
   private serial = 0;
   private readonly symbols?: Set<string>;
-  /** Entries that were superseded by this serial are not wanted. */
-  private readonly joined: number = 0;
-  /** By partition, the offsets that an earlier connection sent. */
-  private readonly resumed: number[] = [];
+  /** What an earlier connection sent. */
+  private readonly resumed?: Cursor;
   /** The log's end when the reader came, until it has been told that it is past that. */
   private backlogEnd: number;
   private stalledBeats = 0;
@@ -31,11 +32,15 @@ export class Subscription {
     private readonly output: Writable,
     { symbols, from, cursor }: StreamRequest,
   ) {
+    const { heads, end } = log.store;
     this.symbols = symbols;
-    this.backlogEnd = log.end;
-    // A cursor beyond the log's end comes from a topic that has since been made anew.
-    if (cursor?.source === log.source && !isAhead(cursor.reached, log.reached)) this.resumed = cursor.reached;
-    else if (from === 'latest') this.joined = log.end;
+    this.backlogEnd = end;
+    const place = cursor && log.placeOf(cursor);
+    if (place !== undefined) [this.serial, this.resumed] = [place, cursor];
+    else if (from === 'latest') {
+      const serials = [...(symbols ?? heads.keys())].flatMap((symbol) => heads.get(symbol)?.serial ?? []);
+      [this.serial, this.opening] = [end, serials.sort((a, b) => b - a)];
+    }
     output.on('drain', () => {
       this.stalledBeats = 0;
       this.send();
@@ -44,12 +49,20 @@ export class Subscription {
 
   /** Writes what has arrived since the last call, as far as the socket allows. */
   send(): void {
-    if (this.output.writableNeedDrain) return;
-    for (const entry of this.log.after(this.serial)) {
-      if (entry.serial > this.backlogEnd) this.endBacklog();
-      this.serial = entry.serial;
-      if (this.wants(entry) && !this.output.write(this.eventOf(entry))) return;
+    const { log, output, opening } = this;
+    if (output.writableNeedDrain || output.destroyed) return;
+    while (opening.length > 0) {
+      const entry = log.at(opening.pop() as number);
+      if (entry && !output.write(entry.event())) return;
     }
+    for (let entries; (entries = log.after(this.serial, this.symbols)).length > 0;)
+      for (const entry of entries) {
+        if (entry.serial > this.backlogEnd) this.endBacklog();
+        this.serial = entry.serial;
+        const event = this.eventOf(entry);
+        if (event && !output.write(event)) return;
+      }
+    this.serial = log.store.end;
     if (this.backlogEnd !== Infinity) this.endBacklog();
   }
 
@@ -64,18 +77,16 @@ export class Subscription {
     this.output.write(': caught up\n\n');
   }
 
-  private wants({ symbol, supersededBy, partition, offset }: Entry): boolean {
-    return (
-      (this.symbols?.has(symbol) ?? true) &&
-      supersededBy > this.joined &&
-      offset >= (this.resumed[partition] ?? 0)
-    );
-  }
-
-  /** A restarted server interleaves partitions differently, and its ids must not take the reader back. */
-  private eventOf(entry: Entry): Buffer | string {
-    if (!isAhead(this.resumed, entry.reached)) return entry.event;
-    const id = formatCursor({ source: this.log.source, reached: furthest(this.resumed, entry.reached) });
-    return `id: ${id}\ndata: ${jsonOf(entry).toString()}\n\n`;
+  /**
+   * Another server interleaves partitions differently, so the reader may have had this entry, and its id must not
+   * take the reader back.
+   */
+  private eventOf(entry: Entry): Buffer | undefined {
+    const { resumed } = this;
+    if (!resumed || !entry.cursor.startsWith(resumed.source)) return entry.event();
+    if (entry.offset < (resumed.reached[entry.partition] ?? 0)) return undefined;
+    const { source, reached } = parseCursor(entry.cursor) as Cursor;
+    if (!isAhead(resumed.reached, reached)) return entry.event();
+    return entry.event(formatCursor({ source, reached: furthest(resumed.reached, reached) }));
   }
 }

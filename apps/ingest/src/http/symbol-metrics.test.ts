@@ -46,7 +46,7 @@ describe("symbols' metrics", () => {
 
   it('show nothing old while the server catches up', async () => {
     let old = true;
-    const { publish, scrape } = await serve({}, { catchingUp: () => old });
+    const { publish, scrape } = await serve({}, { phase: () => (old ? 'reading' : 'live') });
     publish([raising('A', 'vol-up')]);
     expect((await scrape()).filter((line) => !line.endsWith(' 0'))).toEqual([]);
     old = false;

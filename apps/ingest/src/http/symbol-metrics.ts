@@ -75,12 +75,17 @@ export class SymbolMetrics {
     this.shown.set(symbol, { label, figures: [], alerts: KINDS.map(() => 0) });
   }
 
-  add(estimate: Estimate): void {
+  /** Shows an estimate's figures, and counts none of its alerts. */
+  show(estimate: Estimate): void {
     this.expect(estimate.symbol);
     const shown = this.shown.get(estimate.symbol);
-    if (!shown) return;
-    shown.figures = FIGURES.map(([, , read]) => read(estimate));
-    if (this.catchingUp()) return;
+    if (shown) shown.figures = FIGURES.map(([, , read]) => read(estimate));
+  }
+
+  add(estimate: Estimate): void {
+    this.show(estimate);
+    const shown = this.shown.get(estimate.symbol);
+    if (!shown || this.catchingUp()) return;
     for (const { kind } of estimate.alerts ?? [])
       shown.alerts[KINDS.indexOf(KINDS.includes(kind) ? kind : OTHER)]++;
   }

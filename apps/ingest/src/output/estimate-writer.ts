@@ -55,11 +55,16 @@ function labelledTable(labels?: Labels): (estimate: Estimate) => string {
 function formatter(format: Format, config?: PipelineConfig, labels?: Labels): (estimate: Estimate) => string {
   if (format === 'table') return labelledTable(labels);
   if (format === 'ndjson') return (estimate) => `${JSON.stringify(estimate)}\n`;
-  const csv = new EstimateCsv({
+  const csv = estimateCsv(config);
+  return (estimate) => csv.format(estimate);
+}
+
+/** A table with columns for all that was asked for, whatever the first estimate could tell. */
+export function estimateCsv(config?: PipelineConfig): EstimateCsv {
+  return new EstimateCsv({
     paramsOf: (model) => Object.keys(models[model as ModelName]?.defaults ?? {}),
     forecastSteps: config?.common.settings.forecastSteps,
   });
-  return (estimate) => csv.format(estimate);
 }
 
 /** Writes estimates to standard output. */

@@ -45,6 +45,10 @@ export class RejectLog {
     return [...this.#byReason.values()].reduce((sum, { total }) => sum + total, 0);
   }
 
+  get reasons(): Record<string, number> {
+    return Object.fromEntries([...this.#byReason].map(([reason, { total }]) => [reason, total]));
+  }
+
   /** The closing count, for `read` ticks and rejected inputs in all. */
   summary(read: number): string {
     const { total } = this;

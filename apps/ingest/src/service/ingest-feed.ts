@@ -6,6 +6,9 @@ import { pipe, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
 import { estimateWriter, type Format } from '../output/estimate-writer.ts';
 import { RejectLog } from '../output/reject-log.ts';
+import { configOptions, fileSources, RunLog, runRecord } from '../run-log.ts';
+import type { StoreOptions } from '../store/options.ts';
+import { openOutlet } from '../store/outlet.ts';
 import type { FeedOptions } from './feed-options.ts';
 import { HistoryAlerts } from './history-alerts.ts';
 import { readSources } from './sources.ts';
@@ -13,27 +16,40 @@ import { stopSignal } from './stop-signal.ts';
 
 type Options = ReadSettings &
   FeedOptions &
+  StoreOptions &
   HttpOptions & { history: string[]; format?: Format; rejects?: string };
 
 /**
  * A live feed to standard output, with no broker. History runs through the same pipeline first, and of its estimates
  * only each symbol's latest is printed. Its alerts are no news, and are left out.
  */
-export async function ingestFeed(config: PipelineConfig, feed: string, options: Options): Promise<void> {
+export async function ingestFeed(
+  config: PipelineConfig,
+  feed: string,
+  options: Options,
+  given: Record<string, unknown>,
+): Promise<void> {
   const signal = stopSignal();
-  const hooks = { signal, covariates: config.covariates };
+  const labels = new Map<string, string>();
+  const onLabel = (symbol: string, label: string): unknown => labels.set(symbol, label);
+  const hooks = { signal, covariates: config.covariates, onLabel };
   let warm: Map<string, Estimate> | undefined = new Map();
-  const server =
-    options.port === undefined
-      ? undefined
-      : await (
-          await import('../http/estimate-server.ts')
-        ).serveEstimates(options, { catchingUp: () => warm !== undefined });
-  if (server) console.error(`Serving the estimates at ${server.url}`);
-  const write = estimateWriter(options.format, config);
+  let trouble: string | undefined;
   const rejectLog = new RejectLog(options.rejects);
+  const name = URL.parse(feed)?.origin ?? 'standard input';
+  const sources = [...fileSources(options.history), { kind: 'feed', name } as const];
+  const log = new RunLog(runRecord('ingest', sources, given), rejectLog);
+  const outlet = await openOutlet(options, {
+    isFeed: true,
+    labels,
+    run: () => log.record(),
+    optionsOf: (estimate) => configOptions(config, given, estimate),
+    phase: () => (warm ? 'reading' : 'live'),
+    trouble: () => trouble && `the feed is away: ${trouble}`,
+  });
+  if (outlet?.url) console.error(`Serving the estimates at ${outlet.url}`);
+  const write = estimateWriter(options.format, config);
   const oldAlerts = new HistoryAlerts();
-  let read = 0;
 
   async function* source(): AsyncGenerator<TickBatch> {
     if (options.history.length > 0) yield* readSources(options.history, options, hooks);
@@ -42,13 +58,14 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
     // The options that pick from and describe history's files say nothing of the feed.
     const { subscribe, map, timeUnit, symbol } = options;
     const own = options.history.length > 0 ? { subscribe, map, timeUnit, symbol } : options;
-    if (!signal.aborted) yield* readSources([feed], own, { ...hooks, live: true });
+    if (!signal.aborted)
+      yield* readSources([feed], own, { ...hooks, live: true, onTrouble: (cause) => (trouble = cause) });
   }
 
   const pipeline = pipe(
-    tap(({ ticks, rejects }: TickBatch) => {
-      read += ticks.length + rejects.length;
-      oldAlerts.read(ticks, warm ? 'history' : 'feed');
+    tap((batch: TickBatch) => {
+      log.count(batch);
+      oldAlerts.read(batch.ticks, warm ? 'history' : 'feed');
     }),
     estimate(new PipelineState(config)),
   );
@@ -56,7 +73,7 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
     rejectLog.add(rejects);
     if (made.length === 0) return undefined;
     const estimates = made.map((each) => oldAlerts.without(each, warm ? 'history' : 'feed'));
-    server?.publish(estimates);
+    outlet?.publish(estimates);
     if (!warm) return write(estimates);
     for (const latest of estimates) warm.set(latest.symbol, latest);
     return undefined;
@@ -64,6 +81,6 @@ export async function ingestFeed(config: PipelineConfig, feed: string, options: 
   // Being stopped is not the end of the input, so nothing is flushed.
   await drive(source(), pipeline, sink, { isFinished: () => !signal.aborted });
 
-  await server?.close();
-  console.error(rejectLog.summary(read));
+  await outlet?.close();
+  console.error(rejectLog.summary(log.read));
 }

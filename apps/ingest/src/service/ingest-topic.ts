@@ -4,11 +4,18 @@ import type { TickBatch } from '@driftline/schema';
 import { destination, pino, stdTimeFunctions } from 'pino';
 import { pipe, tap } from 'rxjs';
 import type { HttpOptions } from '../http/options.ts';
+import { configOptions } from '../run-log.ts';
 import { ServiceMetrics } from './metrics.ts';
 import { Monitor } from './monitor.ts';
 import { stopSignal } from './stop-signal.ts';
 
-function processorOf(config: PipelineConfig, partition: number, metrics: ServiceMetrics): Processor {
+function processorOf(
+  config: PipelineConfig,
+  given: Record<string, unknown>,
+  partition: number,
+  metrics: ServiceMetrics,
+): Processor {
+  const described = new Map<string, string>();
   const state = new PipelineState(config);
   return {
     // Claims stand for good, so where symbols retire it is the pipeline that keeps the limit.
@@ -26,6 +33,11 @@ function processorOf(config: PipelineConfig, partition: number, metrics: Service
       const counted = tap(({ ticks }: TickBatch) => metrics.read(partition, ticks));
       return drive(batches, pipe(counted, estimate(state)), sink, { isFinished: () => false });
     },
+    optionsOf(estimate) {
+      if (!described.has(estimate.config))
+        described.set(estimate.config, JSON.stringify(configOptions(config, given, estimate)));
+      return described.get(estimate.config) as string;
+    },
     changes: () => state.changes(),
   };
 }
@@ -34,6 +46,7 @@ function processorOf(config: PipelineConfig, partition: number, metrics: Service
 export async function ingestTopic(
   config: PipelineConfig,
   options: ServiceOptions & HttpOptions & { staleAfter: number },
+  given: Record<string, unknown>,
 ): Promise<void> {
   const signal = stopSignal();
   const log = pino(
@@ -51,7 +64,7 @@ export async function ingestTopic(
   if (server) log.info({ url: server.url }, 'listening');
 
   await runService(options, {
-    createProcessor: (partition) => processorOf(config, partition, metrics),
+    createProcessor: (partition) => processorOf(config, given, partition, metrics),
     listener,
     signal,
   });

@@ -7,7 +7,7 @@ import { tellTrouble } from './trouble.ts';
 export async function* readSources(
   sources: string[],
   options: ReadSettings & FeedOptions,
-  hooks: ReadHooks & { signal: AbortSignal },
+  hooks: ReadHooks & { signal: AbortSignal; onTrouble?: (cause: string | undefined) => void },
 ): AsyncGenerator<TickBatch> {
   if (!sources.some(isWebSocket)) {
     yield* readTicks(sources, options, { onUnderstood: console.error, ...hooks });
@@ -15,5 +15,9 @@ export async function* readSources(
   }
   if (sources.length > 1) throw new UsageError('a WebSocket feed must be the only source');
   const { readWebSocket } = await import('./websocket-feed.ts');
-  yield* readWebSocket(sources[0], options, { signal: hooks.signal, onTrouble: tellTrouble('The feed') });
+  function onTrouble(cause: string | undefined): void {
+    tellTrouble('The feed')(cause);
+    hooks.onTrouble?.(cause);
+  }
+  yield* readWebSocket(sources[0], options, { signal: hooks.signal, onTrouble });
 }

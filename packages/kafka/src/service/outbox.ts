@@ -59,7 +59,7 @@ export class Outbox {
   constructor(
     private readonly assignment: Assignment,
     private readonly resumed: Resumed,
-    processor: Processor,
+    private readonly processor: Processor,
     private readonly onCommit: (commit: Commit) => void,
   ) {
     this.journal = new Journal(processor, resumed.position.topic);
@@ -80,7 +80,8 @@ export class Outbox {
     for (const estimate of estimates) {
       const value = Buffer.from(JSON.stringify(estimate));
       pending.estimates.push(estimate);
-      pending.records.push({ key: estimate.symbol, value });
+      const options = this.processor.optionsOf?.(estimate);
+      pending.records.push({ key: estimate.symbol, value, headers: options ? { options } : undefined });
       pending.bytes += value.length;
     }
     const rejects = made

@@ -31,6 +31,8 @@ export interface Processor {
    * batch leads to, its own rejects included, before it asks for the next.
    */
   run(batches: AsyncIterable<TickBatch>, sink: (output: Output) => void): Promise<void>;
+  /** The options behind an estimate's `config`, as JSON for a header of its record. */
+  optionsOf?(estimate: Estimate): string;
   /** The parts that changed since the last call. */
   changes(): StatePart[];
 }

@@ -6,6 +6,7 @@ import { gaveUp, isRetriable, PassingError, rootCause, type TroubleListener } fr
 import { type Broker, createErrorFromCode } from './kafkajs-internals.ts';
 import { type Leader, type Metadata, readMetadata } from './metadata.ts';
 import { nameMissingAcl, type Needs } from './permissions.ts';
+import { readTopicId } from './topic-id.ts';
 
 /** Places in a partition's log. `stable` is where committed records end, short of any open transaction. */
 const BOUNDS = {
@@ -134,6 +135,14 @@ export class Connection {
   /** A topic's partitions, asked afresh. */
   async partitions(topic: string): Promise<number[]> {
     return [...(await this.metadata(topic)).leaders.keys()];
+  }
+
+  /** What tells a topic from an earlier one of its name, if the cluster keeps that. */
+  topicId(topic: string): Promise<string | undefined> {
+    return this.request('any', (broker) => readTopicId(broker, topic), {
+      topic: ['Describe', topic],
+      retry: (error) => !isUnknownTopic(error),
+    });
   }
 
   /** A partition's leader, as last heard of. */

@@ -25,7 +25,7 @@ export interface GroupMember {
 /** One method for each request of Kafka's protocol. Each throws the response's error, and none retries. */
 export interface Broker extends Omit<PublishedBroker, 'produce'> {
   /** Null until the broker has first answered. */
-  versions: object | null;
+  versions: Partial<Record<number, { maxVersion: number }>> | null;
   connectionPool: {
     send<Decoded>(exchange: {
       request: unknown;
@@ -99,6 +99,9 @@ export interface Encoder {
   buffer: Buffer;
   writeBoolean(value: boolean): this;
   writeInt32(value: number): this;
+  writeUVarInt(value: number): this;
+  writeUVarIntString(value: string): this;
+  writeBuffer(value: Buffer): this;
   writeString(value: string): this;
   writeBytes(value: Buffer): this;
   writeArray(items: (string | Encoder)[]): this;
@@ -110,11 +113,16 @@ export interface Decoder {
   readInt16(): number;
   readInt32(): number;
   readInt64(): { toString(): string };
+  readVarInt(): number;
+  readUVarInt(): number;
   readString(): string;
-  readBytes(): Buffer | null;
+  readVarIntString(): string | null;
+  readUVarIntString(): string | null;
+  readBytes(length?: number): Buffer | null;
+  readUVarIntArray<Item>(readItem: () => Item): Item[];
   readArray<Item>(readItem: () => Item): Item[];
 }
-const Decoder = require('kafkajs/src/protocol/decoder') as new (buffer: Buffer) => Decoder;
+export const Decoder = require('kafkajs/src/protocol/decoder') as new (buffer: Buffer) => Decoder;
 
 export interface Request {
   apiKey: number;

@@ -3,6 +3,7 @@
 // spends more on a record than the whole pipeline does.
 import { crc32c } from '@node-rs/crc32';
 import { decompress } from './decompress.ts';
+import { Decoder } from './kafkajs-internals.ts';
 
 /** Byte positions in a batch. */
 const AT = {
@@ -54,6 +55,17 @@ export class LogRecord {
   /** The value as UTF-8; empty if it is null. */
   get text(): string {
     return this.bytes.toString('utf8', this.valueStart, this.valueStart + this.size);
+  }
+
+  /** The value of the first header of this name, as UTF-8. */
+  header(name: string): string | undefined {
+    if (this.oversized) return undefined;
+    const decoder = new Decoder(this.bytes.subarray(this.valueStart + Math.max(this.size, 0)));
+    for (let count = decoder.readVarInt(); count > 0; count--) {
+      const [key, value] = [decoder.readVarIntString(), decoder.readVarIntString()];
+      if (key === name) return value ?? undefined;
+    }
+    return undefined;
   }
 }
 

@@ -1,0 +1,73 @@
+import { basename } from 'node:path';
+import type { ConfigOptions, RunRecord } from '@driftline/client';
+import { readOptions } from '@driftline/files';
+import { type PipelineConfig, pipelineOptions } from '@driftline/pipeline';
+import { ROLLING_WINDOW } from '@driftline/rates';
+import type { Estimate } from '@driftline/rates/record';
+import { formatTime, type TickBatch } from '@driftline/schema';
+// eslint-disable-next-line @nx/enforce-module-boundaries -- the version has one home
+import { version } from '../../../package.json' with { type: 'json' };
+import { layered } from './cli/option-sources.ts';
+import type { RejectLog } from './output/reject-log.ts';
+
+type Given = Record<string, unknown>;
+
+const ESTIMATING = [...Object.keys(pipelineOptions), 'symbols'];
+/** The options that a record may show. Others say nothing of the figures, and may hold keys. */
+const RECORDED = [...Object.keys(readOptions), 'map', 'timeUnit', 'seed', ...ESTIMATING];
+/** These choose which estimates are made, and change none. */
+const SELECTING = ['symbols', 'every', 'emitFrom', 'maxSymbols', 'retireAfter'];
+
+const only = (given: Given, names: string[]): Given =>
+  Object.fromEntries(Object.entries(given).filter(([name]) => names.includes(name)));
+
+export const fileSources = (paths: string[]): RunRecord['sources'] =>
+  paths.map((path) => ({ kind: 'file', name: path === '-' ? 'standard input' : basename(path) }));
+
+/** The record of a run that reads no ticks, or none yet. */
+export function runRecord(command: string, sources: RunRecord['sources'], given: Given = {}): RunRecord {
+  const options = only(given, RECORDED);
+  return { version, command, sources, options, dates: null, rows: null };
+}
+
+/** Counts what a run reads, for its closing line and its record. */
+export class RunLog {
+  /** Ticks, and inputs that were rejected before they became ticks. */
+  read = 0;
+  #first = Infinity;
+  #last = -Infinity;
+
+  constructor(
+    private readonly about: RunRecord,
+    private readonly rejects: RejectLog,
+  ) {}
+
+  count({ ticks, rejects }: TickBatch): void {
+    this.read += ticks.length + rejects.length;
+    for (const { time } of ticks) {
+      if (time < this.#first) this.#first = time;
+      if (time > this.#last) this.#last = time;
+    }
+  }
+
+  record(): RunRecord {
+    const { read } = this;
+    const { total: rejected, reasons } = this.rejects;
+    return {
+      ...this.about,
+      dates: this.#first > this.#last ? null : { from: formatTime(this.#first), to: formatTime(this.#last) },
+      rows: { read, used: read - rejected, rejected, reasons },
+    };
+  }
+}
+
+/** Of the options `given`, those behind an estimate's `config`. */
+export function configOptions(config: PipelineConfig, given: Given, estimate: Estimate): ConfigOptions {
+  const own = (given.symbols as Record<string, Given | undefined> | undefined)?.[estimate.symbol] ?? {};
+  const shaping = ESTIMATING.filter((name) => !SELECTING.includes(name));
+  const options = only(layered(given, own), shaping);
+  // The default window depends on `every`, so it is spelt out.
+  const { window } = config.forSymbol(estimate.symbol).settings;
+  if (options.halfLife === undefined) options.window ??= window === 'all' ? window : ROLLING_WINDOW;
+  return { config: estimate.config, version, options };
+}
