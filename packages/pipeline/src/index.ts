@@ -1,6 +1,14 @@
+export { askedBaskets, type BasketOptions, type KnownSeries } from './basket/definition.ts';
 export { drive } from './drive.ts';
 export type { Observation, ObservationBatch, Revision } from './observe/observation.ts';
-export { estimate, type PipelineSource, toEstimates, toObservations, withoutRevisions } from './operators.ts';
+export {
+  estimate,
+  type PipelineSource,
+  toEstimates,
+  toObservations,
+  withBaskets,
+  withoutRevisions,
+} from './operators.ts';
 export { type PipelineConfig, type PipelineOptions, pipelineOptions, resolvePipeline } from './options.ts';
 export type { StatePart } from './state/format.ts';
 export { StateMismatch } from './state/mismatch.ts';

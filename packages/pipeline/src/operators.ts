@@ -1,9 +1,10 @@
 import { concatWith, defer, map, of, type OperatorFunction } from 'rxjs';
 import type { ObservationBatch } from './observe/observation.ts';
 import { FirmObservations } from './observe/firm-observations.ts';
-import { type PipelineOptions, resolvePipeline } from './options.ts';
+import { type PipelineConfig, type PipelineOptions, resolvePipeline } from './options.ts';
 import { type EstimateBatch, PipelineState } from './state/pipeline-state.ts';
 import { batchOf, type TickInput } from './tick-input.ts';
+import { FirmBaskets } from './basket/firm-baskets.ts';
 
 /** Options, for state made anew on each subscription, or a state of your own. */
 export type PipelineSource = PipelineOptions | PipelineState;
@@ -45,6 +46,20 @@ export function withoutRevisions(): OperatorFunction<ObservationBatch, Observati
         mapAndFlush(
           (batch) => firm.push(batch),
           () => firm.end(),
+        ),
+      );
+    });
+}
+
+/** After `withoutRevisions`, adds the baskets' own observations. `toEstimates` needs no such step. */
+export function withBaskets(config: PipelineConfig): OperatorFunction<ObservationBatch, ObservationBatch> {
+  return (source) =>
+    defer(() => {
+      const baskets = new FirmBaskets(config);
+      return source.pipe(
+        mapAndFlush(
+          (batch) => baskets.push(batch),
+          () => baskets.end(),
         ),
       );
     });

@@ -1,5 +1,5 @@
 import { lengthOf, type Span, type WindowSpec } from '@driftline/core';
-import { type Plan, planOf, rateOptions, ROLLING_WINDOW, windowOf } from '@driftline/rates';
+import { type Basket, type Plan, planOf, rateOptions, ROLLING_WINDOW, windowOf } from '@driftline/rates';
 import {
   duration,
   numeric,
@@ -15,6 +15,15 @@ import {
 } from '@driftline/schema';
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import {
+  askedBaskets,
+  type BasketOptions,
+  basketOptions,
+  checkUnits,
+  define,
+  type Definition,
+  type KnownSeries,
+} from './basket/definition.ts';
 
 /** The options that turn ticks into observations. Stored rows cannot be made again under others. */
 const samplingOptions = {
@@ -51,6 +60,9 @@ const symbolOptions = {
   ...rateOptions,
 };
 
+/** Options that only a single symbol has. */
+const ownOptions = { tenor: duration.optional() };
+
 /** The declarations of the pipeline's options, for `parseOptions`. */
 export const pipelineOptions = {
   ...symbolOptions,
@@ -62,15 +74,21 @@ export const pipelineOptions = {
     value: 'SPAN',
     help: "forget a symbol that has had no tick for this long, by the other symbols' times (default: never)",
   }),
+  ...basketOptions,
 };
 
 /** The command's estimation options, by their camelCase names. */
 export type PipelineOptions = OptionsIn<typeof pipelineOptions> & {
   /** Options for single symbols, over the rest. */
-  symbols?: Record<string, OptionsIn<typeof symbolOptions>>;
+  symbols?: Record<string, OptionsIn<typeof symbolOptions & typeof ownOptions>>;
+  /** Further symbols: the mean of a list of members, or the sum of members by their weights. */
+  baskets?: BasketOptions;
 };
 
-export type SymbolSettings = Omit<OptionsOut<typeof symbolOptions>, 'window'> & { window: WindowSpec };
+export type SymbolSettings = Omit<OptionsOut<typeof symbolOptions>, 'window'> & {
+  window: WindowSpec;
+  basket?: Basket;
+};
 
 export interface SymbolConfig {
   settings: SymbolSettings;
@@ -83,8 +101,15 @@ export interface SymbolConfig {
 
 /** Validated options, from `resolvePipeline`. */
 export interface PipelineConfig {
+  live: boolean;
   maxSymbols: number;
   retireAfter?: Span;
+  grace?: number;
+  baskets: ReadonlyMap<string, Definition>;
+  /** The baskets that a symbol is a member of. */
+  basketsOf(symbol: string): readonly string[];
+  /** What holds for a basket under a definition, which may be one that was stored. */
+  forBasket(name: string, definition: Definition): SymbolConfig;
   /** The covariates that any symbol names, for a file reader to attach. */
   covariates?: string[];
   /** What holds for a symbol that has no options of its own. */
@@ -92,40 +117,82 @@ export interface PipelineConfig {
   forSymbol(symbol: string): SymbolConfig;
 }
 
-/** Validates options, or throws a UsageError that names the bad one. A `live` pipeline publishes at every step. */
+/**
+ * Validates options, or throws a UsageError that names the bad one. A `live` pipeline publishes at every step.
+ * `series` are the input's symbols, if a basket's members were looked for there.
+ */
 export function resolvePipeline(
   given: PipelineOptions | Record<string, unknown> = {},
-  { live = false } = {},
+  { live = false, series }: { live?: boolean; series?: KnownSeries } = {},
 ): PipelineConfig {
-  const { symbols = {}, maxSymbols, retireAfter, ...common } = given as PipelineOptions;
+  const {
+    symbols = {},
+    maxSymbols,
+    retireAfter,
+    grace,
+    basket,
+    baskets: filed,
+    ...common
+  } = given as PipelineOptions;
   const limits = parseOptions(
-    { maxSymbols: pipelineOptions.maxSymbols, retireAfter: pipelineOptions.retireAfter },
-    { maxSymbols, retireAfter },
+    {
+      maxSymbols: pipelineOptions.maxSymbols,
+      retireAfter: pipelineOptions.retireAfter,
+      grace: pipelineOptions.grace,
+    },
+    { maxSymbols, retireAfter, grace },
   );
+  const own = new Map(Object.entries(symbols));
+  const tenors = new Map<string, number>();
+  const resolveOwn = (symbol: string, inherited: object = {}, basket?: Basket): SymbolConfig => {
+    const { tenor: written, ...options } = own.get(symbol) ?? {};
+    // A symbol's own window replaces the common half-life, and the other way round.
+    const forgetting = (options.window ?? options.halfLife) ? { window: undefined, halfLife: undefined } : {};
+    try {
+      const { tenor } = parseOptions(ownOptions, { tenor: written });
+      if (tenor) tenors.set(symbol, lengthOf(tenor) / lengthOf({ months: 12 }));
+      return resolveSymbol({ ...common, ...inherited, ...forgetting, ...options }, live, basket);
+    } catch (error) {
+      throw new UsageError(`symbol ${quote(symbol)}: ${(error as Error).message}`);
+    }
+  };
   const fallback = resolveSymbol(common, live);
-  const overrides = new Map(
-    Object.entries(symbols).map(([symbol, own]) => {
-      // A symbol's own window replaces the common half-life, and the other way round.
-      const forgetting = (own.window ?? own.halfLife) ? { window: undefined, halfLife: undefined } : {};
-      try {
-        return [symbol, resolveSymbol({ ...common, ...forgetting, ...own }, live)];
-      } catch (error) {
-        throw new UsageError(`symbol ${quote(symbol)}: ${(error as Error).message}`);
-      }
-    }),
-  );
+  const overrides = new Map([...own.keys()].map((symbol) => [symbol, resolveOwn(symbol)]));
+  const forSymbol = (symbol: string): SymbolConfig => overrides.get(symbol) ?? fallback;
+
+  const baskets = define(askedBaskets({ basket, baskets: filed }), {
+    series,
+    givenTenor: (symbol) => tenors.get(symbol),
+  });
+  if (baskets.size === 0 && !live && fallback.settings.only?.includes('basket'))
+    throw new UsageError('--only basket needs --basket');
+  const forBasket = (name: string, definition: Definition): SymbolConfig => {
+    const { members, weights, tenors } = definition;
+    return resolveOwn(name, { unit: forSymbol(members[0]).settings.unit }, { members, weights, tenors });
+  };
+  const memberships = new Map<string, string[]>();
+  for (const [name, definition] of baskets) {
+    checkUnits(name, definition, (member) => forSymbol(member).settings.unit);
+    overrides.set(name, forBasket(name, definition));
+    for (const member of definition.members)
+      memberships.set(member, [...(memberships.get(member) ?? []), name]);
+  }
   const named = new Set(
     [fallback, ...overrides.values()].flatMap(({ settings }) => settings.covariate ?? []),
   );
   return {
     ...limits,
+    live,
+    baskets,
+    basketsOf: (symbol) => memberships.get(symbol) ?? [],
+    forBasket,
     covariates: named.size ? [...named] : undefined,
     common: fallback,
-    forSymbol: (symbol) => overrides.get(symbol) ?? fallback,
+    forSymbol,
   };
 }
 
-function resolveSymbol(given: object, live: boolean): SymbolConfig {
+function resolveSymbol(given: object, live: boolean, basket?: Basket): SymbolConfig {
   const parsed = parseOptions(symbolOptions, given);
   const { step, maxGap } = parsed;
   if (step && maxGap && lengthOf(maxGap) < lengthOf(step))
@@ -133,12 +200,17 @@ function resolveSymbol(given: object, live: boolean): SymbolConfig {
 
   const every = parsed.every ?? (live ? 'step' : undefined);
   const window = windowOf(parsed) ?? (every ? { count: ROLLING_WINDOW } : 'all');
-  const settings: SymbolSettings = { ...parsed, every, window };
-  const plan = planOf(parsed);
+  const settings: SymbolSettings = { ...parsed, every, window, basket };
+  const plan = planOf({ ...parsed, basket });
   const names = [...Object.keys(samplingOptions), 'window'] as (keyof SymbolSettings)[];
   const fixed = Object.fromEntries(names.map((name) => [name, settings[name] ?? null]));
   // An option that is not set plays no part, so declaring another changes no hash.
-  const shaping = [Object.entries(fixed).filter(([, value]) => value), plan.fields, plan.shaping];
+  const shaping = [
+    Object.entries(fixed).filter(([, value]) => value),
+    plan.fields,
+    plan.shaping,
+    ...(basket ? [basket] : []),
+  ];
   return {
     settings,
     plan,

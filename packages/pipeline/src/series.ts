@@ -1,9 +1,9 @@
 import { DAY, lengthOf, periodOf, type Span } from '@driftline/core';
 import { RateWindow, readFigures } from '@driftline/rates';
 import type { Estimate } from '@driftline/rates/record';
-import { formatTime, type Tick } from '@driftline/schema';
+import { formatTime } from '@driftline/schema';
 import { type Burst, extendBurst, undoMisdated } from './history/burst.ts';
-import { History, type HistoryState } from './history/history.ts';
+import { History, type HistoryState, MEMBERS } from './history/history.ts';
 import { restate } from './history/restate.ts';
 import { addRestated, type Restated, withRestated } from './history/restated-alert.ts';
 import { type Clock, SLOW } from './observe/clock.ts';
@@ -12,6 +12,7 @@ import type { SymbolConfig } from './options.ts';
 import { elapsed, RECENT_MOVES, recentSpeedUp, unusualPace } from './pace.ts';
 import type { EstimateBatch } from './state/pipeline-state.ts';
 import { windowNotes } from './window-notes.ts';
+import { silentMembers } from './basket/silent-members.ts';
 
 /** How many of an unbounded window's latest fixings can be restated. */
 const REVISABLE = 2048;
@@ -26,6 +27,10 @@ export interface SeriesState extends HistoryState {
   yearAssumed: boolean;
   restated?: Restated;
   burst?: Burst;
+  /** The baskets that have its rows, each by name and `config`. */
+  baskets?: string[];
+  /** Of a basket: the latest step, if it could not be valued. */
+  unvalued?: Pick<Observation, 'time' | 'members'>;
 }
 
 /** One symbol's observations to estimates: its window, and when an estimate is due. */
@@ -47,7 +52,7 @@ export class Series {
     this.#symbol = symbol;
     this.#config = config;
     this.#paced = state.clock.fixings && settings.stepsPerYear === undefined;
-    this.#row = new Float64Array(3 + state.covariates.length);
+    this.#row = new Float64Array(MEMBERS + (settings.basket?.members.length ?? 0) + state.covariates.length);
     this.rates = new RateWindow(config.plan, {
       symbol,
       spec: window,
@@ -86,11 +91,10 @@ export class Series {
   }
 
   /** Repairs the past, and publishes again if an estimate has covered what changed. */
-  revise(revision: Exclude<Revision, { kind: 'retire' }>, batch: EstimateBatch): void {
+  revise(revision: Extract<Revision, { kind: 'restate' | 'take-back' }>, batch: EstimateBatch): void {
     const { state, history } = this;
     const { rows } = history;
     const { settings } = this.#config;
-    const { every } = settings;
     let time: number;
     let mustRefilter = true;
     if (revision.kind === 'restate') {
@@ -107,9 +111,41 @@ export class Series {
       history.splice(from, rows.end, []);
       state.burst = undefined;
     }
-    if (revision.quiet || !every || rows.end === 0) return;
+    if (!revision.quiet) this.#republish(time, batch, mustRefilter);
+  }
+
+  /** Puts a basket's observations in the place of all from a slot on, and publishes as `revise` does. */
+  replace(
+    slot: number,
+    observations: Observation[],
+    { quiet, batch }: { quiet: boolean; batch: EstimateBatch },
+  ): void {
+    const { history, state } = this;
+    const { rows } = history;
+    const from = history.rowOfSlot(slot);
+    const valued = observations.filter(({ rate }) => !Number.isNaN(rate));
+    const latest = observations.at(-1);
+    if (latest && valued[0] === latest && observations.length === 1 && from >= rows.end - 1)
+      return this.push({ ...latest, corrects: from < rows.end }, batch);
+    state.unvalued =
+      latest && latest !== valued.at(-1) ? { time: latest.time, members: latest.members } : undefined;
+    if (from === rows.end && valued.length === 0) return;
+    const time = Math.min(from < rows.end ? rows.at(from, 0) : Infinity, valued[0]?.time ?? Infinity);
+    this.#noteRestated(latest ? { time, fixings: 1 } : { time, takenBack: rows.end - from });
+    history.splice(
+      from,
+      rows.end,
+      valued.map((each) => this.#rowOf(each, each.run).slice()),
+    );
+    if (!quiet) this.#republish(time, batch, false);
+  }
+
+  /** Publishes again, if an estimate has covered a `time` that changed. */
+  #republish(time: number, batch: EstimateBatch, mustRefilter: boolean): void {
+    const { every } = this.#config.settings;
+    if (!every || this.history.rows.end === 0) return;
     if (!this.#isEachStep(every) && this.#periodsAfter(time, every) <= 0) return;
-    if (mustRefilter || !this.#isEachStep(every)) history.refilter();
+    if (mustRefilter || !this.#isEachStep(every)) this.history.refilter();
     batch.estimates.push(this.#estimate());
   }
 
@@ -131,6 +167,7 @@ export class Series {
       : undefined;
     const figures = readFigures(rates, { stepsPerYear, stepsPerYearNow, containErrors: true });
     figures.notes.push(...windowNotes(this.#config.settings.window, state, pace));
+    if (rates.setup.basket) figures.notes.push(...silentMembers(rates, state.unvalued?.members));
     if (state.restated && this.#config.plan.fields.includes('alerts'))
       figures.alerts = withRestated(figures.alerts ?? [], state.restated);
     state.restated = undefined;
@@ -138,7 +175,7 @@ export class Series {
     return {
       version: 1,
       symbol: this.#symbol,
-      time,
+      time: state.unvalued ? formatTime(state.unvalued.time) : time,
       sequence: ++state.sequence,
       config: this.#config.hash,
       final,
@@ -152,6 +189,9 @@ export class Series {
 
   #add(observation: Observation): void {
     const { state, history } = this;
+    const { time, rate, members } = observation;
+    state.unvalued = Number.isNaN(rate) ? { time, members } : undefined;
+    if (state.unvalued) return;
     history.setProvisional(observation.provisional);
     history.add(this.#rowOf(observation, observation.run), observation.corrects);
     state.stepsPerYear = observation.stepsPerYear;
@@ -159,13 +199,17 @@ export class Series {
   }
 
   /** Valid until the next call. */
-  #rowOf({ time, rate, covariates }: Tick, run: number): Float64Array {
+  #rowOf(
+    { time, rate, members, covariates }: Pick<Observation, 'time' | 'rate' | 'members' | 'covariates'>,
+    run: number,
+  ): Float64Array {
     const row = this.#row;
     row[0] = time;
     row[1] = rate;
     row[2] = run;
-    for (let field = 3; field < row.length; field++)
-      row[field] = covariates?.[this.state.covariates[field - 3]] ?? NaN;
+    let field = MEMBERS;
+    if (members) for (const member of members) row[field++] = member ?? NaN;
+    for (const name of this.state.covariates) row[field++] = covariates?.[name] ?? NaN;
     return row;
   }
 
@@ -181,11 +225,12 @@ export class Series {
     return every === 'step' || (fixings && lengthOf(every) <= Math.min(step, DAY));
   }
 
-  /** By how many periods the latest row is later than `time`; 0 if there is no row. */
+  /** By how many periods the latest step is later than `time`; 0 if there is no row. */
   #periodsAfter(time: number, every: Span): number {
     const { rows } = this.rates.window;
     const { shift } = this.state.clock;
-    return rows.end && periodOf(rows.at(rows.end - 1, 0) + shift, every) - periodOf(time + shift, every);
+    const latest = this.state.unvalued?.time ?? rows.at(rows.end - 1, 0);
+    return rows.end && periodOf(latest + shift, every) - periodOf(time + shift, every);
   }
 
   /** Before a live symbol's first estimate, nobody has seen the past that changed. */

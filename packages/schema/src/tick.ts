@@ -43,6 +43,8 @@ export interface Tick {
   quote?: { bid?: number; ask?: number };
   covariates?: Record<string, number | null>;
   origin?: Origin;
+  /** Only between a Kafka group's partitions: a message for the basket `symbol`, in place of a time and a rate. */
+  forBasket?: object;
 }
 
 /** Why an input is not used. */
@@ -59,6 +61,7 @@ export const rejectReasons = {
   'bad-print': 'a zero, a shifted decimal point or a spike in quotes, from which the rate came back',
   future: 'ahead of the feed, which did not follow it',
   'too-many-symbols': 'a new symbol past the limit',
+  'bad-basket': "said once of a live basket that cannot start, and of each tick that has a basket's name",
 } as const;
 export type RejectReason = keyof typeof rejectReasons;
 

@@ -28,7 +28,10 @@ export function buildProgram(commands: Command[]): Commander {
         ),
     })
     .addHelpText('after', examplesOf(commands.map(({ examples }) => examples[0])));
-  const known = new Set([pipelineOptions, ...commands.map(({ options }) => options)].flatMap(Object.keys));
+  const known = new Set([
+    'baskets',
+    ...[pipelineOptions, ...commands.map(({ options }) => options)].flatMap(Object.keys),
+  ]);
   for (const command of commands) addCommand(program, command, known);
   return program;
 }
@@ -42,7 +45,10 @@ function addCommand(program: Commander, command: Command, known: Set<string>): v
   // Only the command that runs needs its flags.
   const addFlags = (): void => {
     for (const flag of flagsOf(command.options)) subcommand.addOption(commanderOption(flag));
-    subcommand.option('--config <FILE>', 'a JSON file of options, with "symbols" for single symbols');
+    subcommand.option(
+      '--config <FILE>',
+      'a JSON file of options, with "symbols" for single symbols, and "baskets"',
+    );
     for (const flag of flagsOf(pipelineOptionsOf(command))) {
       subcommand.addOption(commanderOption(flag).helpGroup('Estimation:'));
     }
@@ -64,7 +70,7 @@ function addCommand(program: Commander, command: Command, known: Set<string>): v
         Object.fromEntries(
           Object.entries(given).filter(([name, value]) => names.includes(name) && value !== undefined),
         );
-      const shaping = command.estimates ? [...estimating, 'symbols'] : [];
+      const shaping = command.estimates ? [...estimating, 'symbols', 'baskets'] : [];
       await command.run({
         name: command.name,
         args: subcommand.args,

@@ -1,4 +1,4 @@
-import { type Observation, toObservations, withoutRevisions } from '@driftline/pipeline';
+import { type Observation, toObservations, withBaskets, withoutRevisions } from '@driftline/pipeline';
 import { Backtest, backtestOptions, UnitCheck } from '@driftline/rates';
 import { pipe } from 'rxjs';
 import { defineCommand } from '../command.ts';
@@ -13,7 +13,17 @@ export const backtest = defineCommand({
   summary: "score each symbol's forecast against what happened",
   argument: FILES,
   options: { ...backtestOptions, ...fileRunOptions },
-  estimates: ['forecastSteps', 'events', 'unit', 'step', 'maxGap', 'keepPrints', 'maxSymbols'],
+  estimates: [
+    'forecastSteps',
+    'events',
+    'unit',
+    'step',
+    'maxGap',
+    'keepPrints',
+    'maxSymbols',
+    'basket',
+    'grace',
+  ],
   examples: [
     'driftline backtest DTB3.csv --unit percent',
     'driftline backtest yields.csv --score-from 2020-01-01 --forecast-steps 1 --format csv > scores.csv',
@@ -22,7 +32,7 @@ export const backtest = defineCommand({
 
   async run(invocation) {
     const { options } = invocation;
-    const run = new FileRun(invocation);
+    const run = await FileRun.open(invocation);
     const { config, title, labels } = run;
     const report = options.report
       ? new (await import('../output/backtest-report.ts')).BacktestCharts(title)
@@ -31,16 +41,25 @@ export const backtest = defineCommand({
     const backtests = new Map<string, Backtest>();
     const checks = new Map<string, UnitCheck>();
     const open = ({ symbol, clock: { step, intraday } }: Observation): Backtest => {
-      const { forecastSteps: horizons, events, unit } = config.forSymbol(symbol).settings;
-      if (unit) checks.set(symbol, new UnitCheck(unit));
+      const { forecastSteps: horizons, events, unit, basket } = config.forSymbol(symbol).settings;
+      if (unit && !basket) checks.set(symbol, new UnitCheck(unit));
       const scoring = { warmUp: options.warmUp, scoreFrom: options.scoreFrom?.first };
       const onOutcome = report?.follow(symbol, horizons);
-      const opened = new Backtest({ symbol, step, intraday, horizons, events, ...scoring, onOutcome });
+      const opened = new Backtest({
+        symbol,
+        members: basket?.members,
+        step,
+        intraday,
+        horizons,
+        events,
+        ...scoring,
+        onOutcome,
+      });
       backtests.set(symbol, opened);
       return opened;
     };
     const symbols = await run.through(
-      (state) => pipe(toObservations(state), withoutRevisions()),
+      (state) => pipe(toObservations(state), withoutRevisions(), withBaskets(config)),
       ({ observations }) => {
         for (const each of observations) {
           (backtests.get(each.symbol) ?? open(each)).update(each);
@@ -50,7 +69,7 @@ export const backtest = defineCommand({
     );
 
     const refused = new RefusedSymbols();
-    const scored = symbols.flatMap((symbol) => {
+    const scored = [...symbols, ...config.baskets.keys()].flatMap((symbol) => {
       if (!refused.accepts(symbol, checks.get(symbol)?.read())) return [];
       const results = backtests.get(symbol)?.finish();
       return results

@@ -1,7 +1,13 @@
 // What the commands that run files through the pipeline share.
 import type { RunRecord } from '@driftline/client';
 import { readOptions, readTicks } from '@driftline/files';
-import { drive, type PipelineConfig, PipelineState, resolvePipeline } from '@driftline/pipeline';
+import {
+  drive,
+  type KnownSeries,
+  type PipelineConfig,
+  PipelineState,
+  resolvePipeline,
+} from '@driftline/pipeline';
 import { option, type OptionsOut, type Reject, type TickBatch } from '@driftline/schema';
 import { basename } from 'node:path';
 import { type OperatorFunction, pipe, tap } from 'rxjs';
@@ -15,6 +21,7 @@ import { rejectLines, RejectLog, rejectOptions } from '../output/reject-log.ts';
 import { outliveReader } from '../output/standard-output.ts';
 import { fileSources, RunLog, runRecord } from '../run-log.ts';
 import { Rolls } from './rolls.ts';
+import { findMembers } from './find-members.ts';
 
 export const FILES: Command['argument'] = [
   '<file...>',
@@ -32,7 +39,7 @@ export const fileRunOptions = {
 };
 type Options = OptionsOut<typeof fileRunOptions>;
 
-/** A run of files through the pipeline. Making one checks its options and destinations, and reads nothing. */
+/** A run of files through the pipeline. */
 export class FileRun {
   readonly config: PipelineConfig;
   readonly title: string;
@@ -43,16 +50,18 @@ export class FileRun {
   readonly #about: RunRecord;
   #log?: RunLog;
 
-  constructor({
-    name,
-    args: paths,
-    options,
-    given,
-    pipeline,
-    eventFiles,
-  }: Invocation<typeof fileRunOptions>) {
+  /** Checks the options and destinations. It reads the files only as far as it takes to find the baskets' members. */
+  static async open(invocation: Invocation<typeof fileRunOptions>): Promise<FileRun> {
+    return new FileRun(invocation, await findMembers(invocation));
+  }
+
+  private constructor(
+    { name, args: paths, options, given, pipeline, eventFiles }: Invocation<typeof fileRunOptions>,
+    series?: KnownSeries,
+  ) {
     this.config = resolvePipeline(
       options.futures ? { ...pipeline, events: pipeline.events ?? [] } : pipeline,
+      { series },
     );
     this.title = paths.map((path) => basename(path)).join(', ');
     this.#about = runRecord(name, fileSources(paths), given);

@@ -26,7 +26,7 @@ export const replay = defineCommand({
 
   async run(invocation) {
     const { options, given } = invocation;
-    const run = new FileRun(invocation);
+    const run = await FileRun.open(invocation);
     const { config, title, labels } = run;
     const report = options.report
       ? (await import('../http/report.ts')).collectReport({ title, labels })

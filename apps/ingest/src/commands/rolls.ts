@@ -16,7 +16,8 @@ export class Rolls {
   }
 
   add(roll: Roll): void {
-    addRoll(this.#config.forSymbol(roll.symbol).settings.events ?? [], roll);
+    for (const symbol of [roll.symbol, ...this.#config.basketsOf(roll.symbol)])
+      addRoll(this.#config.forSymbol(symbol).settings.events ?? [], roll);
   }
 
   watch(ticks: Tick[]): void {

@@ -16,17 +16,19 @@ function processorOf(
   metrics: ServiceMetrics,
 ): Processor {
   const described = new Map<string, string>();
-  const state = new PipelineState(config);
+  const state = new PipelineState(config, { forwards: true });
   return {
     // Claims stand for good, so where symbols retire it is the pipeline that keeps the limit.
     maxSymbols: config.retireAfter ? Infinity : config.maxSymbols,
+    baskets: [...config.baskets.keys()],
+    overdue: (earlier) => state.overdue(earlier),
     load(parts) {
       state.load(parts);
       metrics.loaded(partition, state.symbols());
     },
     redo(ticks) {
       metrics.read(partition, ticks);
-      return state.estimate(state.observe({ ticks, rejects: [] })).estimates;
+      return state.redo(ticks);
     },
     renumber: (symbol, by) => state.renumber(symbol, by),
     run(batches, sink) {

@@ -9,6 +9,8 @@ import type { ScannedLog } from './scanned-log.ts';
 import { type Slice, slicesOf } from './slices.ts';
 import type { SymbolClaims } from './symbol-claims.ts';
 import type { Wakeup } from './wakeup.ts';
+import { FORWARDED } from './routed-topic.ts';
+import type { Tick } from '@driftline/schema';
 
 /** In ms: how long a symbol that changed partition is expected to do so again. */
 const SCATTERED_FOR = 300_000;
@@ -94,6 +96,19 @@ export class Intake {
     while (yield* this.merge(bounds, isDue, ends === undefined));
   }
 
+  /** Ticks that come from no topic, as a slice at the present position. */
+  sliceOf(ticks: Tick[]): Slice {
+    const { position } = this;
+    const origin = { source: `${position.topic}/${FORWARDED}`, position: FORWARDED };
+    return {
+      ticks: ticks.map((tick) => ({ ...tick, origin })),
+      rejects: [],
+      letters: [],
+      records: [],
+      position,
+    };
+  }
+
   /** Waits until all that the ticks topic holds now has been routed, and gives each partition's end. */
   private async complete(): Promise<number[]> {
     const { connection, log, inbox, claims, wakeup } = this.sources;
@@ -118,7 +133,7 @@ export class Intake {
     const { log, inbox, wakeup } = this.sources;
     const routed = { offset: Math.max(inbox.end, routedCursorsOf(this.position).offset), behind: {} };
     this.position = { ...this.position, routed, scattered: undefined };
-    yield { ticks: [], rejects: [], letters: [], records: [], position: this.position };
+    yield this.sliceOf([]);
     while (this.position.offset < until && !this.assignment.signal.aborted) {
       await wakeup.until(() => log.end > this.position.offset);
       for await (const fetched of log.read(this.position.offset, Math.min(log.end, until))) {
@@ -176,7 +191,8 @@ export class Intake {
     const { partition } = this.assignment;
     let changed = false;
     for (const { tick, source, keyed } of items) {
-      if (!tick || (keyed && source === (this.routes.get(tick.symbol) ?? partition))) continue;
+      if (!tick || source === FORWARDED || (keyed && source === (this.routes.get(tick.symbol) ?? partition)))
+        continue;
       changed = true;
       if (source === partition) this.routes.delete(tick.symbol);
       else this.routes.set(tick.symbol, source);

@@ -12,6 +12,7 @@ import type { Routing } from './router.ts';
 import type { Slice } from './slices.ts';
 import { stateRecords } from './state-topic.ts';
 import { topicsOf } from './topics.ts';
+import { forwardedRecords } from './routed-topic.ts';
 
 /** Commit at least this often, in ms, and when this much output waits. */
 const INTERVAL = 1000;
@@ -30,6 +31,11 @@ class Pending {
   ticks = 0;
   routed = 0;
   bytes = 0;
+
+  route(to: number, records: OutputRecord[]): void {
+    this.routings.set(to, [...(this.routings.get(to) ?? []), ...records]);
+    for (const { value } of records) this.bytes += value?.length ?? 0;
+  }
 
   refuse(rejects: Reject[], letters: OutputRecord[]): void {
     for (const letter of letters) {
@@ -73,7 +79,7 @@ export class Outbox {
   }
 
   /** Takes a slice, and all that the processor made of it. */
-  add(slice: Slice, made: Output[]): void {
+  add(slice: Slice, made: Output[], ownerOf: (basket: string) => number): void {
     const { pending, position } = this;
     const estimates = made.flatMap((output) => output.estimates);
     this.journal.add(slice.ticks, estimates);
@@ -93,8 +99,13 @@ export class Outbox {
     const source = `${position.topic}/${this.assignment.partition}`;
     pending.refuse(slice.rejects, slice.letters);
     pending.refuse(rejects, lettersOfTicks(rejects, { source, records: slice.records }));
-    pending.ticks += slice.ticks.length + slice.rejects.length;
+    for (const { forBasket } of slice.ticks) if (!forBasket) pending.ticks++;
+    pending.ticks += slice.rejects.length;
+    const forwarded = made.flatMap((output) => output.forwarded ?? []);
+    for (const to of new Set(forwarded.map(({ symbol }) => ownerOf(symbol))))
+      pending.route(to, forwardedRecords(forwarded.filter(({ symbol }) => ownerOf(symbol) === to)));
     this.moved ||=
+      forwarded.length > 0 ||
       slice.ticks.length + slice.rejects.length > 0 ||
       slice.position.offset !== position.offset ||
       routedCursorsOf(slice.position).offset !== routedCursorsOf(position).offset;
@@ -104,10 +115,7 @@ export class Outbox {
   /** Takes what the router made of a fetch. */
   addRouting({ records, routed, rejects, letters, reached }: Routing): void {
     const { pending } = this;
-    for (const [to, own] of records) {
-      pending.routings.set(to, [...(pending.routings.get(to) ?? []), ...own]);
-      for (const { value } of own) pending.bytes += value?.length ?? 0;
-    }
+    for (const [to, own] of records) pending.route(to, own);
     pending.refuse(rejects, letters);
     pending.ticks += rejects.length;
     pending.routed += routed;
@@ -115,8 +123,9 @@ export class Outbox {
     this.reached = reached;
   }
 
-  get hasEstimates(): boolean {
-    return this.pending.estimates.length > 0;
+  /** Whether it holds what a reader or another partition waits for. */
+  get isAwaited(): boolean {
+    return this.pending.estimates.length > 0 || this.pending.routings.size > 0;
   }
 
   get isEmpty(): boolean {

@@ -16,6 +16,9 @@ import { ScannedLog } from './scanned-log.ts';
 import { SymbolClaims } from './symbol-claims.ts';
 import { topicsOf } from './topics.ts';
 import { Wakeup } from './wakeup.ts';
+import { awaitTaken } from './routers.ts';
+import { SilenceWatch } from './silence-watch.ts';
+import type { Slice } from './slices.ts';
 
 /** What the work has from the loop that retries it. */
 export interface Surroundings {
@@ -45,6 +48,7 @@ export class PartitionWork {
   private readonly inbox: Inbox;
   private readonly claims: SymbolClaims;
   private readonly intake: Intake;
+  private readonly watch: SilenceWatch;
   private readonly ticks: Pick<PartitionReading, 'topic' | 'partition' | 'onCorrupt'>;
 
   constructor(
@@ -75,12 +79,23 @@ export class PartitionWork {
     );
     const { log, inbox, claims, wakeup } = this;
     this.intake = new Intake({ ...assignment, signal }, resumed, { connection, log, inbox, claims, wakeup });
+    this.watch = new SilenceWatch({ ...assignment, signal }, processor, {
+      wakeup,
+      awaitTaken: () => awaitTaken(connection, resumed.transactions, { ...assignment, signal }),
+    });
   }
 
   /** Works until the assignment ends, and commits what is done; or until an error. */
   async run(): Promise<void> {
+    const { baskets } = this.processor;
     await this.claims.refresh();
+    if (baskets.length > 0)
+      await this.claims.deal(
+        baskets,
+        (await this.surroundings.connection.partitions(this.ticks.topic)).length,
+      );
     const loops = [this.follow((own) => this.scan(own)), this.follow((own) => this.survey(own)), this.take()];
+    if (baskets.length > 0) loops.push(this.watch.run().then(() => this.finish()));
     try {
       await Promise.all(loops);
     } catch (error) {
@@ -141,6 +156,10 @@ export class PartitionWork {
   private async take(): Promise<void> {
     const made: Output[] = [];
     await this.processor.run(this.batches(made), (output) => made.push(output));
+    await this.finish();
+  }
+
+  private async finish(): Promise<void> {
     if (this.signal.aborted) return;
     await this.outbox.finish();
     this.assignment.onFinished();
@@ -148,19 +167,26 @@ export class PartitionWork {
 
   /** Gives the processor its ticks, and the outbox what was `made` of them. */
   private async *batches(made: Output[]): AsyncGenerator<TickBatch> {
-    const { intake, outbox, signal } = this;
+    const { intake, outbox, claims, watch, wakeup, signal } = this;
     while (!signal.aborted) {
-      for await (const slice of intake.round()) {
+      for await (const slice of this.slices()) {
         if (signal.aborted) return;
         outbox.open();
         yield { ticks: slice.ticks, rejects: [] };
-        outbox.add(slice, made.splice(0));
+        outbox.add(slice, made.splice(0), (basket) => claims.ownerOf(basket) as number);
         if (outbox.isDue) await outbox.send();
         await yieldToLoop(); // for heartbeats, the commit in flight and other partitions
       }
-      if (this.assignment.options.untilEnd) return;
-      if (outbox.hasEstimates) await outbox.send();
-      await this.wakeup.until(() => intake.hasWork);
+      // With baskets, other partitions may yet forward to this one, so the watch says when all is done.
+      if (this.assignment.options.untilEnd && this.processor.baskets.length === 0) return;
+      if (outbox.isAwaited) await outbox.send();
+      wakeup.notify();
+      await wakeup.until(() => intake.hasWork || watch.hasWork);
     }
+  }
+
+  private async *slices(): AsyncGenerator<Slice> {
+    yield* this.intake.round();
+    if (this.watch.hasWork) for (const marks of this.watch.take()) yield this.intake.sliceOf(marks);
   }
 }

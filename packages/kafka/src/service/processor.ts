@@ -11,6 +11,8 @@ export interface StatePart {
 export interface Output {
   estimates: Estimate[];
   rejects: Reject[];
+  /** Ticks for the partitions that own their symbols, each one of the processor's `baskets`. */
+  forwarded?: Tick[];
 }
 
 /**
@@ -20,6 +22,8 @@ export interface Output {
 export interface Processor {
   /** The most symbols that it takes. */
   readonly maxSymbols: number;
+  /** The symbols that it may forward ticks to. */
+  readonly baskets: string[];
   /** Called once, first, with the latest value of each stored part. What it throws stops the service. */
   load(parts: StatePart[]): void;
   /** Takes ticks again that came after those parts were stored, and gives their estimates, which are not published. */
@@ -33,6 +37,11 @@ export interface Processor {
   run(batches: AsyncIterable<TickBatch>, sink: (output: Output) => void): Promise<void>;
   /** The options behind an estimate's `config`, as JSON for a header of its record. */
   optionsOf?(estimate: Estimate): string;
+  /**
+   * A tick for each basket that waits too long for a member, to be given back once all that is on its way has come. Of
+   * `earlier` such ticks, those that still have an effect.
+   */
+  overdue(earlier?: Tick[]): Tick[];
   /** The parts that changed since the last call. */
   changes(): StatePart[];
 }

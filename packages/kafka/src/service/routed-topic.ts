@@ -4,7 +4,8 @@
  *
  *   [SYMBOL,TIME,RATE,[OFFSET,TIMESTAMP,KEYED],DETAILS?]
  *
- * Offset, timestamp and whether it had a key are those of the tick's record in the ticks topic.
+ * Offset, timestamp and whether it had a key are those of the tick's record in the ticks topic. What the members
+ * of partition N's baskets forward to them has the key -1, whichever partition it comes from.
  */
 import type { Tick } from '@driftline/schema';
 import type { LogRecord } from '../wire/record-batches.ts';
@@ -28,6 +29,16 @@ export function routedRecords(source: number, arrivals: Arrival[]): OutputRecord
     rowOf(tick, [offset, timestamp, keyed ? 1 : 0]),
   );
   return Array.from(packRows(rows), (value) => ({ key: String(source), value }));
+}
+
+/** The source of forwarded ticks, and their offset. They lie in no partition of the ticks topic, and wait for none. */
+export const FORWARDED = -1;
+
+export function forwardedRecords(ticks: Tick[]): OutputRecord[] {
+  return routedRecords(
+    FORWARDED,
+    ticks.map((tick) => ({ tick, offset: FORWARDED, timestamp: 0, keyed: true })),
+  );
 }
 
 /** The partition that a routed record came from. */

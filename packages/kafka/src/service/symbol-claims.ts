@@ -38,8 +38,16 @@ export class SymbolClaims {
       const room = Math.max(this.place.maxSymbols - this.owned, 0);
       const wanted = symbols.filter((symbol) => !this.owners.has(symbol)).slice(0, room);
       if (wanted.length === 0) return;
-      await this.claim(wanted);
+      await this.claim(wanted, () => this.place.partition);
     }
+  }
+
+  /** Deals out those of the baskets that have no owner. They have no ticks of their own that would bring them to one. */
+  async deal(baskets: string[], partitions: number): Promise<void> {
+    const unowned = baskets.filter((basket) => !this.owners.has(basket));
+    if (unowned.length === 0) return;
+    await this.claim(unowned, (basket) => baskets.indexOf(basket) % partitions);
+    while (unowned.some((basket) => !this.owners.has(basket))) await this.refresh();
   }
 
   /** Reads the claims made since the last call. */
@@ -55,11 +63,13 @@ export class SymbolClaims {
     }
   }
 
-  private async claim(symbols: string[]): Promise<void> {
-    const { topic, partition } = this.place;
-    const value = JSON.stringify({ version: 1, partition });
+  private async claim(symbols: string[], ownerOf: (symbol: string) => number): Promise<void> {
+    const { topic } = this.place;
     this.writer ??= await Writer.open(this.connection, topic);
-    const claims = symbols.map((symbol) => ({ key: JSON.stringify(symbol), value }));
+    const claims = symbols.map((symbol) => ({
+      key: JSON.stringify(symbol),
+      value: JSON.stringify({ version: 1, partition: ownerOf(symbol) }),
+    }));
     await this.writer.send(this.connection, topic, 0, claims);
   }
 

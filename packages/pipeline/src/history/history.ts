@@ -2,9 +2,9 @@ import type { Rows } from '@driftline/core';
 import type { RateWindow } from '@driftline/rates';
 import { type Clock, isGap, slotOf } from '../observe/clock.ts';
 
-/** A time, a rate, a run and the covariates. */
+/** A time, a rate, a run, a basket's members and the covariates. */
 export type Row = Float64Array;
-export const [TIME, RATE, RUN] = [0, 1, 2];
+export const [TIME, RATE, RUN, MEMBERS] = [0, 1, 2, 3];
 
 /** Plain JSON. */
 export interface HistoryState {
@@ -18,6 +18,8 @@ export interface HistoryState {
 export class History {
   /** The first row that changed since this was last set to Infinity. */
   changedFrom = Infinity;
+  /** If it is set, the times of the rows that are put in, changed or taken out are added to it. */
+  touched?: number[];
   readonly clock: Clock;
   readonly #rates: RateWindow;
   readonly #state: HistoryState;
@@ -56,6 +58,7 @@ export class History {
     this.refilter();
     const number = this.rows.end - (replaces ? 1 : 0);
     row[RUN] = this.#runOf(row, number);
+    this.touched?.push(row[TIME]);
     if (replaces) this.#rates.replaceLast(row);
     else this.#rates.append(row);
     this.changedFrom = Math.min(this.changedFrom, number);
@@ -64,6 +67,7 @@ export class History {
   /** Changes a row's values but not its time. The sums follow at once, and the filters at the next `refilter`. */
   amend(number: number, row: Row): void {
     row[RUN] = this.rows.at(number, RUN);
+    this.touched?.push(row[TIME]);
     this.#rates.amend(number, row);
     this.#state.unfiltered = Math.min(this.#state.unfiltered ?? Infinity, number);
     this.changedFrom = Math.min(this.changedFrom, number);
@@ -76,6 +80,7 @@ export class History {
   /** Puts `rows` in the place of those from `from` up to `to`, and repairs sums and filters. */
   splice(from: number, to: number, rows: Row[]): void {
     const { end } = this.rows;
+    if (this.touched) for (const row of [...this.copy(from, to), ...rows]) this.touched.push(row[TIME]);
     // A repair takes at least one row, if any is left.
     const emptiesTail = to === end && rows.length === 0;
     const first = Math.min(this.#state.unfiltered ?? Infinity, emptiesTail ? Math.max(from - 1, 0) : from);
@@ -97,6 +102,13 @@ export class History {
     });
   }
 
+  /** A row's covariates, which have these names. */
+  covariatesOf(row: Row, names: string[]): Record<string, number | null> | undefined {
+    if (names.length === 0) return undefined;
+    const values = row.subarray(-names.length);
+    return Object.fromEntries(names.map((name, at) => [name, Number.isNaN(values[at]) ? null : values[at]]));
+  }
+
   *#withRuns(first: number, rows: Row[]): Generator<Row> {
     for (const [index, row] of rows.entries()) {
       row[RUN] = this.#runOf(row, first + index);
@@ -112,10 +124,18 @@ export class History {
     const time = row[TIME];
     const silence = time - previous.time;
     const isBroken = clock.fixings
-      ? silence > clock.maxGap &&
-        isGap(clock, silence, [this.#silenceTo(number - 2), this.#silenceTo(number - 1)])
+      ? this.#gainsMember(row, number) ||
+        (silence > clock.maxGap &&
+          isGap(clock, silence, [this.#silenceTo(number - 2), this.#silenceTo(number - 1)]))
       : row[RUN] === 0;
     return this.#rates.setup.events.runAfter(previous, { time, run: isBroken ? 0 : 1 });
+  }
+
+  /** A basket's rate is set anew when a member starts or returns. */
+  #gainsMember(row: Row, number: number): boolean | undefined {
+    return this.#rates.setup.basket?.members.some(
+      (_, at) => Number.isNaN(this.rows.at(number - 1, MEMBERS + at)) && !Number.isNaN(row[MEMBERS + at]),
+    );
   }
 
   #silenceTo(number: number): number {

@@ -23,7 +23,8 @@ export class FirmObservations {
         if (revision.kind === 'restate') reject(batch, revision.tick, 'late', 'its step has been used');
         else if (revision.kind === 'take-back')
           this.#waiting.set(symbol, this.#takeBefore(symbol, revision.fromSlot));
-        else for (const firm of this.#takeBefore(symbol, Infinity)) batch.observations.push(firm);
+        else if (revision.kind === 'retire')
+          for (const firm of this.#takeBefore(symbol, Infinity)) batch.observations.push(firm);
       },
     );
     return batch;

@@ -8,6 +8,8 @@ export interface Observation {
   time: number;
   rate: number;
   covariates?: Record<string, number | null>;
+  /** Of a basket: its members' rates. Its own is NaN if it cannot be valued without one that is silent. */
+  members?: (number | null)[];
   /** Whole steps that lead up to it without a gap. */
   run: number;
   /** It corrects the latest observation, and takes its place. */
@@ -31,11 +33,12 @@ export type Revision = { symbol: string; after: number } & (
   | ({ kind: 'restate'; tick: Tick } & Pick<Observation, 'quiet' | 'provisional'>)
   | ({ kind: 'take-back'; fromSlot: number } & Pick<Observation, 'quiet' | 'provisional'>)
   | { kind: 'retire' }
+  | { kind: 'for-basket'; message: object }
 );
 
 export interface ObservationBatch {
   observations: Observation[];
-  /** Backdated fixings, observations that were misdated, and symbols that have expired. Absent if there are none. */
+  /** Backdated fixings, observations that were misdated, symbols that have expired, and what other partitions tell a basket. Absent if there are none. */
   revisions?: Revision[];
   rejects: Reject[];
 }

@@ -5,9 +5,10 @@
  *   filters   JSON: the filters' states, which change only with an observation or an estimate
  *   options   JSON: the window and the sampling options, and the keys of the sums that are kept
  *   rows/N    the window's rows from N × 32 on, as little-endian doubles, row by row: time, rate, run,
- *             the covariates, and the filters' columns that the head lists
+ *             a basket's members, the covariates, and the filters' columns that the head lists
  *   saved/N   JSON: the filters' states before row N, from which a repair goes on
  *   sealed/N  unbounded windows: the JSON of the sums so far, in pieces
+ *   basket/N  a basket's definition and the values that wait for its other members, as JSON in pieces
  *
  * Sums and filters are stored by name and version, so a section can come, go or change without a new format.
  */
@@ -20,10 +21,9 @@ import { fromFormat1, type Parsed } from './migrate.ts';
 import { checkOptions } from './mismatch.ts';
 import { packRows, partOfRow, ROWS_PER_PART, unpackRows } from './row-parts.ts';
 import type { Track } from './track.ts';
+import { writePieces } from './pieces.ts';
 
 const FORMAT = 2;
-/** Under the lowest limits that Kafka clusters set on a batch. */
-const SEALED_PART_BYTES = 64 * 1024;
 
 /** One part of one symbol's state. A null value deletes it. */
 export interface StatePart {
@@ -74,15 +74,8 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
     for (const row of checkpoints)
       if (replanned || row >= changedFrom) put(`saved/${row}`, toJson(rates.checkpoint(row)));
     if (sealedEnd !== stored.sealedEnd || (replanned && sealedEnd > 0)) {
-      const bytes = toJson(rates.sealed());
-      const count = Math.ceil(bytes.length / SEALED_PART_BYTES);
-      for (let part = 0; part < Math.max(count, stored.sealedParts); part++) {
-        put(
-          `sealed/${part}`,
-          part < count ? bytes.subarray(part * SEALED_PART_BYTES, (part + 1) * SEALED_PART_BYTES) : null,
-        );
-      }
-      stored.sealedParts = count;
+      const place = { symbol: track.symbol, name: 'sealed', had: stored.sealedParts };
+      stored.sealedParts = writePieces(place, rates.sealed(), changes);
     }
     const { sequence } = state;
     if (replanned || changedFrom < Infinity || sequence !== stored.sequence)
@@ -120,10 +113,16 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
   if (!head.series) return track;
 
   const { state, window, sealedParts } = head.series;
-  const covariates = covariatesOf(config, head.observer.sampler.covariateNames);
+  const covariates = covariatesOf(
+    config,
+    config.settings.basket ? state.covariates : head.observer.sampler.covariateNames,
+  );
   track.series = new Series(symbol, config, { ...state, covariates });
   const { rates } = track.series;
-  const [had, wanted] = [layoutOf(state.covariates, window.columns), layoutOf(covariates, rates.columns)];
+  const [had, wanted] = [
+    layoutOf(config, state.covariates, window.columns),
+    layoutOf(config, covariates, rates.columns),
+  ];
   const places = wanted.map((name) => had.indexOf(name));
   const rows = unpackRows(window.marks, { width: had.length, places }, (part) => get(`rows/${part}`));
   rates.restore(window, rows, {
@@ -143,8 +142,9 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
 }
 
 /** A name for each number in a row. */
-function layoutOf(covariates: string[], columns: string[] = []): string[] {
-  return ['time', 'rate', 'run', ...covariates.map((name) => `covariate ${name}`), ...columns];
+function layoutOf({ settings }: SymbolConfig, covariates: string[], columns: string[] = []): string[] {
+  const members = settings.basket?.members.map((name) => `member ${name}`) ?? [];
+  return ['time', 'rate', 'run', ...members, ...covariates.map((name) => `covariate ${name}`), ...columns];
 }
 
 function parse(symbol: string, get: (part: string) => Uint8Array): Parsed {

@@ -1,18 +1,28 @@
 import { lengthOf } from '@driftline/core';
 import type { Estimate } from '@driftline/rates/record';
-import type { Reject, TickBatch } from '@driftline/schema';
-import { inOrder, type ObservationBatch, reject, type Revision } from '../observe/observation.ts';
+import { quote, type Reject, type Tick, type TickBatch, UsageError } from '@driftline/schema';
+import {
+  inOrder,
+  type Observation,
+  type ObservationBatch,
+  reject,
+  type Revision,
+} from '../observe/observation.ts';
 import { Observer } from '../observe/observer.ts';
 import type { PipelineConfig } from '../options.ts';
 import { Retirement } from '../retirement.ts';
 import { openSeries } from '../series.ts';
 import { deletionsOf, readTrack, type StatePart, writeChanges } from './format.ts';
 import type { Track } from './track.ts';
+import { Baskets } from '../basket/baskets.ts';
+import type { Message } from '../basket/messages.ts';
 
 /** What the pipeline gives for one input: the estimates that fell due, and the ticks that were not used. */
 export interface EstimateBatch {
   estimates: Estimate[];
   rejects: Reject[];
+  /** From a state that `forwards`: ticks for whichever state holds their symbol, a basket. */
+  forwarded?: Tick[];
 }
 
 /**
@@ -27,41 +37,35 @@ export class PipelineState {
   /** Retired tracks, whose last observations are still on their way. */
   readonly #leaving = new WeakMap<Revision, Track>();
   #deletions: StatePart[] = [];
+  readonly #baskets: Baskets;
+  /** Whether the symbols that were loaded have still to join this config's baskets. */
+  #mustIntroduce = false;
+  #isRedoing = false;
 
-  constructor(config: PipelineConfig) {
+  /** One that `forwards` holds only some of the symbols, so what members tell their baskets leaves as `forwarded` ticks. */
+  constructor(config: PipelineConfig, { forwards = false } = {}) {
     this.#config = config;
+    this.#baskets = new Baskets(config, forwards);
     if (config.retireAfter) this.#retirement = new Retirement(lengthOf(config.retireAfter), this.#tracks);
   }
 
-  /** The symbols seen so far, in order of first appearance. */
+  /** The symbols seen so far, in order of first appearance, and then the baskets. */
   symbols(): string[] {
-    return [...this.#tracks.keys()];
+    return [...this.#tracks.keys(), ...this.#baskets.symbols()];
   }
 
   /** Fixes the order of symbols whose ticks are still to come. */
   expect(symbols: string[]): void {
-    for (const symbol of symbols) if (this.#tracks.size < this.#config.maxSymbols) this.#touch(symbol);
+    for (const symbol of symbols)
+      if (this.#tracks.size < this.#config.maxSymbols && !this.#baskets.has(symbol)) this.#touch(symbol);
   }
 
   observe({ ticks, rejects }: TickBatch): ObservationBatch {
     const batch: ObservationBatch = { observations: [], rejects: [...rejects] };
-    const { maxSymbols } = this.#config;
     let track: Track | undefined;
     for (const tick of ticks) {
       if (track?.symbol !== tick.symbol) {
-        if (
-          this.#tracks.size >= maxSymbols &&
-          !this.#tracks.has(tick.symbol) &&
-          !this.#makeRoom(tick.time, batch)
-        ) {
-          reject(
-            batch,
-            tick,
-            'too-many-symbols',
-            `there are already ${maxSymbols} symbols; --max-symbols raises that, and --retire-after frees expired ones`,
-          );
-          continue;
-        }
+        if (!this.#tracks.has(tick.symbol) && !this.#admits(tick, batch)) continue;
         track = this.#touch(tick.symbol);
       }
       track.observer.push(tick, batch);
@@ -85,16 +89,27 @@ export class PipelineState {
     for (const revision of revisions.filter(({ kind }) => kind === 'retire'))
       leaving.set(revision.symbol, [...(leaving.get(revision.symbol) ?? []), this.#leaving.get(revision)]);
     const trackOf = (symbol: string): Track => leaving.get(symbol)?.[0] ?? this.#touch(symbol);
+    if (this.#mustIntroduce && !this.#isRedoing) this.#introduce(batch);
     let track: Track | undefined;
     inOrder(
       given,
       (observation) => {
         if (track?.symbol !== observation.symbol) track = trackOf(observation.symbol);
-        (track.series ??= openSeries(observation, track.config)).push(observation, batch);
+        if (!track.series) {
+          track.series = openSeries(observation, track.config);
+          if (!this.#isRedoing) this.#baskets.introduce(track, batch);
+        }
+        track.series.push(observation, batch);
+        this.#tell(track, observation, batch);
       },
       (revision) => {
+        if (revision.kind === 'for-basket')
+          return this.#baskets.receive(revision.symbol, revision.message as Message, batch);
         track = trackOf(revision.symbol);
-        if (revision.kind !== 'retire') return track.series?.revise(revision, batch);
+        if (revision.kind !== 'retire') {
+          track.series?.revise(revision, batch);
+          return this.#tell(track, revision, batch);
+        }
         batch.estimates.push(...(track.series?.finish() ?? []));
         leaving.get(revision.symbol)?.shift();
         this.#forget(track);
@@ -104,17 +119,38 @@ export class PipelineState {
     return batch;
   }
 
+  /**
+   * Takes ticks again whose results have been published, and gives their estimates. Nothing is forwarded, so a member
+   * joins no basket meanwhile.
+   */
+  redo(ticks: Tick[]): Estimate[] {
+    this.#isRedoing = this.#mustIntroduce = true;
+    const { estimates } = this.estimate(this.observe({ ticks, rejects: [] }));
+    this.#isRedoing = false;
+    return estimates;
+  }
+
   /** One `final` estimate per symbol. */
   estimateEnd(): EstimateBatch {
-    return {
-      estimates: this.symbols().flatMap((symbol) => this.#touch(symbol).series?.finish() ?? []),
-      rejects: [],
-    };
+    const estimates = [...this.#tracks.keys()].flatMap(
+      (symbol) => this.#touch(symbol).series?.finish() ?? [],
+    );
+    const batch = { estimates, rejects: [] };
+    this.#baskets.end(batch);
+    return batch;
+  }
+
+  /**
+   * For a state that `forwards`: a tick for each basket that waits for a member beyond its grace. Give it back once
+   * all that was forwarded before this call has come. Of `earlier` such ticks, it gives those that still have an effect.
+   */
+  overdue(earlier = this.#baskets.marks()): Tick[] {
+    return earlier.filter((mark) => this.#baskets.isFreedBy(mark));
   }
 
   /** Moves a symbol's `sequence` on, or back: for when estimates that were made again differ in number from those published. */
   renumber(symbol: string, by: number): void {
-    const series = this.#tracks.has(symbol) && this.#touch(symbol).series;
+    const series = this.#tracks.has(symbol) ? this.#touch(symbol).series : this.#baskets.seriesOf(symbol);
     if (series) series.state.sequence += by;
   }
 
@@ -124,7 +160,7 @@ export class PipelineState {
     for (const track of this.#dirty) writeChanges(track, changes);
     this.#dirty.clear();
     this.#deletions = [];
-    return changes;
+    return changes.concat(this.#baskets.changes());
   }
 
   /**
@@ -140,8 +176,44 @@ export class PipelineState {
       else own.delete(part);
     }
     for (const [symbol, own] of bySymbol)
-      if (own.size > 0) this.#tracks.set(symbol, readTrack(symbol, this.#config.forSymbol(symbol), own));
+      if (own.size > 0 && !this.#baskets.load(symbol, own))
+        this.#tracks.set(symbol, readTrack(symbol, this.#config.forSymbol(symbol), own));
     this.#retirement?.recount();
+    this.#mustIntroduce = true;
+  }
+
+  /** Whether a tick may open a track. If not, it has been rejected, or handed on to its basket. */
+  #admits(tick: Tick, batch: ObservationBatch): boolean {
+    const { symbol, forBasket: message } = tick;
+    const { maxSymbols, live } = this.#config;
+    if (message) {
+      (batch.revisions ??= []).push({
+        kind: 'for-basket',
+        symbol,
+        message,
+        after: batch.observations.length,
+      });
+    } else if (this.#baskets.has(symbol)) {
+      const clash = `basket ${quote(symbol)}: a series already has that name`;
+      if (!live) throw new UsageError(clash);
+      reject(batch, tick, 'bad-basket', clash);
+    } else if (this.#tracks.size < maxSymbols || this.#makeRoom(tick.time, batch)) return true;
+    else {
+      const limit = `there are already ${maxSymbols} symbols; --max-symbols raises that, and --retire-after frees expired ones`;
+      reject(batch, tick, 'too-many-symbols', limit);
+    }
+    return false;
+  }
+
+  /** Sends the baskets of a symbol, if it has any, what has changed in its rows. */
+  #tell(track: Track, cause: Pick<Observation, 'quiet' | 'provisional'>, batch: EstimateBatch): void {
+    if (track.series?.history.touched) this.#baskets.tell(track.symbol, track.series, cause, batch);
+  }
+
+  #introduce(batch: EstimateBatch): void {
+    this.#mustIntroduce = false;
+    for (const track of this.#tracks.values())
+      if (this.#baskets.introduce(track, batch)) this.#touch(track.symbol);
   }
 
   #makeRoom(time: number, batch: ObservationBatch): boolean {

@@ -35,6 +35,8 @@ export interface BacktestOptions extends Spacing {
   events?: readonly MarketEvent[];
   /** It picks the symbol's own events. */
   symbol?: string;
+  /** Those of a basket, whose events count too. */
+  members?: string[];
   /** The moves to learn from before any is scored; by default 250. */
   warmUp?: number;
   /** Epoch milliseconds. Moves that end earlier are only learnt from. */
@@ -44,7 +46,7 @@ export interface BacktestOptions extends Spacing {
 }
 
 /** One step's rate, as `toObservations` gives it. */
-export interface BacktestStep extends Step {
+export interface BacktestStep extends Omit<Step, 'members'> {
   /** It takes the place of the latest observation. */
   corrects?: boolean;
   /** No estimate is published for it, so no forecast from it is scored. */

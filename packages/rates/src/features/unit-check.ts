@@ -70,11 +70,11 @@ function unitFilter(unit: Unit): Filter<UnitCheck> {
   };
 }
 
-/** Why `--unit` cannot be the symbol's; null if it can, or was not given. */
+/** Why `--unit` cannot be the symbol's; null if it can, or was not given. A basket's weights may be of any size. */
 export const wrongUnit = feature(
-  { filters: ({ settings: { unit } }) => (unit ? [unitFilter(unit)] : []) },
+  { filters: ({ settings: { unit, basket } }) => (unit && !basket ? [unitFilter(unit)] : []) },
   (context): string | null => {
-    const { unit } = context.settings;
-    return unit ? context.state(unitFilter(unit)).read() : null;
+    const { unit, basket } = context.settings;
+    return unit && !basket ? context.state(unitFilter(unit)).read() : null;
   },
 );

@@ -25,6 +25,8 @@ export const commonNotes = {
 export const windowNotes = {
   'uneven-steps':
     "Fixings come more or less often than their calendar says, so the window's own pace sets the year.",
+  'silent-member':
+    "A basket's member has had no rate for longer than `--grace`. The message names it, and says how the basket goes on.",
   'short-window': 'The window is no longer than one step.',
   'year-assumed': 'No whole intraday session has been seen yet, so the length of a year is assumed.',
 };

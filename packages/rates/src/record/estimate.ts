@@ -34,7 +34,11 @@ export const sectionFields = Object.fromEntries(
 export const estimateSchema = z.strictObject({
   version: z.literal(1).describe('The version of this format'),
   symbol: z.string().describe('The rate that it describes'),
-  time: z.iso.datetime().describe("The time of the window's last observation"),
+  time: z.iso
+    .datetime()
+    .describe(
+      "The time of the window's last observation; for a hedged basket with a silent member, of the others' last",
+    ),
   sequence: z.int().describe('Rises by one per symbol; for one time, the highest supersedes the rest'),
   config: z.string().describe('A hash that changes when an option that can change the figures does'),
   final: z.boolean().describe('True only on the extra record that the end of a file flushes'),

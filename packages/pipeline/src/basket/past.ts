@@ -1,0 +1,25 @@
+import { MEMBERS, RATE, RUN, TIME } from '../history/history.ts';
+import { slotOf } from '../observe/clock.ts';
+import type { Series } from '../series.ts';
+import type { ValuedStep } from './valuation.ts';
+
+/** A basket's rows as steps, as `Sink.past` gives them. */
+export function pastOf(
+  { history, state, rates }: Series,
+  slot: number,
+  { before, until }: { before: number; until: number },
+): ValuedStep[] | undefined {
+  const { rows, clock, firstRevisable } = history;
+  const number = history.rowOfSlot(slot);
+  // A repair starts from the row before its own.
+  if (firstRevisable > 0 && number <= firstRevisable) return undefined;
+  const members = rates.setup.basket?.members ?? [];
+  return history.copy(Math.max(number - before, rows.start), history.rowOfSlot(until)).map((row) => ({
+    slot: slotOf(row[TIME], clock),
+    time: row[TIME],
+    rate: row[RATE],
+    rates: members.map((_, at) => (Number.isNaN(row[MEMBERS + at]) ? null : row[MEMBERS + at])),
+    broken: row[RUN] === 0,
+    covariates: history.covariatesOf(row, state.covariates),
+  }));
+}
