@@ -14,6 +14,8 @@ import { type FaultKind, Fleet } from './fleet.ts';
 const PARTITIONS = 4;
 /** A short window, so that state is deleted as well as written. */
 const OPTIONS = ['--window', '50', '--every', 'step'];
+/** A hung broker can hold one producer back for hundreds of the feed's hurried steps, which is no silence. */
+const BASKETS = ['--basket', 'DAILY=D0,D1,D2,D3', '--basket', 'FLY=I0:-1,I4:2,I5:-1', '--grace', '1000'];
 /** In days: between the daily symbols' jumps, which raise alerts, and between the calendar's events. */
 const [JUMP_EVERY, EVENT_EVERY] = [30, 11];
 /** After their history, these symbols come from librdkafka, which hashes most of them to other partitions than ours. */
@@ -85,7 +87,7 @@ export async function faultRun(
   const folder = await mkdtemp(join(tmpdir(), 'driftline-faults-'));
   const events = join(folder, 'events.csv');
   await writeFile(events, calendar());
-  const options = [...OPTIONS, '--events', events];
+  const options = [...OPTIONS, ...BASKETS, '--events', events];
   const cluster = await LocalCluster.start({ size, settings: { 'log.cleaner.backoff.ms': 500 } });
   const { brokers } = cluster;
   const deployment = new Deployment(brokers, PARTITIONS);
