@@ -1,5 +1,6 @@
 // One line for each section: its part of the record. `index.ts` lists what computes it.
 export { alerts } from './alerts/declaration.ts';
+export { basket } from './basket/declaration.ts';
 export { covariates } from './covariates/declaration.ts';
 export { curve } from './curve/declaration.ts';
 export { drift } from './drift/declaration.ts';

@@ -1,5 +1,6 @@
 // One line for each section: what computes it. `declarations.ts` lists its part of the record.
 export { alertsSection } from './alerts/section.ts';
+export { basketSection } from './basket/section.ts';
 export { covariatesSection } from './covariates/section.ts';
 export { curveSection } from './curve/section.ts';
 export { driftSection } from './drift/section.ts';

@@ -45,6 +45,11 @@ export function checkObservation({ time, rate, run }: Observation, previousTime 
     throw new RangeError(`run is ${run} at time ${time}, not a count of steps`);
 }
 
+export function checkStepsPerYear(stepsPerYear: number): void {
+    if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
+      throw new RangeError(`stepsPerYear must be a positive number, not ${stepsPerYear}`);
+}
+
 /** The change in the rate. One too small to compute with is none. */
 export function moveBetween(previous: { rate: number }, rate: number): number {
   const move = rate - previous.rate;

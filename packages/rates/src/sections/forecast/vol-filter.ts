@@ -10,6 +10,7 @@ import {
 } from './forecast.ts';
 import {
   checkObservation,
+  checkStepsPerYear,
   moveBetween,
   type Observation,
   settingsOf,
@@ -172,8 +173,7 @@ export class VolFilter implements Restorable {
 
   /** The forecast from the latest observation, or why there is none. It changes nothing. */
   read({ stepsPerYear, eventsAt }: ReadOptions): Forecast | NoForecast {
-    if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
-      throw new RangeError(`stepsPerYear must be a positive number, not ${stepsPerYear}`);
+    checkStepsPerYear(stepsPerYear);
     const { latest, means, held, vol } = this.#state;
     if (!latest || !means)
       return held.count < WARM_UP.moves ? tooShort(held.count) : rarelyMoves(held.sizes.length / held.count);

@@ -1,0 +1,32 @@
+import type { Grid } from '@driftline/numerics';
+
+/** The share of its variance that each member keeps as its own, even if another is identical. */
+export const LEAST_OWN_SHARE = 1e-8;
+
+/**
+ * A positive definite matrix from the covariance of `count` moves. With few moves for its n members, a sample shows
+ * hedges that are not there. So each variance gains (2n / count)⁴, or at most all, of the part that the member's closest neighbour
+ * leaves unexplained: a ridge that spares the high correlations of a curve.
+ */
+export function withRidge(covariance: Grid, count: number): number[][] {
+  const intensity = Math.min(((2 * covariance.length) / count) ** 4, 1);
+  return covariance.map((row, at) => {
+    let explained = 0;
+    for (let other = 0; other < row.length; other++)
+      if (other !== at && row[other] !== 0)
+        explained = Math.max(explained, (row[other] / row[at]) * (row[other] / covariance[other][other]));
+    return row.with(at, row[at] * (1 + intensity * Math.max(1 - explained, 0) + LEAST_OWN_SHARE));
+  });
+}
+
+/** The correlations of a covariance matrix: exactly symmetric, with ones on the diagonal. */
+export function correlationOf(covariance: Grid): number[][] {
+  const sds = covariance.map((row, at) => Math.sqrt(row[at]));
+  const correlation = covariance.map((row) => row.slice());
+  for (let row = 0; row < sds.length; row++) {
+    correlation[row][row] = 1;
+    for (let column = 0; column < row; column++)
+      correlation[row][column] = correlation[column][row] = covariance[row][column] / (sds[row] * sds[column]);
+  }
+  return correlation;
+}

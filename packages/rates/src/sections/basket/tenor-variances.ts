@@ -1,0 +1,61 @@
+import { zeros } from '@driftline/numerics';
+import type { Changes } from './pre-averaging.ts';
+import { blend, blockOf, newTriangle, outerOf, type Triangle } from './triangle.ts';
+
+/**
+ * The members' variances over the last year or two, and how their errors go together. A variance is γ₀ + 2γ₁ of the
+ * moves: rounding and bounce are undone by the next move, so they drop out, and do not flatten the curve of vols.
+ */
+export interface TenorVariances {
+  /** The last change, or 0. */
+  last: number[];
+  /** Exponentially weighted sums: of each change times itself and twice the last, and of the steps spanned. */
+  products: number[];
+  steps: number[];
+  /** Each product's error, smoothed, so that their outer products allow for errors that last or are undone. */
+  smoothed: number[];
+  /** The covariance of the errors in `products`. */
+  errors: Triangle;
+}
+
+/** In moves. */
+const HALF_LIFE = 250;
+/** The weight that a smoothed error keeps from one move to the next. */
+const SMOOTHING = 0.85;
+
+export function newTenorVariances(size: number): TenorVariances {
+  const [last, products, steps, smoothed] = [zeros(size), zeros(size), zeros(size), zeros(size)];
+  return { last, products, steps, smoothed, errors: newTriangle(size) };
+}
+
+/** Takes the next changes, in O(n²). `stretch` multiplies the half-life. */
+export function addChanges(sums: TenorVariances, { whole, steps }: Changes, stretch: number): void {
+  const decay = 2 ** (-1 / (HALF_LIFE * stretch));
+  whole.forEach((change, member) => {
+    sums.products[member] *= decay;
+    sums.steps[member] *= decay;
+    sums.smoothed[member] *= SMOOTHING;
+    if (!Number.isNaN(change)) {
+      const product = change * (change + 2 * sums.last[member]);
+      sums.products[member] += product;
+      sums.steps[member] += steps;
+      sums.smoothed[member] += product - (steps * sums.products[member]) / sums.steps[member];
+    }
+    sums.last[member] = change || 0;
+  });
+  blend(sums.errors, decay ** 2, outerOf(sums.smoothed), 1 - SMOOTHING ** 2);
+}
+
+/** The logs of some members' vols per root year, and the covariance of their errors. Their `products` must be positive. */
+export function logVolsOf(
+  { products, steps, errors }: TenorVariances,
+  members: number[],
+  stepsPerYear: number,
+): { logVols: number[]; errors: number[][] } {
+  return {
+    logVols: members.map((member) => Math.log((stepsPerYear * products[member]) / steps[member]) / 2),
+    errors: blockOf(errors, members).map((row, at) =>
+      row.map((entry, other) => entry / (4 * products[members[at]] * products[members[other]])),
+    ),
+  };
+}
