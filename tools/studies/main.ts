@@ -2,6 +2,7 @@
 import { hasData } from '@driftline/testing/data';
 import { accuracyStudies } from './accuracy/study.ts';
 import { alertsStudy } from './alerts/study.ts';
+import { booksStudy, covarianceStudy, factorsStudy, hullWhiteStudy, quotesStudy } from './baskets/study.ts';
 import { biasStudy, flooredStudy, incompleteStudy, onlineStudy } from './em/study.ts';
 import { forecastStudy } from './forecast/study.ts';
 import { garchStudy } from './garch/study.ts';
@@ -31,6 +32,11 @@ const studies: Record<string, Study> = {
   garch: onRealData(garchStudy),
   horizons: onRealData(horizonsStudy),
   alerts: alertsStudy,
+  'baskets/covariance': onRealData(covarianceStudy),
+  'baskets/books': onRealData(booksStudy),
+  'baskets/factors': factorsStudy,
+  'baskets/hull-white': hullWhiteStudy,
+  'baskets/quotes': quotesStudy,
   'regimes/treasuries': onRealData(treasuriesStudy),
   'regimes/chains': chainsStudy,
   'regimes/mixtures': mixturesStudy,

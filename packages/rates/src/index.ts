@@ -39,7 +39,12 @@ export {
   type Statistic,
   type Step,
 } from './section.ts';
-export { CovarianceFilter, type CovarianceFilterOptions, type CovarianceForecast, type JointObservation } from './sections/basket/covariance-filter.ts';
+export {
+  CovarianceFilter,
+  type CovarianceFilterOptions,
+  type CovarianceForecast,
+  type JointObservation,
+} from './sections/basket/covariance-filter.ts';
 export type { Factor } from './sections/basket/factors.ts';
 export type { HullWhite } from './sections/basket/hull-white.ts';
 export type { Forecast } from './sections/forecast/forecast.ts';

@@ -1,22 +1,12 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { runPython, versionOf } from '../python-peer.ts';
 import { hasMove, type Series } from './series.ts';
 
-const PYTHON = process.env.PYTHON ?? 'python3';
-const SCRIPT = fileURLToPath(new URL('garch.py', import.meta.url));
-const CACHE = fileURLToPath(new URL('../../../.cache/garch/', import.meta.url));
-
 /** The version of the `arch` package that PYTHON finds, or null. */
-export function archVersion(): string | null {
-  const probe = spawnSync(PYTHON, ['-c', 'import arch; print(arch.__version__)'], { encoding: 'utf8' });
-  return probe.status === 0 ? probe.stdout.trim() : null;
-}
+export const archVersion = (): string | null => versionOf('arch');
 
 /**
  * GARCH's quantiles for each move of the series, refitted at the start of each month on the `window` moves before;
- * null where it has no fit. Results are cached by their input, the script and the package's version.
+ * null where it has no fit.
  */
 export function garchQuantiles(
   series: Series,
@@ -24,18 +14,13 @@ export function garchQuantiles(
 ): (number[] | null)[] {
   const ends = [...series.times.keys()].filter((index) => hasMove(series, index));
   const months = ends.map((index) => new Date(series.times[index]).getUTCMonth());
-  const input = JSON.stringify({
+  const task = {
     moves: ends.map((index) => series.rates[index] - series.rates[index - 1]),
     refits: [...ends.keys()].filter(
       (move) => move === window || (move > window && months[move] !== months[move - 1]),
     ),
     window,
     probabilities,
-  });
-  const file = `${CACHE}${createHash('sha256').update(version).update(readFileSync(SCRIPT)).update(input).digest('hex')}.json`;
-  if (!existsSync(file)) {
-    mkdirSync(CACHE, { recursive: true });
-    writeFileSync(file, execFileSync(PYTHON, [SCRIPT], { input, maxBuffer: Infinity }));
-  }
-  return JSON.parse(readFileSync(file, 'utf8')) as (number[] | null)[];
+  };
+  return runPython(new URL('garch.py', import.meta.url), version, task) as (number[] | null)[];
 }

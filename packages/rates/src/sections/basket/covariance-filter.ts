@@ -86,7 +86,8 @@ export class CovarianceFilter implements Restorable {
     const rates = Array.from(given);
     if (rates.length !== ticks.length)
       throw new RangeError(`there are ${rates.length} rates at time ${time}, for ${ticks.length} members`);
-    for (const rate of rates) checkObservation({ time, rate: Number.isNaN(rate) ? 0 : rate, run }, latest?.time);
+    for (const rate of rates)
+      checkObservation({ time, rate: Number.isNaN(rate) ? 0 : rate, run }, latest?.time);
     const moves = rates.map((rate, member) => {
       const move = latest && run > 0 ? moveBetween({ rate: latest.rates[member] }, rate) : NaN;
       return Math.abs(move) < DUST * Math.abs(rate) ? 0 : move;
@@ -98,7 +99,9 @@ export class CovarianceFilter implements Restorable {
       moves.forEach((move, member) => {
         if (move) ticks[member] = Math.min(ticks[member] || Infinity, Math.abs(move));
       });
-    const changes = blocks ? preAverage(blocks, moves, this.#options.step) : { moves, whole: moves, steps: 1 };
+    const changes = blocks
+      ? preAverage(blocks, moves, this.#options.step)
+      : { moves, whole: moves, steps: 1 };
     if (!changes) return;
     const weekday = this.#weekdayOf(latest.time);
     learnMoves(joint, changes.moves, { ticks, weekday, stretch: this.#stretch, places: this.#places });
@@ -112,7 +115,10 @@ export class CovarianceFilter implements Restorable {
     const members = this.#withFigures();
     if (!latest || members.length === 0) {
       const moves = this.#options.intraday ? 'blocks of steps' : 'moves';
-      return failure('few-members', `No member has figures: each needs ${WARM_UP} ${moves}, and a recent change.`);
+      return failure(
+        'few-members',
+        `No member has figures: each needs ${WARM_UP} ${moves}, and a recent change.`,
+      );
     }
     const { variances, correlation } = nextCovariance(joint.covariances, {
       members,
@@ -153,7 +159,8 @@ export class CovarianceFilter implements Restorable {
   restore(snapshot: unknown): void {
     const state = unpack(snapshot) as State;
     const [stored, wanted] = [state.ticks.length, this.#options.tenors.length];
-    if (stored !== wanted) throw new RangeError(`the snapshot has ${stored} members, and this filter ${wanted}`);
+    if (stored !== wanted)
+      throw new RangeError(`the snapshot has ${stored} members, and this filter ${wanted}`);
     this.#state = state;
   }
 

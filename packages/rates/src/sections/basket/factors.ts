@@ -40,9 +40,15 @@ const SHIFT = 1e-7;
  * The eigenvectors after a move, in O(n²); afresh if the members have changed. `places` has every member's place
  * along the curve.
  */
-export function follow(last: Eigenvectors, covariance: Grid, members: number[], places: Vector): Eigenvectors {
+export function follow(
+  last: Eigenvectors,
+  covariance: Grid,
+  members: number[],
+  places: Vector,
+): Eigenvectors {
   if (members.length === 0) return last;
-  const isSame = members.length === last.members.length && members.every((each, at) => each === last.members[at]);
+  const isSame =
+    members.length === last.members.length && members.every((each, at) => each === last.members[at]);
   let { vectors } = last;
   if (isSame) for (let count = 0; count < ITERATIONS; count++) vectors = iterate(covariance, vectors);
   else vectors = spectrumOf(covariance).vectors.reverse().slice(0, FACTOR_NAMES.length);
@@ -83,6 +89,8 @@ function iterate(covariance: Grid, vectors: Grid): number[][] {
 
 /** What sets a factor's first sign: all rates rise, the curve steepens, and its middle rises against its ends. */
 function shapeOf(order: number, members: number[], places: Vector): number[] {
-  const slope = centred(members.map((member) => members.filter((other) => places[other] < places[member]).length));
+  const slope = centred(
+    members.map((member) => members.filter((other) => places[other] < places[member]).length),
+  );
   return [slope.map(() => 1), slope, centred(slope.map((value) => -value * value))][order];
 }

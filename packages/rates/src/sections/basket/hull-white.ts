@@ -52,7 +52,9 @@ export function fitHullWhite(curve: VolCurve): HullWhite | Failure<'few-tenors' 
       `Hull-White needs the vols of ${LEAST_TENORS} different, known tenors, and has ${distinct.length}.`,
     );
   const latestStart = distinct[distinct.length - LEAST_TENORS];
-  const from = curve.tenors.indexOf(Math.min(humpOf(curve, Math.min(MONEY_MARKET, latestStart)), latestStart));
+  const from = curve.tenors.indexOf(
+    Math.min(humpOf(curve, Math.min(MONEY_MARKET, latestStart)), latestStart),
+  );
   const [tenors, logVols] = [curve.tenors.slice(from), curve.logVols.slice(from)];
   const errors = curve.errors.slice(from).map((row) => row.slice(from));
 
@@ -74,7 +76,8 @@ export function fitHullWhite(curve: VolCurve): HullWhite | Failure<'few-tenors' 
     onA,
     -meanOf(slopes(a)),
   );
-  const errorOf = (weights: Vector): number => Math.sqrt(Math.max(quadraticForm(errors, weights), LEAST_ERROR ** 2));
+  const errorOf = (weights: Vector): number =>
+    Math.sqrt(Math.max(quadraticForm(errors, weights), LEAST_ERROR ** 2));
   const misses = centred(logSigmas(a));
   return {
     a: normalInterval(a, errorOf(onA)),

@@ -1,7 +1,15 @@
 import type { Vector } from '@driftline/numerics';
 import { type Eigenvectors, follow } from './factors.ts';
 import { fillIn, regress } from './imputation.ts';
-import { hasFigures, isReady, type Member, newMember, noteMove, roundingVariance, WARM_UP } from './members.ts';
+import {
+  hasFigures,
+  isReady,
+  type Member,
+  newMember,
+  noteMove,
+  roundingVariance,
+  WARM_UP,
+} from './members.ts';
 import {
   addMembers,
   addProducts,
@@ -74,7 +82,8 @@ export function learnMoves(joint: JointMoves, moves: Vector, circumstances: Circ
 function noteMoves(members: Member[], moves: Vector, { ticks, stretch }: Circumstances): number {
   let logGrowth = 0;
   members.forEach((member, at) => {
-    const variance = (): number => member.fast + roundingVariance(member, ticks[at]) + LEAST_ACTIVITY * member.slow;
+    const variance = (): number =>
+      member.fast + roundingVariance(member, ticks[at]) + LEAST_ACTIVITY * member.slow;
     const before = variance();
     noteMove(member, moves[at], stretch);
     if (member.tracked) logGrowth += Math.log(variance() / before);

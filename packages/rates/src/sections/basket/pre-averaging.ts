@@ -44,7 +44,13 @@ const DECAY = 2 ** (-1 / 100);
 
 export function newPreAveraging(size: number): PreAveraging {
   const sums = { steps: 0, ticks: 0, squares: 0, blockSteps: 0, blockSquares: 0 };
-  const tracks = Array.from({ length: size }, () => ({ change: 0, area: 0, absent: 0, overhang: null, ...sums }));
+  const tracks = Array.from({ length: size }, () => ({
+    change: 0,
+    area: 0,
+    absent: 0,
+    overhang: null,
+    ...sums,
+  }));
   return { tracks, length: 0, lastLength: 0, blocks: 0 };
 }
 
@@ -97,7 +103,8 @@ function closeBlock(state: PreAveraging): Changes {
     const change = isThere && track.overhang !== null ? track.overhang + mean : NaN;
     track.overhang = isThere ? track.change - mean : null;
     track.change = track.area = track.absent = 0;
-    for (const sum of ['steps', 'ticks', 'squares', 'blockSteps', 'blockSquares'] as const) track[sum] *= DECAY;
+    for (const sum of ['steps', 'ticks', 'squares', 'blockSteps', 'blockSquares'] as const)
+      track[sum] *= DECAY;
     if (!Number.isNaN(change)) {
       track.blockSteps += steps;
       track.blockSquares += steps * (change / norm) ** 2;

@@ -26,7 +26,8 @@ export function correlationOf(covariance: Grid): number[][] {
   for (let row = 0; row < sds.length; row++) {
     correlation[row][row] = 1;
     for (let column = 0; column < row; column++)
-      correlation[row][column] = correlation[column][row] = covariance[row][column] / (sds[row] * sds[column]);
+      correlation[row][column] = correlation[column][row] =
+        covariance[row][column] / (sds[row] * sds[column]);
   }
   return correlation;
 }

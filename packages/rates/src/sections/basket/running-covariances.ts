@@ -67,7 +67,8 @@ export function addMembers(covariances: RunningCovariances, regression: Regressi
     covariances.slow = {};
   }
   for (const running of [...fast, medium]) running.weight = Math.min(running.weight, MOST_WEIGHT_AT_JOIN);
-  for (const running of slowest) running.weight = Math.min(running.weight, MOST_WEIGHT_AT_JOIN / slowest.length);
+  for (const running of slowest)
+    running.weight = Math.min(running.weight, MOST_WEIGHT_AT_JOIN / slowest.length);
 }
 
 /** The slowest mean over all weekdays, at today's scale. */

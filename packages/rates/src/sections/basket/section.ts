@@ -6,7 +6,8 @@ import { basket as declaration } from './declaration.ts';
 
 const filter: Filter<CovarianceFilter> = {
   name: 'covariance',
-  create: ({ step, intraday, basket }) => new CovarianceFilter({ step, intraday, tenors: basket?.tenors ?? [] }),
+  create: ({ step, intraday, basket }) =>
+    new CovarianceFilter({ step, intraday, tenors: basket?.tenors ?? [] }),
   copy: (state) => state.copy(),
   update: (state, { time, run, members = [] }) => state.update({ time, run, rates: members }),
 };

@@ -12,8 +12,9 @@ export interface TenorVariances {
   /** Exponentially weighted sums: of each change times itself and twice the last, and of the steps spanned. */
   products: number[];
   steps: number[];
-  /** Each product's error, smoothed, so that their outer products allow for errors that last or are undone. */
-  smoothed: number[];
+  /** Each product's error, smoothed once and twice. Outer products of the latter allow for autocorrelation. */
+  once: number[];
+  twice: number[];
   /** The covariance of the errors in `products`. */
   errors: Triangle;
 }
@@ -21,11 +22,13 @@ export interface TenorVariances {
 /** In moves. */
 const HALF_LIFE = 250;
 /** The weight that a smoothed error keeps from one move to the next. */
-const SMOOTHING = 0.85;
+const SMOOTHING = 0.7;
+/** The sum of the squared weights that smoothing twice gives one error. */
+const GAIN = (1 + SMOOTHING ** 2) / (1 - SMOOTHING ** 2) ** 3;
 
 export function newTenorVariances(size: number): TenorVariances {
-  const [last, products, steps, smoothed] = [zeros(size), zeros(size), zeros(size), zeros(size)];
-  return { last, products, steps, smoothed, errors: newTriangle(size) };
+  const [last, products, steps, once, twice] = Array.from({ length: 5 }, () => zeros(size));
+  return { last, products, steps, once, twice, errors: newTriangle(size) };
 }
 
 /** Takes the next changes, in O(n²). `stretch` multiplies the half-life. */
@@ -34,16 +37,17 @@ export function addChanges(sums: TenorVariances, { whole, steps }: Changes, stre
   whole.forEach((change, member) => {
     sums.products[member] *= decay;
     sums.steps[member] *= decay;
-    sums.smoothed[member] *= SMOOTHING;
+    sums.once[member] *= SMOOTHING;
     if (!Number.isNaN(change)) {
       const product = change * (change + 2 * sums.last[member]);
       sums.products[member] += product;
       sums.steps[member] += steps;
-      sums.smoothed[member] += product - (steps * sums.products[member]) / sums.steps[member];
+      sums.once[member] += product - (steps * sums.products[member]) / sums.steps[member];
     }
+    sums.twice[member] = SMOOTHING * sums.twice[member] + sums.once[member];
     sums.last[member] = change || 0;
   });
-  blend(sums.errors, decay ** 2, outerOf(sums.smoothed), 1 - SMOOTHING ** 2);
+  blend(sums.errors, decay ** 2, outerOf(sums.twice), 1 / GAIN);
 }
 
 /** The logs of some members' vols per root year, and the covariance of their errors. Their `products` must be positive. */
