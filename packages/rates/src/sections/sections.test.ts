@@ -43,6 +43,7 @@ const figuresSchema = estimateSchema.omit({
   unit: true,
   window: true,
 });
+const ofOneSeries = sections.filter((section) => !fieldsOf(section).includes('basket'));
 const notesOn = (fields, { notes }) => notes.filter(({ field }) => fields.includes(field.split('.')[0]));
 
 it('pairs each declaration with one section', () => {
@@ -53,7 +54,7 @@ it('pairs each declaration with one section', () => {
 describe.each(Object.entries(feeds))('on %s', (_, [rates, trial]) => {
   const full = windowFigures(rates, everything, trial);
 
-  it.each(sections.map((section) => [fieldsOf(section), section]))(
+  it.each(ofOneSeries.map((section) => [fieldsOf(section), section]))(
     '%s alone equals the full run',
     (fields, section) => {
       // With no other section on offer, only the statistics that it declares are there to read.

@@ -48,7 +48,7 @@ export const fields = {
 };
 
 export const basket = declareSection({
-  order: 37,
+  order: 38,
   fields,
   // Baskets differ in their members, so each list is one cell.
   columns: ({ basket }) => ({

@@ -17,12 +17,12 @@ import {
   type RunningCovariances,
   usualCovariance,
 } from './running-covariances.ts';
-import { blend, blockOf, newTriangle, outerOf } from './triangle.ts';
+import { blend, blockOf, newTriangle, outerOf, type Triangle } from './triangle.ts';
 
 /** What has been learnt of how the members move together, as they come and go. */
 export interface JointMoves {
   members: Member[];
-  /** The latest `WARM_UP` moves, with 0 for those missing. A member that joins gets its covariances from them. */
+  /** The latest `WARM_UP` moves. A member that joins gets its covariances from them. */
   recent: number[][];
   covariances: RunningCovariances;
   eigenvectors: Eigenvectors;
@@ -56,14 +56,13 @@ export function learnMoves(joint: JointMoves, moves: Vector, circumstances: Circ
   const where = (test: (member: Member) => boolean): number[] =>
     [...members.keys()].filter((at) => test(members[at]));
   const logGrowth = noteMoves(members, moves, circumstances);
-  const known = moves.map((move) => move || 0);
-  if (recent.push(known) > WARM_UP) recent.shift();
+  if (recent.push([...moves]) > WARM_UP) recent.shift();
 
   const given = where(({ tracked, silent }) => tracked && silent === 0);
   const missing = where(({ tracked, silent }) => tracked && silent > 0);
   if (given.length > 0) {
     covariances.scale *= Math.exp((SCALE_POWER * logGrowth) / given.length);
-    const products = outerOf(known);
+    const products = productsOf(moves);
     if (missing.length > 0) {
       const { mean, weight } = usualCovariance(covariances);
       fillIn(products, regress(mean, weight, { given, missing }));
@@ -94,8 +93,19 @@ function noteMoves(members: Member[], moves: Vector, { ticks, stretch }: Circums
 /** Starts to track the `missing` members, from their regression on the `given` ones over the recent moves. */
 function admit(joint: JointMoves, roles: { given: number[]; missing: number[] }): void {
   const { members, recent, covariances } = joint;
+  // A zero in the place of a missing move weakens correlations, so only the more complete rows count.
+  const involved = [...roles.given, ...roles.missing];
+  const gaps = recent.map((moves) => involved.filter((member) => Number.isNaN(moves[member])).length);
+  const median = gaps.toSorted((a, b) => a - b)[gaps.length >> 1];
+  const rows = recent.filter((_, at) => gaps[at] <= median);
   const sample = newTriangle(members.length);
-  for (const moves of recent) blend(sample, 1, outerOf(moves), 1 / recent.length);
-  addMembers(covariances, regress(sample, recent.length, roles), recent.length);
-  for (const member of roles.missing) members[member].tracked = true;
+  for (const moves of rows) blend(sample, 1, productsOf(moves), 1 / rows.length);
+  const varying = roles.missing.filter((member) => sample[member][member] > 0);
+  if (varying.length === 0) return;
+  addMembers(covariances, regress(sample, rows.length, { ...roles, missing: varying }), rows.length);
+  for (const member of varying) members[member].tracked = true;
+}
+
+function productsOf(moves: Vector): Triangle {
+  return outerOf(moves.map((move) => move || 0));
 }
