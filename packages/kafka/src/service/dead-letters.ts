@@ -1,5 +1,5 @@
 import type { Reject } from '@driftline/schema';
-import type { LogRecord } from '../wire/record-batches.ts';
+import type { LogRecord } from '../wire/records.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { isArray, MAX_RECORD_BYTES } from './tick-records.ts';
 

@@ -1,6 +1,6 @@
 import type { Connection } from '../wire/connection.ts';
 import { type Fetched, type PartitionReading, readPartition } from '../wire/fetch.ts';
-import type { LogRecord } from '../wire/record-batches.ts';
+import type { LogRecord } from '../wire/records.ts';
 import { routedItems, Stream } from './merge.ts';
 import type { Cursor, RoutedCursors } from './position.ts';
 import { sourceOf } from './routed-topic.ts';

@@ -8,7 +8,7 @@
  * of partition N's baskets forward to them has the key -1, whichever partition it comes from.
  */
 import type { Tick } from '@driftline/schema';
-import type { LogRecord } from '../wire/record-batches.ts';
+import type { LogRecord } from '../wire/records.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { packRows, unpackRows } from './json-rows.ts';
 import { rowOf, tickOf, type TickRow } from './tick-rows.ts';

@@ -3,6 +3,8 @@ import { type Fetched, type PartitionReading, readPartition } from '../wire/fetc
 
 /** How much of what the router has fetched is kept for the intake. */
 const KEPT_BYTES = 2 ** 22;
+/** What a fetch takes besides its records. */
+const FETCH_BYTES = 256;
 
 /**
  * A partition of the ticks topic, as far as the router has scanned it. While the intake keeps up, it gets the router's
@@ -27,13 +29,11 @@ export class ScannedLog {
 
   append(fetched: Fetched): void {
     if (fetched.next > this.end && !this.isFull) {
-      // A record's view takes about as much as a tick's text.
-      const bytes = fetched.records.reduce((sum, { size }) => sum + size + 64, 64);
+      const bytes = fetched.records.size + FETCH_BYTES;
       this.kept.push({ from: this.end, fetched, bytes });
       this.bytes += bytes;
     }
-    const keyless = fetched.records.findLast((record) => !record.isKeyed);
-    if (keyless) this.keylessUntil = keyless.offset + 1;
+    for (const { isKeyed, offset } of fetched.records) if (!isKeyed) this.keylessUntil = offset + 1;
     this.end = fetched.next;
   }
 
@@ -43,7 +43,7 @@ export class ScannedLog {
       const gap = { ...this.place, from, until: Math.min(this.kept.at(0)?.from ?? until, until) };
       const fetches = from < gap.until ? readPartition(this.connection, gap) : [this.kept[0].fetched];
       for await (const fetched of fetches) {
-        const records = fetched.records.filter(({ offset }) => offset >= from && offset < until);
+        const records = fetched.records.between(from, until);
         from = Math.min(fetched.next, until);
         yield { ...fetched, records, next: from };
       }

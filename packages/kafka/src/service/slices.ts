@@ -1,6 +1,6 @@
 import type { Origin, Reject, Tick } from '@driftline/schema';
 import type { Fetched } from '../wire/fetch.ts';
-import type { LogRecord } from '../wire/record-batches.ts';
+import type { LogRecord } from '../wire/records.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { letterOfRecord } from './dead-letters.ts';
 import type { Position } from './position.ts';

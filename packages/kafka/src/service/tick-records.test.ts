@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LogRecord } from '../wire/record-batches.ts';
+import { LogRecord } from '../wire/records.ts';
 import { parseRecord, withOtherSymbols } from './tick-records.ts';
 
 /** Records of one batch. */

@@ -1,6 +1,7 @@
-import { addTickRecord, type Origin, type TickBatch } from '@driftline/schema';
+import { addTickRecord, type Origin, parseTick, type TickBatch } from '@driftline/schema';
 import { MAX_BATCH_BYTES } from '../wire/decompress.ts';
-import type { LogRecord } from '../wire/record-batches.ts';
+import type { LogRecord, Records } from '../wire/records.ts';
+import { flatTick } from './flat-tick.ts';
 
 /** The largest record of ticks that is read. */
 export const MAX_RECORD_BYTES = 1_000_000;
@@ -19,6 +20,12 @@ const FRAMINGS: Record<number, { length: number; refusal: string } | undefined> 
 
 /** The ticks of one record of the ticks topic, and what it holds besides. */
 export function parseRecord(record: LogRecord, origin: Origin): TickBatch {
+  const flat = !record.oversized && record.size <= MAX_RECORD_BYTES && flatTick(record);
+  const tick = flat && parseTick(flat, origin);
+  return tick && !('reason' in tick) ? { ticks: [tick], rejects: [] } : parseAny(record, origin);
+}
+
+function parseAny(record: LogRecord, origin: Origin): TickBatch {
   const batch: TickBatch = { ticks: [], rejects: [] };
   const refuse = (reason: 'too-large' | 'unreadable', message: string): TickBatch => ({
     ticks: [],
@@ -60,7 +67,10 @@ function hasOnly(text: string, field: RegExp, isKnown: (symbol: string) => boole
  * The records that may hold a tick of a symbol that is not known. It searches a whole batch at a time and parses
  * nothing, so that ticks which stay on their partition cost little.
  */
-export function withOtherSymbols(records: LogRecord[], isKnown: (symbol: string) => boolean): LogRecord[] {
+export function withOtherSymbols(
+  records: Pick<Records, 'filter'>,
+  isKnown: (symbol: string) => boolean,
+): LogRecord[] {
   let [batch, isClear]: [Buffer | undefined, boolean] = [undefined, false];
   return records.filter((record) => {
     if (record.bytes !== batch)

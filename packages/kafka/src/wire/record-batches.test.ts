@@ -28,7 +28,7 @@ const marker = (producerId, offset) =>
 
 async function read(batches, offset = 0, aborted = []) {
   const { records, next } = await readBatches(Buffer.concat(await Promise.all(batches)), offset, aborted);
-  return { values: records.map(({ text }) => text), next };
+  return { values: [...records].map(({ text }) => text), next };
 }
 
 describe('readBatches', () => {
@@ -48,7 +48,7 @@ describe('readBatches', () => {
         fc.constantFrom(0, 1),
         async (messages, compression) => {
           const { records } = await readBatches(await batch(2 ** 40, messages, { compression }), 0, []);
-          expect(records.map(({ offset, key, value }) => ({ offset, key, value }))).toEqual(
+          expect([...records].map(({ offset, key, value }) => ({ offset, key, value }))).toEqual(
             messages.map(({ key, value }, index) => ({ offset: 2 ** 40 + index, key, value })),
           );
         },
@@ -105,7 +105,7 @@ describe('readBatches', () => {
       flipped[bit >> 3] ^= 1 << (bit & 7);
       expect(await read([good, flipped], 6)).toEqual({ values: ['5.30'], next: 7 });
       const { records, corrupt, next } = await readBatches(flipped, 7, []);
-      expect({ records, corrupt }).toEqual({ records: [], corrupt: true });
+      expect({ records: [...records], corrupt }).toEqual({ records: [], corrupt: true });
       expect([8, 9]).toContain(next);
     }
   });
@@ -148,7 +148,7 @@ describe('readBatches', () => {
   test('does not unpack a batch past the limit', async () => {
     const bomb = await batch(0, [{ value: Buffer.alloc(MAX_BATCH_BYTES + 1) }], { compression: 1 });
     const { records, next } = await readBatches(bomb, 0, []);
-    expect(records.map(({ oversized }) => oversized)).toEqual([true]);
+    expect([...records].map(({ oversized }) => oversized)).toEqual([true]);
     expect(next).toBe(1);
   });
 });

@@ -3,7 +3,7 @@
 // spends more on a record than the whole pipeline does.
 import { crc32c } from '@node-rs/crc32';
 import { decompress } from './decompress.ts';
-import { Decoder } from './kafkajs-internals.ts';
+import { type RecordBatch, Records } from './records.ts';
 
 /** Byte positions in a batch. */
 const AT = {
@@ -24,87 +24,13 @@ const LOG_APPEND_TIME = 1 << 3;
 const TRANSACTIONAL = 1 << 4;
 const CONTROL = 1 << 5;
 
-/** A view of one record in a fetched buffer. A length of -1 stands for null. */
-export class LogRecord {
-  constructor(
-    readonly offset: number,
-    /** All the records of its batch. */
-    readonly bytes: Buffer,
-    private readonly keyStart: number,
-    private readonly keyLength: number,
-    private readonly valueStart: number,
-    readonly size: number,
-    /** Whether this stands for a whole batch that unpacks past the limit. Its value is then the packed bytes. */
-    readonly oversized = false,
-    /** When it was produced, or appended if the topic says so, in epoch milliseconds. */
-    readonly timestamp = 0,
-  ) {}
-
-  get isKeyed(): boolean {
-    return this.keyLength > 0;
-  }
-
-  get key(): Buffer | null {
-    return this.keyLength < 0 ? null : this.bytes.subarray(this.keyStart, this.keyStart + this.keyLength);
-  }
-
-  get value(): Buffer | null {
-    return this.size < 0 ? null : this.bytes.subarray(this.valueStart, this.valueStart + this.size);
-  }
-
-  /** The value as UTF-8; empty if it is null. */
-  get text(): string {
-    return this.bytes.toString('utf8', this.valueStart, this.valueStart + this.size);
-  }
-
-  /** The value of the first header of this name, as UTF-8. */
-  header(name: string): string | undefined {
-    if (this.oversized) return undefined;
-    const decoder = new Decoder(this.bytes.subarray(this.valueStart + Math.max(this.size, 0)));
-    for (let count = decoder.readVarInt(); count > 0; count--) {
-      const [key, value] = [decoder.readVarIntString(), decoder.readVarIntString()];
-      if (key === name) return value ?? undefined;
-    }
-    return undefined;
-  }
-}
-
 export interface AbortedTransaction {
   producerId: bigint;
   firstOffset: number;
 }
 
-function addRecords(records: LogRecord[], bytes: Buffer, count: number, batch: Buffer, from: number): void {
-  const baseOffset = Number(batch.readBigInt64BE(0));
-  const appended = batch.readInt16BE(AT.attributes) & LOG_APPEND_TIME;
-  const baseTimestamp = Number(batch.readBigInt64BE(appended ? AT.maxTimestamp : AT.baseTimestamp));
-  let at = 0;
-  /** A zigzag varint. Timestamps may pass 32 bits. */
-  const varint = (): number => {
-    let byte = bytes[at++];
-    const negative = byte & 1;
-    let value = (byte & 0x7f) >> 1;
-    for (let scale = 64; byte & 0x80; scale *= 128) value += ((byte = bytes[at++]) & 0x7f) * scale;
-    return negative ? -1 - value : value;
-  };
-  for (let index = 0; index < count; index++) {
-    const end = varint() + at;
-    at++; // attributes
-    const elapsed = varint();
-    const timestamp = appended ? baseTimestamp : baseTimestamp + elapsed;
-    const offset = baseOffset + varint();
-    const keyLength = varint();
-    const keyStart = at;
-    at += Math.max(keyLength, 0);
-    const size = varint();
-    if (offset >= from)
-      records.push(new LogRecord(offset, bytes, keyStart, keyLength, at, size, false, timestamp));
-    at = end;
-  }
-}
-
 export interface Batches {
-  records: LogRecord[];
+  records: Records;
   /** The offset to fetch next. It moves past markers and aborted records too. */
   next: number;
   /** The leader epoch in which all of them were written, if there was a batch; -1 if it is unknown. */
@@ -134,7 +60,8 @@ export async function readBatches(
 ): Promise<Batches> {
   const ahead = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
   const aborting = new Set<bigint>();
-  const records: LogRecord[] = [];
+  const batches: RecordBatch[] = [];
+  const records = new Records(batches, from);
   let next = from;
   let epoch: number | undefined;
   let unpacked = 0;
@@ -168,8 +95,13 @@ export async function readBatches(
 
     const stored = batch.subarray(AT.records);
     const body = attributes & CODEC ? await decompress(attributes & CODEC, stored) : stored;
-    if (body) addRecords(records, body, count, batch, from);
-    else records.push(new LogRecord(next - 1, stored, 0, -1, 0, stored.length, true));
+    const appended = (attributes & LOG_APPEND_TIME) !== 0;
+    const baseTimestamp = Number(batch.readBigInt64BE(appended ? AT.maxTimestamp : AT.baseTimestamp));
+    batches.push(
+      body
+        ? { bytes: body, count, baseOffset, baseTimestamp, appended }
+        : { bytes: stored, baseOffset: next - 1, baseTimestamp, appended },
+    );
     unpacked += body?.length ?? Infinity;
   }
   return { records, next, epoch };
