@@ -101,8 +101,8 @@ export class Moments implements MergeableEstimator<[value: number], MomentsReadi
     return { ...this.#state, sums: [...this.#state.sums] };
   }
 
-  restore(snapshot: MomentsSnapshot): void {
-    this.#state = { ...snapshot, sums: [...snapshot.sums] };
+  restore({ origin, sums, squaredWeight, min, max }: MomentsSnapshot): void {
+    this.#state = { origin, sums: [...sums], squaredWeight, min, max };
   }
 
   #add(more: MomentsSnapshot): void {

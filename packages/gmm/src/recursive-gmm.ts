@@ -33,8 +33,8 @@ export class RecursiveGmm implements Restorable<CarriedFit> {
   /** A fresh solve is `solveGmm(conditions, start, options)`. */
   constructor(start: Vector, options: RecursiveOptions = {}) {
     this.#start = start;
-    this.#options = options;
-    this.#resuming = { ...options, sizes: options.sizes ?? sizesOf(start), warm: true };
+    this.#options = { weight: undefined, ...options };
+    this.#resuming = { weight: undefined, ...options, sizes: options.sizes ?? sizesOf(start), warm: true };
   }
 
   /** Solves, and changes nothing. `weight` takes the place of the option of that name. */

@@ -13,8 +13,6 @@ export class FilterRun<State extends Restorable = Restorable> {
   readonly checkpoints = new Map<number, string>();
   /** A copy that has taken the latest too, once an estimate has asked for it. */
   #ahead?: State;
-  /** While every step is read, the state that was last replaced is used again for the next copy. */
-  #spare?: State;
   #latest?: Step;
   /** The state at the last repair, from which the next often goes on: history comes in order. */
   #rewound?: { row: number; state: string };
@@ -28,7 +26,6 @@ export class FilterRun<State extends Restorable = Restorable> {
 
   /** Takes the observation whose number is `row`. */
   append(step: Step, row: number): void {
-    this.#spare = this.#ahead && !this.filter.copy ? this.settled : undefined;
     if (this.#ahead) this.settled = this.#ahead;
     else if (this.#latest) this.filter.update?.(this.settled, this.#latest, this.#setup);
     this.replaceLast(step);
@@ -44,8 +41,7 @@ export class FilterRun<State extends Restorable = Restorable> {
     const nearer =
       this.#rewound && this.#rewound.row > base && this.#rewound.row <= rows.end ? this.#rewound : undefined;
     const { row: from, state } = nearer ?? { row: base, state: this.checkpoints.get(base) };
-    this.settled = this.filter.create(this.#setup);
-    if (state) this.settled.restore(JSON.parse(state));
+    this.settled = state ? this.#restored(JSON.parse(state)) : this.filter.create(this.#setup);
     this.#ahead = this.#latest = this.#rewound = undefined;
     for (let row = from; row < rows.end; row++) this.append(stepAt(rows, row, this.#setup), row);
     // Only a state that any replay would reach may stand in for one.
@@ -68,12 +64,17 @@ export class FilterRun<State extends Restorable = Restorable> {
   current(): State {
     if (!this.filter.update || !this.#latest) return this.settled;
     if (!this.#ahead) {
-      const ahead = this.filter.copy?.(this.settled) ?? this.#spare ?? this.filter.create(this.#setup);
-      if (!this.filter.copy) ahead.restore(this.settled.snapshot());
+      const ahead = this.filter.copy?.(this.settled) ?? this.#restored(this.settled.snapshot());
       this.filter.update(ahead, this.#latest, this.#setup);
       this.#ahead = ahead;
     }
     return this.#ahead;
+  }
+
+  #restored(snapshot: unknown): State {
+    const state = this.filter.create(this.#setup);
+    state.restore(snapshot);
+    return state;
   }
 }
 

@@ -67,8 +67,10 @@ export class RateWindow {
   readonly #row: Float64Array;
   readonly #covariates: string[];
   readonly #lookback: number;
+  /** By key, for the store, and by name alone, for reads. */
   readonly #sums = new Map<string, WindowSums<Summary>>();
   readonly #filters = new Map<string, FilterRun>();
+  readonly #named = { sums: new Map<string, WindowSums<Summary>>(), filters: new Map<string, FilterRun>() };
   #starts: RateWindowHead['starts'] = {};
   /** Statistics fold the same few runs of rows, so each is prepared once. */
   readonly #chunks: (Chunk & { first: number; to: number })[] = [];
@@ -88,8 +90,10 @@ export class RateWindow {
     };
     const inputs = [...new Set([...plan.inputs.values()].flat())];
     const filtersOf = (some: Inputs[]): Filter[] => some.flatMap((input) => input.filters?.(setup) ?? []);
+    // A sliding window holds every row that a section which is left out for now would need.
+    const summed = spec === 'all' || halfLife !== undefined ? plan.summed : inputs;
     const statistics = [
-      ...plan.summed.flatMap((input) => input.statistics?.(setup) ?? []),
+      ...summed.flatMap((input) => input.statistics?.(setup) ?? []),
       ...(options.statistics ?? []),
     ];
     this.plan = plan;
@@ -97,10 +101,11 @@ export class RateWindow {
     this.#covariates = covariates;
     this.#lookback = Math.max(1, ...statistics.map(({ lookback = 1 }) => lookback));
     // The sums that are kept for sections which are left out may rest on a filter's columns.
-    const filters = [...filtersOf(inputs), ...filtersOf(plan.summed).filter(({ columns }) => columns)];
+    const filters = [...filtersOf(inputs), ...filtersOf(summed).filter(({ columns }) => columns)];
     for (const [key, filter] of new Map(filters.map((each) => [keyOf(each), each]))) {
       const run = new FilterRun(filter, setup);
       this.#filters.set(key, run);
+      this.#named.filters.set(filter.name, run);
       if (!filter.columns) continue;
       this.#places.set(run, given + this.columns.length);
       for (let column = 0; column < filter.columns.count; column++) this.columns.push(`${key}/${column}`);
@@ -121,7 +126,9 @@ export class RateWindow {
           statistic.fold(summary, this.#chunk(from, to), setup),
         lookback: statistic.lookback ?? 1,
       };
-      this.#sums.set(keyOf(statistic), new WindowSums(this.window, fold, blockSize));
+      const sums = new WindowSums(this.window, fold, blockSize);
+      this.#sums.set(keyOf(statistic), sums);
+      this.#named.sums.set(statistic.name, sums);
     }
   }
 
@@ -168,11 +175,11 @@ export class RateWindow {
 
   /** A fresh summary of the window. */
   sums<S extends Summary>(statistic: Statistic<S>): S {
-    return declared(this.#sums, statistic).read() as S;
+    return declared(this.#named.sums, statistic).read() as S;
   }
 
   state<State extends Restorable>(filter: Filter<State>): State {
-    return declared(this.#filters, filter).current() as State;
+    return declared(this.#named.filters, filter).current() as State;
   }
 
   /** The first observation that a statistic has seen, if that is not the window's own first. */
@@ -288,8 +295,9 @@ export class RateWindow {
 
   #path({ columns, weights }: ReturnType<Window['slice']>): Path {
     const members = this.setup.basket?.members.map((_, index) => columns[3 + index]);
-    const covariates: Path['covariates'] = Object.fromEntries(
-      this.#covariates.map((name, index) => [name, columns[3 + (members?.length ?? 0) + index]]),
+    const first = 3 + (members?.length ?? 0);
+    const covariates = Object.fromEntries(
+      this.#covariates.map((name, index) => [name, columns[first + index]]),
     );
     return { time: columns[0], rate: columns[1], run: columns[2], weight: weights, covariates, members };
   }
@@ -305,7 +313,7 @@ function stepOf(row: ArrayLike<number>, { basket }: Setup): Step {
 }
 
 function declared<Kept>(kept: Map<string, Kept>, stored: Stored<unknown>): Kept {
-  const found = kept.get(keyOf(stored));
+  const found = kept.get(stored.name);
   if (!found) throw new Error(`${stored.name} is read, but no section or feature that is on declares it`);
   return found;
 }

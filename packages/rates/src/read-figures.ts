@@ -5,6 +5,7 @@ import type { RateWindow } from './rate-window.ts';
 import { emptyOf } from './record/declaration.ts';
 import { type Figures, type Note, sectionFields } from './record/estimate.ts';
 import type { Context, Inputs, Section } from './section.ts';
+import { copyOf } from './sections/forecast/packing.ts';
 
 const EMPTY = Object.entries(sectionFields).map(([field, type]) => [field, emptyOf(type)] as const);
 
@@ -65,7 +66,7 @@ export function readFigures(
   const isHidden = (field: string): boolean => field in sectionFields && !plan.fields.includes(field);
   const figures: Record<string, unknown> = {};
   for (const [field, empty] of EMPTY) {
-    const value = field in estimate && !isHidden(field) ? estimate[field] : empty && structuredClone(empty);
+    const value = field in estimate && !isHidden(field) ? estimate[field] : copyOf(empty);
     if (value !== undefined) figures[field] = value;
   }
   for (const field in estimate) if (!(field in sectionFields)) figures[field] = estimate[field];

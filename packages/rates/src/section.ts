@@ -103,6 +103,14 @@ export function feature<Value>(inputs: Inputs, derive: (context: Context) => Val
   return Object.assign(derive, inputs);
 }
 
+/** Remembers what follows from the settings alone, such as a filter that they name, since every estimate asks for it. */
+export function bySettings<Value extends object>(
+  derive: (settings: RateSettings) => Value,
+): (settings: RateSettings) => Value {
+  const found = new WeakMap<RateSettings, Value>();
+  return (settings) => found.get(settings) ?? (found.set(settings, derive(settings)).get(settings) as Value);
+}
+
 /** What a section may read when an estimate is due. */
 export interface Context<Code extends string = never> extends Setup {
   stepsPerYear: number;

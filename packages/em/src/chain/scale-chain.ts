@@ -74,8 +74,9 @@ const RANGE = 1e50;
  * teaches no component, so none can collapse on it. Nor does it age what is known.
  */
 export class ScaleChain implements Estimator<[value: number], ChainReading | null, ChainSnapshot> {
+  readonly #halfLife: number;
   readonly #kept: number;
-  readonly #models = SHAPES.map((shape) => new SwitchingModel(shape));
+  readonly #models: SwitchingModel[];
   /** Each model's predictive log-likelihood, with forgetting. */
   #scores = zeros(SHAPES.length);
   /** By ⌊log₂ square⌋. */
@@ -87,14 +88,16 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
   #latest: ByComponent = [1, 0, 0];
   /** From the last E-step: `#scores` with its value, and the models' probabilities. */
   #rescored = zeros(SHAPES.length);
-  readonly #odds = zeros(SHAPES.length);
+  #odds = zeros(SHAPES.length);
   /** The E-step that `attribute` took, while it stands: the same value usually comes next. */
   #expected?: { square: number; shares: ByComponent };
 
-  /** `halfLife` is in values that are not zero. */
-  constructor({ halfLife = 500 }: { halfLife?: number } = {}) {
+  /** `halfLife` is in values that are not zero. `original` is for `copy`, which would otherwise build models only to replace them. */
+  constructor({ halfLife = 500 }: { halfLife?: number } = {}, original?: ScaleChain) {
     if (!(halfLife >= OPENING)) throw new RangeError(`halfLife must be at least ${OPENING}, not ${halfLife}`);
+    this.#halfLife = halfLife;
     this.#kept = 0.5 ** (1 / halfLife);
+    this.#models = SHAPES.map((shape, at) => new SwitchingModel(shape, original && original.#models[at]));
   }
 
   /** As in `read`, without the cost of the rest. */
@@ -139,6 +142,22 @@ export class ScaleChain implements Estimator<[value: number], ChainReading | nul
       sds: variances.map((variance) => this.#unit * Math.sqrt(variance)),
       count: this.#count,
     };
+  }
+
+  /** A chain in the same state that shares nothing that changes. */
+  copy(): ScaleChain {
+    const copy = new ScaleChain({ halfLife: this.#halfLife }, this);
+    copy.#scores = this.#scores.slice();
+    copy.#rescored = this.#rescored.slice();
+    copy.#odds = this.#odds.slice();
+    this.#bins.forEach((bin, key) => copy.#bins.set(key, [bin[0], bin[1]]));
+    copy.#opening = this.#opening;
+    copy.#unit = this.#unit;
+    copy.#count = this.#count;
+    copy.#stressed = this.#stressed;
+    copy.#latest = this.#latest;
+    copy.#expected = this.#expected;
+    return copy;
   }
 
   snapshot(): ChainSnapshot {

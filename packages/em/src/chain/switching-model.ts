@@ -50,21 +50,24 @@ export class SwitchingModel {
   /** Each component's probability given the regime, laid out as `weights`. An outlier counts for the widest. */
   readonly #given: number[];
 
-  constructor({ regimes, shared }: Shape) {
+  /** Given an `original` of the same shape, it is a copy of that, down to its last E-step. */
+  constructor({ regimes, shared }: Shape, original?: SwitchingModel) {
     const size = regimes + shared;
+    const sums = size + regimes * size + regimes * regimes;
     this.regimes = regimes;
-    this.variances = zeros(size);
-    this.attribution = zeros(size);
-    this.weights = zeros(regimes * size);
-    this.#given = zeros(regimes * size);
-    this.transitions = zeros(regimes * regimes);
-    this.posterior = zeros(regimes);
-    this.#filtered = zeros(regimes);
-    this.#predicted = zeros(regimes);
-    this.#totals = zeros(size + regimes * size + regimes * regimes);
-    this.#statistics = zeros(regimes * this.#totals.length);
-    this.#next = zeros(this.#statistics.length);
-    this.reset();
+    this.variances = original?.variances.slice() ?? zeros(size);
+    this.attribution = original?.attribution.slice() ?? zeros(size);
+    this.weights = original?.weights.slice() ?? zeros(regimes * size);
+    this.transitions = original?.transitions.slice() ?? zeros(regimes * regimes);
+    this.posterior = original?.posterior.slice() ?? zeros(regimes);
+    this.#given = original ? original.#given.slice() : zeros(regimes * size);
+    this.#filtered = original ? original.#filtered.slice() : zeros(regimes);
+    this.#predicted = original ? original.#predicted.slice() : zeros(regimes);
+    this.#totals = original ? original.#totals.slice() : zeros(sums);
+    this.#statistics = original ? original.#statistics.slice() : zeros(regimes * sums);
+    this.#next = this.#statistics.slice();
+    if (original) this.outlier = original.outlier;
+    else this.reset();
   }
 
   /** Starts in the first regime, as if it had given one value of 1. */

@@ -1,3 +1,5 @@
+import { dot } from '@driftline/numerics';
+
 /** A long-run variance up to this multiple of the plain one may be chance; past it, vol is taken to cluster. */
 export const CLUSTERED = 1.5;
 
@@ -25,16 +27,23 @@ export function intervalDispersion({ plain, longRun, lags }: Dispersion, count: 
  * Autocovariances are added in pairs for as long as a pair is positive (Geyer's rule).
  */
 export function longRunOf(residuals: number[], moves: number): Omit<Dispersion, 'plain'> {
-  const covariance = (lag: number): number => {
-    let sum = 0;
-    for (let block = lag; block < residuals.length; block++) sum += residuals[block] * residuals[block - lag];
-    return sum / moves;
-  };
-  let [longRun, lag] = [-covariance(0), 0];
+  let longRun = -dot(residuals, residuals) / moves;
+  let lag = 0;
   for (; lag <= residuals.length / 4; lag += 2) {
-    const pair = covariance(lag) + covariance(lag + 1);
+    const pair = pairAt(residuals, lag) / moves;
     if (pair <= 0) break;
     longRun += 2 * pair;
   }
   return { longRun, lags: (lag * moves) / residuals.length };
+}
+
+/** The sum of the products at `lag` and at the lag after it. */
+function pairAt(values: number[], lag: number): number {
+  let near = lag < values.length ? values[lag] * values[0] : 0;
+  let far = 0;
+  for (let at = lag + 1; at < values.length; at++) {
+    near += values[at] * values[at - lag];
+    far += values[at] * values[at - lag - 1];
+  }
+  return near + far;
 }

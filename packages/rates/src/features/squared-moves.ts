@@ -102,8 +102,8 @@ export function sizeOf(context: Context, statistics: SquareSums[], weight: numbe
   const { q, qq, opening } = context.sums(statistics[0]).totals;
   const meanSquare = q / weight;
   const scale = meanSquare * meanSquare;
-  const size = { weight, count, meanSquare, openingShare: opening / weight };
-  if (!(scale > 0)) return { ...size, relativeVariance: 0 };
+  const size = { weight, count, meanSquare, openingShare: opening / weight, relativeVariance: 0 };
+  if (!(scale > 0)) return size;
 
   // A short sample often misses the tails, so they are never taken to be thinner than a Gaussian's.
   const plain = Math.max(qq / weight / scale - 1, 2);

@@ -1,13 +1,13 @@
 import { chiSquareTail } from '@driftline/core';
 import type { GmmFit } from '@driftline/gmm';
-import { scaled } from '@driftline/numerics';
+import { scaled, zeros } from '@driftline/numerics';
 import { intervalDispersion, longRunOf } from '../features/clustering.ts';
 import type { Chronicle } from './held-line.ts';
 import type { MoveSummary } from './move-summary.ts';
 
 export type Inference = Pick<GmmFit, 'params' | 'se' | 'covariance' | 'j' | 'df' | 'pValue'>;
 
-interface Fitted {
+export interface Fitted {
   /** The model's variance at a level of the rate itself, and the shift that the summary's levels have. */
   variance: (level: number) => number;
   shift: number;
@@ -23,29 +23,28 @@ export function underClustering(fit: Inference, summary: MoveSummary & Chronicle
   const { blocks = [], logVolSlope } = summary;
   const { variance, shift, dispersion } = fitted;
   const inflation = (expected: (level: number) => number): number => {
-    let [moves, squares, total] = [0, 0, 0];
-    const shares = blocks.map((block) => {
-      const share = block.moves * expected(block.level);
-      moves += block.moves;
-      squares += block.squares;
-      total += share;
-      return share;
-    });
-    const residuals = blocks.map((block, at) => moves * (block.squares / squares - shares[at] / total));
-    return Math.max(
-      intervalDispersion({ ...longRunOf(residuals, moves), plain: dispersion }, moves) / dispersion || 1,
-      1,
-    );
+    const residuals = zeros(blocks.length);
+    // prettier-ignore
+    let moves = 0, squares = 0, total = 0;
+    for (let at = 0; at < blocks.length; at++) {
+      moves += blocks[at].moves;
+      squares += blocks[at].squares;
+      total += residuals[at] = blocks[at].moves * expected(blocks[at].level);
+    }
+    for (let at = 0; at < blocks.length; at++)
+      residuals[at] = moves * (blocks[at].squares / squares - residuals[at] / total);
+    const { longRun, lags } = longRunOf(residuals, moves);
+    return Math.max(intervalDispersion({ plain: dispersion, longRun, lags }, moves) / dispersion || 1, 1);
   };
   const wider = inflation(variance);
   const { params, df } = fit;
-  const errors = {
+  const j = df && fit.j / inflation((level) => 1 + 2 * logVolSlope * (level + shift - summary.level));
+  return {
     params,
-    df,
     se: scaled(fit.se, Math.sqrt(wider)),
     covariance: fit.covariance.map((row) => scaled(row, wider)),
+    j,
+    df,
+    pValue: df === 0 ? null : chiSquareTail(j, df),
   };
-  if (df === 0) return { ...errors, j: 0, pValue: null };
-  const j = fit.j / inflation((level) => 1 + 2 * logVolSlope * (level + shift - summary.level));
-  return { ...errors, j, pValue: chiSquareTail(j, df) };
 }

@@ -58,24 +58,39 @@ export function ratioFigure(top: number, bottom: number, covariance: number[]): 
 }
 
 export function valuesOf(figures: Record<string, Figure>): Params {
-  return Object.fromEntries(Object.entries(figures).map(([name, { value }]) => [name, value]));
+  const values: Params = {};
+  for (const name in figures) values[name] = figures[name].value;
+  return values;
 }
 
-/** Figures under a change that raises each parameter with its own value. An end that it cannot take is unbounded. */
+/**
+ * Figures under a change that raises each parameter with its own value. An end that it cannot take is unbounded.
+ * `values` holds theirs, and those of any other parameters that the change reads.
+ */
 export function mapFigures(
   figures: Record<string, Figure>,
   change: (params: Params) => Params,
+  values = valuesOf(figures),
 ): Record<string, Figure> {
-  const values = valuesOf(figures);
-  const changed = change(values);
-  return Object.fromEntries(
-    Object.entries(figures).map(([name, figure]) => {
-      const [low, high] = [figure.low, figure.high].map((end) => {
-        const moved = end === null ? NaN : change({ ...values, [name]: end })[name];
-        return Number.isFinite(moved) ? moved : null;
-      });
-      const se = change({ ...values, [name]: figure.value + (figure.se ?? 0) })[name] - changed[name];
-      return [name, { value: changed[name], low, high, se }];
-    }),
-  );
+  const mapped: Record<string, Figure> = {};
+  for (const name in figures) {
+    const at = (value: number): number => {
+      const params = { ...values };
+      params[name] = value;
+      return change(params)[name];
+    };
+    const endAt = (end: number | null): number | null => {
+      const moved = end === null ? NaN : at(end);
+      return Number.isFinite(moved) ? moved : null;
+    };
+    const { value, low, high, se } = figures[name];
+    const changed = at(value);
+    mapped[name] = {
+      value: changed,
+      low: endAt(low),
+      high: endAt(high),
+      se: at(value + (se ?? 0)) - changed,
+    };
+  }
+  return mapped;
 }

@@ -54,6 +54,11 @@ export function heldLine(
   const high = alpha.high === null ? null : Math.max(alpha.high, value + reach) + shift;
   return {
     alpha: { value: value + shift, low, high, se },
-    beta: { ...beta, value: Math.max(beta.value, slowest), se: line.slopeError / step },
+    beta: {
+      value: Math.max(beta.value, slowest),
+      low: beta.low,
+      high: beta.high,
+      se: line.slopeError / step,
+    },
   };
 }

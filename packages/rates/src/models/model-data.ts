@@ -20,7 +20,7 @@ export function modelData(
 ): ModelData | Failure<ModelCode> {
   const plain = summaryOf(nodes, stepsPerYear);
   if (isFailure(plain)) return plain;
-  const chronicle = chronicleOf(plain);
+  const { speed, blocks } = chronicleOf(plain);
   let positive: MoveSummary | Failure<ModelCode> | undefined;
   const positiveSummary = (): MoveSummary | Failure<ModelCode> => {
     const inside = positiveNodes(nodes, shift, observed);
@@ -33,8 +33,8 @@ export function modelData(
     const summary = resolveModel(model).positive ? (positive ??= positiveSummary()) : plain;
     if (isFailure(summary)) return summary;
     // Condensing needs smooth functions, and a user's own model may have kinks.
-    if (typeof model !== 'string') return { ...summary, ...chronicle };
-    const few = condensed.get(summary) ?? { ...summary, ...chronicle, points: condense(summary) };
+    if (typeof model !== 'string') return { speed, blocks, ...summary };
+    const few = condensed.get(summary) ?? { speed, blocks, ...summary, points: condense(summary) };
     condensed.set(summary, few);
     return few;
   };

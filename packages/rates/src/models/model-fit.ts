@@ -3,16 +3,15 @@ import { type GmmMethod, type MomentConditions, RecursiveGmm } from '@driftline/
 import { type Grid, zeros } from '@driftline/numerics';
 import { type Figure, toDecimal, type Unit } from '@driftline/schema';
 import { resolveParams } from './catalogue.ts';
-import { underClustering } from './clustered-errors.ts';
 import { holding, localCoordinates, plainCoordinates } from './coordinates.ts';
 import { type Figures, figuresOf, mapFigures, valuesOf } from './figures.ts';
 import { type Chronicle, heldLine } from './held-line.ts';
-import { identification } from './identification.ts';
 import type { ModelCode } from './model-code.ts';
 import { type Params, shiftOf, type ShortRateModel } from './model.ts';
-import { instrumentsOf, MoveConditions } from './move-conditions.ts';
+import { MoveConditions } from './move-conditions.ts';
 import type { MoveSummary } from './move-summary.ts';
-import { type Caution, cautionsOf, screenFit, screenSummary, screenVol } from './screening.ts';
+import type { Procedure } from './procedure.ts';
+import { type Caution, cautionsOf, screenFit, screenSummary } from './screening.ts';
 
 export const momentKinds = ['exact', 'euler'] as const;
 export const gmmMethods = ['iterated', 'two-step', 'cue'] as const satisfies GmmMethod[];
@@ -59,25 +58,19 @@ type Solve = (conditions: MomentConditions, weight?: Grid) => ReturnType<Recursi
  */
 const RADIUS = { fixedSlope: 0.25, freeSlope: 0.04 };
 
-export function isTextbook({ moments, gmm }: FitSettings): boolean {
-  return moments !== undefined || gmm !== undefined;
-}
-
-/** The parameters that the solver seeks. */
-function freeParams(model: ShortRateModel, settings: FitSettings): string[] {
-  const ofLine = model.fromLine && !isTextbook(settings) ? ['alpha', 'beta'] : [];
-  return Object.keys(model.defaults).filter(
-    (name) => !ofLine.includes(name) && settings.fix?.[name] === undefined,
-  );
+/** A model, and how it is to be fitted. */
+export interface Fitting {
+  model: ShortRateModel;
+  settings: FitSettings;
+  procedure: Procedure;
 }
 
 /** The solver for a model's θ. With `matching`, θ = 0 is the closed-form estimate and needs no first step. */
-export function solverOf(model: ShortRateModel, settings: FitSettings): RecursiveGmm {
-  const method = isTextbook(settings) ? (settings.gmm ?? 'iterated') : 'one-step';
+export function solverOf({ model, settings, procedure: { method, free } }: Fitting): RecursiveGmm {
   const warm = model.matching !== undefined && !settings.start;
   const slope = model.matching?.free.includes('logVolSlope') ? 'freeSlope' : 'fixedSlope';
   const radius = warm ? RADIUS[slope] : Infinity;
-  return new RecursiveGmm(zeros(freeParams(model, settings).length), {
+  return new RecursiveGmm(zeros(free.length), {
     method,
     warm,
     // These are defined by their first step, which must not depend on the last solve.
@@ -87,18 +80,19 @@ export function solverOf(model: ShortRateModel, settings: FitSettings): Recursiv
   });
 }
 
-/** Fits one model. For a model of positive rates, the summary's levels are already shifted. */
+/** Fits one model, and gives it in decimals too if told the `unit`. For a model of positive rates, the levels are already shifted. */
 export function fitSummary(
-  model: ShortRateModel,
+  fitting: Fitting,
   summary: MoveSummary & Chronicle,
-  settings: FitSettings,
   solve: Solve,
+  unit?: Unit,
 ): ModelFit | Failure<ModelCode> {
+  const { model, settings, procedure } = fitting;
   const exact = settings.moments !== 'euler';
   const hopeless = screenSummary(model, summary, exact);
   if (hopeless) return hopeless;
   const shift = shiftOf(model, settings);
-  const held = heldFigures(model, summary, settings, shift);
+  const held = heldFigures(fitting, summary, shift);
   if (isFailure(held)) return held;
 
   const all =
@@ -106,10 +100,8 @@ export function fitSummary(
       ? localCoordinates(model, model.matching, summary, exact)
       : plainCoordinates(model, resolveParams(model, settings.start));
   const coordinates = holding(model, all, valuesOf(held));
-  const { instruments, weight } = isTextbook(settings)
-    ? { instruments: instrumentsOf(model, summary), weight: undefined }
-    : identification(model, summary, freeParams(model, settings));
-  const conditions = new MoveConditions(model, summary, coordinates, { ...instruments, exact });
+  const { instruments, weight } = procedure.moments(summary);
+  const conditions = new MoveConditions(model, summary, coordinates, instruments, exact);
   const solved = solve(conditions, weight);
   if (!solved.ok)
     return failure(
@@ -120,24 +112,17 @@ export function fitSummary(
   const values = coordinates(solved.params);
   const absurd =
     screenFit(model, summary, values, conditions.meanVariance(solved.params)) ??
-    (isTextbook(settings) || Object.keys(settings.fix ?? {}).length > 0
-      ? undefined
-      : screenVol(model, summary, values));
+    procedure.screen(summary, values);
   if (absurd) return absurd;
 
   const dispersion = solved.momentCovariance[instruments.drift][instruments.drift];
   const variance = (level: number): number => model.variance(level + shift, values);
-  const fit = isTextbook(settings)
-    ? solved
-    : underClustering(solved, summary, { variance, dispersion, shift });
+  const fit = procedure.inference(solved, summary, { variance, dispersion, shift });
   /** The figures for the rate times `by`. */
   const figuresAt = (by: number): Figures => {
-    const rescaled = (params: Params): Params =>
-      by === 1 ? params : Object.assign(params, model.rescaled?.(params, by));
-    const figures = {
-      ...figuresOf(model, (theta) => rescaled(coordinates(theta)), fit),
-      ...mapFigures(held, (params) => rescaled({ ...values, ...params })),
-    };
+    const rescaled = (params: Params): Params => Object.assign(params, model.rescaled?.(params, by));
+    const figures = figuresOf(model, by === 1 ? coordinates : (theta) => rescaled(coordinates(theta)), fit);
+    Object.assign(figures, by === 1 ? held : mapFigures(held, rescaled, values));
     const { levelParam, positive } = model;
     if (levelParam && positive) figures[levelParam] = unshifted(figures[levelParam], by * shift);
     return figures;
@@ -145,7 +130,7 @@ export function fitSummary(
   const params = figuresAt(1);
   if (!Object.values(params).every(isFiniteFigure))
     return failure('not-converged', 'There is no fit: the errors are not finite.');
-  const decimal = settings.unit && model.rescaled && { decimal: figuresAt(toDecimal[settings.unit]) };
+  const decimal = unit && model.rescaled && { decimal: figuresAt(toDecimal[unit]) };
   const cautions = cautionsOf(model, summary, values, params);
   const { j, df, pValue } = fit;
   return {
@@ -162,14 +147,11 @@ export function fitSummary(
 
 /** The parameters that the solver does not seek, for the shifted rate. */
 function heldFigures(
-  model: ShortRateModel,
+  { model, settings: { fix = {} }, procedure: { fromLine } }: Fitting,
   summary: MoveSummary & Chronicle,
-  settings: FitSettings,
   shift: number,
 ): Record<string, Figure> | Failure<ModelCode> {
   const held: Record<string, Figure> = {};
-  const { fix = {} } = settings;
-  const fromLine = isTextbook(settings) ? undefined : model.fromLine?.bind(model);
   if (fromLine) {
     // Where α is not the level itself, as in a model of its log, it says nothing to the line.
     const alpha = model.levelParam ? fix[model.levelParam] : undefined;
@@ -196,11 +178,11 @@ function isFiniteFigure(figure: Figure | null): boolean {
 /** A level of the shifted rate as one of the rate. An unbounded one that the model could never reach is withheld. */
 function unshifted(figure: Figure | null, shift: number): Figure | null {
   if (!figure || (figure.low === null && figure.value <= 0)) return null;
-  const { value, low, high } = figure;
+  const { value, low, high, se } = figure;
   return {
-    ...figure,
     value: value - shift,
     low: low === null ? null : low - shift,
     high: high === null ? null : high - shift,
+    se,
   };
 }

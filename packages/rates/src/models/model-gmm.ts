@@ -1,13 +1,14 @@
 import { type Failure, isFailure, type MergeableEstimator } from '@driftline/core';
 import type { CarriedFit, RecursiveGmm } from '@driftline/gmm';
 import { Lattice, type LatticeSnapshot } from '@driftline/kernel';
-import { UsageError } from '@driftline/schema';
+import { type Unit, UsageError } from '@driftline/schema';
 import { type ModelName, resolveModel, resolveParams } from './catalogue.ts';
 import type { ModelCode } from './model-code.ts';
 import { modelData, type ModelData } from './model-data.ts';
 import {
   type FitSettings,
   fitSummary,
+  type Fitting,
   gmmMethods,
   type ModelFit,
   momentKinds,
@@ -16,6 +17,7 @@ import {
 import type { Params, ShortRateModel } from './model.ts';
 import { chronicleOf } from './held-line.ts';
 import { logScaleOf } from './coordinates.ts';
+import { procedureOf } from './procedure.ts';
 
 export interface ModelGmmOptions extends FitSettings {
   /** One of the eleven by name, or your own from `defineModel`. */
@@ -37,6 +39,7 @@ export class ModelGmm implements MergeableEstimator<
   ModelGmmSnapshot
 > {
   readonly #options: ModelGmmOptions;
+  readonly #fitting: Fitting;
   readonly #lattice = new Lattice();
   readonly #solver: RecursiveGmm;
   #first: number | null = null;
@@ -44,7 +47,9 @@ export class ModelGmm implements MergeableEstimator<
   constructor(options: ModelGmmOptions) {
     checkOptions(options);
     this.#options = options;
-    this.#solver = solverOf(resolveModel(options.model), options);
+    const model = resolveModel(options.model);
+    this.#fitting = { model, settings: options, procedure: procedureOf(model, options) };
+    this.#solver = solverOf(this.#fitting);
   }
 
   update(level: number, move: number): void {
@@ -68,19 +73,19 @@ export class ModelGmm implements MergeableEstimator<
 
   /** Solves from the parameters and weight matrix of the last `refresh`, or failing that afresh. */
   read(): ModelFit | Failure<ModelCode> {
-    return this.#fit('read');
+    return this.#fit('read', this.#options.unit);
   }
 
   /**
    * Reads, and keeps the parameters and weight matrix for the next solve. Given `data`, it fits those moves in place
-   * of its own, so that several models can share one window.
+   * of its own, so that several models can share one window. A `unit` likewise stands in for the option.
    */
-  refresh(data?: ModelData | Failure<ModelCode>): ModelFit | Failure<ModelCode> {
-    return this.#fit('refresh', data);
+  refresh(data?: ModelData | Failure<ModelCode>, unit = this.#options.unit): ModelFit | Failure<ModelCode> {
+    return this.#fit('refresh', unit, data);
   }
 
   snapshot(): ModelGmmSnapshot {
-    return { ...this.#lattice.snapshot(), ...this.#solver.snapshot(), first: this.#first };
+    return { first: this.#first, ...this.#lattice.snapshot(), ...this.#solver.snapshot() };
   }
 
   restore(snapshot: ModelGmmSnapshot): void {
@@ -91,6 +96,7 @@ export class ModelGmm implements MergeableEstimator<
 
   #fit(
     verb: 'read' | 'refresh',
+    unit: Unit | undefined,
     data = modelData(this.#lattice.read(), this.#options, (summary) =>
       chronicleOf(summary, this.#first ?? summary.level),
     ),
@@ -98,8 +104,11 @@ export class ModelGmm implements MergeableEstimator<
     const { model } = this.#options;
     const summary = isFailure(data) ? data : data(model);
     if (isFailure(summary)) return summary;
-    return fitSummary(resolveModel(model), summary, this.#options, (conditions, weight) =>
-      this.#solver[verb](conditions, weight),
+    return fitSummary(
+      this.#fitting,
+      summary,
+      (conditions, weight) => this.#solver[verb](conditions, weight),
+      unit,
     );
   }
 }

@@ -50,7 +50,8 @@ export class MoveConditions implements MomentConditions {
     model: ShortRateModel,
     summary: MoveSummary,
     coordinates: Coordinates,
-    { exact, ...instruments }: Instruments & { exact: boolean },
+    instruments: Instruments,
+    exact: boolean,
   ) {
     this.count = summary.count;
     this.#model = model;

@@ -8,7 +8,7 @@ import {
   resolveModel,
   resolveParams,
 } from '../models/catalogue.ts';
-import { defineModel, type Params, type ShortRateModel } from '../models/model.ts';
+import { defineModel, type Params, shiftOf, type ShortRateModel } from '../models/model.ts';
 import type { ShortRate } from '../pricing/short-rate.ts';
 import { cirTransition, eulerTransition, type Transition, vasicekTransition } from './transitions.ts';
 
@@ -94,8 +94,8 @@ function transitionOf(model: ShortRateModel, params: Params, options: Simulation
 export function createStepper(options: SimulationOptions = {}): Stepper {
   const { start = 5 } = options;
   const model = modelOf(options.model);
-  const shift = model.positive ? (options.shift ?? 0) : 0;
-  if (!Number.isFinite(shift)) throw new UsageError(`the shift is ${shift}`);
+  const shift = shiftOf(model, options);
+  if (!Number.isFinite(options.shift ?? 0)) throw new UsageError(`the shift is ${options.shift}`);
   const params = resolveParams(model, options.params);
   if (model.levelParam) params[model.levelParam] += shift;
   const transition = transitionOf(model, params, options);

@@ -1,5 +1,5 @@
 import { DAY } from '@driftline/core';
-import type { Surprise } from '../forecast/vol-filter.ts';
+import type { Surprise } from '../forecast/state.ts';
 import type { AlertKind } from './declaration.ts';
 import { newVolChangeTest, testVolChange, type VolChangeTest } from './vol-change.ts';
 
@@ -28,6 +28,12 @@ export interface Alarms {
 
 export function newAlarms(): Alarms {
   return { test: newVolChangeTest(), raised: [], lostThrough: null };
+}
+
+/** Alarms that share nothing that changes: a side of the test is replaced whole. */
+export function copyAlarms({ test, raised, lostThrough }: Alarms): Alarms {
+  const { usual, count, first, up, down } = test;
+  return { test: { usual, count, first: first.slice(), up, down }, raised: raised.slice(), lostThrough };
 }
 
 /** Judges the move at `time`. `step` is in milliseconds. */

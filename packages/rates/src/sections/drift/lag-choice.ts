@@ -1,8 +1,9 @@
 import { horizonsOf } from '../../features/horizons.ts';
+import { regressionOf } from '../../features/move-line.ts';
 import { quoteNoise } from '../../features/quote-noise.ts';
 import { roundingShare } from '../../features/rounding.ts';
-import type { MoveSize } from '../../features/squared-moves.ts';
-import type { Context, Inputs } from '../../section.ts';
+import { moveSize, type MoveSize } from '../../features/squared-moves.ts';
+import { type Context, feature } from '../../section.ts';
 import { oneStepBlocks } from '../curve/moves.ts';
 import { type LaggedSlope, laggedSlopes, MOVES_PER_LAG, type Slope } from './lagged-slope.ts';
 import { blockLevels, latestLevels, type LevelSeries, semivarianceOf } from './level-series.ts';
@@ -19,12 +20,6 @@ const SURELY_OUTLASTS = 4;
 /** A level whose blocks are less correlated than this has had dozens of half-lives in the latest observations. */
 const OUTLASTS_BLOCK = 0.6;
 
-/** What `lastingSlope` reads. */
-export const lagInputs = {
-  needs: () => [quoteNoise, roundingShare],
-  statistics: (setup) => [oneStepBlocks, ...horizonsOf(setup)],
-} satisfies Inputs;
-
 /** The level's slope. */
 export interface NetSlope extends Slope {
   /** The one-step slope, if this is not it. */
@@ -40,11 +35,8 @@ export interface NetSlope extends Slope {
  * By Lepski's rule, a lag will do if no longer one shows more of the level to last. A bias too small to show there
  * can still rival the error, so the choice starts one further.
  */
-export function lastingSlope(context: Context, plain: Slope, size: MoveSize): NetSlope | null {
-  const isBiased =
-    context.shared(quoteNoise) ||
-    context.shared(roundingShare) > 0 ||
-    movesReverse(context, size, plain.slope);
+export function lastingSlope(context: Context, plain: Slope): NetSlope | null {
+  const isBiased = context.shared(movesAreUndone);
   // A slope that cannot be told from zero cannot be told from a slower one either. But a few huge spikes make
   // White's error as large as the slope that they cause.
   const error = Math.min(
@@ -52,7 +44,7 @@ export function lastingSlope(context: Context, plain: Slope, size: MoveSize): Ne
     SPIKY * Math.sqrt(plain.stepVariance / plain.levelVariance / plain.count),
   );
   if (!isBiased && -plain.slope < OUTLASTS_PLAIN * error) return plain;
-  const { series, lagged } = ladderOf(context);
+  const { series, lagged } = context.shared(lagLadder);
   if (!isBiased && agreesWith(lagged, plain, OUTLASTS_PLAIN)) return plain;
   const shortest = lagged.findIndex((slope, at) => agreesWith(lagged.slice(at + 1), slope, OUTLASTS_LAGGED));
   const free = lagged.slice(Math.min(shortest + 1, lagged.length - 1));
@@ -60,23 +52,23 @@ export function lastingSlope(context: Context, plain: Slope, size: MoveSize): Ne
   const leastBy = (error: 'slopeError' | 'stepVarianceError'): LaggedSlope =>
     free.reduce((best, slope) => (slope[error] < best[error] ? slope : best));
   const isSure = isBiased || !agreesWith(lagged, plain, SURELY_OUTLASTS);
-  if (!isSure) return { ...leastBy('slopeError'), plain };
+  if (!isSure) return { plain, ...leastBy('slopeError') };
   const apart = leastBy('stepVarianceError');
-  return {
-    ...leastBy('slopeError'),
-    plain,
-    apart: { ...apart, semivariance: semivarianceOf(series, apart.steps) },
-  };
+  const semivariance = semivarianceOf(series, apart.steps);
+  return { plain, apart: { semivariance, ...apart }, ...leastBy('slopeError') };
 }
 
 /** The slopes at each lag: over the whole window, unless its blocks are too coarse to show the level. */
-function ladderOf(context: Context): { series: LevelSeries; lagged: LaggedSlope[] } {
-  const blocks = blockLevels(context);
-  const coarse = blocks ? laggedSlopes(blocks) : [];
-  if (blocks && coarse[0]?.correlation > OUTLASTS_BLOCK) return { series: blocks, lagged: coarse };
-  const series = latestLevels(context);
-  return { series, lagged: laggedSlopes(series) };
-}
+export const lagLadder = feature(
+  { statistics: () => [oneStepBlocks] },
+  (context): { series: LevelSeries; lagged: LaggedSlope[] } => {
+    const blocks = blockLevels(context);
+    const coarse = blocks ? laggedSlopes(blocks) : [];
+    if (blocks && coarse[0]?.correlation > OUTLASTS_BLOCK) return { series: blocks, lagged: coarse };
+    const series = latestLevels(context);
+    return { series, lagged: laggedSlopes(series) };
+  },
+);
 
 function agreesWith(longer: Slope[], line: Slope, errors: number): boolean {
   return longer.every(({ steps, slope, slopeError }) => {
@@ -84,6 +76,16 @@ function agreesWith(longer: Slope[], line: Slope, errors: number): boolean {
     return slope - (kept - 1) / steps < errors * slopeError;
   });
 }
+
+/** Whether quote noise, rounding or spikes show in the moves themselves. */
+export const movesAreUndone = feature(
+  { needs: () => [quoteNoise, roundingShare, moveSize], statistics: horizonsOf },
+  (context): boolean => {
+    if (context.shared(quoteNoise) || context.shared(roundingShare) > 0) return true;
+    const [size, fit] = [context.shared(moveSize), context.shared(regressionOf)?.fit];
+    return Boolean(size && fit && movesReverse(context, size, fit.slope));
+  },
+);
 
 /** Lo and MacKinlay's variance-ratio test, of whether moves are undone by more than reversion at `slope` explains. */
 function movesReverse(context: Context, { weight, count, meanSquare }: MoveSize, slope: number): boolean {

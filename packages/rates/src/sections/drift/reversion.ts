@@ -23,8 +23,9 @@ export const reversionOf = feature({ needs: () => [netSlope] }, (context): Rever
   const speed = noFasterThanPlain(line, stepsPerYear);
   const isShort = !intraday && line.count < POLICY_HOLD * stepsPerYear;
   return {
-    ...speed,
-    line: { ...speed.line, apart: line.apart },
+    line: { apart: line.apart, ...speed.line },
+    reversion: speed.reversion,
+    beta: speed.beta,
     levelUnseen: isShort && (speed.beta?.low ?? 0) > SPIKE_SPEED,
   };
 });

@@ -5,7 +5,7 @@ import { type Context, feature } from '../../section.ts';
 import { noiseCandidates, quoteNoise } from '../../features/quote-noise.ts';
 import { regressionOf } from '../../features/move-line.ts';
 import { moveSize } from '../../features/squared-moves.ts';
-import { lagInputs, lastingSlope, type NetSlope } from './lag-choice.ts';
+import { lagLadder, lastingSlope, movesAreUndone, type NetSlope } from './lag-choice.ts';
 
 const FEWEST_MOVES = 10;
 /** In fewer intraday moves, even heavy quote noise can escape its test; a weaker sign of it then withholds β. */
@@ -29,8 +29,8 @@ export type NoSlope = Failure<keyof typeof REASONS>;
 /** The window's `NetSlope`, or why it cannot show one. */
 export const netSlope = feature(
   {
-    needs: () => [moveSize, moveNodes, ...lagInputs.needs()],
-    statistics: (setup) => [gapMoves, ...lagInputs.statistics(setup)],
+    needs: () => [moveSize, moveNodes, movesAreUndone, lagLadder],
+    statistics: () => [gapMoves],
   },
   (context): NetSlope | NoSlope => {
     const slope = slopeOrReason(context);
@@ -68,5 +68,5 @@ function slopeOrReason(context: Context): NetSlope | keyof typeof REASONS {
     meanMove: regression.meanMove,
     gapVariance: context.sums(gapMoves).totals.squares / regression.weight,
   };
-  return lastingSlope(context, plain, size) ?? 'only-noise';
+  return lastingSlope(context, plain) ?? 'only-noise';
 }

@@ -1,8 +1,6 @@
 import type { Restorable } from '@driftline/core';
-import type { Filter, Setup, Step } from '../../section.ts';
-import type { RateSettings } from '../../settings.ts';
-import { type Alarms, newAlarms, raiseAlarms } from '../alerts/alarms.ts';
-import { copyOf } from './packing.ts';
+import { bySettings, type Filter, type Setup, type Step } from '../../section.ts';
+import { type Alarms, copyAlarms, newAlarms, raiseAlarms } from '../alerts/alarms.ts';
 import { VolFilter } from './vol-filter.ts';
 
 interface Snapshot {
@@ -21,27 +19,31 @@ export class ForecastState implements Restorable<Snapshot> {
   }
 
   snapshot(): Snapshot {
-    return { vol: this.vol.snapshot(), alarms: copyOf(this.alarms) };
+    return { vol: this.vol.snapshot(), alarms: copyAlarms(this.alarms) };
   }
 
   restore({ vol, alarms }: Snapshot): void {
     this.vol.restore(vol);
-    this.alarms = copyOf(alarms);
+    this.alarms = copyAlarms(alarms);
   }
 }
 
-/** Events are not in its name: a longer calendar must not make it forget what it has learnt. */
-export function forecastFilter({ forecastSteps: horizons }: RateSettings): Filter<ForecastState> {
-  return {
-    name: `forecast:${horizons.join()}`,
-    create: ({ step, intraday }) => new ForecastState(new VolFilter({ step, intraday, horizons })),
-    copy: ({ vol, alarms }) => new ForecastState(vol.copy(), copyOf(alarms)),
-    update({ vol, alarms }: ForecastState, step: Step, setup: Setup): void {
-      vol.update({ ...step, events: setup.events.between(vol.time ?? step.time - setup.step, step.time) });
-      if (vol.surprise) raiseAlarms(alarms, step.time, vol.surprise, setup);
-      if (setup.settings.only?.includes('alerts') === false) alarms.raised = [];
-    },
-    // What the rows held would have raised is no news.
-    afterRebuild: ({ alarms }) => Object.assign(alarms, { raised: [], lostThrough: null }),
-  };
+/** Gives a filter a step, with the symbol's events that fall on it. */
+export function feedStep(vol: VolFilter, { time, rate, run }: Step, { events, step }: Setup): VolFilter {
+  vol.update({ time, rate, run, events: events.between(vol.time ?? time - step, time) });
+  return vol;
 }
+
+/** Events are not in its name: a longer calendar must not make it forget what it has learnt. */
+export const forecastFilter = bySettings(({ forecastSteps: horizons }): Filter<ForecastState> => ({
+  name: `forecast:${horizons.join()}`,
+  create: ({ step, intraday }) => new ForecastState(new VolFilter({ step, intraday, horizons })),
+  copy: ({ vol, alarms }) => new ForecastState(vol.copy(), copyAlarms(alarms)),
+  update({ vol, alarms }: ForecastState, step: Step, setup: Setup): void {
+    feedStep(vol, step, setup);
+    if (vol.surprise) raiseAlarms(alarms, step.time, vol.surprise, setup);
+    if (setup.settings.only?.includes('alerts') === false) alarms.raised = [];
+  },
+  // What the rows held would have raised is no news.
+  afterRebuild: ({ alarms }) => Object.assign(alarms, { raised: [], lostThrough: null }),
+}));

@@ -16,35 +16,19 @@ import {
   settingsOf,
   type VolFilterOptions,
 } from './input.ts';
-import {
-  changeResiduals,
-  learnChange,
-  type LongHorizon,
-  newLongHorizon,
-  type Outlook,
-  predictChange,
-} from './long-horizon.ts';
+import { changeResiduals, learnChange, type Outlook, predictChange } from './long-horizon.ts';
 import {
   ageEffects,
   calendarFactor,
   makeRoom,
   learnMove,
   moveResiduals,
-  newNextMove,
-  type NextMove,
   predictMove,
   winsorise,
 } from './next-move.ts';
-import { copyOf, pack, unpack } from './packing.ts';
-import { withPolicyCycle, yearsPerStep } from './policy-cycle.ts';
-import {
-  expectedRms,
-  learnVol,
-  newRealisedVol,
-  type RealisedVol,
-  VOL_STEPS,
-  volFigure,
-} from './realised-vol.ts';
+import { pack, unpack } from './packing.ts';
+import { withPolicyCycle } from './policy-cycle.ts';
+import { expectedRms, learnVol, VOL_STEPS, volFigure } from './realised-vol.ts';
 import {
   addMove,
   longRunRms,
@@ -54,21 +38,11 @@ import {
   type RunningMeans,
   slowestSize,
 } from './running-means.ts';
-import { HALF_HOUR, markOpen, newSchedule, nextTime, type Schedule } from './schedule.ts';
-import { addQuoteMove, newSignalShare, type SignalShare, signalShareOf } from './signal-share.ts';
+import { HALF_HOUR, markOpen, newSchedule, nextTime } from './schedule.ts';
+import { addQuoteMove, signalShareOf } from './signal-share.ts';
+import { copyState, type Latest, newState, type State, type Surprise } from './state.ts';
 import { learnTimeOfDay } from './time-of-day.ts';
-import { WARM_UP, type WarmUp, warmUp } from './warm-up.ts';
-
-/** How the latest move compares with the one-step forecast for its step. */
-export interface Surprise {
-  move: number;
-  /** The move less its forecast mean, in forecast scales. A scale is about 0.9 standard deviations of a Gaussian move. */
-  residual: number;
-  /** The forecast chance of a move at least this far out on the same side: in (0, 0.5]. */
-  tailProbability: number;
-  /** The move's absolute size as on an ordinary day, with the calendar's effect divided out. Never quite zero. */
-  size: number;
-}
+import { WARM_UP, warmUp } from './warm-up.ts';
 
 /** What `VolFilter.read` needs to know. */
 export interface ReadOptions {
@@ -87,13 +61,6 @@ export interface TermOptions extends Pick<ReadOptions, 'eventsAt'> {
   leastUsualLevel?: number;
 }
 
-interface Latest {
-  time: number;
-  rate: number;
-  events: readonly string[];
-  schedule: Schedule;
-}
-
 /** What every horizon's forecast is made from. */
 interface Inputs {
   means: RunningMeans;
@@ -101,21 +68,6 @@ interface Inputs {
   outlook: Outlook;
   indicators: number[];
   exposures: number[];
-}
-
-interface State {
-  latest: Latest | null;
-  surprise: Surprise | null;
-  /** The kinds of event seen, in order of first appearance. */
-  kinds: string[];
-  held: WarmUp;
-  /** Null during the warm-up. */
-  means: RunningMeans | null;
-  nextMove: NextMove;
-  vol: RealisedVol;
-  longHorizons: LongHorizon[];
-  /** Stays empty unless intraday. */
-  quotes: SignalShare;
 }
 
 /** A rate that changes on fewer of its steps than this is set by decision, and its past says little about the next. */
@@ -137,7 +89,7 @@ export class VolFilter implements Restorable {
   constructor(options: VolFilterOptions, original?: VolFilter) {
     this.#settings = original ? original.#settings : settingsOf(options);
     this.#calendar = calendarFor(this.#settings);
-    this.#state = original ? copyOf(original.#state) : newState(this.#settings);
+    this.#state = original ? copyState(original.#state) : newState(this.#settings);
   }
 
   /** The latest observation's move against its forecast; null if it had no move, or no forecast. */
@@ -353,22 +305,6 @@ export class VolFilter implements Restorable {
     }
     return { indicators: first, exposures };
   }
-}
-
-function newState({ horizons, step }: Required<VolFilterOptions>): State {
-  return {
-    latest: null,
-    surprise: null,
-    kinds: [],
-    held: { count: 0, sizes: [] },
-    means: null,
-    nextMove: newNextMove(),
-    vol: newRealisedVol(),
-    longHorizons: horizons
-      .filter((steps) => steps > 1)
-      .map((steps) => newLongHorizon(steps, steps * yearsPerStep(step))),
-    quotes: newSignalShare(),
-  };
 }
 
 function tooShort(moves: number): NoForecast {

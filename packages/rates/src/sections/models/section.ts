@@ -5,7 +5,7 @@ import { checkFixed, ModelGmm } from '../../models/model-gmm.ts';
 import { type Params, shiftOf } from '../../models/model.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import { type ModelName, models } from '../../models/catalogue.ts';
-import type { ContextOf, Filter, Section } from '../../section.ts';
+import { bySettings, type ContextOf, type Filter, type Section } from '../../section.ts';
 import type { RateSettings } from '../../settings.ts';
 import { dataInputs, dataOf } from './data.ts';
 import { models as declaration } from './declaration.ts';
@@ -21,21 +21,27 @@ function fixedOf(model: ModelName, { fix = {} }: RateSettings): Params {
 
 /** A model's estimator. It holds no rows, only its last solution, which each estimate refreshes from the window. */
 function estimatorOf(model: ModelName, settings: RateSettings): Filter<ModelGmm> {
-  const { moments, gmm, unit } = settings;
+  const { moments, gmm } = settings;
   const shift = shiftOf(models[model], settings);
   const fix = fixedOf(model, settings);
   return {
     name: ['model', model, moments, gmm, shift, ...Object.entries(fix)].join(':'),
-    create: () => new ModelGmm({ model, moments, gmm, shift, fix, unit }),
+    create: () => new ModelGmm({ model, moments, gmm, shift, fix }),
   };
 }
+
+const estimatorsOf = bySettings((settings) =>
+  Object.fromEntries(settings.models.map((name) => [name, estimatorOf(name, settings)])),
+);
 
 function entryOf(
   context: ContextOf<typeof declaration>,
   data: ModelData,
   name: ModelName,
 ): Estimate['models'][string] {
-  const fit = context.state(estimatorOf(name, context.settings)).refresh(data);
+  const { settings } = context;
+  const unit = context.shared(wrongUnit) ? undefined : settings.unit;
+  const fit = context.state(estimatorsOf(settings)[name]).refresh(data, unit);
   if (!fit.ok) {
     context.note(fit.reason, `models.${name}`, fit.message);
     return null;
@@ -44,10 +50,10 @@ function entryOf(
     context.note(reason, param ? `models.${name}.params.${param}` : `models.${name}`, message);
   }
   const { params, decimal, j, df, pValue, rejected } = fit;
-  const shift = shiftOf(models[name], context.settings);
+  const shift = shiftOf(models[name], settings);
   return {
     params,
-    ...(decimal && !context.shared(wrongUnit) && { decimal }),
+    ...(decimal && { decimal }),
     ...(shift ? { shift } : {}),
     j,
     df,
@@ -68,7 +74,7 @@ export const modelsSection: Section<typeof declaration, typeof options> = {
         throw new UsageError(`--fix names ${quote(name)}, which is no parameter of any of --models`);
     for (const model of settings.models) checkFixed(models[model], fixedOf(model, settings));
   },
-  filters: ({ settings }) => settings.models.map((name) => estimatorOf(name, settings)),
+  filters: ({ settings }) => Object.values(estimatorsOf(settings)),
   // The unit only adds the same fit in decimals.
   shapedBy: ({ models: names, moments, gmm, shift, fix }) => ({
     models: names,

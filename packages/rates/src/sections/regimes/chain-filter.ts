@@ -11,9 +11,16 @@ interface Snapshot {
 
 /** The chain over a symbol's one-step moves, with the time at which its state began. It carries on across a gap. */
 class MoveChain implements Restorable<Snapshot> {
-  readonly chain = new ScaleChain();
-  since = 0;
-  #rate: number | null = null;
+  readonly chain: ScaleChain;
+  since: number;
+  #rate: number | null;
+
+  /** It is a copy of `original`, if there is one. */
+  constructor(original?: MoveChain) {
+    this.chain = original?.chain.copy() ?? new ScaleChain();
+    this.since = original?.since ?? 0;
+    this.#rate = original ? original.#rate : null;
+  }
 
   /** Null if no move ends at the step. */
   moveTo({ rate, run }: Step): number | null {
@@ -43,6 +50,7 @@ class MoveChain implements Restorable<Snapshot> {
 export const chainFilter: Filter<MoveChain> = {
   name: 'chain',
   create: () => new MoveChain(),
+  copy: (state) => new MoveChain(state),
   update: (state, step) => state.update(step),
   columns: {
     count: 2,

@@ -1,7 +1,8 @@
 import { DAY, failure, isFailure, type Failure, type Restorable } from '@driftline/core';
 import type { Unit } from '@driftline/schema';
 import { daysPerYear } from '../../pricing/spans.ts';
-import type { Context, Filter, Setup, Step } from '../../section.ts';
+import type { Context, Filter, Step } from '../../section.ts';
+import { feedStep } from '../forecast/filter.ts';
 import { LEAST_USUAL_LEVEL, LONGEST_YEARS } from '../forecast/policy-cycle.ts';
 import { dayOf } from '../forecast/schedule.ts';
 import { VolFilter } from '../forecast/vol-filter.ts';
@@ -47,20 +48,15 @@ function ladderOf(step: number): number[] {
   );
 }
 
-function feed(vol: VolFilter, step: Step, { events, step: spacing }: Setup): VolFilter {
-  vol.update({ ...step, events: events.between(vol.time ?? step.time - spacing, step.time) });
-  return vol;
-}
-
 export const termForecast: Filter<TermForecast> = {
   name: 'term-forecast',
   create: ({ step }) =>
     new TermForecast(new VolFilter({ step: Math.max(step, DAY), intraday: false, horizons: ladderOf(step) })),
   copy: ({ vol, close }) => new TermForecast(vol.copy(), close),
   update(state, { time, rate, run }, setup) {
-    if (!setup.intraday) return void feed(state.vol, { time, rate, run }, setup);
+    if (!setup.intraday) return void feedStep(state.vol, { time, rate, run }, setup);
     const { vol, close } = state;
-    if (close && dayOf(time) > dayOf(close.time)) feed(vol, close, setup);
+    if (close && dayOf(time) > dayOf(close.time)) feedStep(vol, close, setup);
     const before = vol.time ?? -Infinity;
     const follows = time - before <= LONGEST_CLOSURE && !setup.events.rolls(before, time);
     state.close = { time, rate, run: Number(follows) };
@@ -80,7 +76,7 @@ export function forecastChanges(
   const places = horizons.map((years) =>
     years > LONGEST_YEARS ? -1 : ladder.findIndex((steps) => steps >= years * stepsPerYear),
   );
-  const rungs = (close ? feed(vol.copy(), close, context) : vol).termStructure({
+  const rungs = (close ? feedStep(vol.copy(), close, context) : vol).termStructure({
     horizons: ladder.slice(1, Math.max(...places, 1) + 1),
     probabilities,
     eventsAt: context.events.between,
