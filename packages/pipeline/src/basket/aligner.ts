@@ -44,6 +44,9 @@ export interface AlignerState {
   complained?: boolean;
 }
 
+/** Up to which slot a member whose queue is empty can be taken to have no values. */
+type MarkFor = (lagging?: MemberQueue) => number;
+
 const isSame = (a?: Definition, b?: Definition): boolean =>
   a === b || JSON.stringify(a) === JSON.stringify(b);
 
@@ -57,6 +60,8 @@ export class Aligner {
   readonly #target: Target;
   readonly #state: Omit<AlignerState, 'queues' | 'ledger'>;
   readonly #queues: Map<string, MemberQueue>;
+  /** The queues of the running definition's members, in its order. */
+  #running: (MemberQueue | undefined)[];
   #ledger?: Ledger;
 
   constructor(symbol: string, options: AlignerOptions, target: Target, stored?: AlignerState) {
@@ -66,6 +71,7 @@ export class Aligner {
     this.#target = target;
     this.#state = state;
     this.#queues = new Map(queues.map((queue) => [queue.member, new MemberQueue(queue)]));
+    this.#running = this.#findRunning();
     if (ledger) this.#ledger = new Ledger(symbol, this.#termsUnder(ledger), target, ledger);
   }
 
@@ -78,13 +84,20 @@ export class Aligner {
   }
 
   receive(message: Message): void {
-    if (message.kind === 'mark') return this.#advance(() => message.slot, FREED_AT_ONCE);
-    if (message.kind === 'join') return this.#join(message.member, message);
+    if (message.kind === 'mark') {
+      this.#advance(() => message.slot, FREED_AT_ONCE);
+      return this.#isStuck(message.slot) ? this.#complain() : undefined;
+    }
+    if (message.kind === 'join') return this.#join(message);
     const queue = this.#queues.get(message.member);
     if (!queue || (this.#state.refused && !queue.joining.definition)) return;
     if (message.kind === 'value') this.#enqueue(queue, message);
     else this.#takeBack(queue, message);
-    this.#advance((lagging) => this.#markFor(lagging));
+    this.#correct(queue);
+    const isOverfull = queue.length > MOST_QUEUED / this.#queues.size;
+    if (isOverfull && queue.joining.definition) queue.shift();
+    this.#advance((lagging) => (isOverfull || this.#hasTriedPatience(lagging) ? this.mark : -Infinity));
+    if (this.#options.patience === 'grace' && this.#isStuck(this.mark)) this.#complain();
   }
 
   /** The mark for all that has come so far. */
@@ -106,8 +119,7 @@ export class Aligner {
     if (!this.#ledger?.state.count) this.#complain();
   }
 
-  /** The queues of the running definition's members, in its order. */
-  get #running(): (MemberQueue | undefined)[] {
+  #findRunning(): (MemberQueue | undefined)[] {
     return (this.#state.definition?.members ?? []).map((member) => {
       const queue = this.#queues.get(member);
       return queue?.joining.definition ? undefined : queue;
@@ -115,7 +127,7 @@ export class Aligner {
   }
 
   /** Processes may be given a new definition one by one, so it takes over only when all its members have joined it. */
-  #join(member: string, { definition, clock, covariateNames }: Joining): void {
+  #join({ member, definition, clock, covariateNames }: Joining): void {
     const state = this.#state;
     const isRunning = isSame(definition, state.definition);
     const joining = { clock, covariateNames, definition: isRunning ? undefined : definition };
@@ -125,6 +137,7 @@ export class Aligner {
     const hasJoined = (other: string): boolean =>
       isSame(this.#queues.get(other)?.joining.definition, definition);
     if (!isRunning && (definition.starts || definition.members.every(hasJoined))) this.#start(definition);
+    this.#running = this.#findRunning();
 
     const queues = this.#running.flatMap((queue) => queue ?? []);
     const odd = queues.find(({ joining }) => joining.clock.step !== queues[0].joining.clock.step);
@@ -142,7 +155,7 @@ export class Aligner {
       if (definition.members.includes(member)) queue.joining.definition = undefined;
       else this.#queues.delete(member);
     }
-    const { joining } = this.#running.find(Boolean) as MemberQueue;
+    const { joining } = this.#findRunning().find(Boolean) as MemberQueue;
     const terms = this.#termsUnder(joining);
     this.#ledger = new Ledger(this.#symbol, terms, this.#target, Ledger.open(terms, joining));
     this.#target.open(definition);
@@ -160,11 +173,12 @@ export class Aligner {
     if (!value.quiet && value.slot > this.mark)
       Object.assign(lead, { slot: value.slot, steps: lead.steps + 1 });
     queue.heardAt = lead.steps;
-    if (queue.joining.definition && this.#isOverfull(queue)) queue.shift();
   }
 
-  #isOverfull(queue?: MemberQueue): boolean {
-    return queue !== undefined && queue.length > MOST_QUEUED / this.#queues.size;
+  /** Applies the values at the head of a queue that are for steps which have passed. */
+  #correct(queue?: MemberQueue): void {
+    while (queue?.length && !queue.joining.definition && this.#ledger?.hasPassed((queue.at(0) as Value).slot))
+      this.#ledger.correct(this.#running.indexOf(queue), queue.shift());
   }
 
   /** The others' values for the steps that are undone wait again. */
@@ -173,61 +187,53 @@ export class Aligner {
     const undone = (running.includes(queue) && this.#ledger?.takeBack(slot, quiet)) || [];
     const pace = { ...(this.#ledger?.state.pace as Pace), quiet: true, next: undefined };
     running.forEach((other, index) => {
+      if (!other) return;
       const values = undone.flatMap(({ rates, ...step }): Value[] =>
-        rates[index] === null ? [] : [{ kind: 'value', ...step, ...pace, rate: rates[index] }],
+        rates[index] === null
+          ? []
+          : [{ kind: 'value', member: other.member, ...step, ...pace, rate: rates[index] }],
       );
-      other?.rewrite((waiting) => [...values, ...waiting]);
+      other.rewrite((waiting) => [...values, ...waiting]);
     });
     queue.rewrite((values) => values.filter((value) => value.slot < slot));
     this.#state.lead.slot = Math.min(this.mark, slot - 1);
   }
 
-  /** Up to which slot a member that lags can be taken to have no values. */
-  #markFor(lagging?: MemberQueue): number {
+  #hasTriedPatience(lagging?: MemberQueue): boolean {
     const { patience } = this.#options;
-    if (this.#running.some((queue) => this.#isOverfull(queue))) return this.mark;
-    if (patience === 'mark' || !lagging) return -Infinity;
-    const unheard = this.#state.lead.steps - lagging.heardAt;
-    return unheard > (patience === 'grace' ? (this.#ledger?.terms.grace as number) : patience)
-      ? this.mark
-      : -Infinity;
+    if (patience === 'mark' || !lagging || !this.#ledger) return false;
+    return (
+      this.#state.lead.steps - lagging.heardAt > (patience === 'grace' ? this.#ledger.terms.grace : patience)
+    );
   }
 
-  #advance(markFor: (lagging?: MemberQueue) => number, most = Infinity): void {
-    const ledger = this.#ledger;
-    const queues = this.#running;
-    for (let taken = 0; ledger && taken < most; taken++) {
-      queues.forEach((queue, index) => {
-        while (queue?.length && ledger.hasPassed((queue.at(0) as Value).slot))
-          ledger.correct(index, queue.shift());
-      });
-      const slot = this.#nextSlot(markFor, queues);
-      if (slot === undefined) break;
-      this.#take(
-        ledger,
-        slot,
-        queues.map((queue) => (queue?.at(0)?.slot === slot ? queue.shift() : undefined)),
-      );
+  #advance(markFor: MarkFor, most = Infinity): void {
+    for (let taken = 0, slot; taken < most && (slot = this.#nextSlot(markFor)) !== undefined; taken++) {
+      this.#take(this.#ledger as Ledger, slot);
+      for (const queue of this.#running) this.#correct(queue);
     }
-    const mark = this.#options.patience === 'grace' ? this.mark : most < Infinity ? markFor() : -Infinity;
-    if (this.#isStuck(mark)) this.#complain();
   }
 
   /** The earliest slot that waits, if it is known who has a value for it. */
-  #nextSlot(markFor: (lagging?: MemberQueue) => number, queues = this.#running): number | undefined {
-    const slot = Math.min(...queues.map((queue) => queue?.at(0)?.slot ?? Infinity));
+  #nextSlot(markFor: MarkFor): number | undefined {
+    const queues = this.#running;
+    let slot = Infinity;
+    for (const queue of queues) slot = Math.min(slot, queue?.at(0)?.slot ?? Infinity);
     if (!this.#ledger || slot === Infinity) return undefined;
     const { state, terms } = this.#ledger;
     const starts = this.#state.definition?.starts;
     const isKnown = (queue: MemberQueue | undefined, index: number): boolean => {
       if (queue?.length || (starts && slotOf(starts[index], state.clock) > slot)) return true;
-      const [mark, ahead] = [markFor(queue), Math.max(terms.grace - state.ages[index], LEAST_WAIT)];
-      return mark === Infinity || queues.some((other) => (other?.at(ahead)?.slot ?? Infinity) <= mark);
+      const mark = markFor(queue);
+      if (!Number.isFinite(mark)) return mark > 0;
+      const ahead = Math.max(terms.grace - state.ages[index], LEAST_WAIT);
+      return queues.some((other) => (other?.at(ahead)?.slot ?? Infinity) <= mark);
     };
     return queues.every(isKnown) ? slot : undefined;
   }
 
-  #take(ledger: Ledger, slot: number, values: (Value | undefined)[]): void {
+  #take(ledger: Ledger, slot: number): void {
+    const values = this.#running.map((queue) => (queue?.at(0)?.slot === slot ? queue.shift() : undefined));
     const { clock, count } = ledger.state;
     const given = values.filter((value) => value !== undefined);
     const least = (field: 'next' | 'provisional' | 'stepsPerYear'): number | undefined => {

@@ -10,7 +10,7 @@ import type { Track } from '../state/track.ts';
 import { Aligner, type AlignerState, type Target } from './aligner.ts';
 import type { Definition } from './definition.ts';
 import { alignerOptions, forwardedTick, joiningOf } from './membership.ts';
-import { type MemberMessage, type Message, messagesOf } from './messages.ts';
+import { type Cause, type Message, messagesOf } from './messages.ts';
 import { pastOf } from './past.ts';
 
 interface Held {
@@ -62,13 +62,16 @@ export class Baskets {
     const { baskets: joined = [] } = series.state;
     const { rows } = series.history;
     const added = names.filter((name) => !joined.includes(keyOf(name)));
-    const held = added.length ? messagesOf(series, rows.slice(rows.start, rows.end)[0], { quiet: true }) : [];
+    const held = added.length
+      ? messagesOf(series, [...rows.slice(rows.start, rows.end)[0]], { symbol, quiet: true })
+      : [];
     for (const name of added) {
       const joining = joiningOf(this.#config, name, {
-        ...series.state,
+        symbol,
+        clock: series.state.clock,
         covariateNames: series.state.covariates,
       });
-      for (const message of [joining, ...held]) this.#send(name, symbol, message, batch);
+      for (const message of [joining, ...held]) this.#send(name, message, batch);
     }
     series.state.baskets = names.length ? names.map(keyOf) : undefined;
     series.history.touched = names.length ? [] : undefined;
@@ -76,15 +79,10 @@ export class Baskets {
   }
 
   /** Tells a member's baskets how its rows have changed. */
-  tell(
-    symbol: string,
-    series: Series,
-    cause: Pick<Observation, 'quiet' | 'provisional'>,
-    batch: EstimateBatch,
-  ): void {
+  tell(series: Series, cause: Cause, batch: EstimateBatch): void {
     const messages = messagesOf(series, series.history.touched?.splice(0) ?? [], cause);
-    for (const name of this.#config.basketsOf(symbol))
-      for (const message of messages) this.#send(name, symbol, message, batch);
+    for (const name of this.#config.basketsOf(cause.symbol))
+      for (const message of messages) this.#send(name, message, batch);
   }
 
   receive(name: string, message: Message, batch: EstimateBatch): void {
@@ -137,8 +135,7 @@ export class Baskets {
     return true;
   }
 
-  #send(name: string, member: string, given: MemberMessage, batch: EstimateBatch): void {
-    const message = { ...given, member };
+  #send(name: string, message: Message, batch: EstimateBatch): void {
     if (this.#forwards) (batch.forwarded ??= []).push(forwardedTick(name, message));
     else this.receive(name, message, batch);
   }

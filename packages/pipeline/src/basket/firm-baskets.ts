@@ -26,9 +26,8 @@ export class FirmBaskets {
       this.#made.push(observation);
       for (const name of this.#config.basketsOf(member)) {
         const aligner = this.#aligners.get(name) as Aligner;
-        if (!this.#joined.has(member))
-          aligner.receive({ ...joiningOf(this.#config, name, observation), member });
-        aligner.receive({ ...valueOf(observation), member });
+        if (!this.#joined.has(member)) aligner.receive(joiningOf(this.#config, name, observation));
+        aligner.receive(valueOf(observation, observation, observation));
       }
       this.#joined.add(member);
     }

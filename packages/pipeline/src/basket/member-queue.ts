@@ -4,7 +4,7 @@ import type { Joining, Value } from './messages.ts';
 export interface MemberQueueState {
   member: string;
   /** Its `definition` is kept only while the basket runs under another, or none. */
-  joining: Omit<Joining, 'kind' | 'definition'> & Partial<Pick<Joining, 'definition'>>;
+  joining: Omit<Joining, 'kind' | 'member' | 'definition'> & Partial<Pick<Joining, 'definition'>>;
   values: Value[];
   /** How far the basket's lead had got when this member was last heard. */
   heardAt: number;

@@ -3,6 +3,7 @@ import type { PipelineConfig } from '../options.ts';
 import type { AlignerOptions } from './aligner.ts';
 import type { Definition } from './definition.ts';
 import type { Joining, Message } from './messages.ts';
+import type { Observation } from '../observe/observation.ts';
 
 /** A file may list one symbol's ticks for this many steps before the next symbol's. */
 const FILE_PATIENCE = 2048;
@@ -18,10 +19,11 @@ export function alignerOptions(config: PipelineConfig, name: string, isForwarded
 export function joiningOf(
   config: PipelineConfig,
   name: string,
-  { clock, covariateNames }: Pick<Joining, 'clock' | 'covariateNames'>,
+  { symbol: member, clock, covariateNames }: Pick<Observation, 'symbol' | 'clock' | 'covariateNames'>,
 ): Joining {
   return {
     kind: 'join',
+    member,
     definition: config.baskets.get(name) as Definition,
     clock: { ...clock },
     covariateNames,

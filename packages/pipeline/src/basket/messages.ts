@@ -8,6 +8,7 @@ import type { Definition } from './definition.ts';
 /** A member's first message, and the basket that it means. */
 export interface Joining extends Pick<Observation, 'clock' | 'covariateNames'> {
   kind: 'join';
+  member: string;
   definition: Definition;
 }
 
@@ -17,25 +18,32 @@ export type Pace = Pick<Observation, 'quiet' | 'next' | 'provisional' | 'stepsPe
 /** A member's rate at one step. For a step that it has passed, it is a correction, and null withdraws the rate. */
 export interface Value extends Pace, Pick<Observation, 'time' | 'covariates'> {
   kind: 'value';
+  member: string;
   slot: number;
   rate: number | null;
   /** No move of the member's ends here. */
   broken: boolean;
 }
 
-export type MemberMessage = Joining | Value | { kind: 'take-back'; slot: number; quiet: boolean };
-
 /** A `mark` says that every member's values up to its slot have come, so a member that lacks one is not merely slow. */
-export type Message = (MemberMessage & { member: string }) | { kind: 'mark'; slot: number };
+export type Message = MemberMessage | { kind: 'mark'; slot: number };
+export type MemberMessage =
+  Joining | Value | { kind: 'take-back'; member: string; slot: number; quiet: boolean };
 
-/** JSON has no infinity. */
-const finite = (slot?: number): number | undefined => slot && Math.max(slot, Number.MIN_SAFE_INTEGER);
+/** What made a member's rows change. */
+export type Cause = Pick<Observation, 'symbol' | 'quiet' | 'next' | 'provisional'>;
 
-export function valueOf(observation: Omit<Observation, 'symbol' | 'corrects' | 'covariateNames'>): Value {
-  const { time, rate, run, covariates, clock, quiet, next, stepsPerYear, yearAssumed } = observation;
-  const [slot, broken, provisional] = [slotOf(time, clock), run === 0, finite(observation.provisional)];
+export function valueOf(
+  { time, rate, run, covariates }: Pick<Observation, 'time' | 'run' | 'covariates'> & Pick<Value, 'rate'>,
+  { symbol: member, quiet, next, provisional }: Cause,
+  { clock, stepsPerYear, yearAssumed }: Pick<Observation, 'clock' | 'stepsPerYear' | 'yearAssumed'>,
+): Value {
+  const slot = slotOf(time, clock);
+  provisional &&= Math.max(provisional, Number.MIN_SAFE_INTEGER); // JSON has no infinity
+  const broken = run === 0;
   return {
     kind: 'value',
+    member,
     slot,
     time,
     rate,
@@ -50,25 +58,23 @@ export function valueOf(observation: Omit<Observation, 'symbol' | 'corrects' | '
 }
 
 /** The messages that bring a basket up to date with a member's rows at some times, which may since have gone. */
-export function messagesOf(
-  { history, state }: Series,
-  times: Iterable<number>,
-  cause: Pick<Observation, 'quiet' | 'next' | 'provisional'>,
-): MemberMessage[] {
-  const { clock, stepsPerYear, yearAssumed } = state;
-  const { quiet, next, provisional } = cause;
-  const pace = { clock, stepsPerYear, yearAssumed, quiet, next, provisional };
+export function messagesOf({ history, state }: Series, times: number[], cause: Cause): MemberMessage[] {
+  const { rows, clock } = history;
   const messages: MemberMessage[] = [];
-  const bySlot = new Map(Array.from(times, (time) => [slotOf(time, clock), time]));
-  for (const [slot, time] of [...bySlot].sort(([a], [b]) => a - b)) {
-    const number = history.rowOfSlot(slot);
-    if (number === history.rows.end) return [...messages, { kind: 'take-back', slot, quiet }];
-    const [row] = history.copy(number, number + 1);
-    const covariates = history.covariatesOf(row, state.covariates);
+  let slot = -Infinity;
+  for (const time of times.sort((a, b) => a - b)) {
+    if (slotOf(time, clock) === slot) continue;
+    const number = history.rowOfSlot((slot = slotOf(time, clock)));
+    if (number === rows.end)
+      return [...messages, { kind: 'take-back', member: cause.symbol, slot, quiet: cause.quiet }];
+    const row = {
+      time: rows.at(number, TIME),
+      rate: rows.at(number, RATE),
+      run: rows.at(number, RUN),
+      covariates: history.covariatesAt(number, state.covariates),
+    };
     messages.push(
-      slotOf(row[TIME], clock) === slot
-        ? valueOf({ ...pace, time: row[TIME], rate: row[RATE], run: row[RUN], covariates })
-        : { ...valueOf({ ...pace, time, rate: 0, run: 0 }), rate: null },
+      valueOf(slotOf(row.time, clock) === slot ? row : { time, rate: null, run: 0 }, cause, state),
     );
   }
   return messages;

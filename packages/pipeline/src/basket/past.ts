@@ -14,12 +14,13 @@ export function pastOf(
   // A repair starts from the row before its own.
   if (firstRevisable > 0 && number <= firstRevisable) return undefined;
   const members = rates.setup.basket?.members ?? [];
-  return history.copy(Math.max(number - before, rows.start), history.rowOfSlot(until)).map((row) => ({
+  const first = Math.max(number - before, rows.start);
+  return history.copy(first, history.rowOfSlot(until)).map((row, index) => ({
     slot: slotOf(row[TIME], clock),
     time: row[TIME],
     rate: row[RATE],
     rates: members.map((_, at) => (Number.isNaN(row[MEMBERS + at]) ? null : row[MEMBERS + at])),
     broken: row[RUN] === 0,
-    covariates: history.covariatesOf(row, state.covariates),
+    covariates: history.covariatesAt(first + index, state.covariates),
   }));
 }

@@ -103,9 +103,9 @@ export class History {
   }
 
   /** A row's covariates, which have these names. */
-  covariatesOf(row: Row, names: string[]): Record<string, number | null> | undefined {
+  covariatesAt(number: number, names: string[]): Record<string, number | null> | undefined {
     if (names.length === 0) return undefined;
-    const values = row.subarray(-names.length);
+    const values = this.copy(number, number + 1)[0].subarray(-names.length);
     return Object.fromEntries(names.map((name, at) => [name, Number.isNaN(values[at]) ? null : values[at]]));
   }
 

@@ -1,13 +1,7 @@
 import { lengthOf } from '@driftline/core';
 import type { Estimate } from '@driftline/rates/record';
 import { quote, type Reject, type Tick, type TickBatch, UsageError } from '@driftline/schema';
-import {
-  inOrder,
-  type Observation,
-  type ObservationBatch,
-  reject,
-  type Revision,
-} from '../observe/observation.ts';
+import { inOrder, type ObservationBatch, reject, type Revision } from '../observe/observation.ts';
 import { Observer } from '../observe/observer.ts';
 import type { PipelineConfig } from '../options.ts';
 import { Retirement } from '../retirement.ts';
@@ -15,7 +9,7 @@ import { openSeries } from '../series.ts';
 import { deletionsOf, readTrack, type StatePart, writeChanges } from './format.ts';
 import type { Track } from './track.ts';
 import { Baskets } from '../basket/baskets.ts';
-import type { Message } from '../basket/messages.ts';
+import type { Cause, Message } from '../basket/messages.ts';
 
 /** What the pipeline gives for one input: the estimates that fell due, and the ticks that were not used. */
 export interface EstimateBatch {
@@ -206,8 +200,8 @@ export class PipelineState {
   }
 
   /** Sends the baskets of a symbol, if it has any, what has changed in its rows. */
-  #tell(track: Track, cause: Pick<Observation, 'quiet' | 'provisional'>, batch: EstimateBatch): void {
-    if (track.series?.history.touched) this.#baskets.tell(track.symbol, track.series, cause, batch);
+  #tell(track: Track, cause: Cause, batch: EstimateBatch): void {
+    if (track.series?.history.touched) this.#baskets.tell(track.series, cause, batch);
   }
 
   #introduce(batch: EstimateBatch): void {
