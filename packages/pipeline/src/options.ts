@@ -2,6 +2,7 @@ import { lengthOf, type Span, type WindowSpec } from '@driftline/core';
 import { type Basket, type Plan, planOf, rateOptions, ROLLING_WINDOW, windowOf } from '@driftline/rates';
 import {
   duration,
+  instant,
   numeric,
   option,
   type OptionsIn,
@@ -56,6 +57,10 @@ const symbolOptions = {
       help: 'how often to publish, on UTC calendar boundaries (live default: step)',
     },
   ),
+  emitFrom: option(instant.optional(), {
+    value: 'DATE',
+    help: 'publish from this date or time on; earlier ticks only warm the windows',
+  }),
   ...samplingOptions,
   ...rateOptions,
 };

@@ -11,6 +11,7 @@ import type { Observation, Revision } from './observe/observation.ts';
 import type { SymbolConfig } from './options.ts';
 import { elapsed, RECENT_MOVES, recentSpeedUp, unusualPace } from './pace.ts';
 import type { EstimateBatch } from './state/pipeline-state.ts';
+import { dropAlertsThrough } from './skipped-alerts.ts';
 import { windowNotes } from './window-notes.ts';
 import { silentMembers } from './basket/silent-members.ts';
 
@@ -26,6 +27,8 @@ export interface SeriesState extends HistoryState {
   stepsPerYear: number;
   yearAssumed: boolean;
   restated?: Restated;
+  /** The time of the last estimate that fell due and was not made, until one is. */
+  skipped?: number;
   burst?: Burst;
   /** The baskets that have its rows, each by name and `config`. */
   baskets?: string[];
@@ -68,7 +71,6 @@ export class Series {
   /** Adds an observation, and to `batch` the estimates that it makes due. */
   push(observation: Observation, batch: EstimateBatch): void {
     const { time, next, quiet } = observation;
-    const { estimates } = batch;
     if (this.state.burst) this.#endBurst(this.state.burst, observation, batch);
     const every = quiet ? undefined : this.#config.settings.every;
     if (every === undefined) return this.#add(observation);
@@ -79,13 +81,13 @@ export class Series {
       if (observation.corrects && (!this.#config.settings.step || time <= rows.at(rows.end - 1, 0)))
         this.#noteRestated({ time, fixings: 1 });
       this.#add(observation);
-      estimates.push(this.#estimate());
+      this.#publish(batch);
     } else if (next !== undefined) {
       this.#add(observation);
-      if (periodOf(next, every) > periodOf(time, every)) estimates.push(this.#estimate());
+      if (periodOf(next, every) > periodOf(time, every)) this.#publish(batch);
     } else {
       // Only the next fixing shows that a period is over.
-      if (this.#periodsAfter(time, every) < 0) estimates.push(this.#estimate());
+      if (this.#periodsAfter(time, every) < 0) this.#publish(batch);
       this.#add(observation);
     }
   }
@@ -146,13 +148,42 @@ export class Series {
     if (!every || this.history.rows.end === 0) return;
     if (!this.#isEachStep(every) && this.#periodsAfter(time, every) <= 0) return;
     if (mustRefilter || !this.#isEachStep(every)) this.history.refilter();
-    batch.estimates.push(this.#estimate());
+    this.#publish(batch);
   }
 
   /** The `final` estimate, unless every observation has been taken back. */
   finish(): Estimate[] {
     this.history.refilter();
-    return this.rates.window.rows.end > 0 ? [this.#estimate(true)] : [];
+    return this.rates.window.rows.end > 0 && !this.#isEarly() ? [this.#estimate(true)] : [];
+  }
+
+  /** In the place of the last estimate that a warm-up left unmade, one of the window as it stands. */
+  catchUp(): Estimate[] {
+    const { state } = this;
+    if (state.skipped === undefined || this.#config.settings.emitFrom || this.history.rows.end === 0)
+      return [];
+    state.sequence--;
+    return [this.#estimate()];
+  }
+
+  /** Adds the estimate that is due. One that is not wanted is not computed. */
+  #publish(batch: EstimateBatch): void {
+    const { state } = this;
+    const { emitFrom } = this.#config.settings;
+    if (emitFrom ? !this.#isEarly() : !batch.warmingUp) return void batch.estimates.push(this.#estimate());
+    [state.skipped, state.restated] = [this.#time(), undefined];
+    // A feed goes on from its history's numbers. A reader who waits for `emitFrom` expects a symbol to start at 1.
+    if (!emitFrom) state.sequence++;
+  }
+
+  #isEarly(): boolean {
+    return this.#time() < (this.#config.settings.emitFrom?.first ?? -Infinity);
+  }
+
+  /** That of an estimate made now. */
+  #time(): number {
+    const { rows } = this.rates.window;
+    return this.state.unvalued?.time ?? rows.at(rows.end - 1, 0);
   }
 
   /** The next estimate in sequence. */
@@ -168,6 +199,8 @@ export class Series {
     const figures = readFigures(rates, { stepsPerYear, stepsPerYearNow, containErrors: true });
     figures.notes.push(...windowNotes(this.#config.settings.window, state, pace));
     if (rates.setup.basket) figures.notes.push(...silentMembers(rates, state.unvalued?.members));
+    if (state.skipped !== undefined) dropAlertsThrough(figures, state.skipped);
+    state.skipped = undefined;
     if (state.restated && this.#config.plan.fields.includes('alerts'))
       figures.alerts = withRestated(figures.alerts ?? [], state.restated);
     state.restated = undefined;
@@ -175,7 +208,7 @@ export class Series {
     return {
       version: 1,
       symbol: this.#symbol,
-      time: state.unvalued ? formatTime(state.unvalued.time) : time,
+      time: formatTime(this.#time()),
       sequence: ++state.sequence,
       config: this.#config.hash,
       final,
@@ -229,8 +262,7 @@ export class Series {
   #periodsAfter(time: number, every: Span): number {
     const { rows } = this.rates.window;
     const { shift } = this.state.clock;
-    const latest = this.state.unvalued?.time ?? rows.at(rows.end - 1, 0);
-    return rows.end && periodOf(latest + shift, every) - periodOf(time + shift, every);
+    return rows.end && periodOf(this.#time() + shift, every) - periodOf(time + shift, every);
   }
 
   /** Before a live symbol's first estimate, nobody has seen the past that changed. */

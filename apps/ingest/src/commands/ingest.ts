@@ -27,7 +27,7 @@ export const ingest = defineCommand({
     }),
     history: option(names.default([]), {
       value: 'FILE',
-      help: 'warm the windows before --feed',
+      help: 'warm the windows before --feed, and make one estimate at its end',
       repeatable: true,
     }),
     ...feedOptions,

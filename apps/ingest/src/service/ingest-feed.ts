@@ -1,3 +1,4 @@
+import { lengthOf } from '@driftline/core';
 import type { ReadSettings } from '@driftline/files';
 import { drive, estimate, type EstimateBatch, type PipelineConfig, PipelineState } from '@driftline/pipeline';
 import type { Estimate } from '@driftline/rates/record';
@@ -20,8 +21,8 @@ type Options = ReadSettings &
   HttpOptions & { history: string[]; format?: Format; rejects?: string };
 
 /**
- * A live feed to standard output, with no broker. History runs through the same pipeline first, and of its estimates
- * only each symbol's latest is printed. Its alerts are no news, and are left out.
+ * A live feed to standard output, with no broker. History runs through the same pipeline first, and gives one estimate
+ * for each symbol at its end, or all from `--emit-from` on. Its alerts are no news, and are left out.
  */
 export async function ingestFeed(
   config: PipelineConfig,
@@ -33,7 +34,9 @@ export async function ingestFeed(
   const labels = new Map<string, string>();
   const onLabel = (symbol: string, label: string): unknown => labels.set(symbol, label);
   const hooks = { signal, covariates: config.covariates, onLabel };
-  let warm: Map<string, Estimate> | undefined = new Map();
+  let isWarming = true;
+  const state = new PipelineState(config);
+  const endWarmUp = state.warmUp();
   let trouble: string | undefined;
   const rejectLog = new RejectLog(options.rejects);
   const name = URL.parse(feed)?.origin ?? 'standard input';
@@ -41,20 +44,31 @@ export async function ingestFeed(
   const log = new RunLog(runRecord('ingest', sources, given), rejectLog);
   const outlet = await openOutlet(options, {
     isFeed: true,
+    periodOf(symbol) {
+      const { every } = config.forSymbol(symbol).settings;
+      return typeof every === 'object' ? lengthOf(every) : 0;
+    },
     labels,
     run: () => log.record(),
     optionsOf: (estimate) => configOptions(config, given, estimate),
-    phase: () => (warm ? 'reading' : 'live'),
+    phase: () => (isWarming ? 'reading' : 'live'),
     trouble: () => trouble && `the feed is away: ${trouble}`,
   });
   if (outlet?.url) console.error(`Serving the estimates at ${outlet.url}`);
   const write = estimateWriter(options.format, config);
   const oldAlerts = new HistoryAlerts();
 
+  async function publish(made: Estimate[]): Promise<void> {
+    if (made.length === 0) return;
+    const estimates = made.map((each) => oldAlerts.without(each, isWarming ? 'history' : 'feed'));
+    outlet?.publish(estimates);
+    await write(estimates);
+  }
+
   async function* source(): AsyncGenerator<TickBatch> {
     if (options.history.length > 0) yield* readSources(options.history, options, hooks);
-    await write([...(warm?.values() ?? [])]);
-    warm = undefined;
+    await publish(endWarmUp());
+    isWarming = false;
     // The options that pick from and describe history's files say nothing of the feed.
     const { subscribe, map, timeUnit, symbol } = options;
     const own = options.history.length > 0 ? { subscribe, map, timeUnit, symbol } : options;
@@ -65,18 +79,13 @@ export async function ingestFeed(
   const pipeline = pipe(
     tap((batch: TickBatch) => {
       log.count(batch);
-      oldAlerts.read(batch.ticks, warm ? 'history' : 'feed');
+      oldAlerts.read(batch.ticks, isWarming ? 'history' : 'feed');
     }),
-    estimate(new PipelineState(config)),
+    estimate(state),
   );
-  const sink = ({ estimates: made, rejects }: EstimateBatch): Promise<void> | undefined => {
+  const sink = ({ estimates, rejects }: EstimateBatch): Promise<void> => {
     rejectLog.add(rejects);
-    if (made.length === 0) return undefined;
-    const estimates = made.map((each) => oldAlerts.without(each, warm ? 'history' : 'feed'));
-    outlet?.publish(estimates);
-    if (!warm) return write(estimates);
-    for (const latest of estimates) warm.set(latest.symbol, latest);
-    return undefined;
+    return publish(estimates);
   };
   // Being stopped is not the end of the input, so nothing is flushed.
   await drive(source(), pipeline, sink, { isFinished: () => !signal.aborted });

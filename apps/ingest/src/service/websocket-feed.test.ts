@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { Running } from '@driftline/testing/running';
 import { market, ndjson } from '@driftline/broker/market';
-import { runCommand, scratchFolder, startCommand } from '@driftline/testing/command';
+import { parseLines, runCommand, scratchFolder, startCommand } from '@driftline/testing/command';
 import { messageReader } from './feed-message.ts';
 import { feedOptions } from './feed-options.ts';
 import { paced } from './pace.ts';
@@ -71,7 +71,23 @@ test("ingest --feed, warmed by history and through reconnections, gives replay's
   const { stdout } = await runCommand(['replay', '-', '--every', 'step'], {
     input: ndjson([...history, ...sessions.flat()]),
   });
-  expect(printed).toBe(ndjson(stdout.trim().split('\n').slice(-11, -1)));
+  // History makes no estimates, so the models' iterative fits start from elsewhere.
+  const near = ({ value, se }) => expect.toSatisfy((own) => Math.abs(own.value - value) <= 0.02 * se);
+  const fitNear = (fit) =>
+    fit &&
+    expect.objectContaining({
+      params: Object.fromEntries(
+        Object.entries(fit.params).map(([name, figure]) => [name, figure && near(figure)]),
+      ),
+    });
+  expect(parseLines(printed)).toEqual(
+    parseLines(stdout)
+      .slice(-11, -1)
+      .map(({ models, ...rest }) => ({
+        ...rest,
+        models: Object.fromEntries(Object.entries(models).map(([name, fit]) => [name, fitNear(fit)])),
+      })),
+  );
   expect(subscriptions).toEqual(Array(3).fill('{"a":1,"b":2}'));
   expect(running.log).toContain('42 ticks read, 39 used, 3 rejected');
   expect(running.log.join()).not.toContain('secret');

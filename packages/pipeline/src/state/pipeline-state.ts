@@ -5,7 +5,7 @@ import { inOrder, type ObservationBatch, reject, type Revision } from '../observ
 import { Observer } from '../observe/observer.ts';
 import type { PipelineConfig } from '../options.ts';
 import { Retirement } from '../retirement.ts';
-import { openSeries } from '../series.ts';
+import { openSeries, type Series } from '../series.ts';
 import { deletionsOf, readTrack, type StatePart, writeChanges } from './format.ts';
 import type { Track } from './track.ts';
 import { Baskets } from '../basket/baskets.ts';
@@ -17,6 +17,8 @@ export interface EstimateBatch {
   rejects: Reject[];
   /** From a state that `forwards`: ticks for whichever state holds their symbol, a basket. */
   forwarded?: Tick[];
+  /** Set during `warmUp`. */
+  warmingUp?: true;
 }
 
 /**
@@ -35,6 +37,7 @@ export class PipelineState {
   /** Whether the symbols that were loaded have still to join this config's baskets. */
   #mustIntroduce = false;
   #isRedoing = false;
+  #isWarmingUp = false;
 
   /** One that `forwards` holds only some of the symbols, so what members tell their baskets leaves as `forwarded` ticks. */
   constructor(config: PipelineConfig, { forwards = false } = {}) {
@@ -79,6 +82,7 @@ export class PipelineState {
   estimate(given: ObservationBatch): EstimateBatch {
     const { revisions = [], rejects } = given;
     const batch: EstimateBatch = { estimates: [], rejects: revisions.length ? [...rejects] : rejects };
+    if (this.#isWarmingUp) batch.warmingUp = true;
     const leaving = new Map<string, (Track | undefined)[]>();
     for (const revision of revisions.filter(({ kind }) => kind === 'retire'))
       leaving.set(revision.symbol, [...(leaving.get(revision.symbol) ?? []), this.#leaving.get(revision)]);
@@ -124,6 +128,18 @@ export class PipelineState {
     return estimates;
   }
 
+  /**
+   * Makes no estimates, but those from `emitFrom` on if that is set, until the function that it returns is called.
+   * That gives one for each symbol that has gone without.
+   */
+  warmUp(): () => Estimate[] {
+    this.#isWarmingUp = true;
+    return () => {
+      this.#isWarmingUp = false;
+      return this.symbols().flatMap((symbol) => this.#seriesOf(symbol)?.catchUp() ?? []);
+    };
+  }
+
   /** One `final` estimate per symbol. */
   estimateEnd(): EstimateBatch {
     const estimates = [...this.#tracks.keys()].flatMap(
@@ -144,7 +160,7 @@ export class PipelineState {
 
   /** Moves a symbol's `sequence` on, or back: for when estimates that were made again differ in number from those published. */
   renumber(symbol: string, by: number): void {
-    const series = this.#tracks.has(symbol) ? this.#touch(symbol).series : this.#baskets.seriesOf(symbol);
+    const series = this.#seriesOf(symbol);
     if (series) series.state.sequence += by;
   }
 
@@ -174,6 +190,10 @@ export class PipelineState {
         this.#tracks.set(symbol, readTrack(symbol, this.#config.forSymbol(symbol), own));
     this.#retirement?.recount();
     this.#mustIntroduce = true;
+  }
+
+  #seriesOf(symbol: string): Series | undefined {
+    return this.#tracks.has(symbol) ? this.#touch(symbol).series : this.#baskets.seriesOf(symbol);
   }
 
   /** Whether a tick may open a track. If not, it has been rejected, or handed on to its basket. */
