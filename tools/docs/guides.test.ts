@@ -15,7 +15,7 @@ afterAll(() => broker?.stop());
 
 const python = process.env.PYTHON ?? 'python3';
 /** The Python module that a guide's script needs. */
-const modules = { downstream: 'confluent_kafka', quantlib: 'QuantLib' };
+const modules = { downstream: 'confluent_kafka', quantlib: 'QuantLib', pandas: 'pandas, pyarrow' };
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -71,7 +71,7 @@ async function run(code, { until, prints = '' }, { cwd, env }) {
   expect(shell.exitCode, code + printed).toBe(until === undefined ? 0 : null);
 }
 
-it.for(['replay', 'var', 'scenarios', 'quantlib', 'live-feed', 'downstream', 'kafka'])(
+it.for(['replay', 'var', 'scenarios', 'quantlib', 'pandas', 'live-feed', 'downstream', 'kafka'])(
   'the guide %s works',
   { timeout: 300_000 },
   async (name, { skip }) => {

@@ -3,7 +3,7 @@ import { Backtest, backtestOptions, UnitCheck } from '@driftline/rates';
 import { pipe } from 'rxjs';
 import { defineCommand } from '../command.ts';
 import { backtestFormatter } from '../output/backtest-formats.ts';
-import { formatFor } from '../output/estimate-writer.ts';
+import { formatFor, outputOptions } from '../output/estimate-writer.ts';
 import { RefusedSymbols } from '../output/refused-symbols.ts';
 import { writeText } from '../output/standard-output.ts';
 import { FileRun, fileRunOptions, FILES } from './file-run.ts';
@@ -12,7 +12,7 @@ export const backtest = defineCommand({
   name: 'backtest',
   summary: "score each symbol's forecast against what happened",
   argument: FILES,
-  options: { ...backtestOptions, ...fileRunOptions },
+  options: { ...backtestOptions, ...fileRunOptions, ...outputOptions },
   estimates: [
     'forecastSteps',
     'events',

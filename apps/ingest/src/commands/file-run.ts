@@ -15,7 +15,6 @@ import * as z from 'zod';
 import { warnOfUnusedEvents } from '../cli/event-files.ts';
 import type { Command, Invocation } from '../command.ts';
 import { checkReplacement, FileReplacement } from '../output/destination.ts';
-import { outputOptions } from '../output/estimate-writer.ts';
 import { Progress } from '../output/progress.ts';
 import { rejectLines, RejectLog, rejectOptions } from '../output/reject-log.ts';
 import { outliveReader } from '../output/standard-output.ts';
@@ -30,7 +29,6 @@ export const FILES: Command['argument'] = [
 
 export const fileRunOptions = {
   ...readOptions,
-  ...outputOptions,
   ...rejectOptions,
   report: option(z.string().min(1).optional(), {
     value: 'FILE',

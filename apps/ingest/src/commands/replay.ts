@@ -1,8 +1,8 @@
 import { estimate } from '@driftline/pipeline';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
-import { estimateWriter } from '../output/estimate-writer.ts';
 import { RefusedSymbols } from '../output/refused-symbols.ts';
+import { replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
 import { configOptions } from '../run-log.ts';
 import { storeOptions } from '../store/options.ts';
 import { openOutlet } from '../store/outlet.ts';
@@ -14,6 +14,7 @@ export const replay = defineCommand({
   argument: FILES,
   options: {
     ...fileRunOptions,
+    ...replayOutputOptions,
     ...httpOptions,
     ...storeOptions,
   },
@@ -21,6 +22,7 @@ export const replay = defineCommand({
   examples: [
     'driftline replay DTB3.csv --unit percent',
     'driftline replay DTB3.csv --window 5y --every 1mo --format csv > rolling.csv',
+    'driftline replay DTB3.csv --every 1d --emit-from 2020-01-01 --format parquet > daily.parquet',
     'driftline replay yields.csv --column "10 Yr" --every 1w --report report.html',
   ],
 
@@ -31,6 +33,9 @@ export const replay = defineCommand({
     const report = options.report
       ? (await import('../http/report.ts')).collectReport({ title, labels })
       : undefined;
+    const output = await replayWriter(options, config, labels);
+    const { emitFrom } = config.common.settings;
+    let made = 0;
     let finished = false;
     const outlet = await openOutlet(options, {
       title,
@@ -38,10 +43,9 @@ export const replay = defineCommand({
       run: () => run.record(),
       optionsOf: (estimate) => configOptions(config, given, estimate),
       phase: () => (finished ? 'finished' : 'reading'),
-      completeFrom: -Infinity,
+      completeFrom: emitFrom?.first ?? -Infinity,
     });
 
-    const write = estimateWriter(options.format, config, labels);
     const refused = new RefusedSymbols();
     await run.through(estimate, (batch, progress) => {
       const estimates = batch.estimates.filter(
@@ -52,8 +56,11 @@ export const replay = defineCommand({
       progress.clear();
       report?.add(estimates);
       outlet?.publish(estimates);
-      return write(estimates);
+      made += estimates.length;
+      return output.write(estimates);
     });
+    await output.end();
+    if (emitFrom && made === 0) console.error('There are no estimates: the data end before --emit-from.');
     finished = true;
     await (outlet?.url ? outlet.store.database.checkpoint() : outlet?.close());
     if (options.report) await report?.write(options.report);

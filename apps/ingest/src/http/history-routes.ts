@@ -1,10 +1,11 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { ThinnedHistory } from '@driftline/client';
+import { EstimateCsv } from '@driftline/files';
 import type { Estimate } from '@driftline/rates/record';
 import { formatTime, quote } from '@driftline/schema';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { estimateCsv } from '../output/estimate-writer.ts';
+import { askedOf } from '../output/estimate-writer.ts';
 import { plainJson } from '../store/plain-json.ts';
 import { ALL_TIME, type SymbolHistory, type TimeRange } from '../store/symbol-history.ts';
 import { asOfQuery, historyQuery, JSON_TYPE, PAGE, parseParameters, thinnedQuery } from './api.ts';
@@ -55,7 +56,7 @@ function* jsonArray(pages: Iterable<string[]>): Generator<string> {
 }
 
 function* csvTable(pages: Iterable<string[]>): Generator<string> {
-  const csv = estimateCsv();
+  const csv = new EstimateCsv(askedOf());
   for (const page of pages) yield page.map((json) => csv.format(JSON.parse(json) as Estimate)).join('');
 }
 

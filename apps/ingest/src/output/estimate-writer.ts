@@ -1,7 +1,7 @@
 import { EstimateCsv } from '@driftline/files';
 import type { PipelineConfig } from '@driftline/pipeline';
 import { type ModelName, models } from '@driftline/rates';
-import type { Estimate } from '@driftline/rates/record';
+import type { Asked, Estimate } from '@driftline/rates/record';
 import { option, printable } from '@driftline/schema';
 import * as z from 'zod';
 import { rollingTable } from './line.ts';
@@ -12,7 +12,7 @@ const formatSchema = z.enum(['table', 'ndjson', 'csv']);
 export type Format = z.infer<typeof formatSchema>;
 
 /** What a file calls its symbols, for people. */
-type Labels = ReadonlyMap<string, string>;
+export type Labels = ReadonlyMap<string, string>;
 
 export const outputOptions = {
   format: option(formatSchema.optional(), {
@@ -55,16 +55,20 @@ function labelledTable(labels?: Labels): (estimate: Estimate) => string {
 function formatter(format: Format, config?: PipelineConfig, labels?: Labels): (estimate: Estimate) => string {
   if (format === 'table') return labelledTable(labels);
   if (format === 'ndjson') return (estimate) => `${JSON.stringify(estimate)}\n`;
-  const csv = estimateCsv(config);
+  const csv = new EstimateCsv(askedOf(config));
   return (estimate) => csv.format(estimate);
 }
 
-/** A table with columns for all that was asked for, whatever the first estimate could tell. */
-export function estimateCsv(config?: PipelineConfig): EstimateCsv {
-  return new EstimateCsv({
+/** Gives a table columns for all that was asked for, whatever its first estimate could tell. */
+export function askedOf(config?: PipelineConfig): Asked {
+  return {
     paramsOf: (model) => Object.keys(models[model as ModelName]?.defaults ?? {}),
     forecastSteps: config?.common.settings.forecastSteps,
-  });
+    hasShift: Boolean(config?.common.settings.shift),
+    hasBasket: [...(config?.baskets.keys() ?? [])].some((name) =>
+      config?.forSymbol(name).plan.fields.includes('basket'),
+    ),
+  };
 }
 
 /** Writes estimates to standard output. */

@@ -23,10 +23,10 @@ export function outliveReader(): void {
 
 /** Writes all of the text or throws, and waits while the reader is behind. */
 export async function writeText(
-  text: string,
+  text: string | Uint8Array,
   stream: NodeJS.WriteStream & { fd: number } = process.stdout,
 ): Promise<void> {
-  if (!text || closed.has(stream)) return;
+  if (text.length === 0 || closed.has(stream)) return;
   try {
     // To a file, Node's stream takes a short write for a whole one.
     if (fstatSync(stream.fd).isFile()) writeFileSync(stream.fd, text);

@@ -57,3 +57,9 @@ export function grid(cells: Cell[][]): string[] {
     row.map((text, at) => (at ? text.padStart(width(at)) : text.padEnd(width(0)))).join('   '),
   );
 }
+
+/** The dates, observations and weights that an estimate rests on. */
+export function windowInWords({ window }: Estimate): string {
+  const span = `${formatMoment(window.from)} to ${formatMoment(window.to)}`;
+  return `${span}, ${formatSample(window.observations, window.stepsPerYear)}`;
+}

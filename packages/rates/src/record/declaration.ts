@@ -7,13 +7,16 @@ type ValuesOf<Fields extends z.ZodRawShape> = z.output<z.ZodObject<Fields>>;
 /** How a section's fields read to a person. It is called only if the estimate holds one of them. */
 export type View<Fields extends z.ZodRawShape> = (values: ValuesOf<Fields>, medium: Medium) => Shown;
 
-/** One cell of a CSV row, under its column's name. */
-export type Column = [name: string, value: unknown];
+/** One cell of a table's row, under its column's name. Without a schema it is a number, or text that is never null. */
+export type Column = [name: string, value: unknown, schema?: z.core.$ZodType];
 
 /** What was asked for, which an estimate does not show while a field is null. */
 export interface Asked {
   paramsOf: (model: string) => string[];
   hasUnit?: boolean;
+  hasShift?: boolean;
+  /** Whether some symbol will have `basket`, which its members lack. */
+  hasBasket?: boolean;
   forecastSteps?: readonly number[];
 }
 
@@ -69,9 +72,11 @@ export function columnsOf(
 ): Column[] {
   if (type instanceof z.ZodNullable || type instanceof z.ZodOptional)
     return columnsOf(type.unwrap(), name, value, omit);
-  if (!(type instanceof z.ZodObject)) return [[name, value]];
+  if (!(type instanceof z.ZodObject)) return [[name, value, type]];
   return Object.entries<z.core.$ZodType>(type.shape).flatMap(([field, inner]) => {
     const path = field === 'value' ? name : `${name}.${field}`; // a figure's value takes the figure's name
-    return omit.includes(field) ? [] : columnsOf(inner, path, (value as Record<string, unknown>)?.[field]);
+    return omit.includes(field)
+      ? []
+      : columnsOf(inner, path, (value as Record<string, unknown>)?.[field], omit);
   });
 }

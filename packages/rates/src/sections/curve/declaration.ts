@@ -33,7 +33,10 @@ export const curve = declareSection({
   fields,
   view,
   // The grid moves with the window, so a curve's points would mean something else in each row.
-  columns: ({ curve }) => ({ curve: columnsOf(bandwidths, 'curve', curve) }),
+  columns: ({ current, curve }) => ({
+    current: columnsOf(fields.current, 'current', current, ['se']),
+    curve: columnsOf(bandwidths, 'curve', curve),
+  }),
   notes: {
     'sparse-level':
       'The curves are null at a level that lies in a gap, or has under 10 kernel-weighted moves (5 if pinned).',

@@ -1,6 +1,6 @@
 import { figureSchema } from '@driftline/schema';
 import * as z from 'zod';
-import { declareSection, maybeFigure } from '../../record/declaration.ts';
+import { columnsOf, declareSection, maybeFigure } from '../../record/declaration.ts';
 import { view } from './view.ts';
 
 export const fields = {
@@ -32,6 +32,7 @@ export const drift = declareSection({
   order: 20,
   fields,
   view,
+  columns: ({ drift }) => ({ drift: columnsOf(fields.drift, 'drift', drift, ['se']) }),
   notes: {
     'steady-trend': 'The rate changes by the same amount at every step.',
     'only-noise': 'The quotes could be spikes, noise or rounding around a fixed level; `vol.low` may be 0.',

@@ -1,6 +1,6 @@
 import { figureSchema } from '@driftline/schema';
 import * as z from 'zod';
-import { declareSection, maybeFigure } from '../../record/declaration.ts';
+import { columnsOf, declareSection, maybeFigure } from '../../record/declaration.ts';
 import { view } from './view.ts';
 
 export const fields = {
@@ -25,6 +25,7 @@ export const durations = declareSection({
   order: 100,
   fields,
   view,
+  columns: ({ durations }) => ({ durations: columnsOf(fields.durations, 'durations', durations, ['se']) }),
   notes: {
     'all-censored': 'The rate never moved by the threshold.',
     'beyond-data': 'Too few spells were seen to end for a median.',

@@ -25,7 +25,7 @@ export const models = declareSection({
   order: 70,
   fields,
   view,
-  columns: ({ models }, { paramsOf, hasUnit }) => ({
+  columns: ({ models }, { paramsOf, hasUnit, hasShift }) => ({
     models: Object.entries(models).flatMap(([model, fit]) => {
       const names = [...new Set([...paramsOf(model), ...Object.keys(fit?.params ?? {})])];
       const params = names.flatMap((name) =>
@@ -37,7 +37,11 @@ export const models = declareSection({
       return [
         ...params,
         ...(hasUnit ? decimal : []),
-        ...columnsOf(modelFit, `models.${model}`, fit, ['params', 'decimal']),
+        ...columnsOf(modelFit, `models.${model}`, fit, [
+          'params',
+          'decimal',
+          ...(hasShift || fit?.shift ? [] : ['shift']),
+        ]),
       ];
     }),
   }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { declareSection, maybeFigure, maybeNumber } from '../../record/declaration.ts';
+import { columnsOf, declareSection, maybeFigure, maybeNumber } from '../../record/declaration.ts';
 import { view } from './view.ts';
 
 export const fields = {
@@ -10,15 +10,15 @@ export const fields = {
     .describe('Vol from moves over several steps; moves that undo themselves make it fall'),
 };
 
-/** Those of daily and of intraday symbols, which one run may mix. */
-const HORIZONS = [1, 2, 4, 5, 8, 16, 21, 32, 64, 128];
-
 export const vol = declareSection({
   order: 30,
   fields,
   view,
-  columns: ({ volByHorizon: vols }) => ({
-    volByHorizon: HORIZONS.map((at) => [`volByHorizon.${at}`, vols.find(({ steps }) => steps === at)?.vol]),
+  columns: ({ vol, volWithClosures, volByHorizon }) => ({
+    vol: columnsOf(fields.vol, 'vol', vol, ['se']),
+    volWithClosures:
+      volWithClosures === undefined ? [] : columnsOf(fields.vol, 'volWithClosures', volWithClosures, ['se']),
+    volByHorizon: volByHorizon.map((each) => [`volByHorizon.${each.steps}`, each.vol]),
   }),
   notes: {
     rounding: 'Rounding to a tick may be over 20% of the variance of daily or slower moves.',
