@@ -41,6 +41,11 @@ it(
     const { vol } = JSON.parse(run(join(cwd, 'node_modules/.bin/driftline'), 'replay', 'rates.csv'));
     expect(vol.value).toBeCloseTo(0.05 * Math.sqrt(252), 9);
 
+    // The database is native code, which npm picks for the platform.
+    const args = ['replay', 'rates.csv', '--store', 'history.db', '--format', 'parquet'];
+    expect(run(join(cwd, 'node_modules/.bin/driftline'), ...args)).toMatch(/^PAR1/);
+    expect(readFileSync(join(cwd, 'history.db'), 'latin1')).toContain('"symbol":"rate"');
+
     const subpaths = Object.keys(manifest.exports).filter((subpath) => !subpath.endsWith('.json'));
     const imports = subpaths.map(
       (subpath, index) => `import * as m${index} from 'driftline${subpath.slice(1)}';`,

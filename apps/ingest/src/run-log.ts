@@ -12,11 +12,11 @@ import type { RejectLog } from './output/reject-log.ts';
 
 type Given = Record<string, unknown>;
 
-const ESTIMATING = [...Object.keys(pipelineOptions), 'symbols'];
+const ESTIMATING = [...Object.keys(pipelineOptions), 'symbols', 'baskets'];
 /** The options that a record may show. Others say nothing of the figures, and may hold keys. */
 const RECORDED = [...Object.keys(readOptions), 'map', 'timeUnit', 'seed', ...ESTIMATING];
 /** These choose which estimates are made, and change none. */
-const SELECTING = ['symbols', 'every', 'emitFrom', 'maxSymbols', 'retireAfter'];
+const SELECTING = ['symbols', 'basket', 'baskets', 'every', 'emitFrom', 'maxSymbols', 'retireAfter'];
 
 const only = (given: Given, names: string[]): Given =>
   Object.fromEntries(Object.entries(given).filter(([name]) => names.includes(name)));
@@ -67,7 +67,11 @@ export function configOptions(config: PipelineConfig, given: Given, estimate: Es
   const shaping = ESTIMATING.filter((name) => !SELECTING.includes(name));
   const options = only(layered(given, own), shaping);
   // The default window depends on `every`, so it is spelt out.
-  const { window } = config.forSymbol(estimate.symbol).settings;
+  const { window, basket } = config.forSymbol(estimate.symbol).settings;
   if (options.halfLife === undefined) options.window ??= window === 'all' ? window : ROLLING_WINDOW;
+  if (basket) {
+    const weights = basket.members.map((member, at) => [member, basket.weights[at]] as const);
+    options.baskets = { [estimate.symbol]: Object.fromEntries(weights) };
+  }
   return { config: estimate.config, version, options };
 }

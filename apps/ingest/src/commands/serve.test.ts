@@ -1,10 +1,19 @@
-import { estimatesFromKafka, estimatesOverHttp, toAlerts } from '@driftline/client';
+import { join } from 'node:path';
+import {
+  estimatesFromKafka,
+  estimatesOverHttp,
+  fetchConfig,
+  fetchEstimate,
+  fetchRun,
+  historyOverHttp,
+  toAlerts,
+} from '@driftline/client';
 import { testBroker, uniqueName } from '@driftline/broker/test-broker';
-import { createTopic, eventually, produce } from '@driftline/broker/topics';
-import { runCommand } from '@driftline/testing/command';
+import { createTopic, eventually, produce, withAdmin } from '@driftline/broker/topics';
+import { runCommand, scratchFolder } from '@driftline/testing/command';
 import { sampleEstimate } from '@driftline/samples';
 import { startServing } from '@driftline/testing/serving';
-import { tap } from 'rxjs';
+import { lastValueFrom, tap, toArray } from 'rxjs';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 
 const broker = await testBroker('the tests of serve');
@@ -31,7 +40,7 @@ async function newTopic(last) {
   return topic;
 }
 
-async function serve(topic, port = '0') {
+async function serve(topic, port = '0', ...more) {
   const server = await startServing([
     'serve',
     '--brokers',
@@ -40,6 +49,7 @@ async function serve(topic, port = '0') {
     topic,
     '--port',
     port,
+    ...more,
   ]);
   onTestFinished(() => server.stop('SIGKILL'));
   return server;
@@ -58,6 +68,11 @@ function record(open, options) {
     );
   return { sequences, gaps, reaches };
 }
+
+const ready = ({ url }) => eventually('readiness', async () => (await fetch(`${url}/readyz`)).ok);
+const received = async ({ url }) =>
+  Number(/^driftline_estimates_received_total (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())[1]);
+const historyOf = (server, symbol) => lastValueFrom(historyOverHttp(server, symbol).pipe(toArray()));
 
 const each = (sequences) => Object.fromEntries(symbols.map((symbol) => [symbol, sequences]));
 
@@ -140,6 +155,69 @@ describe.skipIf(!broker)('serve, on a broker', () => {
     await raise(5);
     await serve(estimatesTopic, new URL(first.url).port);
     await expect.poll(() => heard.map(String), { timeout: 30_000 }).toEqual(['3,4,5', '3,4,5', '1,2,3,4,5']);
+  });
+
+  it('with a store, reads only what is new after a kill, and all of a topic that was made anew', async () => {
+    const topic = await newTopic(10);
+    const store = ['--store', join(scratchFolder(), 'history.db')];
+    const first = await serve(topic, '0', ...store);
+    const { port } = new URL(first.url);
+    await ready(first);
+    await first.stop('SIGKILL');
+
+    await publish(topic, 11, 12);
+    const second = await serve(topic, port, ...store);
+    await ready(second);
+    expect(await received(second)).toBe(2 * symbols.length);
+    expect(await historyOf(second, 'A')).toEqual(range(1, 12).map((day) => sampleEstimate('A', day)));
+    expect(await fetchRun(second)).toMatchObject({
+      state: 'stalled',
+      sources: [{ kind: 'topic', name: topic }],
+    });
+    const client = record(estimatesOverHttp, { url: second.url, from: 'beginning', symbols: ['A'] });
+    await client.reaches(12);
+    await second.stop('SIGKILL');
+
+    // The new topic is longer than the old, so every stored offset and the client's cursor lie within it.
+    await withAdmin(broker.brokers, (admin) => admin.deleteTopics({ topics: [topic] }));
+    await eventually('the new topic', () =>
+      createTopic(broker.brokers, topic, 3).then(
+        () => true,
+        () => false,
+      ),
+    );
+    await publish(topic, 5, 30);
+    const third = await serve(topic, port, ...store);
+    await client.reaches(30);
+    expect(await received(third)).toBe(26 * symbols.length);
+    expect((await historyOf(third, 'A')).map(({ sequence }) => sequence)).toEqual(range(1, 30));
+    expect(client.sequences.A.slice(12)).toEqual(range(1, 30));
+  });
+
+  it('learns the options behind a config from ingest, and says when it has not got them', async () => {
+    const group = uniqueName('options');
+    const [ticks, estimates] = [`${group}.ticks`, `${group}.estimates`];
+    await createTopic(broker.brokers, ticks, 1);
+    const { stdout } = await runCommand(['simulate', '--steps', '30']);
+    await produce(
+      broker.brokers,
+      ticks,
+      stdout
+        .trim()
+        .split('\n')
+        .map((value) => ({ key: 'SIM', value })),
+    );
+    const topics = ['--group', group, '--ticks-topic', ticks, '--estimates-topic', estimates];
+    await runCommand(['ingest', '--brokers', broker.brokers, ...topics, '--half-life', '1y', '--until-end']);
+    await publish(estimates, 1, 1);
+
+    const server = await serve(estimates);
+    await ready(server);
+    const { config } = await fetchEstimate(server, 'SIM');
+    expect((await fetchConfig(server, config)).options).toEqual({ halfLife: '1y' });
+    await expect(fetchConfig(server, sampleEstimate('A', 1).config)).rejects.toThrow(
+      'has not got the options',
+    );
   });
 
   it('refuses to be open to other machines without a token', async () => {

@@ -89,6 +89,16 @@ describe('the estimate server', () => {
     expect(await (await live.get('/metrics')).text()).toContain('\ndriftline_stale_symbols 3\n');
   });
 
+  it.each([
+    ['one step of a minute', { observations: 1, stepsPerYear: 525_600 }, 0],
+    ['one estimate of those made every hour', { observations: 500 }, 3_600_000],
+  ])('does not call a feed stale 30 seconds after %s', async (_, window, period) => {
+    const [estimate, time] = [sampleEstimate('A', 1), new Date(Date.now() - 30_000).toISOString()];
+    const first = { ...estimate, time, window: { ...estimate.window, from: time, ...window } };
+    const { json } = await serve([first], { isFeed: true, periodOf: () => period });
+    expect(await json('/v1/symbols')).toMatchObject([{ status: 'current' }]);
+  });
+
   it('does what its OpenAPI description says', async () => {
     const { get, json } = await serve([sampleEstimate('A', 1)], {
       optionsOf: ({ config }) => ({ config, version: '1.0.0', options: { window: 500 } }),

@@ -24,6 +24,8 @@ export interface Serving extends Presentation, Provenance, Pick<ServerParts, 'me
   trouble?: () => string | undefined;
   /** Whether the estimates come from a live feed. Then, as for a topic, a symbol's age is told by the wall clock. */
   isFeed?: boolean;
+  /** The milliseconds between a symbol's estimates, if the source knows that before they show it. */
+  periodOf?: (symbol: string) => number;
   /** The topic that the estimates come from. With it, streams resume across restarts. */
   topic?: string;
 }
@@ -49,16 +51,16 @@ export async function serveEstimates(
   const log = new EstimateLog(store);
   const streams = new Streams(log);
   const isLive = isFeed || topic !== undefined;
-  const symbols = new SymbolList(store, isLive ? Date.now : undefined);
+  const symbols = new SymbolList(store, isLive ? Date.now : undefined, serving.periodOf);
   const id = randomUUID();
 
   /** A replay's alerts count as it makes them. What a live source held at its start is old. */
   const isCatchingUp = (): boolean => serving.completeFrom === undefined && phase() === 'reading';
   const stall = (): string | undefined =>
     trouble?.() ?? (phase() === 'live' && symbols.isSilent() ? SILENT : undefined);
-  /** Half-way through the topic, a stream would take old estimates for news, and a symbol may be yet to come. */
+  /** Half-way through a topic or history, a stream would take old estimates for news, and a symbol may be yet to come. */
   const whyIncomplete = (): string | undefined =>
-    topic !== undefined && phase() === 'reading' ? (trouble?.() ?? `still reading ${topic}`) : undefined;
+    isLive && phase() === 'reading' ? (trouble?.() ?? `still reading ${topic ?? 'the history'}`) : undefined;
 
   function status(): RunStatus {
     const reason = stall() ?? null;

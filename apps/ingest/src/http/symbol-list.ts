@@ -1,4 +1,5 @@
 import type { RunStatus } from '@driftline/client';
+import { lengthOf } from '@driftline/core';
 import type { Overview } from '@driftline/dashboard';
 import { type Estimate, type MorningRow, morningRow, RECENT_STEPS } from '@driftline/rates/record';
 import type { EstimateStore, Head } from '../store/estimate-store.ts';
@@ -8,6 +9,7 @@ import { ALL_TIME, SymbolHistory } from '../store/symbol-history.ts';
 const OVERDUE = 4;
 /** Less than this, in ms, is a network's or a commit's ordinary delay. */
 const LEAST_OVERDUE = 2000;
+const YEAR = lengthOf({ months: 12 });
 
 interface Listed {
   row: MorningRow;
@@ -21,19 +23,12 @@ interface Listed {
 
 function listed(estimate: Estimate, earlier: Pick<MorningRow, 'label' | 'alerts'>, times: number[]): Listed {
   const { window } = estimate;
-  const time = Date.parse(estimate.time);
+  const [time, moves] = [Date.parse(estimate.time), window.observations - 1];
   return {
     row: morningRow(estimate, earlier),
     times: [time, ...times.filter((each) => each < time).slice(0, 2)],
-    step: (time - Date.parse(window.from)) / Math.max(1, window.observations - 1),
+    step: moves > 0 ? (time - Date.parse(window.from)) / moves : YEAR / window.stepsPerYear,
   };
-}
-
-/** How long a symbol may go without an estimate. The lesser of two intervals, since one may span a closure. */
-function allowance({ times, step }: Listed): number {
-  const intervals = times.slice(1).map((time, index) => times[index] - time);
-  const spacing = Math.max(step, intervals.length > 0 ? Math.min(...intervals) : 0);
-  return Math.max(OVERDUE * spacing, LEAST_OVERDUE);
 }
 
 /** Each symbol's row of the morning view, and whether its next estimate is overdue. */
@@ -42,10 +37,14 @@ export class SymbolList {
   hasHeard = false;
   private readonly symbols = new Map<string, Listed>();
 
-  /** Without a wall `clock` the data is a replay or a simulation, and "now" is its newest time. */
+  /**
+   * Without a wall `clock` the data is a replay or a simulation, and "now" is its newest time.
+   * `periodOf` gives a symbol's `every` in ms, where that is known.
+   */
   constructor(
     private readonly store: EstimateStore,
     private readonly clock?: () => number,
+    private readonly periodOf: (symbol: string) => number = () => 0,
   ) {}
 
   /** Takes an estimate that the store has gained. One that `isNews` was made just now. */
@@ -67,7 +66,7 @@ export class SymbolList {
     return all.map((each) => {
       // A feed whose times run ahead of the clock can stop too.
       const age = Math.max(0, now - Math.min(each.times[0], each.heard ?? Infinity));
-      const stale = age > allowance(each);
+      const stale = age > this.allowance(each);
       const status = state === 'reading' || state === 'finished' ? state : stale ? 'stale' : 'current';
       return { ...each.row, age: age / 1000, stale, status };
     });
@@ -77,7 +76,18 @@ export class SymbolList {
   isSilent(): boolean {
     const now = this.clock?.();
     if (now === undefined || this.store.heads.size === 0) return false;
-    return this.all().every((each) => now - (each.heard ?? each.times[0]) > allowance(each));
+    return this.all().every((each) => now - (each.heard ?? each.times[0]) > this.allowance(each));
+  }
+
+  /** How long a symbol may go without an estimate. The lesser of two intervals, since one may span a closure. */
+  private allowance({ row, times, step }: Listed): number {
+    const intervals = times.slice(1).map((time, index) => times[index] - time);
+    const spacing = Math.max(
+      step,
+      this.periodOf(row.symbol),
+      intervals.length > 0 ? Math.min(...intervals) : 0,
+    );
+    return Math.max(OVERDUE * spacing, LEAST_OVERDUE);
   }
 
   /** A restart reads a symbol's estimate only when it is asked for. */

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { quote, UsageError } from '@driftline/schema';
 import Sqlite from 'libsql';
@@ -41,6 +42,9 @@ export class Database {
   constructor(readonly path?: string) {
     this.name = path === undefined ? 'the temporary store in TMPDIR' : `--store ${quote(path)}`;
     try {
+      // SQLite takes a file of one byte for an empty one.
+      if (path !== undefined && statSync(path, { throwIfNoEntry: false })?.size === 1)
+        throw new Error(`${this.name}: ${FOREIGN}`);
       this.execute('PRAGMA temp_store = FILE; PRAGMA locking_mode = EXCLUSIVE');
       this.run('ATTACH ? AS store', path === undefined ? '' : resolve(path));
       this.execute('PRAGMA store.synchronous = NORMAL');

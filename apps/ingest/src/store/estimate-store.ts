@@ -71,10 +71,9 @@ export class EstimateStore {
   ) {
     this.database = new Database(path);
     this.load();
-    const bytes = storeSize ?? this.facts.limit;
-    this.limit = new SizeLimit(this.database, bytes, (message) => console.error(printable(message)));
-    this.write(() => (this.facts.dropped += this.limit.reserve(0)));
-    if (bytes < this.database.size() * 1.1) this.database.execute('PRAGMA store.incremental_vacuum');
+    const tell = (message: string): void => console.error(printable(message));
+    this.limit = new SizeLimit(this.database, storeSize ?? this.facts.limit, tell);
+    this.write(() => this.fit());
   }
 
   /** Takes estimates from now on from the topic of this name, or with none from a source never seen before. */
@@ -126,7 +125,7 @@ export class EstimateStore {
   }
 
   /** A temporary store gives way to a full disk. A lasting one fails, and keeps all that it had. */
-  private write(work: () => void, tries = 3): void {
+  private write(work: () => void, tries = 8): void {
     const { database } = this;
     try {
       database.transaction(() => {
@@ -138,8 +137,14 @@ export class EstimateStore {
       if (!(error instanceof StoreError && error.lacksRoom) || database.path || tries === 0) throw error;
       this.load();
       this.limit.shrink();
-      this.write(work, tries - 1);
+      this.write(() => (this.fit(), work()), tries - 1);
     }
+  }
+
+  /** Brings the file within a limit that may have been lowered. */
+  private fit(): void {
+    this.facts.dropped += this.limit.reserve(0);
+    this.database.execute('PRAGMA store.incremental_vacuum');
   }
 
   private insert(estimate: Estimate, position: Position = { partition: 0, offset: this.end }): Stored {

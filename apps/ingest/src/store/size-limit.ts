@@ -53,10 +53,10 @@ export class SizeLimit {
     return dropped;
   }
 
-  /** Takes a disk that is full for a lower limit. */
+  /** Lowers the limit below the size that has just filled the disk. */
   shrink(): void {
-    [this.bytes, this.room] = [Math.floor(0.8 * this.database.size()), 0];
-    this.tellOnce('has filled its disk, and now keeps within less');
+    [this.bytes, this.room] = [Math.floor(0.7 * (this.bytes - this.room)), 0];
+    this.tellOnce('has filled its disk, so its limit is lowered until it fits');
   }
 
   private drop(share: number): number {
