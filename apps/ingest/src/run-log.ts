@@ -66,9 +66,14 @@ export function configOptions(config: PipelineConfig, given: Given, estimate: Es
   const own = (given.symbols as Record<string, Given | undefined> | undefined)?.[estimate.symbol] ?? {};
   const shaping = ESTIMATING.filter((name) => !SELECTING.includes(name));
   const options = only(layered(given, own), shaping);
+  const { settings, plan } = config.forSymbol(estimate.symbol);
+  const { window, basket } = settings;
   // The default window depends on `every`, so it is spelt out.
-  const { window, basket } = config.forSymbol(estimate.symbol).settings;
   if (options.halfLife === undefined) options.window ??= window === 'all' ? window : ROLLING_WINDOW;
+  // Symbols of different units share a `config`, unless they are priced.
+  if (!('unit' in plan.shaping)) delete options.unit;
+  // These go with every record on Kafka, so a calendar is named and not listed.
+  if (Array.isArray(options.events)) options.events = `${options.events.length} events in the config file`;
   if (basket) {
     const weights = basket.members.map((member, at) => [member, basket.weights[at]] as const);
     options.baskets = { [estimate.symbol]: Object.fromEntries(weights) };

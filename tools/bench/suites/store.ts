@@ -4,19 +4,18 @@ import { httpOptions, serveEstimates } from '@driftline/ingest';
 import { sampleEstimate } from '@driftline/samples';
 import { parseOptions } from '@driftline/schema';
 import { scratchFolder } from '@driftline/testing/command';
-import { type Race, time } from '../harness.ts';
+import type { Race } from '../harness.ts';
 
 const SYMBOLS = 10;
 const REQUESTS = 1000;
+const REPEATS = 5;
 /** The golden ratio's multiples spread over the whole history, and never repeat. */
 const STRIDE = (Math.sqrt(5) - 1) / 2;
 
-async function measure(count: number): Promise<{ asOf: number[]; restart: number[] }> {
-  const options = {
-    ...parseOptions(httpOptions, { port: 0 }),
-    store: join(scratchFolder(), 'history.db'),
-    storeSize: 1e10,
-  };
+/** A server that has just opened a store of `count` estimates. `ask` gives the microseconds of one request. */
+async function restarted(count: number): Promise<{ ask(): Promise<number>; close(): Promise<void> }> {
+  const store = join(scratchFolder(), 'history.db');
+  const options = { ...parseOptions(httpOptions, { port: 0 }), store, storeSize: 1e10 };
   const days = count / SYMBOLS;
   const filling = await serveEstimates(options);
   for (let first = 1; first <= days; first += 100) {
@@ -28,43 +27,33 @@ async function measure(count: number): Promise<{ asOf: number[]; restart: number
   }
   await filling.close();
 
-  const restart = await time(async () => {
-    const server = await serveEstimates(options);
-    await (await fetch(`${server.url}/v1/symbols`)).json();
-    await server.close();
-  });
-
   const server = await serveEstimates(options);
   let asked = 0;
-  async function ask(): Promise<void> {
-    for (let request = 0; request < REQUESTS; request++) {
-      const { symbol, time: asOf } = sampleEstimate(
-        `S${asked % SYMBOLS}`,
-        1 + Math.floor(days * ((++asked * STRIDE) % 1)),
-      );
-      const answer = (await (await fetch(`${server.url}/v1/estimates/${symbol}?asOf=${asOf}`)).json()) as {
-        time: string;
-      };
-      if (answer.time !== asOf) throw new Error(`asOf ${asOf} gave ${answer.time}`);
-    }
+  async function ask(): Promise<number> {
+    const day = 1 + Math.floor(days * ((++asked * STRIDE) % 1));
+    const { symbol, time } = sampleEstimate(`S${asked % SYMBOLS}`, day);
+    const start = performance.now();
+    const json = await (await fetch(`${server.url}/v1/estimates/${symbol}?asOf=${time}`)).text();
+    const elapsed = performance.now() - start;
+    if (!json.includes(`"sequence":${day},`)) throw new Error(`asOf ${time} gave ${json.slice(0, 100)}`);
+    return 1000 * elapsed;
   }
-  await ask();
-  const asOf = await time(ask, 5, 1000 / REQUESTS);
-  await server.close();
-  return { asOf, restart };
+  return { ask, close: () => server.close() };
 }
 
 export default async function* store(): AsyncGenerator<Race> {
-  const [few, many] = [await measure(1e3), await measure(1e6)];
-  const among = (part: keyof typeof few): Pick<Race, 'ours' | 'peers'> => ({
-    ours: many[part],
-    peers: [{ name: 'with a thousand', samples: few[part] }],
-  });
+  const servers = [await restarted(1e6), await restarted(1e3)];
+  const samples = servers.map(() => Array<number>(1 + REPEATS).fill(0));
+  // They take turns, so that both meet the same machine. The first round warms up.
+  for (let round = 0; round <= REPEATS; round++)
+    for (let request = 0; request < REQUESTS; request++)
+      for (const [at, server] of servers.entries()) samples[at][round] += (await server.ask()) / REQUESTS;
+  for (const server of servers) await server.close();
   yield {
     work: '`asOf` over HTTP, with a million stored estimates',
     unit: 'µs a request',
-    ...among('asOf'),
+    ours: samples[0].slice(1),
+    peers: [{ name: 'with a thousand', samples: samples[1].slice(1) }],
     target: 0.5,
   };
-  yield { work: 'open that store, list its symbols and close it', unit: 'ms', ...among('restart') };
 }

@@ -71,6 +71,8 @@ describe('a replay that is served from a store which it has filled before', () =
     const { stdout } = await runCommand([...args.slice(0, -2), '--format', 'csv']);
     const table = await (await fetch(`${server.url}/v1/estimates/UST3M/history?format=csv`)).text();
     expect(table.split('\n')).toEqual(stdout.split('\n').toSpliced(-3, 1));
+    const none = await fetch(`${server.url}/v1/estimates/UST3M/history?format=csv&to=1980-01-01`);
+    expect(await none.text()).toBe(`${table.split('\n')[0]}\n`);
   });
 
   it('thins it for a chart, says so, and leaves out no alert', async () => {

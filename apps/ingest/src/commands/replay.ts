@@ -62,7 +62,8 @@ export const replay = defineCommand({
     await output.end();
     if (emitFrom && made === 0) console.error('There are no estimates: the data end before --emit-from.');
     finished = true;
-    await (outlet?.url ? outlet.store.database.checkpoint() : outlet?.close());
+    outlet?.store.finish();
+    if (!outlet?.url) await outlet?.close();
     if (options.report) await report?.write(options.report);
     refused.report();
     if (outlet?.url) console.error(`Serving the estimates at ${outlet.url} until you press Ctrl-C.`);

@@ -11,7 +11,7 @@ async function serve(estimates, serving) {
   onTestFinished(server.close);
   server.publish(estimates);
   const get = (path, init) => fetch(server.url + path, init);
-  return { get, json: async (path) => (await get(path)).json() };
+  return { ...server, get, json: async (path) => (await get(path)).json() };
 }
 
 async function backlogOf(response) {
@@ -97,6 +97,16 @@ describe('the estimate server', () => {
     const first = { ...estimate, time, window: { ...estimate.window, from: time, ...window } };
     const { json } = await serve([first], { isFeed: true, periodOf: () => period });
     expect(await json('/v1/symbols')).toMatchObject([{ status: 'current' }]);
+  });
+
+  it("lists no alert of an earlier run's estimate that has been replaced", async () => {
+    const corrected = sampleEstimate('A', 1);
+    const alerts = [{ kind: 'extreme-move', time: corrected.time, message: '' }];
+    const { json, store, publish } = await serve([{ ...corrected, alerts }]);
+    expect(await json('/v1/symbols')).toMatchObject([{ alerts }]);
+    store.follow();
+    publish([{ ...corrected, alerts: [] }]);
+    expect(await json('/v1/symbols')).toMatchObject([{ alerts: [] }]);
   });
 
   it('does what its OpenAPI description says', async () => {

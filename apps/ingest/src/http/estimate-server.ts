@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { RunRecord, RunStatus } from '@driftline/client';
-import type { Presentation } from '@driftline/dashboard';
+import type { Overview, Presentation } from '@driftline/dashboard';
 import type { Estimate } from '@driftline/rates/record';
 import { Counter, Gauge, Registry } from 'prom-client';
 import { runRecord } from '../run-log.ts';
@@ -62,6 +62,8 @@ export async function serveEstimates(
   const whyIncomplete = (): string | undefined =>
     isLive && phase() === 'reading' ? (trouble?.() ?? `still reading ${topic ?? 'the history'}`) : undefined;
 
+  const overview = (): Overview[] => symbols.overview(trouble?.() ? 'stalled' : phase());
+
   function status(): RunStatus {
     const reason = stall() ?? null;
     const { limit, dropped } = store.facts;
@@ -94,12 +96,11 @@ export async function serveEstimates(
   gauge(
     'driftline_stale_symbols',
     'Symbols whose next estimate is overdue',
-    () => symbols.overview(phase()).filter(({ stale }) => stale).length,
+    () => overview().filter(({ stale }) => stale).length,
   );
   gauge('driftline_store_bytes', 'The size of the history', () => store.database.size());
   gauge('driftline_store_dropped_estimates', 'Estimates lost to --store-size', () => store.facts.dropped);
 
-  const overview = (): ReturnType<SymbolList['overview']> => symbols.overview(phase());
   const server = await startServer(options, {
     metrics,
     // A silent topic is no fault of the server that reads it, and a feed may be waiting for it to be ready.

@@ -55,9 +55,16 @@ function* jsonArray(pages: Iterable<string[]>): Generator<string> {
   yield ']';
 }
 
-function* csvTable(pages: Iterable<string[]>): Generator<string> {
+/** An empty range still has a header: that of the `latest` estimate. */
+function* csvTable(pages: Iterable<string[]>, latest: string): Generator<string> {
   const csv = new EstimateCsv(askedOf());
-  for (const page of pages) yield page.map((json) => csv.format(JSON.parse(json) as Estimate)).join('');
+  const format = (json: string): string => csv.format(JSON.parse(json) as Estimate);
+  let isEmpty = true;
+  for (const page of pages) {
+    isEmpty = false;
+    yield page.map(format).join('');
+  }
+  if (isEmpty) yield `${format(latest).split('\n')[0]}\n`;
 }
 
 function whyNone(symbol: string, history: SymbolHistory, asOf: number): Refusal {
@@ -92,8 +99,10 @@ export function addHistoryRoutes(app: FastifyInstance, historyOf: (symbol: strin
       range.to = next - 1;
     }
     if (droppedTo !== undefined) reply.header('driftline-dropped-to', formatTime(droppedTo));
-    const [type, text] = format === 'csv' ? ['text/csv; charset=utf-8', csvTable] : [JSON_TYPE, jsonArray];
-    return reply.type(type).send(Readable.from(paced(text(history.pages(range))), { objectMode: false }));
+    const pages = history.pages(range);
+    const text = format === 'csv' ? csvTable(pages, history.latest()) : jsonArray(pages);
+    reply.type(format === 'csv' ? 'text/csv; charset=utf-8' : JSON_TYPE);
+    return reply.send(Readable.from(paced(text), { objectMode: false }));
   });
 
   app.get('/v1/estimates/:symbol/thinned', ({ params, query }: BySymbol, reply) => {

@@ -13,6 +13,7 @@ const YEAR = lengthOf({ months: 12 });
 
 interface Listed {
   row: MorningRow;
+  sequence: number;
   /** Of its last three estimates, newest first. */
   times: number[];
   /** The mean time between the window's observations. */
@@ -26,6 +27,7 @@ function listed(estimate: Estimate, earlier: Pick<MorningRow, 'label' | 'alerts'
   const [time, moves] = [Date.parse(estimate.time), window.observations - 1];
   return {
     row: morningRow(estimate, earlier),
+    sequence: estimate.sequence,
     times: [time, ...times.filter((each) => each < time).slice(0, 2)],
     step: moves > 0 ? (time - Date.parse(window.from)) / moves : YEAR / window.stepsPerYear,
   };
@@ -52,9 +54,11 @@ export class SymbolList {
     const { symbol } = estimate;
     const head = this.store.heads.get(symbol) as Head;
     const last = this.symbols.get(symbol);
-    const next = last
-      ? listed(estimate, { label: head.label, alerts: last.row.alerts }, last.times)
-      : this.fromStore(head, estimate);
+    // A symbol that is estimated anew must not keep the alerts that the store has just let go of.
+    const next =
+      last && estimate.sequence > last.sequence
+        ? listed(estimate, { label: head.label, alerts: last.row.alerts }, last.times)
+        : this.fromStore(head, estimate);
     this.symbols.set(symbol, { ...next, heard: isNews ? this.clock?.() : undefined });
     this.hasHeard ||= isNews;
   }

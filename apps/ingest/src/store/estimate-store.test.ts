@@ -97,6 +97,19 @@ describe('history', () => {
     expect(afterRuns({ on: [2, 3, 4, 5], completeFrom }, run)).toBe(expected);
   });
 
+  it.each([
+    [1, 1],
+    [2, 0],
+  ])('says so if a replay to day %i leaves later estimates standing', (day, times) => {
+    const told = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+    const store = open({}, { completeFrom });
+    store.append([light(1, 1), light(2, 2)]);
+    store.follow();
+    store.append([light(day, 1)]);
+    store.finish();
+    expect(told).toHaveBeenCalledTimes(times);
+  });
+
   it('keeps any symbol and label through a restart', () => {
     const [path, symbols] = [newPath(), ['a\0b', 'a\0c', '\ud800', '\ud801', '__proto__']];
     const store = open({ store: path }, { labels: new Map(symbols.map((symbol) => [symbol, symbol])) });

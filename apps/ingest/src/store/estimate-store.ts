@@ -10,6 +10,8 @@ import { SizeLimit } from './size-limit.ts';
 
 const DEFAULT_SIZE = 2e9;
 
+const tell = (message: string): void => console.error(printable(message));
+
 /** A symbol's last estimate. */
 export interface Head {
   /** The symbol's number in the tables. */
@@ -71,7 +73,6 @@ export class EstimateStore {
   ) {
     this.database = new Database(path);
     this.load();
-    const tell = (message: string): void => console.error(printable(message));
     this.limit = new SizeLimit(this.database, storeSize ?? this.facts.limit, tell);
     this.write(() => this.fit());
   }
@@ -93,6 +94,22 @@ export class EstimateStore {
       this.facts.bookmark = bookmark;
     });
     return stored;
+  }
+
+  /** Ends a replay: the file is then whole by itself. */
+  finish(): void {
+    const { database, facts } = this;
+    const later = [...this.heads.values()]
+      .filter(({ serial }) => serial >= facts.start)
+      .some(({ id, time }) =>
+        database.value(
+          'SELECT 1 FROM estimates WHERE symbol = ? AND time > ? AND standing LIMIT 1',
+          id,
+          time,
+        ),
+      );
+    if (later) tell(`${database.name} also keeps an earlier run's estimates for dates after these.`);
+    database.checkpoint();
   }
 
   /** An estimate's JSON, unless it has been dropped. */
