@@ -12,7 +12,7 @@ import type { Order } from '../peers/event-server.ts';
 
 const READERS = 999;
 const ESTIMATES = 40;
-/** Estimates that only the stalled subscriber asks for, in each of two floods. One flood fills the server's log. */
+/** Estimates that only the stalled subscriber asks for, in each of two floods. They wait in the server's store. */
 const FLOOD = 20_000;
 const [NEWLINE, BRACE] = Buffer.from('\n}');
 

@@ -235,6 +235,16 @@ describe('a store that runs out of room', () => {
   });
 });
 
+it('fills its store to the end though the reader of its output leaves', async () => {
+  const [file, store] = [saved('left.csv', rows.slice(0, 701).join('\n')), join(folder, 'left.db')];
+  const running = new Running(
+    startCommand(['replay', file, '--every', '1d', '--only', 'vol', '--store', store]),
+  );
+  running.child.stdout.destroy();
+  expect(await running.exited).toBe(0);
+  expect(readFileSync(store, 'latin1')).toContain('"final":true');
+});
+
 it('loads no database for a replay that neither serves nor stores', async () => {
   const loaded = async (...more) =>
     (

@@ -3,6 +3,7 @@ import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { RefusedSymbols } from '../output/refused-symbols.ts';
 import { replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
+import { outliveReader } from '../output/standard-output.ts';
 import { configOptions } from '../run-log.ts';
 import { storeOptions } from '../store/options.ts';
 import { openOutlet } from '../store/outlet.ts';
@@ -36,6 +37,7 @@ export const replay = defineCommand({
     const output = await replayWriter(options, config, labels);
     const { emitFrom } = config.common.settings;
     let made = 0;
+    if (options.store) outliveReader();
     let finished = false;
     const outlet = await openOutlet(options, {
       title,
