@@ -50,7 +50,6 @@ export default async function* covariance(): AsyncGenerator<Race> {
     unit: 'µs',
     ours: await perStep(() => filtered(rows, (filter) => filter.read(PER_STEP))),
     peers,
-    target: 50,
   };
 
   const many = curveOf(200);

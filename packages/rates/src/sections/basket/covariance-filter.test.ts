@@ -176,6 +176,13 @@ describe('degenerate members', () => {
   });
 });
 
+it('stores and restores 200 members', () => {
+  const [filter, restored] = [filterFor(200), filterFor(200)];
+  walks(3, Array(200).fill(1)).forEach((rates, run) => filter.update({ time: run * DAY, rates, run }));
+  restored.restore(filter.snapshot());
+  expect(restored.snapshot()).toEqual(filter.snapshot());
+});
+
 describe('factors', () => {
   it('never change sign, even where two have the same variance', () => {
     const all = readings(walks(1500, [1, 1, 1, 1, 1])).slice(20);

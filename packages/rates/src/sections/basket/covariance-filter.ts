@@ -64,8 +64,8 @@ const DUST = 1e-12;
 export class CovarianceFilter implements Restorable {
   readonly #options: CovarianceFilterOptions;
   readonly #stretch: number;
-  /** Each member's place along the curve: its tenor if all have one, or else its position. */
-  readonly #places: number[];
+  /** Each member's rank along the curve: by tenor if all have one, or else by position. */
+  readonly #ranks: number[];
   #state: State;
 
   /** `original` is for `copy`, which would otherwise build a new state only to replace it. */
@@ -76,7 +76,7 @@ export class CovarianceFilter implements Restorable {
       throw new RangeError(`tenors must be years or null, not ${tenors.join(', ')}`);
     this.#options = { step, intraday, tenors };
     this.#stretch = intraday ? INTRADAY_STRETCH : 1;
-    this.#places = tenors.includes(null) ? [...tenors.keys()] : (tenors as number[]);
+    this.#ranks = original ? original.#ranks : ranksOf(tenors);
     this.#state = original ? copyOf(original.#state) : newState(tenors.length, intraday);
   }
 
@@ -104,7 +104,7 @@ export class CovarianceFilter implements Restorable {
       : { moves, whole: moves, steps: 1 };
     if (!changes) return;
     const weekday = this.#weekdayOf(latest.time);
-    learnMoves(joint, changes.moves, { ticks, weekday, stretch: this.#stretch, places: this.#places });
+    learnMoves(joint, changes.moves, { ticks, weekday, stretch: this.#stretch, ranks: this.#ranks });
     addChanges(variances, changes, this.#stretch);
   }
 
@@ -172,6 +172,12 @@ export class CovarianceFilter implements Restorable {
   #weekdayOf(time: number): number {
     return this.#options.step === DAY ? new Date(time).getUTCDay() : 0;
   }
+}
+
+function ranksOf(tenors: (number | null)[]): number[] {
+  const order = [...tenors.keys()];
+  if (!tenors.includes(null)) order.sort((a, b) => Number(tenors[a]) - Number(tenors[b]));
+  return tenors.map((_, member) => order.indexOf(member));
 }
 
 function newState(size: number, intraday: boolean): State {

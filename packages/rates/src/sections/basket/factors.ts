@@ -5,12 +5,9 @@ import {
   quadraticForm,
   scaled,
   spectrumOf,
-  sumOf,
   times,
   type Vector,
 } from '@driftline/numerics';
-import { centred } from './centred.ts';
-import { FACTOR_NAMES } from './declaration.ts';
 
 /**
  * The leading eigenvectors of a covariance that changes slowly. They are followed from move to move, because a sign
@@ -20,6 +17,8 @@ export interface Eigenvectors {
   members: number[];
   /** Orthonormal, each with an entry for each of `members`. */
   vectors: number[][];
+  /** The plain shape of each: all rates rise, the curve steepens, and its middle rises against its ends. */
+  shapes: number[][];
 }
 
 /** One principal component of the members' moves. */
@@ -31,66 +30,66 @@ export interface Factor {
   move: number;
 }
 
-/** Steps of orthogonal iteration for each move. Each divides an error by the ratio of two eigenvalues. */
-const ITERATIONS = 2;
+/**
+ * How far each vector is drawn towards its shape at each move. When two eigenvalues cross and cross back, exact
+ * eigenvectors can come out reversed; this brings them back on the side from which they left.
+ */
+const PULL = 0.15;
+/** Steps of orthogonal iteration on reading, which undo the pull. Each multiplies it by a ratio of eigenvalues. */
+const REFINEMENTS = 3;
 /** This share of the variance is added to each eigenvalue, so that a matrix of low rank maps no vector to zero. */
 const SHIFT = 1e-7;
 
-/**
- * The eigenvectors after a move, in O(n²); afresh if the members have changed. `places` has every member's place
- * along the curve.
- */
-export function follow(
-  last: Eigenvectors,
-  covariance: Grid,
-  members: number[],
-  places: Vector,
-): Eigenvectors {
+/** The eigenvectors after a move, in O(n²); afresh if the members have changed. `ranks` orders all along the curve. */
+export function follow(last: Eigenvectors, covariance: Grid, members: number[], ranks: Vector): Eigenvectors {
   if (members.length === 0) return last;
-  const isSame =
-    members.length === last.members.length && members.every((each, at) => each === last.members[at]);
-  let { vectors } = last;
-  if (isSame) for (let count = 0; count < ITERATIONS; count++) vectors = iterate(covariance, vectors);
-  else vectors = spectrumOf(covariance).vectors.reverse().slice(0, FACTOR_NAMES.length);
+  if (members.length === last.members.length && members.every((each, at) => each === last.members[at])) {
+    const pulled = last.vectors.map((vector, order) => plus(vector, last.shapes[order], PULL));
+    return { ...last, vectors: iterate(covariance, pulled) };
+  }
+  const shapes = shapesOf(members.map((member) => ranks[member]));
+  const { vectors } = spectrumOf(covariance);
   return {
     members,
-    vectors: vectors.map((vector, order) => {
-      const before = last.vectors[order];
-      const kept = isSame ? before : members.map((member) => before?.[last.members.indexOf(member)] ?? 0);
-      const agreement = dot(vector, kept) || dot(vector, shapeOf(order, members, places));
-      return agreement < 0 ? scaled(vector, -1) : vector;
+    shapes,
+    vectors: shapes.map((shape, order) => {
+      const vector = vectors[vectors.length - 1 - order];
+      const before = members.map((member) => last.vectors[order]?.[last.members.indexOf(member)] ?? 0);
+      return (dot(vector, before) || dot(vector, shape)) < 0 ? scaled(vector, -1) : vector;
     }),
   };
 }
 
 export function factorsOf({ vectors }: Eigenvectors, covariance: Grid, moves: Vector): Factor[] {
   const total = traceOf(covariance);
-  return vectors.map((vector) => ({
-    share: Math.min(Math.max(quadraticForm(covariance, vector) / total, 0), 1),
-    loadings: [...vector],
-    move: dot(vector, moves),
+  for (let count = 0; count < REFINEMENTS; count++) vectors = iterate(covariance, vectors);
+  return vectors.map((loadings) => ({
+    share: Math.min(Math.max(quadraticForm(covariance, loadings) / total, 0), 1),
+    loadings,
+    move: dot(loadings, moves),
   }));
 }
 
 function traceOf(matrix: Grid): number {
-  return sumOf(matrix.map((row, at) => row[at]));
+  return matrix.reduce((sum, row, at) => sum + row[at], 0);
 }
 
 function iterate(covariance: Grid, vectors: Grid): number[][] {
   const shift = SHIFT * traceOf(covariance);
-  const basis: number[][] = [];
-  for (const vector of vectors) {
-    let image = plus(times(covariance, vector), vector, shift);
-    for (const earlier of basis) image = plus(image, earlier, -dot(image, earlier));
-    basis.push(scaled(image, 1 / Math.sqrt(dot(image, image))));
-  }
-  return basis;
+  return orthonormal(vectors.map((vector) => plus(times(covariance, vector), vector, shift)));
 }
 
-/** What sets a factor's first sign: all rates rise, the curve steepens, and its middle rises against its ends. */
-function shapeOf(order: number, members: number[], places: Vector): number[] {
-  const slope = centred(
-    members.map((member) => members.filter((other) => places[other] < places[member]).length),
-  );
-  return [slope.map(() => 1), slope, centred(slope.map((value) => -value * value))][order];
+function shapesOf(ranks: number[]): number[][] {
+  const powers = [ranks.map(() => 1), ranks, ranks.map((rank) => -rank * rank)];
+  return orthonormal(powers.slice(0, ranks.length));
+}
+
+/** By Gram–Schmidt, which keeps each vector's side. */
+function orthonormal(vectors: Grid): number[][] {
+  const basis: number[][] = [];
+  for (let vector of vectors) {
+    for (const earlier of basis) vector = plus(vector, earlier, -dot(vector, earlier));
+    basis.push(scaled(vector, 1 / Math.sqrt(dot(vector, vector))));
+  }
+  return basis;
 }

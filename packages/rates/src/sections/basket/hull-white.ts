@@ -8,11 +8,11 @@ import {
   plus,
   quadraticForm,
   scaled,
+  sumOf,
   type Vector,
 } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
 import { decayedTime } from '../../models/decayed-time.ts';
-import { centred, meanOf } from './centred.ts';
 
 /** The Hull-White model whose zero yields have the vols that were seen. */
 export interface HullWhite {
@@ -103,4 +103,14 @@ function humpOf({ tenors, logVols, errors }: VolCurve, shortest: number): number
 /** The derivative of log((1 − e^(−x)) / x), by its series where the difference would cancel. */
 function logSlope(x: number): number {
   return Math.abs(x) < 1e-4 ? x / 12 - 0.5 : 1 / Math.expm1(x) - 1 / x;
+}
+
+function meanOf(values: Vector): number {
+  return sumOf(values) / values.length;
+}
+
+/** The values less their mean. */
+function centred(values: Vector): number[] {
+  const mean = meanOf(values);
+  return values.map((value) => value - mean);
 }

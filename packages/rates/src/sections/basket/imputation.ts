@@ -2,7 +2,7 @@
 // Zeros in their place would pull their correlations towards zero.
 import { dot, invertCovariance, times } from '@driftline/numerics';
 import { withRidge } from './ridge.ts';
-import { blockOf, setEntry, type Triangle } from './triangle.ts';
+import { blockOf, indexOf, type Triangle } from './triangle.ts';
 
 /** The moves of the `missing` members as `slopes` times those of the `given` ones, and the covariance of the rest. */
 export interface Regression {
@@ -32,8 +32,8 @@ export function fillIn(moments: Triangle, { given, missing, slopes, residual }: 
   const known = blockOf(moments, given);
   missing.forEach((member, at) => {
     const cross = times(known, slopes[at]);
-    given.forEach((other, index) => setEntry(moments, member, other, cross[index]));
+    given.forEach((other, index) => (moments[indexOf(member, other)] = cross[index]));
     for (let other = 0; other <= at; other++)
-      setEntry(moments, member, missing[other], dot(cross, slopes[other]) + residual[at][other] / scale);
+      moments[indexOf(member, missing[other])] = dot(cross, slopes[other]) + residual[at][other] / scale;
   });
 }

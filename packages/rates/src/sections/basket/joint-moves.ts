@@ -17,7 +17,7 @@ import {
   type RunningCovariances,
   usualCovariance,
 } from './running-covariances.ts';
-import { blend, blockOf, newTriangle, outerOf, type Triangle } from './triangle.ts';
+import { blend, blockOf, indexOf, newTriangle, outerOf, type Triangle } from './triangle.ts';
 
 /** What has been learnt of how the members move together, as they come and go. */
 export interface JointMoves {
@@ -33,7 +33,8 @@ interface Circumstances {
   weekday: number;
   /** It multiplies half-lives. */
   stretch: number;
-  places: Vector;
+  /** Each member's rank along the curve. */
+  ranks: Vector;
 }
 
 /** The shared scale is this power of the geometric mean of the members' variances, as those revert in part. */
@@ -46,7 +47,7 @@ export function newJointMoves(size: number): JointMoves {
     members: Array.from({ length: size }, newMember),
     recent: [],
     covariances: newCovariances(size),
-    eigenvectors: { members: [], vectors: [] },
+    eigenvectors: { members: [], vectors: [], shapes: [] },
   };
 }
 
@@ -74,7 +75,7 @@ export function learnMoves(joint: JointMoves, moves: Vector, circumstances: Circ
   if (joining.length > 0) admit(joint, { given: [...given, ...missing], missing: joining });
   const shown = where(hasFigures);
   const usual = blockOf(usualCovariance(covariances).mean, shown);
-  joint.eigenvectors = follow(joint.eigenvectors, usual, shown, circumstances.places);
+  joint.eigenvectors = follow(joint.eigenvectors, usual, shown, circumstances.ranks);
 }
 
 /** Gives the sum of the changes in the logs of the tracked members' fast variances. */
@@ -100,7 +101,7 @@ function admit(joint: JointMoves, roles: { given: number[]; missing: number[] })
   const rows = recent.filter((_, at) => gaps[at] <= median);
   const sample = newTriangle(members.length);
   for (const moves of rows) blend(sample, 1, productsOf(moves), 1 / rows.length);
-  const varying = roles.missing.filter((member) => sample[member][member] > 0);
+  const varying = roles.missing.filter((member) => sample[indexOf(member, member)] > 0);
   if (varying.length === 0) return;
   addMembers(covariances, regress(sample, rows.length, { ...roles, missing: varying }), rows.length);
   for (const member of varying) members[member].tracked = true;

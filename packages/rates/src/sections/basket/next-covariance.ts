@@ -1,7 +1,12 @@
-import { dot, type Grid, quadraticForm, spectrumOf, transpose, type Vector } from '@driftline/numerics';
+import { type Grid, spectrumOf, standardErrors, transpose, type Vector } from '@driftline/numerics';
 import { correlationOf, LEAST_OWN_SHARE, withRidge } from './ridge.ts';
-import { type RunningCovariances, slowCovariance, usualCovariance } from './running-covariances.ts';
-import { blockOf, type Triangle } from './triangle.ts';
+import {
+  type RunningCovariances,
+  type RunningMean,
+  slowCovariance,
+  usualCovariance,
+} from './running-covariances.ts';
+import { blend, blockOf, gramOf, indexOf, partOf, type Triangle, varianceAlong } from './triangle.ts';
 
 /** The power of each fast mean's ratio in a shock's variance. The usual covariance has the rest. */
 const FAST_POWER = 0.3;
@@ -30,52 +35,54 @@ export function nextCovariance(
   { members, rounding, weekday, stretch }: NextStep,
 ): { variances: number[]; correlation: number[][] } {
   const usual = usualCovariance(covariances);
-  const least = members.map((member, at) => rounding[at] + LEAST_OWN_SHARE * usual.mean[member][member]);
-  const full = (triangle: Triangle, scale = 1): number[][] => {
-    const block = blockOf(triangle, members);
-    block.forEach((row, at) => (row[at] += least[at] / scale));
-    return block;
-  };
-  const base = full(usual.mean);
-  const { loadings, shocks } = symmetricRoot(base, correlationOf(withRidge(base, usual.weight)));
+  const least = members.map(
+    (member, at) => rounding[at] + LEAST_OWN_SHARE * usual.mean[indexOf(member, member)],
+  );
+  const partFor = ({ mean }: RunningMean, scale = 1): Triangle => partOf(mean, members, least, scale);
+  const all = [...members.keys()];
+  const base = partFor(usual);
+  const { loadings, shocks } = symmetricRoot(blockOf(base, all), usual.weight);
 
-  const fast = covariances.fast.map(({ mean }) => full(mean));
+  const fast = covariances.fast.map((running) => partFor(running));
   const today = covariances.slow[weekday];
-  const anyDay = today && Object.keys(covariances.slow).length > 1 && full(slowCovariance(covariances).mean);
-  const thisDay = anyDay && full(today.mean, covariances.scale);
+  const days = today &&
+    Object.keys(covariances.slow).length > 1 && {
+      any: partFor(slowCovariance(covariances)),
+      same: partFor(today, covariances.scale),
+    };
   const scales = shocks.map((shock) => {
     // Against the sample and not against 1, or the ridge would be scaled away again.
-    const expected = quadraticForm(base, shock);
-    let scale = 1 + GEOMETRIC_BIAS / stretch;
-    for (const recent of fast) scale *= (quadraticForm(recent, shock) / expected) ** FAST_POWER;
-    if (!thisDay) return scale;
-    const ratio = (covariances.scale * quadraticForm(thisDay, shock)) / quadraticForm(anyDay, shock);
+    const expected = varianceAlong(base, shock);
+    let ratios = 1;
+    for (const recent of fast) ratios *= varianceAlong(recent, shock) / expected;
+    const scale = (1 + GEOMETRIC_BIAS / stretch) * ratios ** FAST_POWER;
+    if (!days) return scale;
+    const ratio = varianceAlong(days.same, shock) / varianceAlong(days.any, shock);
     return scale * (1 + ((ratio - 1) * WEEKDAY_SHARE * today.weight) / (today.weight + WEEKDAY_PRIOR));
   });
 
-  const next = fast[fast.length - 1];
-  loadings.forEach((row, at) => {
-    const weighted = row.map((loading, shock) => loading * scales[shock]);
-    for (let other = 0; other <= at; other++)
-      next[at][other] += (1 - RECENT_SHARE) * (dot(weighted, loadings[other]) - next[at][other]);
-  });
-  return { variances: next.map((row, at) => row[at]), correlation: correlationOf(next) };
+  const next = gramOf(loadings, scales);
+  blend(next, 1 - RECENT_SHARE, fast[fast.length - 1], RECENT_SHARE);
+  return {
+    variances: all.map((at) => next[indexOf(at, at)]),
+    correlation: correlationOf(blockOf(next, all)),
+  };
 }
 
-/** The rows of A and of its inverse, for A = diag(vols)·√correlation. */
-function symmetricRoot(covariance: Grid, correlation: Grid): { loadings: number[][]; shocks: number[][] } {
-  const sds = covariance.map((row, at) => Math.sqrt(row[at]));
-  const { values, vectors } = spectrumOf(correlation);
-  const roots = values.map(Math.sqrt);
+/** The rows of A and of its inverse, for A = diag(vols)·√correlation, in a covariance of `count` moves. */
+function symmetricRoot(covariance: Grid, count: number): { loadings: number[][]; shocks: number[][] } {
+  const all = [...covariance.keys()];
+  const sds = standardErrors(covariance);
+  const { values, vectors } = spectrumOf(correlationOf(withRidge(covariance, count)));
   const rows = transpose(vectors);
-  return {
-    loadings: rows.map((row, at) => {
-      const weighted = row.map((entry, index) => entry * roots[index]);
-      return rows.map((other) => sds[at] * dot(weighted, other));
-    }),
-    shocks: rows.map((row) => {
-      const weighted = row.map((entry, index) => entry / roots[index]);
-      return rows.map((other, at) => dot(weighted, other) / sds[at]);
-    }),
-  };
+  const powerOf = (power: (value: number) => number): number[][] =>
+    blockOf(gramOf(rows, values.map(power)), all);
+  const [loadings, shocks] = [powerOf(Math.sqrt), powerOf((value) => 1 / Math.sqrt(value))];
+  for (const member of all) {
+    for (let shock = 0; shock < all.length; shock++) {
+      loadings[member][shock] *= sds[member];
+      shocks[shock][member] /= sds[member];
+    }
+  }
+  return { loadings, shocks };
 }

@@ -1,4 +1,4 @@
-import type { Grid } from '@driftline/numerics';
+import { type Grid, standardErrors } from '@driftline/numerics';
 
 /** The share of its variance that each member keeps as its own, even if another is identical. */
 export const LEAST_OWN_SHARE = 1e-8;
@@ -15,13 +15,15 @@ export function withRidge(covariance: Grid, count: number): number[][] {
     for (let other = 0; other < row.length; other++)
       if (other !== at && row[other] !== 0)
         explained = Math.max(explained, (row[other] / row[at]) * (row[other] / covariance[other][other]));
-    return row.with(at, row[at] * (1 + intensity * Math.max(1 - explained, 0) + LEAST_OWN_SHARE));
+    const entries = row.slice();
+    entries[at] *= 1 + intensity * Math.max(1 - explained, 0) + LEAST_OWN_SHARE;
+    return entries;
   });
 }
 
 /** The correlations of a covariance matrix: exactly symmetric, with ones on the diagonal. */
 export function correlationOf(covariance: Grid): number[][] {
-  const sds = covariance.map((row, at) => Math.sqrt(row[at]));
+  const sds = standardErrors(covariance);
   const correlation = covariance.map((row) => row.slice());
   for (let row = 0; row < sds.length; row++) {
     correlation[row][row] = 1;

@@ -1,4 +1,3 @@
-import { copyOf } from '../forecast/packing.ts';
 import { fillIn, type Regression } from './imputation.ts';
 import { blend, newTriangle, type Triangle } from './triangle.ts';
 
@@ -47,7 +46,7 @@ export function addProducts(
     const gain = 1 / ++running.weight;
     blend(running.mean, 1 - gain, products, gain / divisor);
   };
-  slow[weekday] ??= { weight: NEW_WEEKDAY, mean: copyOf(medium.mean) };
+  slow[weekday] ??= { weight: NEW_WEEKDAY, mean: medium.mean.slice() };
   fast.forEach((running, at) => age(running, FAST_HALF_LIVES[at]));
   age(medium, MEDIUM_HALF_LIFE);
   for (const running of Object.values(slow)) age(running, SLOW_HALF_LIFE);
@@ -73,7 +72,7 @@ export function addMembers(covariances: RunningCovariances, regression: Regressi
 
 /** The slowest mean over all weekdays, at today's scale. */
 export function slowCovariance({ scale, medium, slow }: RunningCovariances): RunningMean {
-  const pooled = { weight: 0, mean: newTriangle(medium.mean.length) };
+  const pooled = { weight: 0, mean: medium.mean.slice() };
   const parts = Object.values(slow);
   for (const { weight, mean } of parts.length > 0 ? parts : [medium]) {
     pooled.weight += weight;

@@ -4,6 +4,9 @@ type Plain = unknown;
 /** An array of numbers as the base64 of its bytes, in single precision where that loses nothing. */
 type Packed = { f32: string } | { f64: string };
 
+/** Of one call: many more overflow the stack. */
+const MOST_ARGUMENTS = 32_768;
+
 /** A deep copy of plain data, several times faster than `structuredClone`. */
 export function copyOf<Data>(data: Data): Data {
   if (typeof data !== 'object' || data === null) return data;
@@ -41,7 +44,14 @@ function packNumbers(numbers: number[]): Packed {
 }
 
 function base64Of(bytes: ArrayBuffer): string {
-  return btoa(Reflect.apply(String.fromCharCode, null, new Uint8Array(bytes)) as string);
+  let text = '';
+  for (let from = 0; from < bytes.byteLength; from += MOST_ARGUMENTS)
+    text += Reflect.apply(
+      String.fromCharCode,
+      null,
+      new Uint8Array(bytes).subarray(from, from + MOST_ARGUMENTS),
+    ) as string;
+  return btoa(text);
 }
 
 function bytesOf(base64: string): ArrayBuffer {
