@@ -68,6 +68,7 @@ const HULL_WHITE: Record<string, HullWhiteCurve> = {
   'quote errors of 1 bp': { a: 0.05, days: 1500, noise: 1 },
   '10% of variance each tenor’s own': { a: 0.05, days: 1500, own: 0.1 },
   'the same, fat tails and rounding': { a: 0.05, days: 1500, own: 0.1, tick: 1, fatTails: true },
+  'rounded, three months': { a: 0.1, days: 63, tick: 1 },
 };
 
 export function hullWhiteStudy(): Table {

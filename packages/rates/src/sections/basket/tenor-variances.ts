@@ -12,6 +12,8 @@ export interface TenorVariances {
   /** Exponentially weighted sums: of each change times itself and twice the last, and of the steps spanned. */
   products: number[];
   steps: number[];
+  /** The changes so far. */
+  counts: number[];
   /** Each product's error, smoothed once and twice. Outer products of the latter allow for autocorrelation. */
   once: number[];
   twice: number[];
@@ -25,10 +27,15 @@ const HALF_LIFE = 250;
 const SMOOTHING = 0.7;
 /** The sum of the squared weights that smoothing twice gives one error. */
 const GAIN = (1 + SMOOTHING ** 2) / (1 - SMOOTHING ** 2) ** 3;
+/**
+ * After N moves, errors are widened by this over N: by 8.5 for Student's t, at a degree of freedom for each seven
+ * smoothed errors, and by the rest for the mean that they are measured from and the latest, which are not yet all in.
+ */
+const SMALL_SAMPLE = 15;
 
 export function newTenorVariances(size: number): TenorVariances {
-  const [last, products, steps, once, twice] = Array.from({ length: 5 }, () => zeros(size));
-  return { last, products, steps, once, twice, errors: newTriangle(size) };
+  const [last, products, steps, counts, once, twice] = Array.from({ length: 6 }, () => zeros(size));
+  return { last, products, steps, counts, once, twice, errors: newTriangle(size) };
 }
 
 /** Takes the next changes, in O(n²). `stretch` multiplies the half-life. */
@@ -42,6 +49,7 @@ export function addChanges(sums: TenorVariances, { whole, steps }: Changes, stre
       const product = change * (change + 2 * sums.last[member]);
       sums.products[member] += product;
       sums.steps[member] += steps;
+      sums.counts[member]++;
       sums.once[member] += product - (steps * sums.products[member]) / sums.steps[member];
     }
     sums.twice[member] = SMOOTHING * sums.twice[member] + sums.once[member];
@@ -52,14 +60,15 @@ export function addChanges(sums: TenorVariances, { whole, steps }: Changes, stre
 
 /** The logs of some members' vols per root year, and the covariance of their errors. Their `products` must be positive. */
 export function logVolsOf(
-  { products, steps, errors }: TenorVariances,
+  { products, steps, counts, errors }: TenorVariances,
   members: number[],
   stepsPerYear: number,
 ): { logVols: number[]; errors: number[][] } {
+  const scales = members.map((member) => (1 + SMALL_SAMPLE / counts[member]) / (2 * products[member]));
   return {
     logVols: members.map((member) => Math.log((stepsPerYear * products[member]) / steps[member]) / 2),
     errors: blockOf(errors, members).map((row, at) =>
-      row.map((entry, other) => entry / (4 * products[members[at]] * products[members[other]])),
+      row.map((entry, other) => entry * scales[at] * scales[other]),
     ),
   };
 }
