@@ -14,9 +14,12 @@ export interface Member {
 
 /** The moves that a member needs for its figures. */
 export const WARM_UP = 20;
-/** A holiday leaves a member's figures as they were, and a month without a quote withdraws them. */
+/**
+ * A holiday leaves a member's figures as they were. After this many missing moves they are withdrawn, and after
+ * `stretch` times as many it starts afresh, so that a night's closure costs it no history.
+ */
 const LONGEST_SILENCE = 21;
-/** After a year without a change, a member starts afresh. */
+/** After this many moves without a change, it starts afresh too. */
 const LONGEST_STILLNESS = 250;
 /** The half-life of the scale that members share, in moves. */
 const SCALE_HALF_LIFE = 8;
@@ -29,8 +32,10 @@ export function newMember(): Member {
 /** Takes a member's next move, or NaN. `stretch` multiplies half-lives. */
 export function noteMove(member: Member, move: number, stretch: number): void {
   member.still = move ? 0 : member.still + 1;
-  if (member.still > LONGEST_STILLNESS && member.slow > 0) Object.assign(member, newMember());
   member.silent = Number.isNaN(move) ? member.silent + 1 : 0;
+  const hasLapsed =
+    member.silent > LONGEST_SILENCE * stretch || (member.still > LONGEST_STILLNESS && member.slow > 0);
+  if (hasLapsed) Object.assign(member, newMember(), { silent: member.silent });
   if (member.silent > 0) return;
   member.moves++;
   member.weight = SLOW_DECAY * member.weight + 1;
