@@ -5,8 +5,8 @@ export const LEAST_OWN_SHARE = 1e-8;
 
 /**
  * A positive definite matrix from the covariance of `count` moves. With few moves for its n members, a sample shows
- * hedges that are not there. So each variance gains (2n / count)⁴, or at most all, of the part that the member's closest neighbour
- * leaves unexplained: a ridge that spares the high correlations of a curve.
+ * hedges that are not there. So each variance gains (2n / count)⁴, or at most all, of the part that the member's
+ * closest neighbour leaves unexplained: a ridge that spares the high correlations of a curve.
  */
 export function withRidge(covariance: Grid, count: number): number[][] {
   const intensity = Math.min(((2 * covariance.length) / count) ** 4, 1);
