@@ -8,7 +8,7 @@ const broker = await testBroker('the tests of baskets on Kafka');
 afterAll(() => broker?.stop());
 
 const MEMBERS = ['US2Y', 'US5Y', 'US10Y', 'US30Y'];
-const PLAIN = ['--every', 'step', '--only', 'vol,forecast'];
+const PLAIN = ['--every', 'step', '--only', 'vol,basket'];
 const OPTIONS = [...PLAIN, '--basket', `UST=${MEMBERS.join()}`, '--basket', '2s10s=US10Y:1,US2Y:-1'];
 const symbolOf = (line) => JSON.parse(line).symbol;
 

@@ -3,8 +3,7 @@ import type { Observation } from '../observe/observation.ts';
 import { Observer } from '../observe/observer.ts';
 import type { PipelineConfig } from '../options.ts';
 import { openSeries, type Series } from '../series.ts';
-import { deletionsOf, readTrack, type StatePart, writeChanges } from '../state/format.ts';
-import { readPieces, writePieces } from '../state/pieces.ts';
+import { deletionsOf, fromJson, readTrack, type StatePart, toJson, writeChanges } from '../state/format.ts';
 import type { EstimateBatch } from '../state/pipeline-state.ts';
 import type { Track } from '../state/track.ts';
 import { Aligner, type AlignerState, type Target } from './aligner.ts';
@@ -19,7 +18,6 @@ interface Held {
   track?: Track;
   /** The estimates published under earlier definitions. */
   published: number;
-  pieces: number;
 }
 
 /** The baskets of one `PipelineState`, and its members' side of all baskets. */
@@ -115,7 +113,7 @@ export class Baskets {
       const held = this.#held.get(name) as Held;
       if (held.track) writeChanges(held.track, changes);
       const stored = { aligner: held.aligner, published: held.published };
-      held.pieces = writePieces({ symbol: name, name: 'basket', had: held.pieces }, stored, changes);
+      changes.push({ symbol: name, part: 'basket', value: toJson(stored) });
     }
     this.#dirty.clear();
     this.#deletions = [];
@@ -124,14 +122,14 @@ export class Baskets {
 
   /** Takes over a symbol's stored parts if they are a basket's, and says whether they were. */
   load(name: string, parts: Map<string, Uint8Array>): boolean {
-    const { value, pieces } = readPieces('basket', parts);
-    if (pieces === 0 && this.#config.baskets.has(name))
+    const stored = parts.get('basket');
+    if (!stored && this.#config.baskets.has(name))
       throw new UsageError(`basket ${quote(name)}: a series already has that name`);
-    if (pieces === 0) return false;
-    const { aligner, published } = value as { aligner: AlignerState; published: number };
+    if (!stored) return false;
+    const { aligner, published } = fromJson(stored) as { aligner: AlignerState; published: number };
     const config = parts.has('head') && this.#config.forBasket(name, aligner.definition as Definition);
     const track = config ? readTrack(name, config, parts) : undefined;
-    this.#held.set(name, { aligner: this.#newAligner(name, aligner), track, published, pieces });
+    this.#held.set(name, { aligner: this.#newAligner(name, aligner), track, published });
     return true;
   }
 
@@ -143,8 +141,7 @@ export class Baskets {
   #open(name: string, batch: EstimateBatch): Held {
     this.#batch = batch;
     this.#dirty.add(name);
-    if (!this.#held.has(name))
-      this.#held.set(name, { aligner: this.#newAligner(name), published: 0, pieces: 0 });
+    if (!this.#held.has(name)) this.#held.set(name, { aligner: this.#newAligner(name), published: 0 });
     return this.#held.get(name) as Held;
   }
 

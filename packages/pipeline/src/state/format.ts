@@ -1,5 +1,5 @@
 /**
- * The stored form of a symbol, as named parts that are each small:
+ * The stored form of a symbol, as named parts, which `Pieces` keeps small:
  *
  *   head      JSON: the format version, the observer, the series' counters and the window's marks
  *   filters   JSON: the filters' states, which change only with an observation or an estimate
@@ -7,8 +7,8 @@
  *   rows/N    the window's rows from N × 32 on, as little-endian doubles, row by row: time, rate, run,
  *             a basket's members, the covariates, and the filters' columns that the head lists
  *   saved/N   JSON: the filters' states before row N, from which a repair goes on
- *   sealed/N  unbounded windows: the JSON of the sums so far, in pieces
- *   basket/N  a basket's definition and the values that wait for its other members, as JSON in pieces
+ *   sealed/0  unbounded windows: the JSON of the sums so far, which in format 1 goes on in sealed/1 and so on
+ *   basket    a basket's definition and the values that wait for its other members, as JSON
  *
  * Sums and filters are stored by name and version, so a section can come, go or change without a new format.
  */
@@ -21,7 +21,6 @@ import { fromFormat1, type Parsed } from './migrate.ts';
 import { checkOptions } from './mismatch.ts';
 import { packRows, partOfRow, ROWS_PER_PART, unpackRows } from './row-parts.ts';
 import type { Track } from './track.ts';
-import { writePieces } from './pieces.ts';
 
 const FORMAT = 2;
 
@@ -38,8 +37,8 @@ export interface Head {
   series: { state: SeriesState; window: RateWindowHead; sealedParts: number } | null;
 }
 
-const toJson = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
-const fromJson = (...pieces: Uint8Array[]): unknown => JSON.parse(Buffer.concat(pieces).toString());
+export const toJson = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
+export const fromJson = (...pieces: Uint8Array[]): unknown => JSON.parse(Buffer.concat(pieces).toString());
 
 /** Appends the parts of a track that changed since the last call. */
 export function writeChanges(track: Track, changes: StatePart[]): void {
@@ -74,8 +73,9 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
     for (const row of checkpoints)
       if (replanned || row >= changedFrom) put(`saved/${row}`, toJson(rates.checkpoint(row)));
     if (sealedEnd !== stored.sealedEnd || (replanned && sealedEnd > 0)) {
-      const place = { symbol: track.symbol, name: 'sealed', had: stored.sealedParts };
-      stored.sealedParts = writePieces(place, rates.sealed(), changes);
+      put('sealed/0', toJson(rates.sealed()));
+      for (let part = 1; part < stored.sealedParts; part++) put(`sealed/${part}`, null);
+      stored.sealedParts = 1;
     }
     const { sequence } = state;
     if (replanned || changedFrom < Infinity || sequence !== stored.sequence)

@@ -10,6 +10,7 @@ import { deletionsOf, readTrack, type StatePart, writeChanges } from './format.t
 import type { Track } from './track.ts';
 import { Baskets } from '../basket/baskets.ts';
 import type { Cause, Message } from '../basket/messages.ts';
+import { Pieces } from './pieces.ts';
 
 /** What the pipeline gives for one input: the estimates that fell due, and the ticks that were not used. */
 export interface EstimateBatch {
@@ -34,6 +35,7 @@ export class PipelineState {
   readonly #leaving = new WeakMap<Revision, Track>();
   #deletions: StatePart[] = [];
   readonly #baskets: Baskets;
+  readonly #pieces = new Pieces();
   /** Whether the symbols that were loaded have still to join this config's baskets. */
   #mustIntroduce = false;
   #isRedoing = false;
@@ -170,7 +172,7 @@ export class PipelineState {
     for (const track of this.#dirty) writeChanges(track, changes);
     this.#dirty.clear();
     this.#deletions = [];
-    return changes.concat(this.#baskets.changes());
+    return this.#pieces.split(changes.concat(this.#baskets.changes()));
   }
 
   /**
@@ -185,9 +187,11 @@ export class PipelineState {
       if (value) own.set(part, value);
       else own.delete(part);
     }
-    for (const [symbol, own] of bySymbol)
+    for (const [symbol, own] of bySymbol) {
+      this.#pieces.join(symbol, own);
       if (own.size > 0 && !this.#baskets.load(symbol, own))
         this.#tracks.set(symbol, readTrack(symbol, this.#config.forSymbol(symbol), own));
+    }
     this.#retirement?.recount();
     this.#mustIntroduce = true;
   }
