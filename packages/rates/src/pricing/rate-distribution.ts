@@ -31,7 +31,7 @@ export class RateDistribution {
     checkPositive('the resolution', resolution);
     const priced = riskNeutral(dynamics, riskPrice);
     this.#horizon = horizon;
-    this.#levels = rateGrid(priced, { rate, years: horizon, size: resolution, reach: 6 });
+    this.#levels = rateGrid(priced, { rate, years: horizon, reach: 6 })(resolution);
     const equation = new ForwardEquation(priced, this.#levels, rate);
     equation.advance(horizon, Math.ceil(resolution / 5));
     this.#mass = equation.mass;

@@ -5,30 +5,27 @@ export interface GridOptions {
   /** Today's rate. It is always a node. */
   rate: number;
   years: number;
-  /** About how many nodes to lay. */
-  size: number;
   /** How far to go, in standard deviations. */
   reach: number;
 }
 
 /**
- * Ascending levels that cover where the rate can be within `years`. They are spaced in proportion to vol, so a
+ * Lays about `size` ascending levels that cover where the rate can be within `years`. They are spaced in proportion to vol, so a
  * rate that is calm near zero and wild at 15% is resolved equally well at both.
  */
-export function rateGrid(dynamics: ShortRate, options: GridOptions): Float64Array {
-  const { rate, years, size } = options;
+export function rateGrid(dynamics: ShortRate, options: GridOptions): (size: number) => Float64Array {
+  const { rate, years } = options;
   const [drift, vol] = [dynamics.drift(rate), dynamics.vol(rate)];
   if (!(Number.isFinite(rate + drift) && vol >= 0 && vol < Infinity))
     throw new RangeError(`at the rate ${rate} the drift is ${drift} and the vol is ${vol}`);
   const travel = vol * Math.sqrt(years) + Math.abs(drift) * years;
-  if (rate + 1e-6 * travel === rate) return Float64Array.of(rate);
+  if (rate + 1e-6 * travel === rate) return () => Float64Array.of(rate);
 
   // Where vol vanishes the spacing must not.
   const least = 1e-3 * Math.max(vol, 0.01 * Math.abs(drift) * Math.sqrt(years));
   const scale = (level: number): number => Math.max(dynamics.vol(level) || 0, least);
   const ends = [-travel, travel].map((way) => farthest(dynamics, scale, way, options));
-  const stride = (ends[0].length + ends[1].length) / size;
-  const [below, above] = ends.map(({ level: end }) => {
+  const lay = ({ level: end }: { level: number }, stride: number): number[] => {
     const step = Math.sign(end - rate) * stride;
     const levels: number[] = [];
     for (let level = rate; level !== end;) {
@@ -39,8 +36,11 @@ export function rateGrid(dynamics: ShortRate, options: GridOptions): Float64Arra
       levels.push(level);
     }
     return levels;
-  });
-  return Float64Array.from([...below.reverse(), rate, ...above]);
+  };
+  return (size) => {
+    const [below, above] = ends.map((end) => lay(end, (ends[0].length + ends[1].length) / size));
+    return new Float64Array(below.reverse().concat(rate, above));
+  };
 }
 
 /**

@@ -15,9 +15,15 @@ export interface YieldOptions {
   riskPrice?: number;
   /** Below this level the bond is discounted at it, as in Black's shadow-rate model. Default: none. */
   lowerBound?: number;
-  /** Levels in the grid. Cost grows as its square. Default 720. */
+  /** The most levels in a grid. Cost grows as its square. Default 720. */
   resolution?: number;
+  /** Grids are refined until a yield moves by under 0.05 bp, plus this share of its distance from `rate`. Default 0. */
+  tolerance?: number;
 }
+
+/** The first grid has this many times fewer levels than the finest, and each next one twice those of the last. */
+const COARSEST = 16;
+const BASIS_POINT = 1e-4;
 
 /**
  * Continuously compounded zero-coupon yields −ln P/τ, where P solves P_τ = (μ − λσ)P_r + ½σ²P_rr − rP. One sweep of
@@ -25,7 +31,15 @@ export interface YieldOptions {
  */
 export function zeroYields(
   dynamics: ShortRate,
-  { rate, unit, maturities, riskPrice = 0, lowerBound = -Infinity, resolution = 720 }: YieldOptions,
+  {
+    rate,
+    unit,
+    maturities,
+    riskPrice = 0,
+    lowerBound = -Infinity,
+    resolution = 720,
+    tolerance = 0,
+  }: YieldOptions,
 ): (number | null)[] {
   for (const maturity of maturities) checkPositive('a maturity', maturity);
   if (maturities.length === 0) return [];
@@ -40,32 +54,34 @@ export function zeroYields(
   // Steps lengthen with time, since the rate's pull towards its mean acts early.
   const stops = [...new Set([...maturities, years / 64, years / 16, years / 4])].sort((a, b) => a - b);
 
-  const [coarse, fine] = [1, 2].map((refinement) => {
-    const levels = rateGrid(priced, { rate, years, reach, size: (refinement * resolution) / 2 });
-    // Today's rate is discounted exactly, outside the equation.
-    const equation = new ForwardEquation(
-      priced,
-      levels,
-      rate,
-      (level) => (Math.max(level, lowerBound) - rate) * decimal,
-    );
+  const gridOf = rateGrid(priced, { rate, years, reach });
+  // Today's rate is discounted exactly, outside the equation.
+  const decay = (level: number): number => (Math.max(level, lowerBound) - rate) * decimal;
+  const solve = (refinement: number): number[] => {
+    const size = resolution / COARSEST;
+    const equation = new ForwardEquation(priced, gridOf(refinement * size), rate, decay);
     return stops.map((stop, index) => {
       const span = stop - (stops[index - 1] ?? 0);
-      equation.advance(
-        span,
-        refinement * Math.ceil(1 + ((resolution / 12) * span) / Math.sqrt(stop * years)),
-      );
-      const price = sumOf(equation.mass);
-      return rate - Math.log(price) / stop / decimal;
+      equation.advance(span, refinement * Math.ceil(((size / 9) * span) / Math.sqrt(stop * years)));
+      return rate - Math.log(sumOf(equation.mass)) / stop / decimal;
     });
-  });
-  // The error is of second order in both steps, so Richardson's extrapolation removes most of it. That holds only
-  // while the two solutions stay close: within 10 bp, plus a twentieth of the way from today's rate.
-  const apart = fine.findIndex(
-    (value, stop) => !(Math.abs(value - coarse[stop]) < 1e-3 / decimal + 0.05 * Math.abs(value - rate)),
-  );
-  return maturities.map((maturity) => {
-    const stop = stops.indexOf(maturity);
-    return apart >= 0 && stop >= apart ? null : fine[stop] + (fine[stop] - coarse[stop]) / 3;
-  });
+  };
+  const isNear = (value: number, other: number, basisPoints: number, share: number): boolean =>
+    Math.abs(value - other) < (basisPoints * BASIS_POINT) / decimal + share * Math.abs(value - rate);
+
+  let coarse = solve(1);
+  let best = coarse;
+  for (let refinement = 2; ; refinement *= 2) {
+    const [fine, earlier] = [solve(refinement), best];
+    // The error is of second order in both steps, so Richardson's extrapolation removes most of it. That holds only
+    // while the two solutions stay close: within 10 bp, plus a twentieth of the way from today's rate.
+    best = fine.map((value, stop) => value + (value - coarse[stop]) / 3);
+    const apart = fine.findIndex((value, stop) => !isNear(value, coarse[stop], 10, 0.05));
+    const isSettled = apart < 0 && best.every((value, stop) => isNear(value, earlier[stop], 0.05, tolerance));
+    if (isSettled || refinement === COARSEST)
+      return maturities
+        .map((maturity) => stops.indexOf(maturity))
+        .map((stop) => (apart >= 0 && stop >= apart ? null : best[stop]));
+    coarse = fine;
+  }
 }

@@ -3,7 +3,7 @@ import { numeric, option, type Unit } from '@driftline/schema';
 import type { Estimate } from '../../record/estimate.ts';
 import * as z from 'zod';
 import { wrongUnit } from '../../features/unit-check.ts';
-import { BAND_RESOLUTION, bandsOf } from '../../pricing/bands.ts';
+import { bandsOf } from '../../pricing/bands.ts';
 import { ascending, pricingOptions, spans } from '../../pricing/options.ts';
 import {
   checkPricing,
@@ -21,6 +21,9 @@ import type { ContextOf, Section } from '../../section.ts';
 import { yields as declaration } from './declaration.ts';
 import { forecastQuantiles, modelQuantiles, type Quantiles } from './quantiles.ts';
 import { termForecast } from './term-forecast.ts';
+
+/** Enough for the end of a band, as a share of its distance from today's rate. */
+const BAND_TOLERANCE = 0.05;
 
 const probabilities = ascending(numeric(z.number().min(1e-4).max(0.9999)));
 
@@ -84,15 +87,14 @@ function zeroCurve(scenarios: Scenarios, context: Context): Omit<Yields, keyof Q
   const { riskPrice } = context.settings;
   const unit = context.settings.unit as Unit;
   const maturities = yearsOf(context.settings.maturities, context);
-  const yieldsOf = (dynamics: Scenario, resolution?: number): (number | null)[] =>
-    zeroYields(dynamics, { rate: dynamics.rate, unit, maturities, riskPrice, lowerBound, resolution });
+  const yieldsOf = (dynamics: Scenario, tolerance?: number): (number | null)[] =>
+    zeroYields(dynamics, { rate: dynamics.rate, unit, maturities, riskPrice, lowerBound, tolerance });
   const yields = yieldsOf(central);
   if (!yields.every((value) => value !== null))
     return notPriced('the solver cannot settle these prices, as happens when --unit is wrong');
-  const [yieldLow, yieldHigh] = bandsOf(scenarios, yields, maturities, (dynamics) => {
-    const rough = yieldsOf(dynamics, BAND_RESOLUTION);
-    return rough.includes(null) ? yieldsOf(dynamics) : rough;
-  });
+  const [yieldLow, yieldHigh] = bandsOf(scenarios, yields, maturities, (dynamics) =>
+    yieldsOf(dynamics, BAND_TOLERANCE),
+  );
   if (!context.estimate.drift?.meanReverting) {
     const message =
       'The window shows no clear mean reversion, so long yields rest on an assumption: read the bands.';
