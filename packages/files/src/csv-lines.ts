@@ -4,13 +4,17 @@ import Papa from 'papaparse';
 /** A spreadsheet takes text that starts so for a formula. */
 const FORMULA = /^\s*[=+\-@]/;
 
-function cellOf(value: unknown): unknown {
-  if (typeof value === 'string') return printable(value);
-  return typeof value === 'object' && value !== null ? printable(JSON.stringify(value)) : value;
+/** Text that needs no escape and no quotes, such as a time or a code. */
+const PLAIN = /^\w[\w.:-]*$/;
+
+function cellOf(value: unknown): string {
+  if (value == null) return '';
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return PLAIN.test(text) ? text : Papa.unparse([[printable(text)]], { escapeFormulae: FORMULA });
 }
 
 /** Rows as lines of CSV, in which text stays text for a terminal and a spreadsheet. An object is written as JSON. */
 export function csvLines(rows: unknown[][]): string {
-  const cells = rows.map((row) => row.map(cellOf));
-  return rows.length > 0 ? `${Papa.unparse(cells, { newline: '\n', escapeFormulae: FORMULA })}\n` : '';
+  return rows.map((row) => `${row.map(cellOf).join()}\n`).join('');
 }

@@ -2,6 +2,7 @@ import {
   type Asked,
   type Column,
   columnsOf,
+  type Declaration,
   declarations,
   type Estimate,
   estimateSchema,
@@ -12,6 +13,16 @@ import * as z from 'zod';
 const SHAPE: z.ZodRawShape = estimateSchema.omit({ only: true }).shape;
 const USUAL_PARAMS = ['alpha', 'beta', 'sigma', 'gamma'];
 
+/** What follows from which fields an estimate has. */
+interface Layout {
+  /** Those that have columns, and the sections that they belong to. */
+  fields: string[];
+  sections: Declaration[];
+  /** Those that were computed: without columns in the header, and records that have them. */
+  strays: string[];
+  records: string[];
+}
+
 /**
  * Estimates as rows of a table. The columns follow from the sections and models that the first estimate was asked for,
  * and from its kind of clock, never from its figures. So a null is an empty cell, and the header holds for the whole run.
@@ -21,11 +32,13 @@ export class EstimateTable {
   header: Column[] = [];
   private first?: Estimate;
   private names = new Set<string>();
+  /** By the names of an estimate's fields and of those computed, which few runs vary. */
+  private readonly layouts = new Map<string, Layout>();
 
   private readonly asked: Asked;
 
   constructor(asked: Partial<Asked> = {}) {
-    this.asked = { paramsOf: () => USUAL_PARAMS, ...asked };
+    this.asked = { paramsOf: () => USUAL_PARAMS, hasUnit: false, ...asked };
   }
 
   /** The estimate's values, in the order of the header. */
@@ -33,28 +46,47 @@ export class EstimateTable {
     const estimate = this.asked.hasBasket
       ? { basket: null, ...given, only: given.only && [...given.only, 'basket'] }
       : given;
-    const columns = this.columnsIn(estimate);
-    if (!this.first) {
-      this.first = estimate;
+    const first = (this.first ??= estimate);
+    const key = `${Object.keys(estimate).join()} ${estimate.only?.join()}`;
+    const layout = this.layouts.get(key) ?? layoutOf(first, estimate);
+    this.layouts.set(key, layout);
+    const columns = this.columnsIn(estimate, layout);
+    if (this.header.length === 0) {
       this.header = [...columns, ['other', undefined, z.object()]];
       this.names = new Set(this.header.map(([name]) => name));
     }
+    const { header } = this;
+    if (columns.length === header.length - 1 && columns.every((column, at) => column[0] === header[at][0]))
+      return [...columns.map((column) => column[1]), beyond(first, estimate, layout, [])];
+
     const cells = new Map(columns.map(([name, value]) => [name, value]));
     const homeless = [...cells].filter(([name]) => !this.names.has(name));
-    cells.set('other', beyond(this.first, estimate, homeless));
-    return this.header.map(([name]) => cells.get(name));
+    cells.set('other', beyond(first, estimate, layout, homeless));
+    return header.map(([name]) => cells.get(name));
   }
 
-  private columnsIn(estimate: Estimate): Column[] {
+  private columnsIn(estimate: Estimate, { fields, sections }: Layout): Column[] {
     const notes = estimate.notes.map(({ field, code }) => `${field}:${code}`).join(' ');
     const own: Record<string, Column[]> = { notes: [['notes', notes]] };
-    for (const section of declarations)
-      if (Object.keys(section.fields).some((field) => field in estimate))
-        Object.assign(own, section.columns?.(estimate, { ...this.asked, hasUnit: Boolean(estimate.unit) }));
-    return Object.entries(SHAPE)
-      .filter(([field]) => hasColumns(estimate, field))
-      .flatMap(([field, type]) => own[field] ?? columnsOf(type, field, estimate[field as keyof Estimate]));
+    const asked = { ...this.asked, hasUnit: Boolean(estimate.unit) };
+    for (const section of sections) Object.assign(own, section.columns?.(estimate, asked));
+    return ([] as Column[]).concat(
+      ...fields.map(
+        (field) => own[field] ?? columnsOf(SHAPE[field], field, estimate[field as keyof Estimate]),
+      ),
+    );
   }
+}
+
+function layoutOf(first: Estimate, estimate: Estimate): Layout {
+  const fields = Object.keys(SHAPE).filter((field) => hasColumns(estimate, field));
+  const computed = Object.keys(estimate).filter((field) => field !== 'only' && isComputed(estimate, field));
+  return {
+    fields,
+    sections: declarations.filter((section) => fields.some((field) => field in section.fields)),
+    strays: computed.filter((field) => !hasColumns(first, field)),
+    records: computed.filter((field) => SHAPE[field] instanceof z.ZodRecord && hasColumns(first, field)),
+  };
 }
 
 /** A field that only some symbols have gets columns with the rest of its section. */
@@ -66,15 +98,17 @@ function hasColumns(estimate: Estimate, field: string): boolean {
 }
 
 /** The fields, entries of a record and other cells that have no columns, as when a symbol has options of its own. */
-function beyond(first: Estimate, estimate: Estimate, homeless: Column[]): object | undefined {
-  const computed = Object.entries(estimate).filter(
-    ([field]) => field !== 'only' && isComputed(estimate, field),
-  );
-  const others: Column[] = computed.filter(([field]) => !hasColumns(first, field));
-  for (const [field, value] of computed)
-    if (SHAPE[field] instanceof z.ZodRecord && hasColumns(first, field))
-      for (const [key, entry] of Object.entries(value as object))
-        if (!(key in (first[field as keyof Estimate] as object))) others.push([`${field}.${key}`, entry]);
+function beyond(
+  first: Estimate,
+  estimate: Estimate,
+  { strays, records }: Layout,
+  homeless: Column[],
+): object | undefined {
+  const values: Record<string, unknown> = estimate;
+  const others = strays.map((field): Column => [field, values[field]]);
+  for (const field of records)
+    for (const [key, entry] of Object.entries(values[field] as object))
+      if (!(key in (first[field as keyof Estimate] as object))) others.push([`${field}.${key}`, entry]);
   const isTold = (name: string): boolean => others.some(([path]) => `${name}.`.startsWith(`${path}.`));
   others.push(...homeless.filter(([name, value]) => value != null && !isTold(name)));
   return others.length > 0 ? (Object.fromEntries(others) as object) : undefined;

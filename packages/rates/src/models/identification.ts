@@ -1,4 +1,4 @@
-import { diagonal, type Grid } from '@driftline/numerics';
+import { diagonal, type Grid, zeros } from '@driftline/numerics';
 import type { ShortRateModel } from './model.ts';
 import { type Instruments, instrumentsOf } from './move-conditions.ts';
 import type { MoveSummary } from './move-summary.ts';
@@ -20,7 +20,7 @@ export function identification(
     variance: Math.max(usual.variance, ofVol),
   };
   const picks = (picked: number, length: number): number[] =>
-    Array.from({ length }, (_, at) => Number(at < picked));
+    zeros(length).map((_, at) => Number(at < picked));
   return {
     instruments,
     weight: diagonal([...picks(ofDrift, instruments.drift), ...picks(ofVol, instruments.variance)]),

@@ -63,6 +63,25 @@ export function emptyOf(type: z.core.$ZodType): unknown {
   return [undefined, null, false, [], {}].find((value) => z.safeParse(type, value).success);
 }
 
+interface Leaf {
+  name: string;
+  path: string[];
+  type: z.core.$ZodType;
+}
+
+function leavesOf(type: z.core.$ZodType, name: string, path: string[] = []): Leaf[] {
+  if (type instanceof z.ZodNullable || type instanceof z.ZodOptional)
+    return leavesOf(type.unwrap(), name, path);
+  if (!(type instanceof z.ZodObject)) return [{ name, path, type }];
+  return Object.entries<z.core.$ZodType>(type.shape).flatMap(([field, inner]) =>
+    // A figure's value takes the figure's name.
+    leavesOf(inner, field === 'value' ? name : `${name}.${field}`, [...path, field]),
+  );
+}
+
+/** By schema and name. Walking a schema for each row would take longer than the estimate did. */
+const leaves = new WeakMap<z.core.$ZodType, Record<string, Leaf[] | undefined>>();
+
 /** A column for each field of nested objects, even if they are null, but not for those to `omit`. A list is one column. */
 export function columnsOf(
   type: z.core.$ZodType,
@@ -70,13 +89,11 @@ export function columnsOf(
   value: unknown,
   omit: string[] = [],
 ): Column[] {
-  if (type instanceof z.ZodNullable || type instanceof z.ZodOptional)
-    return columnsOf(type.unwrap(), name, value, omit);
-  if (!(type instanceof z.ZodObject)) return [[name, value, type]];
-  return Object.entries<z.core.$ZodType>(type.shape).flatMap(([field, inner]) => {
-    const path = field === 'value' ? name : `${name}.${field}`; // a figure's value takes the figure's name
-    return omit.includes(field)
-      ? []
-      : columnsOf(inner, path, (value as Record<string, unknown>)?.[field], omit);
-  });
+  const byName = leaves.get(type) ?? {};
+  leaves.set(type, byName);
+  const fieldOf = (whole: unknown, field: string): unknown =>
+    (whole as Record<string, unknown> | null)?.[field];
+  return (byName[name] ??= leavesOf(type, name))
+    .filter(({ path }) => !path.some((field) => omit.includes(field)))
+    .map((leaf) => [leaf.name, leaf.path.reduce(fieldOf, value), leaf.type]);
 }

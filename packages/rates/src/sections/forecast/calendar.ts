@@ -78,7 +78,7 @@ function dailyCalendar(): Calendar {
 
 /** The indicators of the month, quarter and year that turn when `months` of the year are over. */
 function turns(first: number, months: number): number[] {
-  return [1, 3, 12].flatMap((length, index) => (months % length === 0 ? [first + index] : []));
+  return [first, first + 1, first + 2].filter((_, index) => months % [1, 3, 12][index] === 0);
 }
 
 function intradayCalendar(): Calendar {
