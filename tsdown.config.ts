@@ -36,7 +36,10 @@ export default defineConfig([
   },
   {
     ...shared,
-    entry: { driftline: 'apps/ingest/src/main.ts' },
+    entry: {
+      driftline: 'apps/ingest/src/main.ts',
+      'shard-thread': 'apps/ingest/src/threads/shard-thread.ts',
+    },
     dts: false,
     outputOptions: { comments: false },
     // Scanning the indentation takes 15 ms at every start. Names stay, for stack traces.

@@ -1,6 +1,6 @@
 export { askedBaskets, type BasketOptions, type KnownSeries } from './basket/definition.ts';
 export { drive } from './drive.ts';
-export type { Observation, ObservationBatch, Revision } from './observe/observation.ts';
+export { inOrder, type Observation, type ObservationBatch, type Revision } from './observe/observation.ts';
 export {
   estimate,
   type PipelineSource,

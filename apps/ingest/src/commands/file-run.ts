@@ -3,10 +3,12 @@ import type { RunRecord } from '@driftline/client';
 import { readOptions, readTicks } from '@driftline/files';
 import {
   drive,
+  estimate,
   type KnownSeries,
   type PipelineConfig,
   PipelineState,
   resolvePipeline,
+  toObservations,
 } from '@driftline/pipeline';
 import { option, type OptionsOut, type Reject, type TickBatch } from '@driftline/schema';
 import { basename } from 'node:path';
@@ -19,8 +21,10 @@ import { Progress } from '../output/progress.ts';
 import { rejectLines, RejectLog, rejectOptions } from '../output/reject-log.ts';
 import { outliveReader } from '../output/standard-output.ts';
 import { fileSources, RunLog, runRecord } from '../run-log.ts';
+import { type ShardedBatch, ShardedRun, type ShardOptions } from '../threads/sharded-run.ts';
 import { Rolls } from './rolls.ts';
 import { findMembers } from './find-members.ts';
+import { totalSize } from './total-size.ts';
 
 export const FILES: Command['argument'] = [
   '<file...>',
@@ -37,6 +41,22 @@ export const fileRunOptions = {
 };
 type Options = OptionsOut<typeof fileRunOptions>;
 
+/** Takes a batch, and clears the progress line before it writes. */
+type Sink<Batch> = (batch: Batch, progress: Progress) => void | Promise<void>;
+
+/** The files, ready to be read once. */
+interface Reading<Batch> {
+  state: PipelineState;
+  /** Runs their ticks through an operator. `tell` is given a line on each file that has been read. */
+  feed: <Out>(
+    operator: OperatorFunction<TickBatch, Out>,
+    sink: (output: Out) => Promise<void>,
+    tell: (line: string) => void,
+  ) => Promise<void>;
+  deliver: (batch: Batch) => Promise<void>;
+  say: (line: string) => void;
+}
+
 /** A run of files through the pipeline. */
 export class FileRun {
   readonly config: PipelineConfig;
@@ -45,6 +65,7 @@ export class FileRun {
   readonly labels = new Map<string, string>();
   readonly #paths: string[];
   readonly #options: Options;
+  readonly #pipeline: Record<string, unknown>;
   readonly #about: RunRecord;
   #log?: RunLog;
 
@@ -64,6 +85,7 @@ export class FileRun {
     this.title = paths.map((path) => basename(path)).join(', ');
     this.#about = runRecord(name, fileSources(paths), given);
     this.#paths = paths;
+    this.#pipeline = pipeline;
     this.#options = options;
     for (const flag of ['rejects', 'report'] as const)
       checkReplacement(`--${flag}`, options[flag], [...paths, ...eventFiles]);
@@ -75,13 +97,48 @@ export class FileRun {
     return this.#log?.record() ?? this.#about;
   }
 
-  /**
-   * Reads the files through an operator into `sink`, which clears the progress line before it writes. Ends with the
-   * count of what was read and rejected, and gives the symbols in the files' own order.
-   */
-  async through<Batch extends { rejects: Reject[] }>(
+  /** Reads the files through an operator into `sink`, and gives the symbols in the files' own order. */
+  through<Batch extends { rejects: Reject[] }>(
     operator: (state: PipelineState) => OperatorFunction<TickBatch, Batch>,
-    sink: (batch: Batch, progress: Progress) => void | Promise<void>,
+    sink: Sink<Batch>,
+  ): Promise<string[]> {
+    return this.#read(sink, ({ state, feed, deliver, say }) => feed(operator(state), deliver, say));
+  }
+
+  /** The same through `estimate`, on up to so many `threads`. */
+  async estimates(
+    sharing: Pick<ShardOptions, 'threads' | 'asLines'>,
+    sink: Sink<ShardedBatch>,
+  ): Promise<string[]> {
+    const { config } = this;
+    const bytes = await totalSize(this.#paths);
+    // A stream must not wait for a round to fill. A basket needs its members beside it, and rolls are learnt on the way.
+    if (sharing.threads < 2 || bytes === undefined || config.baskets.size > 0 || this.#options.futures)
+      return this.through(estimate, sink);
+    return this.#read(sink, async ({ state, feed, deliver, say }) => {
+      const run = new ShardedRun({ config, options: this.#pipeline, bytes, ...sharing }, deliver);
+      const lines: string[] = [];
+      try {
+        await feed(
+          toObservations(state),
+          (batch) => run.push(batch),
+          (line) => lines.push(line),
+        ).finally(async () => {
+          // What came before an error in the input is printed, as it is on one thread.
+          await run.flush();
+          lines.forEach(say);
+        });
+        await run.end(state.symbols());
+      } finally {
+        await run.close();
+      }
+    });
+  }
+
+  /** Ends with the count of what was read and rejected. */
+  async #read<Batch extends { rejects: Reject[] }>(
+    sink: Sink<Batch>,
+    run: (reading: Reading<Batch>) => Promise<void>,
   ): Promise<string[]> {
     const { config } = this;
     const options = this.#options;
@@ -95,23 +152,29 @@ export class FileRun {
     const progress = new Progress();
     const state = new PipelineState(config);
     const log = (this.#log = new RunLog(this.#about, rejectLog));
-    const source = readTicks(this.#paths, options, {
-      covariates: config.covariates,
-      onSeries: (symbols) => state.expect(symbols),
-      onLabel: (symbol, label) => this.labels.set(symbol, label),
-      onRoll: (roll) => rolls?.add(roll),
-      onProgress: (done, total) => progress.show(done, total, log.read),
-      onUnderstood: (line) => (progress.clear(), console.error(line)),
-    });
+    const source = (onUnderstood: (line: string) => void): AsyncIterable<TickBatch> =>
+      readTicks(this.#paths, options, {
+        covariates: config.covariates,
+        onSeries: (symbols) => state.expect(symbols),
+        onLabel: (symbol, label) => this.labels.set(symbol, label),
+        onRoll: (roll) => rolls?.add(roll),
+        onProgress: (done, total) => progress.show(done, total, log.read),
+        onUnderstood,
+      });
     const counted = tap((batch: TickBatch) => {
       log.count(batch);
       rolls?.watch(batch.ticks);
     });
 
-    await drive(source, pipe(counted, operator(state)), async (batch) => {
-      rejectLog.add(batch.rejects);
-      await kept?.write(rejectLines(batch.rejects));
-      await sink(batch, progress);
+    await run({
+      state,
+      feed: (operator, take, tell) => drive(source(tell), pipe(counted, operator), take),
+      async deliver(batch) {
+        rejectLog.add(batch.rejects);
+        await kept?.write(rejectLines(batch.rejects));
+        await sink(batch, progress);
+      },
+      say: (line) => (progress.clear(), console.error(line)),
     });
     await kept?.finish();
 

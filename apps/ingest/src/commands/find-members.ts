@@ -1,7 +1,7 @@
 import { type readOptions, readTicks } from '@driftline/files';
 import { askedBaskets, type KnownSeries } from '@driftline/pipeline';
-import { stat } from 'node:fs/promises';
 import type { Invocation } from '../command.ts';
+import { totalSize } from './total-size.ts';
 
 /**
  * The files' series, read until every basket's members are among them: to the end if one is misspelt, or a basket has
@@ -13,13 +13,7 @@ export async function findMembers({
   pipeline,
 }: Invocation<typeof readOptions>): Promise<KnownSeries | undefined> {
   const asked = askedBaskets(pipeline);
-  const isStream = async (path: string): Promise<boolean> =>
-    path === '-' ||
-    (await stat(path).then(
-      (found) => !found.isFile(),
-      () => false,
-    ));
-  if (asked.length === 0 || (await Promise.all(paths.map(isStream))).includes(true)) return undefined;
+  if (asked.length === 0 || (await totalSize(paths)) === undefined) return undefined;
 
   const labels = new Map<string, string>();
   const series = new Map<string, { first: number; label?: string }>();

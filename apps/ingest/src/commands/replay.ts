@@ -1,12 +1,12 @@
-import { estimate } from '@driftline/pipeline';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { RefusedSymbols } from '../output/refused-symbols.ts';
-import { replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
-import { outliveReader } from '../output/standard-output.ts';
+import { printsNdjson, replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
+import { outliveReader, writeText } from '../output/standard-output.ts';
 import { configOptions } from '../run-log.ts';
 import { storeOptions } from '../store/options.ts';
 import { openOutlet } from '../store/outlet.ts';
+import { threadOptions, threadsOf } from '../threads/options.ts';
 import { FileRun, fileRunOptions, FILES } from './file-run.ts';
 
 export const replay = defineCommand({
@@ -18,6 +18,7 @@ export const replay = defineCommand({
     ...replayOutputOptions,
     ...httpOptions,
     ...storeOptions,
+    ...threadOptions,
   },
   estimates: true,
   examples: [
@@ -49,7 +50,9 @@ export const replay = defineCommand({
     });
 
     const refused = new RefusedSymbols();
-    await run.through(estimate, (batch, progress) => {
+    const asLines = printsNdjson(options) && !report && !outlet;
+    await run.estimates({ threads: threadsOf(options), asLines }, (batch, progress) => {
+      if (batch.lines) return (progress.clear(), writeText(batch.lines));
       const estimates = batch.estimates.filter(
         ({ symbol, final, notes }) =>
           !final || refused.accepts(symbol, notes.find(({ code }) => code === 'wrong-unit')?.message),

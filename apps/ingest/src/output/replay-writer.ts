@@ -49,6 +49,10 @@ function tableWriter(config: PipelineConfig, labels: Labels, details: boolean): 
   };
 }
 
+export function printsNdjson({ format }: OptionsOut<typeof replayOutputOptions>): boolean {
+  return format !== 'parquet' && formatFor(format) === 'ndjson';
+}
+
 /** Writes a replay's estimates to standard output. */
 export async function replayWriter(
   { format, details }: OptionsOut<typeof replayOutputOptions>,
