@@ -13,19 +13,18 @@ const LAST_STEP = 0.01;
  * a factor of the kernel mean. Allocates nothing.
  */
 export function logLinear(near: Neighbourhood, power: number, ridge = 0, within = Infinity): number | null {
-  const { first, end, weights, centre, mass, meanGap, spread } = near;
+  const { first, end, weights, centre, mass, meanGap, spread, stride } = near;
   const { levels, spacing } = near.nodes;
   const values = near.nodes.sums[power];
   if (!(mass > 0)) return null;
   const penalty = near.penalty(ridge);
-  const adjacent = 1.5 * spacing;
   // u is a gap in standard deviations of the gaps.
   const scale = spread > 0 ? Math.sqrt(mass / spread) : 0;
   let plain = 0;
   let low = -Infinity;
   let high = Infinity;
   for (let steps = 0, slope = 0; steps < MOST_STEPS; steps++) {
-    const ratio = slope === 0 ? 1 : Math.exp(-slope * spacing * scale);
+    const ratio = slope === 0 ? 1 : Math.exp(-slope * stride * scale);
     let total = 0;
     let mean = 0;
     let square = 0;
@@ -38,7 +37,7 @@ export function logLinear(near: Neighbourhood, power: number, ridge = 0, within 
         total += term;
         mean += term * gap;
         square += term * gap * gap;
-        if (++node === end || levels[node] - level >= adjacent) break;
+        if (++node === end || Math.abs(levels[node] - level - stride) >= spacing / 2) break;
         level = levels[node];
       }
     }

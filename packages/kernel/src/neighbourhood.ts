@@ -1,6 +1,7 @@
 import { countBelow } from '@driftline/numerics';
 import { kernels, type Smoothing } from './kernels.ts';
 import type { Nodes } from './nodes.ts';
+import { levelTick } from './spread.ts';
 
 /**
  * The nodes within a kernel's reach of a point, with their weights and how they lie about it. One object serves a
@@ -11,6 +12,8 @@ export class Neighbourhood {
   readonly smoothing: Smoothing;
   /** K((level − centre)/bandwidth) by node number, valid from `first` up to `end`. */
   readonly weights: number[];
+  /** The usual gap between two nodes: their spacing, or the tick of quotes that fall on few of them. */
+  readonly stride: number;
   centre = NaN;
   first = 0;
   end = 0;
@@ -29,7 +32,8 @@ export class Neighbourhood {
     this.smoothing = smoothing;
     this.weights = new Array<number>(nodes.levels.length).fill(0.5);
     this.#peak = smoothing.kernel.at(0);
-    this.#shrink = Math.exp(-((nodes.spacing / smoothing.bandwidth) ** 2));
+    this.stride = levelTick(nodes);
+    this.#shrink = Math.exp(-((this.stride / smoothing.bandwidth) ** 2));
   }
 
   centreOn(centre: number): this {
@@ -43,8 +47,9 @@ export class Neighbourhood {
     const end = countBelow(levels, centre + reach);
     // Along evenly spaced nodes a Gaussian's successive ratios are geometric: two products replace each `exp`.
     const gaussian = kernel === kernels.gaussian;
-    const adjacent = gaussian ? 1.5 * spacing : 0;
-    const step = spacing / bandwidth;
+    const { stride } = this;
+    const slack = gaussian ? spacing / 2 : 0;
+    const step = stride / bandwidth;
     // prettier-ignore
     let mass = 0, gaps = 0, squares = 0, counted = 0;
     for (let node = first; node < end;) {
@@ -60,7 +65,7 @@ export class Neighbourhood {
         gaps += term * gap;
         squares += term * gap * gap;
         counted += weight * nonZero[node];
-        if (++node === end || levels[node] - level >= adjacent) break;
+        if (++node === end || Math.abs(levels[node] - level - stride) >= slack) break;
         level = levels[node];
         weight *= ratio;
         ratio *= shrink;

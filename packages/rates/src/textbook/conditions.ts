@@ -1,6 +1,6 @@
 import type { MomentConditions } from '@driftline/gmm';
 import { type Nodes, totalOf } from '@driftline/kernel';
-import { effectiveCount } from '@driftline/numerics';
+import { dot, effectiveCount } from '@driftline/numerics';
 import { expectedMove } from '../features/least-squares.ts';
 import { residualSquares } from './line.ts';
 
@@ -8,7 +8,10 @@ import { residualSquares } from './line.ts';
 export type LaggedNodes = Nodes[];
 
 export function lagProduct(moves: Float64Array, earlier: Float64Array, power: number): Float64Array {
-  return moves.map((move, row) => move ** power * earlier[row]);
+  const products = earlier.slice();
+  for (let done = 0; done < power; done++)
+    for (let row = 0; row < moves.length; row++) products[row] *= moves[row];
+  return products;
 }
 
 /** The values to bin for `LaggedNodes`, after the moves themselves. */
@@ -44,6 +47,11 @@ export function driftConditions(
     }
     return { moved, rows, gaps };
   });
+  const [squares, crosses, scratch] = [0, 1, 2].map(() => new Float64Array(levels.length));
+  const reaches = instruments.map((instrument) => ({
+    from: Math.max(instrument.findIndex(Boolean), 0),
+    to: instrument.findLastIndex(Boolean) + 1,
+  }));
 
   return {
     count: effectiveCount(moves),
@@ -55,7 +63,6 @@ export function driftConditions(
       const rho = moveCorrelation(slope, lag);
       const line = { centre, intercept, slope };
       // By node, with e the residual of C1: Σe², and Σe·(d·l − ρ·d²).
-      const [squares, crosses] = [new Float64Array(levels.length), new Float64Array(levels.length)];
       for (let node = 0; node < levels.length; node++) {
         const expected = expectedMove(line, levels[node]);
         squares[node] = residualSquares(moves, node, expected);
@@ -64,11 +71,16 @@ export function driftConditions(
           rho * sums[3][node] -
           expected * (products.sums[1][node] - rho * sums[2][node]);
       }
-      const flat = new Float64Array(levels.length).fill(1);
-      const lower = instruments.map((instrument, row) =>
-        instruments.slice(0, row + 1).map((other) => sumOfProducts(instrument, other, squares) / weight),
-      );
-      const last = instruments.map((instrument) => sumOfProducts(instrument, flat, crosses) / weight);
+      const lower = instruments.map((instrument, row) => {
+        const { from, to } = reaches[row];
+        for (let node = from; node < to; node++) scratch[node] = (instrument[node] * squares[node]) / weight;
+        return reaches
+          .slice(0, row + 1)
+          .map((other, column) =>
+            dotBetween(scratch, instruments[column], Math.max(from, other.from), Math.min(to, other.to)),
+          );
+      });
+      const last = instruments.map((instrument) => dot(instrument, crosses) / weight);
       lower.push([...last, productSquared - 2 * rho * mixed + rho ** 2 * fourth]);
       return lower.map((_, row) =>
         lower.map((_, column) => lower[Math.max(row, column)][Math.min(row, column)]),
@@ -78,8 +90,8 @@ export function driftConditions(
 }
 
 /** The hot loop. */
-function sumOfProducts(first: Float64Array, second: Float64Array, third: Float64Array): number {
+function dotBetween(first: Float64Array, second: Float64Array, from: number, to: number): number {
   let sum = 0;
-  for (let node = 0; node < first.length; node++) sum += first[node] * second[node] * third[node];
+  for (let node = from; node < to; node++) sum += first[node] * second[node];
   return sum;
 }

@@ -56,7 +56,7 @@ export function fitKernelGmm(
   const { centre } = plain;
   const conditions = driftConditions(moves.channels, { instruments, lag, centre });
   const sizes = standardErrors(plain.covariance);
-  const fit = solveGmm(conditions, [plain.intercept, plain.slope], { sizes });
+  const fit = solveGmm(conditions, [plain.intercept, plain.slope], { sizes, warm: true, tolerance: 1e-3 });
   if (!fit.ok) return fit;
   const { ok, params, covariance, j, df, pValue } = fit;
   const [intercept, slope] = params;
