@@ -190,6 +190,7 @@ export class Series {
   #estimate(final = false): Estimate {
     const { rates, state } = this;
     const { rows, count: observations, firstTime } = rates.window;
+    const { halfLife } = rates.setup;
     const lengths = this.#paced ? rates.sums(elapsed).read() : null;
     const pace = lengths ? unusualPace(lengths, state.stepsPerYear, state.clock) : undefined;
     const stepsPerYear = pace ?? state.stepsPerYear;
@@ -215,7 +216,13 @@ export class Series {
       unit: figures.notes.some(({ code }) => code === 'wrong-unit')
         ? null
         : (this.#config.settings.unit ?? null),
-      window: { from: formatTime(firstTime as number), to: time, observations, stepsPerYear },
+      window: {
+        from: formatTime(firstTime as number),
+        to: time,
+        observations,
+        stepsPerYear,
+        ...(halfLife && { halfLife: halfLife / (365 * DAY) }),
+      },
       ...figures,
     };
   }

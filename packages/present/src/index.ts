@@ -9,13 +9,15 @@ export {
   formatP,
   NONE,
 } from './numbers.ts';
-export type { Cell, Chart, Headline, Line, Medium, Shown, Table, Values } from './view.ts';
+export { fanOf, formatProbability } from './fan.ts';
+export type { Band, Cell, Chart, Headline, Line, Medium, Shown, Table, Values } from './view.ts';
 export { interpolate } from './view.ts';
 export {
   capitalised,
   formatCount,
   formatMoment,
   formatSample,
+  formatSpan,
   formatSteps,
   formatTenor,
   stepName,

@@ -1,12 +1,14 @@
 // How a section reads to a person, as data. Numbers stay in the estimate's unit, beside the measure that shows them.
-import type { Figure } from '@driftline/schema';
+import type { Figure, Unit } from '@driftline/schema';
 import type { Measure, Measures } from './measures.ts';
 
 /** Where a view is shown, and how quantities read there. */
 export interface Medium extends Measures {
   name: 'terminal' | 'page';
+  unit: Unit | null;
   /** The latest level of the rate. */
   last: number;
+  stepsPerYear: number;
   /** What to say in place of a field that is null. */
   whyAbsent: (field: string) => string;
 }
@@ -21,19 +23,25 @@ export interface Headline {
   remark?: string;
 }
 
-/** A table's cell. The terminal has no room for its `detail`. */
-export type Cell = string | { text: string; detail?: string; warning?: boolean };
+/** A table's cell. The terminal has no room for its `detail`. A `shade` from −1 to 1 tints it on the page. */
+export type Cell = string | { text: string; detail?: string; warning?: boolean; shade?: number };
 
 /** Named rows of cells. The last cell of a short row spans the rest. */
 export interface Table {
   title: string;
   caption?: string;
   headings: string[];
-  rows: [name: string, ...cells: Cell[]][];
+  rows: [name: Cell, ...cells: Cell[]][];
 }
 
 /** A line's values; a null is a hole. */
 export type Values = (number | null)[];
+
+/** A range around a line. An end is null where it is unbounded. */
+export interface Band {
+  label: string;
+  ends: [low: Values, high: Values];
+}
 
 /** One line of a chart. */
 export interface Line {
@@ -42,10 +50,15 @@ export interface Line {
   values: Values;
   /** Where the values lie, if not at the chart's own `x`. */
   x?: number[];
-  /** A 95% band. An end is null where it is unbounded. */
-  band?: [low: Values, high: Values];
-  /** `stacked` areas lie on one another; a `backdrop` is an area on its own scale, along the foot of the chart. */
-  style?: 'dashed' | 'thin' | 'stacked' | 'backdrop';
+  /** Its 95% band. */
+  band?: Band['ends'];
+  /** Other bands, the widest first. */
+  fan?: Band[];
+  /**
+   * `dots` mark each value on the line; `stacked` areas lie on one another; a `backdrop` is an area on its own scale,
+   * along the foot of the chart.
+   */
+  style?: 'dashed' | 'thin' | 'dots' | 'bars' | 'stacked' | 'backdrop';
 }
 
 /** Lines over one ascending axis. If the first has no values, the page says why `field` is null. */
@@ -53,7 +66,8 @@ export interface Chart {
   title: string;
   caption: string;
   field: string;
-  x: Measure & { label: string; values: number[] };
+  /** With `names`, the values are 0, 1, 2 and so on, and each is shown by its name. */
+  x: Measure & { label: string; values: number[]; names?: string[] };
   y: Measure & { label: string };
   lines: Line[];
   /** What the vertical axis must hold. Default: zero, the lines, and most of their bands. */
@@ -66,6 +80,10 @@ export interface Chart {
 
 /** All that is shown of a section. */
 export interface Shown {
+  /** The model that the figures belong to. */
+  equation?: string;
+  /** By path, what to call the things that notes are about, where no headline names them. */
+  subjects?: Record<string, string>;
   headlines?: Headline[];
   text?: string[];
   tables?: Table[];

@@ -1,3 +1,5 @@
+import { spanMeasure } from './measures.ts';
+
 /** `1,440`. */
 export const formatCount = (value: number): string => value.toFixed().replace(/\B(?=(\d{3})+$)/g, ',');
 
@@ -11,9 +13,17 @@ export function formatMoment(time: number | string, zone = ''): string {
   return clock === '00:00:00.000Z' ? date : `${date} ${clock.slice(0, 8)}${zone}`;
 }
 
-/** `1,440 observations, 252 a year`. */
-export function formatSample(observations: number, perYear: number): string {
-  return `${formatCount(observations)} observation${observations === 1 ? '' : 's'}, ${formatCount(perYear)} a year`;
+/** `1,440 observations, 252 a year`, and how they are weighted if they have a half-life, in years. */
+export function formatSample(observations: number, perYear: number, halfLife?: number): string {
+  const sample = `${formatCount(observations)} observation${observations === 1 ? '' : 's'}, ${formatCount(perYear)} a year`;
+  return halfLife === undefined ? sample : `${sample}, weighted with a half-life of ${formatSpan(halfLife)}`;
+}
+
+/** `1 year`, or `36.5 days`. */
+export function formatSpan(years: number): string {
+  const { factor, unit } = spanMeasure(years);
+  const count = Number((years * factor).toPrecision(3));
+  return `${count} ${count === 1 ? unit.slice(0, -1) : unit}`;
 }
 
 /** The steps that have a name, by the least and the most of them in a year. */

@@ -37,5 +37,5 @@ export {
   type TickRecord,
   tickSchema,
 } from './tick.ts';
-export { inTenorOrder, tenorOf } from './tenor.ts';
+export { curveOf, inTenorOrder, tenorOf } from './tenor.ts';
 export { epochProblem, formatTime, parseIsoTime } from './time.ts';

@@ -29,18 +29,27 @@ function splitTenor(text: string): { years: number; curve: string } | undefined 
 /** The tenor in years that a symbol's name or label states, as `US10Y`, `DGS3MO` or `6-month` do; else undefined. */
 export const tenorOf = (text: string): number | undefined => splitTenor(text)?.years;
 
+interface Named {
+  symbol: string;
+  label?: string;
+}
+
+const splitNamed = ({ symbol, label = '' }: Named): ReturnType<typeof splitTenor> =>
+  splitTenor(symbol) ?? splitTenor(label);
+
+/** What the symbols of one curve share: their name or label without its tenor. Undefined if it states none. */
+export const curveOf = (named: Named): string | undefined => splitNamed(named)?.curve;
+
 const { compare } = new Intl.Collator('en', { numeric: true });
 
 /**
  * Symbols in the order in which a desk lists them: curve by curve, each from its shortest tenor to its longest.
  * Those whose name and label state no tenor follow, by name.
  */
-export function inTenorOrder<Named extends { symbol: string; label?: string }>(
-  symbols: readonly Named[],
-): Named[] {
+export function inTenorOrder<Each extends Named>(symbols: readonly Each[]): Each[] {
   const keyed = symbols.map((named) => ({
     named,
-    ...(splitTenor(named.symbol) ?? splitTenor(named.label ?? '') ?? { years: 0, curve: '' }),
+    ...(splitNamed(named) ?? { years: 0, curve: '' }),
   }));
   keyed.sort(
     (a, b) =>

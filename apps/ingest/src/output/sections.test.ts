@@ -1,4 +1,4 @@
-// A section reaches every output from its declaration alone. The page's side is in ../http/page.test.ts.
+// A section reaches every output from its declaration alone. The page's side is in ../http/page-report.test.ts.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEstimate } from '@driftline/client';
@@ -62,9 +62,7 @@ describe('a section', () => {
       'durations.median.high': String(median.high),
       'durations.survival': JSON.stringify(survival),
     });
-    expect(table).toMatch(
-      new RegExp(`durations +a move .* median of ${median.value} steps .* ${spells} spells`),
-    );
+    expect(table).toMatch(new RegExp(`durations +median spell +${median.value} days[^]* ${spells} spells`));
   });
 
   it('shows each of its values if it has no view', () => {

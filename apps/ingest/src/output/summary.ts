@@ -14,11 +14,11 @@ import { pointRows, textPlot } from './text-chart.ts';
 
 /** One estimate, in full, for a terminal. `label` describes its symbol. */
 export function summary(estimate: Estimate, label?: string): string {
-  const { symbol, window, unit, level, notes } = estimate;
+  const { symbol, window, unit, notes } = estimate;
   const whyAbsent = (): string => `${NONE} (see the notes)`;
-  const medium = { ...terminalMeasures(unit), name: 'terminal', last: level.last, whyAbsent } as const;
+  const medium = { ...terminalMeasures(unit), name: 'terminal', whyAbsent } as const;
   const span = `${formatMoment(window.from)} to ${formatMoment(window.to)}`;
-  const sample = formatSample(window.observations, window.stepsPerYear);
+  const sample = formatSample(window.observations, window.stepsPerYear, window.halfLife);
   const remarks = notes.map(({ field, message }) => `${field}: ${message}`);
   const blocks = [
     [`${symbol}  ${span}, ${sample}${unit ? `, in ${unit}` : ''}`, ...(label ? [`  ${label}`] : [])],

@@ -24,6 +24,8 @@ export interface Asked {
 export interface Declaration<Fields extends z.ZodRawShape = z.ZodRawShape, Code extends string = string> {
   /** Sections appear in the record, the CSV and the docs in this order. */
   order: number;
+  /** The heading that the page shows it under. Sections with one topic stand together. Default: its first field. */
+  topic?: string;
   /** Its top-level fields, each described for the reference. Those of a section that is not always on are optional. */
   fields: Fields;
   /** What each code that its notes may carry means, besides the common ones. */

@@ -49,6 +49,7 @@ export const estimateSchema = z.strictObject({
       to: z.iso.datetime(),
       observations: z.int(),
       stepsPerYear: z.number(),
+      halfLife: z.number().optional().describe('Under `--half-life`: the years over which a weight halves'),
     })
     .describe('The observations that the figures rest on'),
   ...sectionFields,

@@ -1,6 +1,7 @@
 // The estimate as its readers know it. Nothing here loads an estimator.
 export { commonNotes, windowNotes } from './common-notes.ts';
 export { type Alert, alertKinds } from '../sections/alerts/declaration.ts';
+export { alertInWords } from '../sections/alerts/view.ts';
 export { type Asked, type Column, columnsOf, type Declaration } from './declaration.ts';
 export {
   declarations,

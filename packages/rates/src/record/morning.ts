@@ -10,6 +10,7 @@ import {
 import { unitSchema } from '@driftline/schema';
 import * as z from 'zod';
 import { type Alert, fields as alertFields } from '../sections/alerts/declaration.ts';
+import { nearestRange } from '../sections/forecast/view.ts';
 import { regimeInForce } from '../sections/regimes/view.ts';
 import { shapeInWords } from '../sections/smile/view.ts';
 import { maybeNumber } from './declaration.ts';
@@ -41,9 +42,8 @@ export const morningRowSchema = z.object({
 export type MorningRow = z.infer<typeof morningRowSchema>;
 
 function rangeOf({ forecast, window }: Estimate): MorningRow['range'] {
-  if (!forecast?.horizons.length) return null;
-  const { steps, moves } = forecast.horizons.reduce((a, b) => (b.steps < a.steps ? b : a));
-  const [low, high] = [0.01, 0.99].map((probability) => moves[forecast.probabilities.indexOf(probability)]);
+  if (!forecast) return null;
+  const { steps, low, high } = nearestRange(forecast);
   return { horizon: formatSteps(steps, window.stepsPerYear), low, high };
 }
 

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { declarations, type Estimate, sectionFields } from './estimate.ts';
 
 /** What is shown of one section, under the name of its first field. */
-export type Part = Required<Shown> & { name: string };
+export type Part = Required<Shown> & { name: string; topic: string; fields: string[] };
 
 /** Whether a field, or a path within one, was computed: `--only` leaves the others empty. */
 export function isComputed({ only }: Estimate, path: string): boolean {
@@ -13,7 +13,9 @@ export function isComputed({ only }: Estimate, path: string): boolean {
 }
 
 /** The views of the sections that an estimate holds, in the record's order. */
-export function partsOf(estimate: Estimate, medium: Medium): Part[] {
+export function partsOf(estimate: Estimate, place: Omit<Medium, 'unit' | 'last' | 'stepsPerYear'>): Part[] {
+  const { unit, level, window } = estimate;
+  const medium = { ...place, unit, last: level.last, stepsPerYear: window.stepsPerYear };
   const values: Record<string, unknown> = estimate;
   const isHeld = (path: string): boolean => path.split('.')[0] in estimate && isComputed(estimate, path);
   return declarations.flatMap((section) => {
@@ -21,10 +23,14 @@ export function partsOf(estimate: Estimate, medium: Medium): Part[] {
     if (held.length === 0) return [];
     const [name] = held;
     const shown = section.view?.(values, medium) ?? plainView(held, values, section.fields[name]);
-    const { headlines = [], tables = [], charts = [] } = shown;
+    const { equation = '', subjects = {}, headlines = [], tables = [], charts = [] } = shown;
     const isSilent = Object.keys(shown).length === 0 && values[name] === null;
     return {
       name,
+      topic: section.topic ?? name,
+      fields: held,
+      equation,
+      subjects,
       headlines: headlines.filter(({ field }) => isHeld(field)),
       text: isSilent ? [medium.whyAbsent(name)] : (shown.text ?? []),
       tables,

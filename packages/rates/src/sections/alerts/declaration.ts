@@ -24,6 +24,7 @@ export const fields = {
 
 export const alerts = declareSection({
   order: 37,
+  topic: 'Rate and forecast',
   fields,
   view,
   columns: ({ alerts = [] }) => ({

@@ -1,13 +1,19 @@
-import { formatCount, formatMoment } from '@driftline/present';
+import { formatChange, formatCount, formatMoment, type Measures } from '@driftline/present';
 import type { View } from '../../record/declaration.ts';
-import type { fields } from './declaration.ts';
+import type { Alert, fields } from './declaration.ts';
 
 const SHOWN = 3;
 
-export const view: View<typeof fields> = ({ alerts = [] }) => {
+/** An alert's message with its unit: the record gives a move as a bare number, like all its figures. */
+export const alertInWords = ({ message }: Alert, { move }: Measures): string =>
+  message.replace(/(?<=^A move of )[-+][\d.e+-]+/, (size) => formatChange(Number(size), move));
+
+export const view: View<typeof fields> = ({ alerts = [] }, medium) => {
+  // The page lists those of earlier estimates too.
+  if (medium.name === 'page') return {};
   const text = alerts
     .slice(-SHOWN)
-    .map(({ time, kind, message }) => `${formatMoment(time)} ${kind}: ${message}`);
+    .map((alert) => `${formatMoment(alert.time)} ${alert.kind}: ${alertInWords(alert, medium)}`);
   return {
     text:
       alerts.length > SHOWN

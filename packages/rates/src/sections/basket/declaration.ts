@@ -1,9 +1,8 @@
 import { figureSchema } from '@driftline/schema';
 import * as z from 'zod';
 import { type Column, columnsOf, declareSection, maybeNumbers } from '../../record/declaration.ts';
-
-/** What the first three principal components of a yield curve are called. */
-export const FACTOR_NAMES = ['level', 'slope', 'curvature'] as const;
+import { FACTOR_NAMES } from '../../record/factor-names.ts';
+import { view } from './view.ts';
 
 const factor = z.strictObject({
   share: z.number().describe("Its share of the sum of the members' variances"),
@@ -49,7 +48,9 @@ export const fields = {
 
 export const basket = declareSection({
   order: 38,
+  topic: 'Basket',
   fields,
+  view,
   // Baskets differ in their members, so each list is one cell.
   columns: ({ basket }) => ({
     basket: [

@@ -29,6 +29,7 @@ export const fields = {
 
 export const covariates = declareSection({
   order: 110,
+  topic: 'Covariates',
   fields,
   view,
   notes: {

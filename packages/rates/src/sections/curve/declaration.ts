@@ -30,6 +30,7 @@ const bandwidths = fields.curve
 
 export const curve = declareSection({
   order: 40,
+  topic: 'Vol and its smile',
   fields,
   view,
   // The grid moves with the window, so a curve's points would mean something else in each row.

@@ -123,7 +123,7 @@ function addNotes(
       'The levels are binned too coarsely for --bandwidth, so `curve.bandwidth` is wider.',
     );
   if (vols.includes(null))
-    context.note('sparse-level', 'curve', 'The curves are null at levels with too few moves nearby.');
+    context.note('sparse-level', 'curve', 'The curves are left blank at levels with too few moves nearby.');
   if (min < lowerEdge || max > upperEdge)
     context.note(
       'beyond-edge',

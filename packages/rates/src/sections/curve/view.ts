@@ -1,4 +1,4 @@
-import { type Chart, formatFigure } from '@driftline/present';
+import type { Chart } from '@driftline/present';
 import type { View } from '../../record/declaration.ts';
 import type { fields } from './declaration.ts';
 
@@ -20,10 +20,13 @@ export const view: View<typeof fields> = ({ current, curve }, medium) => {
     inTerminal: name === 'vol' ? 'plot' : undefined,
   });
   return {
-    headlines: [{ label: 'vol at this level', field: 'current.vol', value: current.vol, measure: vol }],
-    text: current.drift ? [`drift at this level ${formatFigure(current.drift, drift)}`] : [],
+    equation: 'dr = μ(r) dt + σ(r) dB, with the drift μ and the vol σ free in shape',
+    headlines: [
+      { label: 'vol at this level', field: 'current.vol', value: current.vol, measure: vol },
+      { label: 'drift at this level', field: 'current.drift', value: current.drift, measure: drift },
+    ],
     charts: [
-      chart('vol', 'Smile', 'Historical normal vol at each level of the rate, in the latest window'),
+      chart('vol', 'Smile', 'Historical normal vol at each level of the rate, over the window'),
       chart('drift', 'Drift', 'The expected move at each level; a downward slope is mean reversion'),
     ],
   };

@@ -30,6 +30,7 @@ export const fields = {
 
 export const drift = declareSection({
   order: 20,
+  topic: 'Mean reversion',
   fields,
   view,
   columns: ({ drift }) => ({ drift: columnsOf(fields.drift, 'drift', drift, ['se']) }),

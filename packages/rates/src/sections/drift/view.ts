@@ -9,6 +9,7 @@ export const view: View<typeof fields> = (
   const remark = meanReverting ? 'mean-reverting' : 'no clear reversion';
   const span = spanMeasure(2 * (halfLife?.value ?? 1)); // half a year still reads best in years
   return {
+    equation: 'dr = β(α − r) dt + σ dB, with a half-life of ln 2 / β',
     headlines: [
       { label: 'reversion speed β', field: 'drift.beta', value: beta, measure: SPEED, remark },
       { label: 'long-run level α', field: 'drift.alpha', value: alpha, measure: rate },

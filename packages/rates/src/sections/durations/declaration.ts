@@ -23,6 +23,7 @@ export const fields = {
 
 export const durations = declareSection({
   order: 100,
+  topic: 'Time to the next move',
   fields,
   view,
   columns: ({ durations }) => ({ durations: columnsOf(fields.durations, 'durations', durations, ['se']) }),

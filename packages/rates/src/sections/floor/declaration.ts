@@ -5,6 +5,7 @@ import { view } from './view.ts';
 export const fields = {
   floor: z
     .strictObject({
+      level: z.number().optional().describe('The floor itself'),
       alpha: maybeFigure,
       beta: maybeFigure,
       vol: maybeFigure,
@@ -17,6 +18,7 @@ export const fields = {
 
 export const floor = declareSection({
   order: 90,
+  topic: 'Floor',
   fields,
   view,
   notes: {

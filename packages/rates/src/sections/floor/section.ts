@@ -46,7 +46,7 @@ function readFloor(context: Context, floor: number): Floor | null {
   const [free, hits, gaps] = [sums.free.read(), sums.hits.read(), sums.gaps.read()];
   const held = gaps?.weight ?? 0;
   const total = free.weight + held + sums.departures;
-  const unknown = { alpha: null, beta: null, vol: null, censoredShare: held / total };
+  const unknown = { level: floor, alpha: null, beta: null, vol: null, censoredShare: held / total };
   if (gaps && gaps.max > 0) {
     const message = `The rate went up to ${Number(gaps.max.toPrecision(3))} under the floor, and is taken to be on it there.`;
     context.note('below-floor', 'floor', message);

@@ -47,6 +47,7 @@ function horizonColumns(steps: number, found?: z.infer<typeof horizon>): Column[
 
 export const forecast = declareSection({
   order: 35,
+  topic: 'Rate and forecast',
   fields,
   view,
   columns: ({ forecast }, { forecastSteps = DEFAULT_HORIZONS }) => ({

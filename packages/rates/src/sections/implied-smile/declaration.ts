@@ -23,4 +23,10 @@ export const fields = {
     .describe('Model vol by strike, with the symbol taken as the short rate; not market quotes'),
 };
 
-export const impliedSmile = declareSection({ order: 130, fields, view, notes: pricingNotes });
+export const impliedSmile = declareSection({
+  order: 130,
+  topic: 'Implied smile',
+  fields,
+  view,
+  notes: pricingNotes,
+});

@@ -1,10 +1,12 @@
 import { type Chart, formatTenor } from '@driftline/present';
 import type { View } from '../../record/declaration.ts';
+import { basisInWords } from '../../record/model-words.ts';
 import type { fields } from './declaration.ts';
 
-export const view: View<typeof fields> = ({ impliedSmile }, { rate, vol, last }) => {
+export const view: View<typeof fields> = ({ impliedSmile }, medium) => {
   if (!impliedSmile) return {};
-  const { expiries } = impliedSmile;
+  const { rate, vol, last } = medium;
+  const { expiries, basis } = impliedSmile;
   const strikes = [...new Set(expiries.flatMap(({ strike }) => strike))].sort((a, b) => a - b);
   const chart: Chart = {
     title: 'Implied smile',
@@ -21,5 +23,5 @@ export const view: View<typeof fields> = ({ impliedSmile }, { rate, vol, last })
     marker: { x: last, label: 'latest' },
     inTerminal: 'table',
   };
-  return { charts: [chart] };
+  return { ...basisInWords(basis, medium), charts: [chart] };
 };

@@ -18,4 +18,4 @@ export const fields = {
     .describe("The rate's distribution over the window; sd, skewness and kurtosis are sample-adjusted"),
 };
 
-export const level = declareSection({ order: 10, fields, view, notes: {} });
+export const level = declareSection({ order: 10, topic: 'Rate and forecast', fields, view, notes: {} });

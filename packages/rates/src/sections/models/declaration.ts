@@ -23,6 +23,7 @@ export const fields = {
 
 export const models = declareSection({
   order: 70,
+  topic: 'Models',
   fields,
   view,
   columns: ({ models }, { paramsOf, hasUnit, hasShift }) => ({

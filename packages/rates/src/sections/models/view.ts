@@ -1,13 +1,13 @@
 import type { Cell, Table } from '@driftline/present';
-import { capitalised, formatInterval, formatNumber, formatP, NONE } from '@driftline/present';
+import { formatInterval, formatNumber, formatP, NONE } from '@driftline/present';
 import type { Figure } from '@driftline/schema';
 import type { View } from '../../record/declaration.ts';
+import { equationOf, modelTitle } from '../../record/model-words.ts';
 import type { fields } from './declaration.ts';
 
-const GREEK = new Map(Object.entries({ alpha: 'α', beta: 'β', sigma: 'σ', gamma: 'γ', delta: 'δ', nu: 'ν' }));
-
-const properName = (name: string): string =>
-  ['cir', 'ckls'].includes(name) ? name.toUpperCase() : name.split('-').map(capitalised).join('–');
+const GREEK = new Map(
+  Object.entries({ alpha: 'α', beta: 'β', sigma: 'σ', gamma: 'γ', delta: 'δ', nu: 'ν', kappa: 'κ' }),
+);
 
 function paramCell(figure: Figure | null | undefined): Cell {
   if (!figure) return figure === null ? NONE : '';
@@ -22,12 +22,11 @@ export const view: View<typeof fields> = ({ models }, medium) => {
   const rank = ([, fit]: (typeof fits)[number]): number => (fit ? (fit.pValue ?? -1) : -2);
   if (medium.name === 'terminal') fits.sort((a, b) => rank(b) - rank(a));
   const table: Table = {
-    title: 'Models',
-    caption:
-      'In the input’s own unit, with 95% intervals. Under textbook GMM, β is not bias-corrected. A small p means that the data contradicts the model.',
+    title: 'Short-rate models',
+    caption: `With r in ${medium.unit ?? 'the input’s own unit'} and t in years, and 95% intervals. Under textbook GMM, β is not bias-corrected. A small p means that the data contradict the model.`,
     headings: ['model', 'fit', 'Hansen’s test', ...params.map((name) => GREEK.get(name) ?? name)],
     rows: fits.map(([model, fit]) => {
-      const name = medium.name === 'page' ? properName(model) : model;
+      const name = medium.name === 'page' ? { text: modelTitle(model), detail: equationOf(model) } : model;
       if (!fit) return [name, medium.whyAbsent(`models.${model}`)];
       const { pValue, rejected, j, df } = fit;
       return [
@@ -38,5 +37,6 @@ export const view: View<typeof fields> = ({ models }, medium) => {
       ];
     }),
   };
-  return { tables: fits.length ? [table] : [] };
+  const subjects = Object.fromEntries(fits.map(([model]) => [`models.${model}`, modelTitle(model)]));
+  return { tables: fits.length ? [table] : [], subjects };
 };

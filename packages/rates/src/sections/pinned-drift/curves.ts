@@ -66,13 +66,13 @@ export function withPinnedCurves(
   const { drift, vol } = pinned;
   const thin = 'too few moves lie nearby';
   if (drift.includes(null) && drift.some((point) => point !== null))
-    context.note('sparse-level', 'curve.drift', `The drift is null at levels where ${thin}.`);
+    context.note('sparse-level', 'curve.drift', `The drift is left blank at levels where ${thin}.`);
   if (vol?.includes(null)) {
     const message =
       context.settings.diffusion === 'density-matching'
-        ? `Density matching is null where ${thin}, where its variance is negative, and where it is over ${CREDIBLE} times ` +
+        ? `Density matching is left blank where ${thin}, where its variance is negative, and where it is over ${CREDIBLE} times ` +
           'larger or smaller than the vol of the moves. It needs a rate that has crossed its range many times.'
-        : `Stanton's vol is null where ${thin} or its variance is negative.`;
+        : `Stanton's vol is left blank where ${thin} or its variance is negative.`;
     context.note('not-estimable', 'curve.vol', message);
   }
   if (context.shared(quoteNoise))

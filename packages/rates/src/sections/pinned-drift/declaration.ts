@@ -18,6 +18,7 @@ export const fields = {
 
 export const pinnedDrift = declareSection({
   order: 60,
+  topic: 'Mean reversion',
   fields,
   view,
   notes: {

@@ -34,6 +34,7 @@ export const fields = {
 
 export const regimes = declareSection({
   order: 80,
+  topic: 'Regimes',
   fields,
   view,
   columns({ regimes }) {

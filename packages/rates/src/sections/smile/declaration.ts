@@ -11,6 +11,7 @@ export const fields = {
 
 export const smile = declareSection({
   order: 50,
+  topic: 'Vol and its smile',
   fields,
   view,
   notes: {

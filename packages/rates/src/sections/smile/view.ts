@@ -7,6 +7,9 @@ export const shapeInWords = ({ shape }: { shape: string }): string =>
   shape === 'flat' ? 'no clear shape' : shape;
 
 export const view: View<typeof fields> = ({ smile }) => {
-  const remark = smile ? `test of flat: ${formatP(smile.pValue)}` : undefined;
-  return { headlines: [{ label: 'shape of vol', field: 'smile', value: smile && smile.shape, remark }] };
+  const verdict = smile?.shape === 'flat' ? 'not shown to differ' : 'differs';
+  const remark = smile ? `${verdict} from flat, ${formatP(smile.pValue)}` : undefined;
+  return {
+    headlines: [{ label: 'shape of vol', field: 'smile', value: smile && shapeInWords(smile), remark }],
+  };
 };

@@ -12,6 +12,7 @@ export const fields = {
 
 export const vol = declareSection({
   order: 30,
+  topic: 'Vol and its smile',
   fields,
   view,
   columns: ({ vol, volWithClosures, volByHorizon }) => ({

@@ -37,6 +37,7 @@ export const fields = {
 
 export const yields = declareSection({
   order: 120,
+  topic: 'Yields',
   fields,
   view,
   notes: {
