@@ -21,7 +21,7 @@ const bundles: UserConfig[] = [
     ...page('live'),
     copy: [
       'apps/dashboard/src/body.html',
-      'apps/dashboard/src/page.css',
+      'apps/dashboard/src/*.css',
       'node_modules/uplot/dist/uPlot.min.css',
     ],
   },

@@ -1,68 +1,44 @@
 // A backtest's report: the page over scores that are written into it.
 import './no-eval.ts';
-import { measuresOf } from '@driftline/present';
 import { printable } from '@driftline/schema';
-import { backtestPanels } from './charts/backtest-panels.ts';
-import { Chart } from './charts/chart.ts';
-import type { BacktestedSymbol, BacktestReport } from './data/backtest-data.ts';
-import { arrange, byId, element, fill } from './view/dom.ts';
-import { showHeading, SymbolList, warnOfOmitted } from './view/symbol-list.ts';
-import { tableCard, tableOf } from './view/tables.ts';
+import type { BacktestReport } from './data/backtest-data.ts';
+import { BacktestView, scoreboard } from './view/backtest-view.ts';
+import { arrange, byId, fill } from './view/dom.ts';
+import { followAddress } from './view/navigation.ts';
+import { onPrint } from './view/paper.ts';
+import { runRecord } from './view/record.ts';
+import { sourcesInWords, warnOfOmitted } from './view/status.ts';
 import { watchTheme } from './view/theme.ts';
+import { Topic } from './view/topic.ts';
 
-const { title, symbols, omitted } = JSON.parse(byId('data').textContent) as BacktestReport;
-/** Made as they are first needed, and kept by title. */
-const charts: Record<string, Chart> = {};
+const { run, symbols, omitted } = JSON.parse(byId('data').textContent) as BacktestReport;
 
-function show({ symbol, label, unit, horizons }: BacktestedSymbol): void {
-  byId('message').hidden = true;
-  byId('series').hidden = false;
-  document.title = `${printable(symbol)} · Driftline backtest`;
-  showHeading(symbol, label);
-  fill(byId('window'), horizons.map(({ name, sample }) => `${name}: ${sample}`).join(' · '));
-
-  const panels = horizons.flatMap((horizon) => backtestPanels(horizon, measuresOf(unit).move));
-  arrange(
-    byId('charts'),
-    panels.map((panel) => (charts[panel.title] ??= new Chart(panel)).card),
-  );
-  for (const panel of panels) charts[panel.title].show(panel, { symbol, notes: [] });
-
-  const cards = horizons
-    .flatMap(({ tables }) => tables)
-    .map((table, at) => {
-      const card = tableCard(table, `table-${at}`);
-      fill(card.children[1], tableOf(table));
-      return card;
-    });
-  arrange(byId('tables'), cards);
-  fill(
-    byId('details'),
-    ...horizons.flatMap(({ name, lines }) => [
-      element('dt', {}, name),
-      ...lines.map((line) => element('dd', {}, line)),
-    ]),
-  );
+/** Puts the list of symbols and the run's record around `views`. */
+function framed(views: BacktestView[]): HTMLElement[] {
+  const record = new Topic();
+  record.show({ title: 'Record', facts: runRecord(run) });
+  return [scoreboard(symbols), ...views.map((view) => view.element), record.element];
 }
 
-/** The symbol, and how its shortest horizon's years were coloured. */
-function listLine({ symbol, horizons: [{ years }] }: BacktestedSymbol): HTMLElement[] {
-  const count = (zone: string): number =>
-    years.filter(({ below, above }) => below.zone === zone || above.zone === zone).length;
-  const red = count('red');
-  return [
-    element('b', {}, printable(symbol)),
-    element('span', {}, years.length ? `${years.length} yr` : ''),
-    element('small', {}, years.length ? `${count('amber')} amber` : 'nothing to score'),
-    element('small', { className: red ? 'warning' : '' }, years.length ? `${red} red` : ''),
-  ];
-}
-
-fill(byId('title'), `Backtest of ${printable(title)}`);
-fill(byId('message'), 'The files gave no observations.');
-byId('figures').hidden = true;
+fill(byId('title'), `Backtest of ${sourcesInWords(run)}`);
 warnOfOmitted(symbols.length, omitted);
-watchTheme(() => Object.values(charts).forEach((chart) => chart.rebuild()));
-new SymbolList((chosen) => symbols.filter(({ symbol }) => symbol === chosen).forEach(show), listLine).show(
-  symbols,
-);
+watchTheme();
+
+const view = new BacktestView();
+arrange(byId('content'), framed([view]));
+followAddress((address) => {
+  const symbol = address.symbol ?? symbols.at(0)?.symbol;
+  if (symbol === undefined) return;
+  document.title = `${printable(symbol)} · Driftline backtest`;
+  view.show(
+    symbol,
+    symbols.find((each) => each.symbol === symbol),
+    address,
+  );
+});
+
+onPrint((paper) => {
+  const views = symbols.map(() => new BacktestView());
+  paper.append(...framed(views));
+  symbols.forEach((each, at) => views[at].show(each.symbol, each, {}));
+});

@@ -14,7 +14,7 @@ function sourceOf(id) {
 it.each([
   ['report', ['rates/record']],
   ['backtest', []],
-  ['live', ['client', 'eventsource-parser', 'rates/record', 'rxjs', 'tslib']],
+  ['live', ['client', 'rates/record', 'rxjs', 'tslib']],
 ])('the %s script holds no estimator', async (name, own) => {
   const config = bundles.find(({ entry }) => name in entry);
   const [{ chunks }] = await build({
@@ -27,5 +27,7 @@ it.each([
     logLevel: 'silent',
   });
   const held = new Set(chunks.flatMap(({ moduleIds }) => moduleIds.flatMap(sourceOf)));
-  expect([...held].sort()).toEqual(['dashboard', 'present', 'schema', 'uplot', 'zod', ...own].sort());
+  expect([...held].sort()).toEqual(
+    ['dashboard', 'papaparse', 'present', 'schema', 'uplot', 'zod', ...own].sort(),
+  );
 });

@@ -2,5 +2,11 @@
 export { Archive } from './data/archive.ts';
 export type { BacktestReport, BacktestedSymbol, Mark } from './data/backtest-data.ts';
 export { type Overview, overviewSchema } from './data/overview.ts';
+export {
+  LISTED_ALERTS,
+  type Presentation,
+  type Report,
+  type SeriesAnswer,
+  type Truth,
+} from './data/page-data.ts';
 export { MAX_POINTS, pointOf } from './data/point.ts';
-export type { Past, Presentation, Report, Truth } from './data/page-data.ts';

@@ -14,7 +14,16 @@ type Given = Record<string, unknown>;
 
 const ESTIMATING = [...Object.keys(pipelineOptions), 'symbols', 'baskets'];
 /** The options that a record may show. Others say nothing of the figures, and may hold keys. */
-const RECORDED = [...Object.keys(readOptions), 'map', 'timeUnit', 'seed', ...ESTIMATING];
+const RECORDED = [
+  ...Object.keys(readOptions),
+  'map',
+  'timeUnit',
+  'seed',
+  'warmUp',
+  'scoreFrom',
+  'baskets',
+  ...ESTIMATING,
+];
 /** These choose which estimates are made, and change none. */
 const SELECTING = ['symbols', 'basket', 'baskets', 'every', 'emitFrom', 'maxSymbols', 'retireAfter'];
 

@@ -1,11 +1,15 @@
 // One horizon of a backtest: its outcomes against the forecast, and its exceptions and losses by year.
-import { formatNumber, type Line, type Measure, PLAIN, SHARE, type Values } from '@driftline/present';
+import { formatAmount, type Line, type Measure, PLAIN, SHARE, type Values } from '@driftline/present';
 import type uPlot from 'uplot';
+import type { Address } from '../data/address.ts';
 import type { BacktestedHorizon, BacktestedYear, Mark } from '../data/backtest-data.ts';
-import { element, typeset } from '../view/dom.ts';
+import { withGaps } from '../data/gaps.ts';
+import { visiblePart } from '../data/time-range.ts';
+import { element } from '../view/dom.ts';
 import { type Colour, paint } from '../view/theme.ts';
-import type { Panel } from './panel.ts';
+import { type Panel, withUnit } from './panel.ts';
 import { ascending, quantile } from './range.ts';
+import { timeAxisOf } from './timeline.ts';
 
 const isException = ([, low, high, change]: Mark): boolean => change < low || change > high;
 
@@ -29,17 +33,22 @@ function drawDots(plot: uPlot, marks: Mark[], { factor }: Measure, radius: numbe
   }
 }
 
-function movesPanel({ name, marks, stride }: BacktestedHorizon, move: Measure): Panel {
-  const [times, lows, highs, changes] = [0, 1, 2, 3].map((part) => marks.map((mark) => mark[part]));
+function movesPanel({ name, marks, stride }: BacktestedHorizon, move: Measure, address: Address): Panel {
+  const stops = withGaps(marks.map((mark) => ({ time: mark[0], mark })));
+  const markAt = stops.map((stop) => ('mark' in stop ? stop.mark : undefined));
+  const [lows, highs, changes] = [1, 2, 3].map((part) => markAt.map((mark) => mark?.[part] ?? null));
+  const whole = { from: stops[0].time, to: stops[stops.length - 1].time + (stops.length > 1 ? 0 : 1) };
+  const gaps = new Set(stops.flatMap((stop) => ('gap' in stop ? stop.time : [])));
   // Every change is shown, but a brief flare of the range may leave the chart.
   const [low, high, change] = [lows, highs, changes].map(ascending);
-  const thinned = stride > 1 ? `Each dot is the most extreme of ${stride} outcomes in a row. ` : '';
   return {
     title: `Changes against the forecast range, ${name}`,
-    caption: `${thinned}Drag to zoom; double-click to go back`,
+    caption: 'Each change beside the quantiles that were forecast for it',
+    remark: stride > 1 ? `Thinned: each dot is the most extreme of ${stride} outcomes in a row.` : '',
+    time: { whole, shown: visiblePart(address, whole), gaps },
     field: 'outcomes',
     width: 'whole',
-    x: { ...PLAIN, label: 'Time', values: times },
+    x: timeAxisOf(stops.map(({ time }) => time)),
     y: { ...move, label: 'change' },
     extent: [quantile(low, 0.01), quantile(high, 0.99), quantile(change, 0), quantile(change, 1)],
     lines: [
@@ -50,13 +59,13 @@ function movesPanel({ name, marks, stride }: BacktestedHorizon, move: Measure): 
       draw: (plot) => drawDots(plot, marks, move, 1, paint('muted', 0.55)),
       drawOver: (plot) => drawDots(plot, marks.filter(isException), move, 2.5, paint('red')),
       key: keyOf('●', [
-        ['muted', 'Change'],
-        ['red', 'Exception'],
+        ['muted', 'change'],
+        ['red', 'exception'],
       ]),
       read: (index) =>
-        typeset(
-          `Change: ${formatNumber(changes[index], move)}${isException(marks[index]) ? ', an exception' : ''}`,
-        ),
+        `change: ${formatAmount(changes[index], move)}${markAt[index] && isException(markAt[index]) ? ', an exception' : ''}`,
+      headings: [withUnit('change', move)],
+      rows: (index) => [[(changes[index] ?? 0) * move.factor]],
     },
   };
 }
@@ -97,7 +106,7 @@ function yearPanels({ name, years }: BacktestedHorizon): Panel[] {
     1,
     ...years.flatMap(({ expected, below, above }) => [expected, below.exceptions, above.exceptions]),
   );
-  const x = { ...PLAIN, label: 'Year', values: axis };
+  const x = { ...PLAIN, decimals: 0, label: 'year', values: axis };
   return [
     {
       title: `Exceptions by year, ${name}`,
@@ -123,15 +132,26 @@ function yearPanels({ name, years }: BacktestedHorizon): Panel[] {
       underlay: {
         draw: (plot) => drawBars(plot, years),
         key: keyOf('■', [
-          ['green', 'Green'],
-          ['amber', 'Amber'],
-          ['red', 'Red'],
+          ['green', 'green'],
+          ['amber', 'amber'],
+          ['red', 'red'],
         ]),
         read(index) {
           if (!found[index]) return '';
           const { outcomes, above, below } = found[index];
           return `Of ${outcomes}: ${above.exceptions} above (${above.zone}), ${below.exceptions} below (${below.zone})`;
         },
+        headings: ['Outcomes', 'Exceptions above', 'Zone above', 'Exceptions below', 'Zone below'],
+        rows: (index) =>
+          [found[index] ?? []]
+            .flat()
+            .map(({ outcomes, above, below }) => [
+              outcomes,
+              above.exceptions,
+              above.zone,
+              below.exceptions,
+              below.zone,
+            ]),
       },
     },
     {
@@ -145,6 +165,6 @@ function yearPanels({ name, years }: BacktestedHorizon): Panel[] {
   ];
 }
 
-export function backtestPanels(horizon: BacktestedHorizon, move: Measure): Panel[] {
-  return horizon.years.length > 0 ? [movesPanel(horizon, move), ...yearPanels(horizon)] : [];
+export function backtestPanels(horizon: BacktestedHorizon, move: Measure, address: Address): Panel[] {
+  return horizon.years.length > 0 ? [movesPanel(horizon, move, address), ...yearPanels(horizon)] : [];
 }

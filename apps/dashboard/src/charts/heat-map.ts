@@ -1,10 +1,10 @@
 // The smile through time: each column is one window's vol by level.
 import { formatAmount, formatNumber, type Measures } from '@driftline/present';
 import type uPlot from 'uplot';
-import type { Point } from '../data/point.ts';
 import { element } from '../view/dom.ts';
-import type { Panel } from './panel.ts';
+import { type Panel, type Underlay, withUnit } from './panel.ts';
 import { ascending, quantile } from './range.ts';
+import type { Stop } from './timeline.ts';
 
 /** Cool to warm, and of middling lightness, so that the rate's line shows on it in either theme. */
 const RAMP = [
@@ -16,7 +16,7 @@ const RAMP = [
   [208, 58, 66],
 ];
 
-function volAt(smile: Point['smile'], level: number): number | null {
+function volAt(smile: Stop['smile'], level: number): number | null {
   if (!smile) return null;
   const place = ((level - smile.from) / (smile.to - smile.from)) * (smile.vol.length - 1);
   const below = Math.floor(place);
@@ -34,7 +34,7 @@ function setPixel(pixels: Uint8ClampedArray, at: number, share: number): void {
   pixels[at + 3] = 225;
 }
 
-function drawHeat(plot: uPlot, points: Point[], factor: number, shareOf: (vol: number) => number): void {
+function drawHeat(plot: uPlot, points: Stop[], factor: number, shareOf: (vol: number) => number): void {
   const { bbox } = plot;
   const [width, height] = [bbox.width, bbox.height].map((size) =>
     Math.max(1, Math.round(size / devicePixelRatio)),
@@ -43,6 +43,8 @@ function drawHeat(plot: uPlot, points: Point[], factor: number, shareOf: (vol: n
   const levels = Array.from({ length: height }, (_, row) => plot.posToVal(row + 0.5, 'y') / factor);
   for (let column = 0; column < width; column++) {
     const { smile } = points[plot.posToIdx(column + 0.5)];
+    const time = plot.posToVal(column + 0.5, 'x');
+    if (time < points[0].time || time > points[points.length - 1].time) continue;
     for (let row = 0; row < height; row++) {
       const vol = volAt(smile, levels[row]);
       if (vol !== null) setPixel(image.data, 4 * (row * width + column), shareOf(vol));
@@ -53,7 +55,7 @@ function drawHeat(plot: uPlot, points: Point[], factor: number, shareOf: (vol: n
   plot.ctx.drawImage(canvas, bbox.left, bbox.top, bbox.width, bbox.height);
 }
 
-function underlayOf(points: Point[], vols: number[], { rate, vol }: Measures): Panel['underlay'] {
+function underlayOf(points: Stop[], vols: number[], { rate, vol }: Measures): Underlay {
   // The scale spans at least a factor of 2, so that noise in a flat smile does not look like a shape.
   const [low, high] = [quantile(vols, 0.02), quantile(vols, 0.98)];
   const span = Math.log(Math.max(2, high / low));
@@ -63,28 +65,41 @@ function underlayOf(points: Point[], vols: number[], { rate, vol }: Measures): P
   const [from, to] = [formatNumber(least, vol), formatAmount(least * Math.exp(span), vol)];
   return {
     draw: (plot) => drawHeat(plot, points, rate.factor, (value) => Math.log(value / least) / span),
-    key: element('span', {}, `Vol ${from}`, scale, `${to}, log scale`),
+    key: element('span', {}, `vol ${from}`, scale, `${to}, log scale`),
     read(index, level) {
       const value = volAt(points[index].smile, level / rate.factor);
-      return value === null ? '' : `Vol at ${formatNumber(level)}: ${formatAmount(value, vol)}`;
+      return value === null
+        ? ''
+        : `vol at ${formatAmount(level / rate.factor, rate)}: ${formatAmount(value, vol)}`;
+    },
+    headings: [withUnit('level', rate), withUnit('vol at that level', vol)],
+    rows(index) {
+      const { from = 0, to = 0, vol: vols = [] } = points[index].smile ?? {};
+      return vols.flatMap((value, at) =>
+        value === null
+          ? []
+          : [[(from + ((to - from) * at) / (vols.length - 1)) * rate.factor, value * vol.factor]],
+      );
     },
   };
 }
 
-export function heatMap(points: Point[], measures: Measures): Omit<Panel, 'x'> {
+export function heatMap(points: Stop[], measures: Measures): Omit<Panel, 'x'> {
   // A sample of the columns is enough to set the scale.
   const sample = points
     .filter(({ smile }) => smile)
     .filter((_, index, all) => index % Math.ceil(all.length / 128) === 0);
   const vols = ascending(sample.flatMap(({ smile }) => smile?.vol ?? [])).filter((vol) => vol > 0);
-  const values = vols.length ? points.map(({ rate }) => rate) : [];
+  const values = vols.length ? points.map(({ rate = null }) => rate) : [];
   return {
     title: 'Smile through time',
-    caption: 'Each column is one window’s vol by level. Drag to zoom; double-click to go back',
+    caption: 'Each column is one window’s vol by level',
     field: 'curve',
-    width: 'whole',
     y: { ...measures.rate, label: 'rate' },
-    extent: points.flatMap(({ rate, smile }) => (smile ? [rate, smile.from, smile.to] : rate)),
+    holds(index) {
+      const { rate = null, smile } = points[index];
+      return [rate, ...(smile ? [smile.from, smile.to] : [])];
+    },
     lines: [{ label: 'rate', colour: 'ink', style: 'thin', values }],
     underlay: underlayOf(points, vols, measures),
   };

@@ -1,5 +1,5 @@
 // Alerts on a chart through time.
-import { capitalised, type Line } from '@driftline/present';
+import type { Line } from '@driftline/present';
 import type { Alert } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 import type uPlot from 'uplot';
@@ -26,7 +26,7 @@ const SIGNS = new Map<string, Pick<Mark, 'glyph' | 'colour' | 'row'>>([
 ]);
 
 export function markOf({ time, kind }: Alert): Mark {
-  const label = capitalised(printable(kind).replaceAll('-', ' '));
+  const label = printable(kind).replaceAll('-', ' ');
   return { x: Date.parse(time), label, ...(SIGNS.get(kind) ?? { glyph: '●', colour: 'muted', row: 2 }) };
 }
 

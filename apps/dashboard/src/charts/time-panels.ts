@@ -1,11 +1,12 @@
 // Each window's figures, against the time at which the window ends.
-import { type Line, measuresOf, PLAIN, SHARE } from '@driftline/present';
+import { formatCount, type Line, measuresOf, SHARE, SPEED, stepName, type Values } from '@driftline/present';
 import { isComputed } from '@driftline/rates/record';
+import type { Address } from '../data/address.ts';
 import type { Series } from '../data/page-data.ts';
-import type { Interval, Point } from '../data/point.ts';
 import { heatMap } from './heat-map.ts';
 import { markOf } from './marks.ts';
 import type { Panel } from './panel.ts';
+import { extentInWords, type Stop, stopsOf, timeAxisOf, timingOf } from './timeline.ts';
 
 const REGIMES = [
   ['unchanged', 'muted'],
@@ -14,73 +15,87 @@ const REGIMES = [
   ['jump', 'red'],
 ] as const;
 
-function banded(label: string, intervals: (Interval | null)[]): Line {
-  const [values, low, high] = [0, 1, 2].map((part) => intervals.map((each) => each?.[part] ?? null));
-  return { label, values, band: [low, high] };
+const along = (stops: Stop[], of: (stop: Stop) => number | null | undefined): Values =>
+  stops.map((stop) => of(stop) ?? null);
+
+function banded(label: string, stops: Stop[], field: 'vol' | 'beta'): Line {
+  const [values, low, high] = [0, 1, 2].map((part) => along(stops, (stop) => stop[field]?.[part]));
+  return { label, colour: 'blue', values, band: [low, high] };
 }
 
 /** Those that have values: `--only` leaves some out, and estimates of earlier releases have no forecast. */
-function volLines(points: Point[]): Line[] {
+function volLines(stops: Stop[]): Line[] {
   const lines: Line[] = [
     {
       label: 'vol now',
       colour: 'orange',
       style: 'thin',
-      values: points.map(({ forecastVol }) => forecastVol),
+      values: along(stops, ({ forecastVol }) => forecastVol),
     },
-    {
-      ...banded(
-        'window',
-        points.map(({ vol }) => vol),
-      ),
-      colour: 'blue',
-    },
+    banded('over the window', stops, 'vol'),
     {
       label: 'at this level',
       colour: 'green',
       style: 'thin',
-      values: points.map(({ localVol }) => localVol),
+      values: along(stops, ({ localVol }) => localVol),
     },
   ];
   return lines.filter(({ values }) => values.some((value) => value !== null));
 }
 
-export function timePanels({ estimate, points, alerts }: Series): Panel[] {
-  if (points.length < 2) return [];
+export function timePanels(series: Series, address: Address): Panel[] {
+  const { estimate, span, alerts } = series;
+  if (span.from === span.to) return [];
   const measures = measuresOf(estimate.unit);
-  const betas = points.map(({ beta }) => beta);
+  const stops = stopsOf(series);
+  const rates = along(stops, ({ rate }) => rate);
+  const steps = `${stepName(estimate.window.stepsPerYear)}s`;
+  const time = timingOf(series, address, span, stops);
+  const remark = extentInWords([series], time);
   const panels: Omit<Panel, 'x'>[] = [
     {
+      title: 'Rate through time',
+      caption: 'The rate at each estimate',
+      field: 'level',
+      width: 'wide',
+      y: { ...measures.rate, label: 'rate' },
+      lines: [{ label: 'rate', colour: 'blue', style: 'thin', values: rates }],
+      holds: (index) => [rates[index]],
+    },
+    {
       title: 'Vol through time',
-      caption: 'As forecast on each date, over its window, and at its level',
+      caption:
+        'As forecast on each date, over its window, and at its level, with the alerts that were raised',
       field: isComputed(estimate, 'vol') ? 'vol' : 'forecast',
       y: { ...measures.vol, label: 'vol' },
-      width: 'whole',
-      lines: volLines(points),
+      lines: volLines(stops),
       marks: alerts.map(markOf),
+      remark: series.lacksAlerts
+        ? `${remark} Only the last ${formatCount(alerts.length)} alerts are marked.`
+        : remark,
     },
-    heatMap(points, measures),
+    heatMap(stops, measures),
     {
       title: 'Reversion speed β through time',
-      caption: 'A band that reaches zero shows no reversion',
+      caption: 'A band that reaches zero shows no clear reversion',
       field: 'drift.beta',
-      y: { ...PLAIN, label: 'β, per year' },
+      y: { ...SPEED, label: 'β' },
       // While the first window fills, β swings a hundred times wider than it does later.
       trim: 0.05,
-      lines: [banded('β', betas)],
+      lines: [banded('β', stops, 'beta')],
     },
     {
       title: 'Regimes through time',
-      caption: 'The share of each window’s steps in each regime',
+      caption: `The share of each window’s ${steps} in each regime`,
       field: 'regimes',
-      y: { ...SHARE, label: 'share of steps' },
-      yRange: [0, 100],
+      width: 'wide',
+      y: { ...SHARE, label: `share of ${steps}` },
       lines: REGIMES.map(([label, colour], index) => {
-        const values = points.map(({ regimes }) => regimes?.[index] ?? null);
+        const values = along(stops, ({ regimes }) => regimes?.[index]);
         return { label, colour, style: 'stacked', values };
       }),
     },
   ];
-  const x = { ...PLAIN, label: 'Time', values: points.map(({ time }) => time) };
-  return panels.flatMap((panel) => (isComputed(estimate, panel.field) ? { x, ...panel } : []));
+  const shared = { x: timeAxisOf(stops.map((stop) => stop.time)), time, width: 'whole', remark } as const;
+  return panels.flatMap((panel) => (isComputed(estimate, panel.field) ? { ...shared, ...panel } : []));
 }

@@ -3,11 +3,10 @@ import { describe, expect, it } from 'vitest';
 import { Archive } from './archive.ts';
 import { MAX_POINTS } from './point.ts';
 
-const DAY = 864e5;
-const daysOf = (points) => points.map(({ time }) => (time - Date.UTC(2020, 0, 1)) / DAY);
+const daysOf = (points) => points.map(({ time }) => (time - Date.UTC(2020, 0, 1)) / 864e5);
 
-function filled({ symbols, days, bytes }) {
-  const archive = new Archive({ bytes });
+function filled({ symbols = 1, days, bytes = Infinity }) {
+  const archive = new Archive(bytes);
   for (let day = 0; day < days; day++) {
     for (let symbol = 0; symbol < symbols; symbol++) archive.add(sampleEstimate(`S${symbol}`, day));
   }
@@ -15,48 +14,41 @@ function filled({ symbols, days, bytes }) {
 }
 
 describe('the archive', () => {
-  it('thins a long history evenly over its whole span', () => {
-    const days = daysOf(filled({ symbols: 1, days: 5 * MAX_POINTS, bytes: Infinity }).points('S0'));
-    expect(days).toEqual(Array.from({ length: (5 * MAX_POINTS) / 8 }, (_, index) => 8 * index));
+  it('thins a long history evenly, and keeps its last date', () => {
+    const [{ points, total }] = filled({ days: 3 * MAX_POINTS, bytes: 4e6 }).symbols();
+    const days = daysOf(points);
+    const intervals = days.slice(2, -1).map((day, at) => day - days[at + 1]);
+    expect([days[0], days.at(-1), total]).toEqual([0, 3 * MAX_POINTS - 1, 3 * MAX_POINTS]);
+    expect(new Set(intervals)).toEqual(new Set([3, 4])); // 2²⁸ ms is 3.1 days
   });
 
-  it('drops only the points that were taken back', () => {
-    const archive = filled({ symbols: 1, days: 6, bytes: Infinity });
-    const estimate = sampleEstimate('S0', 3);
-    archive.add({ ...estimate, alerts: [{ kind: 'restated', time: estimate.time, message: '' }] });
-    expect(daysOf(archive.points('S0'))).toEqual([0, 1, 2, 3]);
+  it('lets a correction replace its date, and drops the dates that were taken back', () => {
+    const archive = filled({ days: 6 });
+    const corrected = sampleEstimate('S0', 3);
+    archive.add(corrected);
+    archive.add({ ...corrected, level: { ...corrected.level, last: 9 } });
+    const [{ points, estimates, total }] = archive.symbols();
+    expect([daysOf(points), total]).toEqual([[0, 1, 2, 3], 4]);
+    expect([points[3].rate, estimates[3].level.last]).toEqual([9, 9]);
   });
 
-  it('holds 10,000 symbols within its budget, and gives each a share', () => {
-    const bytes = 2 ** 24;
-    const archive = filled({ symbols: 10_000, days: 8, bytes });
-    const histories = archive.overview().map(({ symbol }) => archive.points(symbol));
-    expect(histories).toHaveLength(10_000);
-    expect(histories.flat().reduce((sum, point) => sum + JSON.stringify(point).length, 0)).toBeLessThan(
-      bytes,
-    );
-    expect(Math.min(...histories.map(({ length }) => length))).toBeGreaterThan(1);
+  it('shares its budget among its symbols', () => {
+    const bytes = 2 ** 21;
+    const symbols = filled({ symbols: 20, days: 200, bytes }).symbols();
+    expect(JSON.stringify(symbols).length).toBeLessThan(bytes);
+    expect(Math.min(...symbols.map(({ estimates }) => estimates.length))).toBeGreaterThan(2);
   });
 
-  it('keeps the alerts of estimates that thinning passes over, within its budget', () => {
-    const archive = new Archive({ bytes: 20_000 });
+  it('keeps the latest alerts of estimates that thinning passes over, and knows that it lacks others', () => {
+    const archive = new Archive(20_000);
     for (let day = 0; day < 500; day++) {
       const estimate = sampleEstimate('A', day);
       archive.add({ ...estimate, alerts: [{ kind: 'vol-up', time: estimate.time, message: String(day) }] });
     }
-    const alerts = archive.alerts('A');
-    expect(alerts.slice(-3).map(({ message }) => message)).toEqual(['497', '498', '499']);
-    expect(
-      [...alerts, ...archive.points('A')].map((each) => JSON.stringify(each)).join('').length,
-    ).toBeLessThan(20_000);
-  });
-
-  it('lets a correction replace its point, and starts again when time goes back', () => {
-    const archive = filled({ symbols: 1, days: 3, bytes: Infinity });
-    const corrected = sampleEstimate('S0', 2);
-    archive.add({ ...corrected, level: { ...corrected.level, last: 9 } });
-    expect(archive.points('S0').map(({ rate }) => rate === 9)).toEqual([false, false, true]);
-    archive.add(sampleEstimate('S0', 1));
-    expect(daysOf(archive.points('S0'))).toEqual([1]);
+    const [{ alerts, lacksAlerts }] = archive.symbols();
+    expect([alerts.slice(-3).map(({ message }) => message), lacksAlerts]).toEqual([
+      ['497', '498', '499'],
+      true,
+    ]);
   });
 });

@@ -1,82 +1,81 @@
-import { type Alert, type Estimate, type MorningRow, morningRow } from '@driftline/rates/record';
-import { History } from './history.ts';
-import type { Overview } from './overview.ts';
-import type { Point } from './point.ts';
+import { type Alert, type Estimate, mergeAlerts, type MorningRow, morningRow } from '@driftline/rates/record';
+import type { Archived } from './page-data.ts';
+import { MAX_POINTS, type Point, pointOf } from './point.ts';
+import { Thinned } from './thinned.ts';
 
-/** Spacings without an estimate that make a symbol stale: enough for a daily fixing to pass a long weekend. */
+/** How the budget is split. An alert takes about 130 bytes. */
+const SHARES = { points: 0.4, estimates: 0.45, alerts: 0.15 };
+const ALERT_BYTES = 130;
+/** Steps without an estimate that make a symbol end early: enough for a daily fixing to pass a long weekend. */
 const OVERDUE = 4;
 
 interface Filed {
-  line: MorningRow;
-  time: number;
-  /** Milliseconds from one of its estimates to the next. */
-  spacing: number;
-  history: History;
+  row: MorningRow;
+  /** Milliseconds between its observations. */
+  step: number;
+  points: Thinned<Point>;
+  estimates: Thinned<Estimate>;
+  alerts: Alert[];
+  lacksAlerts: boolean;
 }
 
-export interface ArchiveOptions {
-  /** The budget for all histories together. Each symbol keeps at least one point. */
-  bytes: number;
-  /** The time now. Default: the newest time of any estimate. */
-  clock?: () => number;
-}
-
-/** What the page needs of every symbol, beside its latest estimate: a line for the list, and its history. */
+/** What a report holds of its symbols, within a budget that they share evenly. Each keeps its first and last estimate. */
 export class Archive {
-  private readonly symbols = new Map<string, Filed>();
-  private bytes = 0;
-  private newest = -Infinity;
-  /** The most points that a history may have before the budget is at risk. */
-  private share = Infinity;
+  private readonly filed = new Map<string, Filed>();
 
-  constructor(private readonly options: ArchiveOptions) {}
+  constructor(private readonly bytes: number) {}
 
-  add(estimate: Estimate): void {
+  get size(): number {
+    return this.filed.size;
+  }
+
+  has(symbol: string): boolean {
+    return this.filed.has(symbol);
+  }
+
+  add(estimate: Estimate, label?: string): void {
     const { symbol, window } = estimate;
     const time = Date.parse(estimate.time);
-    const previous = this.symbols.get(symbol);
-    const step = (time - Date.parse(window.from)) / Math.max(1, window.observations - 1);
-    const interval = previous ? time - previous.time || previous.spacing : 0;
-    const history = previous?.history ?? new History();
-    const line = morningRow(estimate, previous?.line);
-    this.symbols.set(symbol, { line, time, spacing: Math.max(step, interval), history });
-    this.newest = Math.max(this.newest, time);
-
-    this.bytes -= history.bytes;
-    history.add(estimate, time);
-    if (history.length > this.share) history.halve();
-    this.bytes += history.bytes;
-    while (this.bytes > this.options.bytes && this.share > 1) this.thinLongest();
+    const before = this.filed.get(symbol);
+    const filed: Filed = {
+      points: new Thinned(),
+      estimates: new Thinned(),
+      lacksAlerts: false,
+      ...before,
+      row: morningRow(estimate, { label, alerts: before?.row.alerts }),
+      step: (time - Date.parse(window.from)) / Math.max(1, window.observations - 1),
+      alerts: mergeAlerts(before?.alerts ?? [], estimate.alerts),
+    };
+    this.filed.set(symbol, filed);
+    filed.points.add(time, () => pointOf(estimate));
+    filed.estimates.add(time, () => estimate);
+    this.fit(filed);
   }
 
-  /** In order of first appearance. */
-  overview(): Overview[] {
-    const now = this.options.clock?.() ?? this.newest;
-    return [...this.symbols.values()].map(({ line, time, spacing }) => ({
-      ...line,
-      age: Math.max(0, now - time) / 1000,
-      stale: now - time > OVERDUE * spacing,
-      status: 'finished',
-    }));
+  symbols(): Archived[] {
+    const all = [...this.filed.values()];
+    const newest = Math.max(...all.map(({ row }) => Date.parse(row.time)));
+    return all.map((filed) => {
+      this.fit(filed);
+      const { row, step, points, estimates, alerts, lacksAlerts } = filed;
+      const age = newest - Date.parse(row.time);
+      return {
+        row: { ...row, age: age / 1000, stale: age > OVERDUE * step, status: 'finished' },
+        points: points.items(),
+        total: points.total,
+        estimates: estimates.items(),
+        alerts,
+        lacksAlerts,
+      };
+    });
   }
 
-  points(symbol: string): Point[] {
-    return this.symbols.get(symbol)?.history.points() ?? [];
-  }
-
-  /** Its latest alerts, oldest first. */
-  alerts(symbol: string): Alert[] {
-    return this.symbols.get(symbol)?.history.alerts() ?? [];
-  }
-
-  private thinLongest(): void {
-    const histories = [...this.symbols.values()].map(({ history }) => history);
-    const longest = histories.reduce((most, { length }) => Math.max(most, length), 0);
-    this.share = Math.max(1, longest - 1);
-    this.bytes = 0;
-    for (const history of histories) {
-      if (history.length > this.share) history.halve();
-      this.bytes += history.bytes;
-    }
+  private fit(filed: Filed): void {
+    const share = this.bytes / this.filed.size;
+    filed.points.fit(SHARES.points * share, MAX_POINTS);
+    filed.estimates.fit(SHARES.estimates * share);
+    const most = Math.ceil((SHARES.alerts * share) / ALERT_BYTES);
+    if (filed.alerts.length > most)
+      Object.assign(filed, { alerts: filed.alerts.slice(-most), lacksAlerts: true });
   }
 }

@@ -1,3 +1,4 @@
+import type { RunRecord } from '@driftline/client/browser';
 import type { Table } from '@driftline/present';
 import type { Unit } from '@driftline/schema';
 
@@ -43,7 +44,7 @@ export interface BacktestedSymbol {
 
 /** The data inside a backtest's report. */
 export interface BacktestReport {
-  title: string;
+  run: RunRecord;
   symbols: BacktestedSymbol[];
   /** Symbols that did not fit. */
   omitted: number;

@@ -24,13 +24,11 @@ export interface Point {
 /** The most points that a symbol's history holds: about one for each pixel of a chart. */
 export const MAX_POINTS = 1024;
 const SMILE_LEVELS = 40;
-
-const short = (value: number): number => Number(value.toPrecision(4));
-const shortOrNull = (value: number | null | undefined): number | null =>
-  value == null ? null : short(value);
+/** More than interpolation leaves right. Every other figure is kept whole, so that it is rounded only when shown. */
+const SMILE_DIGITS = 6;
 
 function intervalOf(figure: Figure | null): Interval | null {
-  return figure && [short(figure.value), shortOrNull(figure.low), shortOrNull(figure.high)];
+  return figure && [figure.value, figure.low, figure.high];
 }
 
 function smileOf(curve: Estimate['curve']): Point['smile'] {
@@ -38,7 +36,8 @@ function smileOf(curve: Estimate['curve']): Point['smile'] {
   const [from, to] = [curve.rate[0], curve.rate[curve.rate.length - 1]];
   const vol = Array.from({ length: SMILE_LEVELS }, (_, index) => {
     const level = Math.min(to, from + ((to - from) * index) / (SMILE_LEVELS - 1));
-    return shortOrNull(interpolate(curve.rate, curve.vol, level));
+    const between = interpolate(curve.rate, curve.vol, level);
+    return between && Number(between.toPrecision(SMILE_DIGITS));
   });
   return { from, to, vol };
 }
@@ -47,7 +46,7 @@ function sharesOf({ components, unchangedShare }: NonNullable<Estimate['regimes'
   const weights = ['calm', 'stressed', 'jump'].map(
     (name) => components.find((each) => each.name === name)?.weight ?? 0,
   );
-  return [unchangedShare, ...weights.map((weight) => weight * (1 - unchangedShare))].map(short);
+  return [unchangedShare, ...weights.map((weight) => weight * (1 - unchangedShare))];
 }
 
 export function pointOf({ time, level, vol, forecast, current, drift, regimes, curve }: Estimate): Point {
@@ -55,16 +54,10 @@ export function pointOf({ time, level, vol, forecast, current, drift, regimes, c
     time: Date.parse(time),
     rate: level.last,
     vol: intervalOf(vol),
-    forecastVol: shortOrNull(forecast?.vol.value),
-    localVol: shortOrNull(current.vol?.value),
+    forecastVol: forecast?.vol.value ?? null,
+    localVol: current.vol?.value ?? null,
     beta: intervalOf(drift.beta),
     regimes: regimes && sharesOf(regimes),
     smile: smileOf(curve),
   };
-}
-
-/** `points` up to `estimate`, which thinning may have passed over, and ending with it. */
-export function withLatest(points: Point[], estimate: Estimate): Point[] {
-  const latest = pointOf(estimate);
-  return [...points.filter(({ time }) => time < latest.time), latest];
 }

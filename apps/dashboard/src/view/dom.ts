@@ -30,5 +30,26 @@ export function arrange(parent: Element, cards: Element[]): void {
     parent.replaceChildren(...cards);
 }
 
-/** Numbers with a true minus sign. */
-export const typeset = (numbers: string): string => numbers.replace(/-(?=\d)/g, '−');
+/** Numbers with a true minus sign. Dates and names keep their hyphens. */
+export const typeset = (numbers: string): string => numbers.replace(/(?<![\p{L}\d])-(?=\d)/gu, '−');
+
+/** Makes `rows` a table's body, and replaces only the cells that differ, so that a link keeps the keyboard's focus. */
+export function refill(body: Element, rows: Element[]): void {
+  for (const spare of [...body.children].slice(rows.length)) spare.remove();
+  rows.forEach((row, index) => {
+    const cells = body.children.item(index)?.children;
+    if (!cells) return body.append(row);
+    [...row.children].forEach((cell, at) => cell.isEqualNode(cells[at]) || cells[at].replaceWith(cell));
+  });
+}
+
+/** `name` is what a screen reader says, where the text is only a sign. */
+export function button(text: string, onclick: () => void, name?: string): HTMLButtonElement {
+  return element('button', { type: 'button', onclick, ...(name && { ariaLabel: name, title: name }) }, text);
+}
+
+/** `make`'s result for a key, made only the first time. */
+export function kept<Value>(all: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!all.has(key)) all.set(key, make());
+  return all.get(key) as Value;
+}

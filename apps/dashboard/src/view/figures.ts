@@ -5,10 +5,10 @@ import { element, typeset } from './dom.ts';
 export function tile({ label, value, measure, remark }: Headline, truth?: number | null): HTMLElement {
   const figure = typeof value === 'object' ? value : null;
   const amount = typeof value === 'object' ? value?.value : value;
-  const text = typeof amount === 'string' ? capitalised(amount) : typeset(formatNumber(amount, measure));
+  const text = typeset(typeof amount === 'string' ? capitalised(amount) : formatNumber(amount, measure));
   const details = [
     figure && `95%: ${formatInterval(figure, measure)}`,
-    value === null ? 'see the notes' : remark,
+    value === null ? 'see the note below' : remark,
     truth != null && `true ${formatNumber(truth, measure)}`,
   ];
   const unit = element('small', {}, text === NONE ? '' : (measure?.unit ?? ''));

@@ -166,10 +166,12 @@ it.skipIf(!hasBrowser)(
 
     expect(await page.locator('canvas').count()).toBe(6);
     expect(await page.textContent('#title')).toBe('Backtest of <i>book.ndjson');
-    expect(await page.textContent('#symbol')).toContain('</script><img');
+    expect(await page.textContent('h2')).toContain('</script><img');
     expect(await page.locator('img').count()).toBe(0);
-    expect(await page.locator('section:visible > h3').allTextContents()).not.toContain('Recent alerts');
-    expect(await page.locator('#tables td').first().textContent()).toBe(String(total.coverage[0].exceptions));
+    expect(await page.locator('.facts:visible').textContent()).toMatch(
+      /Files<i>book.ndjson.*Options--unit percent/,
+    );
+    expect(await page.locator('.table td').first().textContent()).toBe(String(total.coverage[0].exceptions));
     const redPixels = (canvas) => {
       const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
       return data.filter((red, at) => at % 4 === 0 && red > 180 && data[at + 1] < 60 && data[at + 3] > 200)
@@ -186,9 +188,11 @@ it.skipIf(!hasBrowser)(
       `Of 366: ${above.exceptions} above (${above.zone}), ${below.exceptions} below (${below.zone})`,
     );
 
-    await page.getByRole('button', { name: '=FLAT' }).click();
-    await expect.poll(() => page.textContent('#details')).toContain('too few to forecast from');
+    await page.getByRole('link', { name: '=FLAT' }).click();
+    await expect.poll(() => page.innerText('main')).toContain('too few to forecast from');
     expect(await page.locator('canvas').count()).toBe(0);
+    await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
+    expect(await page.locator('#paper h2').count()).toBe(await page.locator('#content nav li').count());
     expect(faults).toEqual([]);
   },
 );

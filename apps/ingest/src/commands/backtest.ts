@@ -33,9 +33,9 @@ export const backtest = defineCommand({
   async run(invocation) {
     const { options } = invocation;
     const run = await FileRun.open(invocation);
-    const { config, title, labels } = run;
+    const { config, labels } = run;
     const report = options.report
-      ? new (await import('../output/backtest-report.ts')).BacktestCharts(title)
+      ? new (await import('../output/backtest-report.ts')).BacktestCharts()
       : undefined;
 
     const backtests = new Map<string, Backtest>();
@@ -76,7 +76,7 @@ export const backtest = defineCommand({
         ? { symbol, label: labels.get(symbol), unit: config.forSymbol(symbol).settings.unit ?? null, results }
         : [];
     });
-    if (options.report) await report?.write(options.report, scored);
+    if (options.report) await report?.write(options.report, scored, run.record());
     const format = backtestFormatter(formatFor(options.format));
     for (const [index, each] of scored.entries()) await writeText(format(each, index === 0));
     refused.report();

@@ -11,7 +11,6 @@ import {
   toObservations,
 } from '@driftline/pipeline';
 import { option, type OptionsOut, type Reject, type TickBatch } from '@driftline/schema';
-import { basename } from 'node:path';
 import { type OperatorFunction, pipe, tap } from 'rxjs';
 import * as z from 'zod';
 import { warnOfUnusedEvents } from '../cli/event-files.ts';
@@ -60,7 +59,6 @@ interface Reading<Batch> {
 /** A run of files through the pipeline. */
 export class FileRun {
   readonly config: PipelineConfig;
-  readonly title: string;
   /** The files' descriptions of their symbols, each added before the symbol's first tick. */
   readonly labels = new Map<string, string>();
   readonly #paths: string[];
@@ -82,7 +80,6 @@ export class FileRun {
       options.futures ? { ...pipeline, events: pipeline.events ?? [] } : pipeline,
       { series },
     );
-    this.title = paths.map((path) => basename(path)).join(', ');
     this.#about = runRecord(name, fileSources(paths), given);
     this.#paths = paths;
     this.#pipeline = pipeline;

@@ -4,6 +4,7 @@ import { RefusedSymbols } from '../output/refused-symbols.ts';
 import { printsNdjson, replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
 import { outliveReader, writeText } from '../output/standard-output.ts';
 import { configOptions } from '../run-log.ts';
+import type { Provenance } from '../store/estimate-store.ts';
 import { storeOptions } from '../store/options.ts';
 import { openOutlet } from '../store/outlet.ts';
 import { threadOptions, threadsOf } from '../threads/options.ts';
@@ -31,20 +32,20 @@ export const replay = defineCommand({
   async run(invocation) {
     const { options, given } = invocation;
     const run = await FileRun.open(invocation);
-    const { config, title, labels } = run;
-    const report = options.report
-      ? (await import('../http/report.ts')).collectReport({ title, labels })
-      : undefined;
+    const { config, labels } = run;
+    const provenance: Provenance = {
+      labels,
+      optionsOf: (estimate) => configOptions(config, given, estimate),
+    };
+    const report = options.report ? (await import('../http/report.ts')).collectReport(provenance) : undefined;
     const output = await replayWriter(options, config, labels);
     const { emitFrom } = config.common.settings;
     let made = 0;
     if (options.store) outliveReader();
     let finished = false;
     const outlet = await openOutlet(options, {
-      title,
-      labels,
+      ...provenance,
       run: () => run.record(),
-      optionsOf: (estimate) => configOptions(config, given, estimate),
       phase: () => (finished ? 'finished' : 'reading'),
       completeFrom: emitFrom?.first ?? -Infinity,
     });
@@ -69,7 +70,7 @@ export const replay = defineCommand({
     finished = true;
     outlet?.store.finish();
     if (!outlet?.url) await outlet?.close();
-    if (options.report) await report?.write(options.report);
+    if (options.report) await report?.write(options.report, run.record());
     refused.report();
     if (outlet?.url) console.error(`Serving the estimates at ${outlet.url} until you press Ctrl-C.`);
   },

@@ -12,7 +12,7 @@ export async function renderPage(
   data: unknown = null,
 ): Promise<string> {
   const [body, script, ...styles] = await Promise.all(
-    ['body.html', `${kind}.js`, 'uPlot.min.css', 'page.css'].map(asset),
+    ['body.html', `${kind}.js`, 'uPlot.min.css', 'page.css', 'layout.css', 'print.css'].map(asset),
   );
   const style = styles.join('\n');
   const policy = [

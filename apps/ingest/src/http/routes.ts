@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
 import { jsonSchemas, type RunStatus } from '@driftline/client';
-import { MAX_POINTS, type Overview, type Past, pointOf, type Presentation } from '@driftline/dashboard';
+import type { Overview, Presentation } from '@driftline/dashboard';
 import { quote } from '@driftline/schema';
 import type { FastifyInstance } from 'fastify';
 import type { EstimateStore } from '../store/estimate-store.ts';
 import { plainJson } from '../store/plain-json.ts';
-import { ALL_TIME, SymbolHistory } from '../store/symbol-history.ts';
+import { SymbolHistory } from '../store/symbol-history.ts';
 import {
   configPath,
   estimatesQuery,
@@ -14,11 +14,10 @@ import {
   parseParameters,
   streamHeaders,
   streamQuery,
-  symbolPath,
 } from './api.ts';
 import { addHistoryRoutes } from './history-routes.ts';
 import { describeApi } from './openapi.ts';
-import { renderPage } from './page.ts';
+import { addPageRoutes } from './page-routes.ts';
 import { Refusal } from './refusal.ts';
 import type { Streams } from './streams.ts';
 
@@ -104,27 +103,5 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
   for (const name of ['tick', 'estimate'] as const)
     app.get(`/v1/schemas/${name}.json`, () => jsonSchemas()[name]);
 
-  // The page's own data, which is no part of the API.
-  const truths = new Map(Object.entries(presentation.truth ?? {}));
-  app.get('/dashboard/history', (request): Past => {
-    const { symbol } = parseParameters(symbolPath, request.query);
-    const history = historyOf(symbol);
-    const { sequence, time, label } = history.head;
-    const range = { ...ALL_TIME, to: time };
-    return {
-      sequence,
-      points: Array.from(history.thinned(range, MAX_POINTS), pointOf),
-      alerts: history.alerts(range, MAX_POINTS),
-      truth: truths.get(symbol),
-      label,
-      title: presentation.title,
-    };
-  });
-
-  app.get('/', async (_request, reply) =>
-    reply
-      .type('text/html; charset=utf-8')
-      .header('x-frame-options', 'DENY')
-      .send(await renderPage('live')),
-  );
+  addPageRoutes(app, { store, presentation, historyOf });
 }

@@ -65,7 +65,6 @@ export async function serveTopic(
   const run = runRecord('serve', [{ kind: 'topic', name: topic }]);
   const server = await serveEstimates(options, {
     topic,
-    title: topic,
     metrics,
     run: () => run,
     optionsOf: (estimate) => optionsIn(records.get(estimate)),

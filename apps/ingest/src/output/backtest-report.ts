@@ -1,3 +1,4 @@
+import type { RunRecord } from '@driftline/client';
 import type { BacktestedSymbol, BacktestReport, Mark } from '@driftline/dashboard';
 import { measuresOf } from '@driftline/present';
 import type { Outcome } from '@driftline/rates';
@@ -18,14 +19,9 @@ const MARKS = { inAll: 80_000, inChart: 16_384 };
 
 /** Gathers what a backtest's report draws, in bounded memory, and writes it. */
 export class BacktestCharts {
-  readonly #title: string;
   /** By symbol, then by horizon. */
   readonly #traces = new Map<string, Map<number, OutcomeTrace>>();
   #charts = 0;
-
-  constructor(title: string) {
-    this.#title = title;
-  }
 
   /** Gives what takes a new symbol's outcomes, unless the report is full. */
   follow(symbol: string, horizons: readonly number[]): ((outcome: Outcome) => void) | undefined {
@@ -42,9 +38,9 @@ export class BacktestCharts {
     };
   }
 
-  async write(path: string, scored: Scored[]): Promise<void> {
+  async write(path: string, scored: Scored[], run: RunRecord): Promise<void> {
     const symbols = scored.filter(({ symbol }) => this.#traces.has(symbol)).map((each) => this.#shown(each));
-    const report: BacktestReport = { title: this.#title, symbols, omitted: scored.length - symbols.length };
+    const report: BacktestReport = { run, symbols, omitted: scored.length - symbols.length };
     await writeReport(path, await renderPage('backtest', report));
   }
 

@@ -38,6 +38,11 @@ export class SymbolHistory {
     return this.lastUpTo(this.head.time, count).map(([, time]) => time);
   }
 
+  /** The time of the last estimate before `time`. */
+  timeBefore(time: number): number | undefined {
+    return this.lastUpTo(time - 1, 1).at(0)?.[1];
+  }
+
   /** The time of the estimate that has `rank` others before it in the range. */
   timeAt(range: TimeRange, rank = 0): number | undefined {
     return this.placeAt(range, rank)?.[1];

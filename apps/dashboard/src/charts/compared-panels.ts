@@ -1,0 +1,70 @@
+// Several symbols on shared axes. Each line is put in the unit shown, since the symbols' own may differ.
+import { type Line, measuresOf } from '@driftline/present';
+import type { Address } from '../data/address.ts';
+import type { Series } from '../data/page-data.ts';
+import { type Panel, sharedAxis } from './panel.ts';
+import { extentInWords, stopsOf, timeAxisOf, timingOf } from './timeline.ts';
+
+function smiles(all: Series[]): Panel {
+  const { rate, vol } = measuresOf(all[0].estimate.unit);
+  const lines = all.map(({ estimate: { symbol, unit, curve } }): Line => {
+    const own = measuresOf(unit);
+    return {
+      label: symbol,
+      x: curve?.rate.map((level) => level * own.rate.factor) ?? [],
+      values: curve?.vol.map((value) => value && value * own.vol.factor) ?? [],
+    };
+  });
+  return {
+    title: 'Smiles',
+    caption: 'Historical normal vol at each level of the rate, over each symbol’s window',
+    field: 'curve',
+    whyEmpty: 'None of these symbols has a smile on this date.',
+    x: { ...rate, factor: 1, label: 'rate', values: sharedAxis(lines) },
+    y: { ...vol, factor: 1, label: 'vol' },
+    lines,
+  };
+}
+
+export function comparedPanels(all: Series[], address: Address): Panel[] {
+  const whole = {
+    from: Math.min(...all.map(({ span }) => span.from)),
+    to: Math.max(...all.map(({ span }) => span.to)),
+  };
+  if (all.every(({ span }) => span.from === span.to)) return [smiles(all)];
+  const stops = all.map(stopsOf);
+  const time = timingOf(all[0], address, whole, stops.flat());
+  for (const { points } of all) for (const point of points) time.gaps?.delete(point.time);
+
+  function through(
+    title: string,
+    caption: string,
+    field: 'rate' | 'forecastVol',
+    measure: 'rate' | 'vol',
+  ): Panel {
+    const lines = all.map(({ estimate: { symbol, unit } }, at): Line => ({
+      label: symbol,
+      style: 'thin',
+      x: stops[at].map((stop) => stop.time),
+      values: stops[at].map(({ [field]: value = null }) => value && value * measuresOf(unit)[measure].factor),
+    }));
+    const y = { ...measuresOf(all[0].estimate.unit)[measure], factor: 1, label: measure };
+    const whyEmpty = 'None of these symbols has a forecast.';
+    return {
+      title,
+      caption,
+      field,
+      x: timeAxisOf(sharedAxis(lines)),
+      y,
+      lines,
+      time,
+      whyEmpty,
+      remark: extentInWords(all, time),
+    };
+  }
+  return [
+    { ...through('Rates', 'At each estimate', 'rate', 'rate'), width: 'whole' },
+    { ...through('Vol now', 'As forecast on each date', 'forecastVol', 'vol'), width: 'wide' },
+    smiles(all),
+  ];
+}

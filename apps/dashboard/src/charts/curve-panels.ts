@@ -1,0 +1,55 @@
+// The morning view's symbols as a yield curve, where they are one.
+import { formatMoment, formatTenor, measuresOf, PLAIN, type Values } from '@driftline/present';
+import type { MorningRow } from '@driftline/rates/record';
+import { curveOf, tenorOf } from '@driftline/schema';
+import type { Panel } from './panel.ts';
+
+const FEWEST_TENORS = 3;
+
+/** The rows with a tenor, if they are of one curve in one unit. Those that end earlier are left out. `rows` are in tenor order. */
+export function curvePanels(rows: MorningRow[]): Panel[] {
+  const members = rows.filter((row) => curveOf(row) !== undefined);
+  const latest = Math.max(...members.map(({ time }) => Date.parse(time)));
+  const shown = members.filter(({ time }) => Date.parse(time) === latest);
+  if (shown.length < FEWEST_TENORS || new Set(members.map((row) => `${row.unit} ${curveOf(row)}`)).size > 1)
+    return [];
+  const names = shown.map(({ symbol, label = '' }) => formatTenor(tenorOf(symbol) ?? tenorOf(label) ?? 0));
+  const { rate, vol } = measuresOf(shown[0].unit);
+  const along = (of: (row: MorningRow) => number | null): Values => shown.map(of);
+  const [low, high] = (['low', 'high'] as const).map((end) =>
+    along((row) => row.rate + (row.range?.[end] ?? 0)),
+  );
+  const shared = {
+    caption: `On ${formatMoment(latest, ' UTC')}`,
+    x: { ...PLAIN, label: 'tenor', values: [...names.keys()], names },
+  };
+  const horizon = shown.find(({ range }) => range)?.range?.horizon;
+  return [
+    {
+      ...shared,
+      title: 'Rates',
+      field: 'level',
+      y: { ...rate, label: 'rate' },
+      lines: [
+        {
+          label: 'rate',
+          style: 'dots',
+          values: along((row) => row.rate),
+          fan: horizon ? [{ label: `1% to 99% in ${horizon}`, ends: [low, high] }] : [],
+        },
+      ],
+      extent: [...low, ...high],
+    },
+    {
+      ...shared,
+      title: 'Vols',
+      field: 'vol',
+      whyEmpty: 'No vol was computed.',
+      y: { ...vol, label: 'vol' },
+      lines: [
+        { label: 'vol now', colour: 'orange', style: 'dots', values: along((row) => row.forecastVol) },
+        { label: 'over the window', colour: 'blue', style: 'dots', values: along((row) => row.vol) },
+      ],
+    },
+  ];
+}
