@@ -11,12 +11,11 @@ import { estimateWriter, formatFor, outputOptions, tableFormatter } from '../out
 import { RejectLog } from '../output/reject-log.ts';
 import { writeText } from '../output/standard-output.ts';
 import { configOptions, RunLog, runRecord } from '../run-log.ts';
-import { DemoMarket } from '../simulation/demo-market.ts';
+import { DemoMarket, HISTORY_DAYS } from '../simulation/demo-market.ts';
 import { storeOptions } from '../store/options.ts';
 
-const HISTORY_DAYS = 8 * 260;
 const DAYS_PER_BEAT = 5;
-const BEAT = 700;
+const BEAT = 1000;
 
 export const demo = defineCommand({
   name: 'demo',
@@ -31,7 +30,8 @@ export const demo = defineCommand({
   examples: ['driftline demo', 'driftline demo --half-life 1y --port 9000'],
 
   async run({ options, given, pipeline }) {
-    const defaults = { unit: 'percent', every: '1w' };
+    const market = new DemoMarket(options.seed);
+    const defaults = { unit: 'percent', every: '1w', baskets: market.baskets };
     const config = resolvePipeline({ ...defaults, ...pipeline });
     const set = { ...defaults, ...given };
     const rejectLog = new RejectLog();
@@ -39,12 +39,11 @@ export const demo = defineCommand({
       runRecord('demo', [{ kind: 'simulation', name: `seed ${options.seed}` }], set),
       rejectLog,
     );
-    const market = new DemoMarket(options.seed);
     const { serveEstimates } = await import('../http/estimate-server.ts');
     let live = false;
     const server = await serveEstimates(options, {
-      title: 'Simulated rates',
       truth: market.truth,
+      labels: market.labels,
       phase: () => (live ? 'live' : 'reading'),
       run: () => log.record(),
       optionsOf: (estimate) => configOptions(config, set, estimate),
@@ -52,11 +51,8 @@ export const demo = defineCommand({
 
     async function* feed(): AsyncGenerator<TickBatch> {
       yield { ticks: market.advance(HISTORY_DAYS), rejects: [] };
-      console.error(
-        'Three simulated rates, a week at a time, after eight years of history. Ctrl-C stops them.',
-      );
-      for (const [symbol, { description }] of Object.entries(market.truth))
-        console.error(`  ${symbol.padEnd(8)}${description}`);
+      console.error('Simulated rates, a week each second, after years of history. Ctrl-C stops them.');
+      for (const [symbol, description] of market.labels) console.error(`  ${symbol.padEnd(8)}${description}`);
       console.error(`\nDashboard: ${server.url}\n`);
       live = true;
       for (;;) {
@@ -68,6 +64,7 @@ export const demo = defineCommand({
     const withTruth = tableFormatter({
       heading: '│ true vol at this level, β, α',
       line: ({ symbol, level, unit }: Estimate) => {
+        if (!Object.hasOwn(market.truth, symbol)) return '│';
         const truth = market.truth[symbol];
         return `│ ${formatNumber(truth.vol(level.last), terminalMeasures(unit).vol).padEnd(6)}${formatNumber(truth.beta, { ...PLAIN, digits: 2 })}  ${formatNumber(truth.alpha)}`;
       },

@@ -1,41 +1,50 @@
 import { DAY } from '@driftline/core';
+import type { Truth } from '@driftline/dashboard';
 import { models, type SimulationOptions } from '@driftline/rates';
 import type { Tick } from '@driftline/schema';
+import { DemoCurve, SHOCK } from './demo-curve.ts';
 import { SimulatedSymbol, timesOf } from './feed.ts';
 
-const [alpha, beta] = [4, 1.5];
+/** A half-life of 25 days, which one window of data can show. */
+const [alpha, beta] = [4, 10];
 
 /** Three rates, in percent, with one drift and three shapes of vol. */
 const shapes: Record<string, { description: string; path: SimulationOptions }> = {
   SMILE: {
-    description: 'vol is lowest at 4% and rises on both sides',
+    description: 'Reverts to 4%; vol is lowest there and rises on both sides',
     path: {
       model: {
         drift: (rate: number) => beta * (alpha - rate),
-        vol: (rate: number) => 0.7 * Math.hypot(1, 1.4 * (rate - alpha)),
+        vol: (rate: number) => 1.2 * Math.hypot(1, 1.5 * (rate - alpha)),
       },
     },
   },
-  FLAT: { description: 'Vasicek: one vol at every level', path: { params: { alpha, beta, sigma: 1 } } },
+  FLAT: {
+    description: 'Reverts to 4%, with one vol at every level',
+    path: { params: { alpha, beta, sigma: 1 } },
+  },
   RISING: {
-    description: 'CKLS with γ = 1.5: vol rises with the level',
-    path: { model: models.ckls, params: { alpha, beta, sigma: 0.125, gamma: 1.5 } },
+    description: 'Reverts to 4%; vol rises with the level',
+    path: { model: models.ckls, params: { alpha, beta, sigma: 0.25, gamma: 1.5 } },
   },
 };
 
-export interface Truth {
-  description: string;
-  alpha: number;
-  beta: number;
-  vol(rate: number): number;
-  curve: { rate: number[]; drift: number[]; vol: number[] };
-}
+/** In weekdays. The curve has less history, so that the demo starts soon, and is first shocked a little after that. */
+export const HISTORY_DAYS = 6 * 260;
+const CURVE_FROM = 4 * 260;
+const FIRST_SHOCK = HISTORY_DAYS + 50;
+const BASKET = 'CURVE';
 
 /** The demo's endless daily feed, and the truth behind it. */
 export class DemoMarket {
-  readonly truth: Record<string, Truth> = {};
+  /** The curve's symbols have only a vol, and the basket nothing. */
+  readonly truth: Record<string, Truth & { vol(rate: number): number }> = {};
+  readonly labels = new Map<string, string>();
+  readonly baskets: Record<string, string[]>;
   readonly #symbols: SimulatedSymbol[];
+  readonly #curve: DemoCurve;
   readonly #times = timesOf({ from: Date.UTC(2010, 0, 4), step: { milliseconds: DAY } });
+  #day = 0;
 
   constructor(seed: number) {
     const rate = Array.from({ length: 201 }, (_, index) => index / 20);
@@ -44,7 +53,7 @@ export class DemoMarket {
         ...path,
         start: alpha,
         stepsPerYear: 252,
-        seed: 3 * seed + index,
+        seed: 4 * seed + index,
       });
       const { truth } = symbol;
       const curve = {
@@ -52,14 +61,29 @@ export class DemoMarket {
         drift: rate.map((level) => truth.drift(level)),
         vol: rate.map((level) => truth.vol(level)),
       };
-      this.truth[name] = { description, alpha, beta, vol: (level) => truth.vol(level), curve };
+      this.truth[name] = { alpha, beta, vol: (level) => truth.vol(level), curve };
+      this.labels.set(name, description);
       return symbol;
     });
+
+    this.#curve = new DemoCurve(4 * seed + 3, FIRST_SHOCK - CURVE_FROM);
+    for (const { symbol, years } of this.#curve.tenors) {
+      this.truth[symbol] = { vol: () => this.#curve.vol(years) };
+      this.labels.set(
+        symbol,
+        `A ${years}-year yield, whose vol is shocked ${SHOCK.factor}-fold about once a minute`,
+      );
+    }
+    this.baskets = { [BASKET]: this.#curve.tenors.map(({ symbol }) => symbol) };
+    this.labels.set(BASKET, 'A basket of the four yields, with their correlations and factors');
   }
 
   /** The ticks of the next few weekdays. */
   advance(days: number): Tick[] {
     const times = Array.from({ length: days }, () => this.#times.next().value);
-    return times.flatMap((time) => this.#symbols.flatMap((symbol) => symbol.tick(time) ?? []));
+    return times.flatMap((time) => [
+      ...this.#symbols.flatMap((symbol) => symbol.tick(time) ?? []),
+      ...(this.#day++ < CURVE_FROM ? [] : this.#curve.ticks(time)),
+    ]);
   }
 }
