@@ -83,7 +83,8 @@ async function* report(): AsyncGenerator<Race> {
   const browser = await launchBrowser();
   const page = await browser.newPage();
   const ours = await time(async () => {
-    await page.goto(pathToFileURL(path).href);
+    await page.goto('about:blank');
+    await page.goto(`${pathToFileURL(path).href}#symbol=SIM`);
     await page.waitForSelector('canvas');
   });
   await browser.close();
