@@ -49,7 +49,8 @@ function headingOf(finals: Estimate[]): string {
   if (windows.length === 1) return `${symbols}  ${windows[0]}`;
   const [first] = distinct(({ window }) => window.from).sort();
   const span = `${formatMoment(first)} to ${formatMoment(times[times.length - 1])}`;
-  return `${symbols}  windows within ${span}`;
+  const fading = finals.some(({ window }) => window.halfLife) ? ', weighted by a half-life' : '';
+  return `${symbols}  windows within ${span}${fading}`;
 }
 
 /** A replay's result for a terminal: one symbol in full, or a row for each of several. */

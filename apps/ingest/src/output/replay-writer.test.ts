@@ -33,10 +33,11 @@ describe('the morning view', () => {
     expect([rate, windowVol]).toEqual([level.last, expect.closeTo(100 * vol.value, 0)]);
   });
 
-  it('comes before the details', async () => {
+  it('comes before the details, and names a half-life', async () => {
     const text = await table('--details', '--half-life', '30d');
     const headings = text.match(/^\S.*observations.*$/gm);
     expect(headings.map((line) => line.split('  ')[0])).toEqual(['3 symbols', 'US3M', 'US2Y', 'US10Y']);
+    for (const heading of headings) expect(heading).toContain('half-life');
   });
 });
 

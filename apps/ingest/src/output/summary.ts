@@ -14,14 +14,12 @@ import { pointRows, textPlot } from './text-chart.ts';
 
 /** One estimate, in full, for a terminal. `label` describes its symbol. */
 export function summary(estimate: Estimate, label?: string): string {
-  const { symbol, window, unit, notes } = estimate;
+  const { symbol, unit, notes } = estimate;
   const whyAbsent = (): string => `${NONE} (see the notes)`;
   const medium = { ...terminalMeasures(unit), name: 'terminal', whyAbsent } as const;
-  const span = `${formatMoment(window.from)} to ${formatMoment(window.to)}`;
-  const sample = formatSample(window.observations, window.stepsPerYear, window.halfLife);
   const remarks = notes.map(({ field, message }) => `${field}: ${message}`);
   const blocks = [
-    [`${symbol}  ${span}, ${sample}${unit ? `, in ${unit}` : ''}`, ...(label ? [`  ${label}`] : [])],
+    [`${symbol}  ${windowInWords(estimate)}${unit ? `, in ${unit}` : ''}`, ...(label ? [`  ${label}`] : [])],
     ...partsOf(estimate, medium).map((part) => labelled(part.name, linesOf(part))),
     labelled('notes', remarks),
   ].filter((block) => block.length);
@@ -61,5 +59,5 @@ export function grid(cells: Cell[][]): string[] {
 /** The dates, observations and weights that an estimate rests on. */
 export function windowInWords({ window }: Estimate): string {
   const span = `${formatMoment(window.from)} to ${formatMoment(window.to)}`;
-  return `${span}, ${formatSample(window.observations, window.stepsPerYear)}`;
+  return `${span}, ${formatSample(window.observations, window.stepsPerYear, window.halfLife)}`;
 }
