@@ -4,14 +4,18 @@ import { PLAIN } from './measures.ts';
 /** Stands for a value that is null. */
 export const NONE = '–';
 
+/** What rounds to zero has no sign. */
+const fixed = (value: number, decimals?: number): string =>
+  value.toFixed(decimals).replace(/^-(?=[0.]+$)/, '');
+
 /** A number without its unit, and without an exponent unless it is extreme. It gets the decimals that suit `like`. */
 export function formatNumber(value: number | null | undefined, measure = PLAIN, like = value): string {
   if (value == null) return NONE;
   const { factor, digits = 3, decimals } = measure;
   const [shown, size] = [value * factor, Math.abs(Number(((like ?? 0) * factor).toPrecision(digits)))];
-  if (size === 0 || decimals !== undefined) return shown.toFixed(decimals);
+  if (size === 0 || decimals !== undefined) return fixed(shown, decimals);
   if (size < 1e-5 || size >= 1e7) return shown.toExponential(digits - 1);
-  return shown.toFixed(Math.max(0, digits - 1 - Math.floor(Math.log10(size))));
+  return fixed(shown, Math.max(0, digits - 1 - Math.floor(Math.log10(size))));
 }
 
 /** `58.6 bp`, or `13.5%`. */

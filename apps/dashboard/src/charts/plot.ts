@@ -112,7 +112,7 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
     ms: 1,
     pxAlign: false,
     tzDate: inUtc,
-    padding: [8, 14, 0, 0],
+    padding: [8, 18, 0, 0],
     legend: { show: false },
     cursor: {
       y: false,

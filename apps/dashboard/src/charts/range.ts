@@ -33,10 +33,11 @@ export function yRangeOf(drawing: Drawing): [number, number] {
       ...[trim, 1 - trim].map((share) => quantile(visible(values), share)),
     ])
     .filter((end) => end != null);
-  const reach = 2 * Math.max(...lineEnds.map(Math.abs));
+  // A line that is trimmed may be zero for the most part, and then only its band gives a scale.
+  const [reach, flare] = trim ? [Infinity, 0.4] : [2 * Math.max(...lineEnds.map(Math.abs)), 0.15];
   const bandEnds = drawn
     .flatMap(({ bands }) => bands)
-    .flatMap(({ ends }) => [quantile(visible(ends[0]), 0.15), quantile(visible(ends[1]), 0.85)])
+    .flatMap(({ ends }) => [quantile(visible(ends[0]), flare), quantile(visible(ends[1]), 1 - flare)])
     .filter((end) => end !== undefined)
     .map((end) => Math.min(reach, Math.max(-reach, end)));
   return padded([0, ...lineEnds, ...bandEnds]);

@@ -6,15 +6,19 @@ import { flagOf } from '@driftline/schema';
 import { sourcesInWords } from './status.ts';
 import type { Fact } from './topic.ts';
 
-/** Options as they are typed. One that only a config file can hold is given as its JSON. */
+/** Options as they are typed. Lists and tables are as a config file has them, since flags differ in how they take them. */
 function optionsInWords(options: Record<string, unknown>): string {
-  const typed = Object.entries(options).map(([name, value]) => {
-    const items: unknown[] = [value].flat();
-    if (items.some((item) => item instanceof Object)) return `"${name}": ${JSON.stringify(value)}`;
-    const text = items.join(',');
-    return value === true ? flagOf(name) : `${flagOf(name)} ${/[\s"]/.test(text) ? `'${text}'` : text}`;
-  });
-  return typed.length > 0 ? `${typed.join(' ')}, and otherwise the defaults` : 'the defaults';
+  const typed: string[] = [];
+  const filed: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(options)) {
+    const [first, ...more]: unknown[] = [value].flat();
+    if (first === true) typed.push(flagOf(name));
+    else if (more.length > 0 || (typeof first !== 'string' && typeof first !== 'number')) filed[name] = value;
+    else typed.push(`${flagOf(name)} ${/^[\w.,:=/+-]+$/.test(`${first}`) ? first : `'${first}'`}`);
+  }
+  const inFile = Object.keys(filed).length > 0 && `${JSON.stringify(filed)} as a config file`;
+  const given = [typed.join(' '), inFile].filter(Boolean);
+  return given.length > 0 ? `${given.join(', ')}, and otherwise the defaults` : 'the defaults';
 }
 
 function rowsInWords({ read, used, rejected, reasons }: NonNullable<RunRecord['rows']>): string {

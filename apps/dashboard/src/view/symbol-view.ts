@@ -23,7 +23,7 @@ function describeWindow({ window, unit }: Estimate): string[] {
   return [
     halfLife === undefined
       ? `Window ${from} to ${to}`
-      : `Weighted towards ${to} with a half-life of ${formatSpan(halfLife)}, so that the data from ${from} on count less the older they are`,
+      : `Weighted towards ${to} with a half-life of ${formatSpan(halfLife)}: older data, back to ${from}, count less`,
     formatSample(observations, stepsPerYear),
     ...(unit ? [] : ['in the input’s own units (--unit shows basis points)']),
   ];

@@ -265,6 +265,47 @@ describe.skipIf(!hasBrowser)('the report', () => {
     expect([await accessibilityFaults(page), faults]).toEqual([[], []]);
   });
 
+  it('shows a basket by tenor, as the terminal does', async () => {
+    const file = ticksFile(
+      'curve.ndjson',
+      ['US10Y', 'US3M', 'US2Y'],
+      200,
+      (day, at) => wavyRate(day) + 0.05 * Math.sin((2 + at) * day * day),
+    );
+    const args = [
+      file,
+      '--unit',
+      'percent',
+      '--basket',
+      'UST',
+      '--basket',
+      'S=US10Y:1,US2Y:-1',
+      '--only',
+      'basket',
+    ];
+    const made = await report(args);
+    const { members, vol, correlation, contributions } = made.estimates.find(
+      ({ symbol }) => symbol === 'UST',
+    ).basket;
+    const places = ['US3M', 'US2Y', 'US10Y'].map((name) => members.indexOf(name));
+    const { page, faults } = await open(made, 'UST');
+    expect(await readOut(chart(page, 'Vol by tenor'), 'End')).toBe(
+      `Tenor: 10y\nvol: ${(100 * vol[places[2]]).toPrecision(3)} bp/√yr`,
+    );
+    expect(await readOut(chart(page, 'Shares of the risk'), 'Home')).toContain(
+      `${(100 * contributions[places[0]]).toFixed(1)}%`,
+    );
+    const row = places.map((at) => correlation[places[0]][at].toFixed(2));
+    expect(
+      await page.locator('[aria-label=Correlations] tbody tr').first().locator('td').allTextContents(),
+    ).toEqual(row);
+    expect(await page.innerText('main')).toContain('{"basket":["UST","S=US10Y:1,US2Y:-1"]} as a config file');
+    expect((await runCommand(['replay', ...args, '--format', 'table'])).stdout).toMatch(
+      new RegExp(`3m +${row.join(' +')}`),
+    );
+    expect([await accessibilityFaults(page), faults]).toEqual([[], []]);
+  });
+
   it('leaves out what --only does, and says which symbols it leaves out', async () => {
     const symbols = Array.from({ length: 103 }, (_, index) => `S${index}`);
     const { page, faults } = await open(

@@ -79,7 +79,7 @@ function tablesOf(basket: Basket, { name, vol }: Medium): Table[] {
       ...factors.map((_, at) => FACTOR_NAMES[at]),
     ],
     rows: order.map((at, place): Row => [
-      isCurve && members[at].toLowerCase() !== names[place]
+      isCurve && !members[at].toLowerCase().endsWith(names[place])
         ? `${members[at]} (${names[place]})`
         : members[at],
       formatNumber(weights[at]),
@@ -114,7 +114,7 @@ export const view: View<typeof fields> = ({ basket }, medium) => {
     field: 'basket.factors',
     value: share,
     measure: SHARE,
-    remark: `last move ${formatChange(move, medium.move)}`,
+    remark: `of the variance, last move ${formatChange(move, medium.move)}`,
   }));
   const text: string[] = [];
   if (hullWhite) {
@@ -124,7 +124,7 @@ export const view: View<typeof fields> = ({ basket }, medium) => {
       { label: 'Hull–White σ', field: 'basket.hullWhite.sigma', value: sigma, measure: medium.vol },
     );
     text.push(
-      `Hull–White fits the vols at ${tenors.map(formatTenor).join(', ')} to within ${formatAmount(misfit, SHARE)}`,
+      `Hull–White fits the vols at ${tenors.map(formatTenor).join(', ')}, with a root mean square error of ${formatAmount(misfit, SHARE)}`,
     );
   }
   return {

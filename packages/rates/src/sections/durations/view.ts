@@ -30,7 +30,7 @@ export const view: View<typeof fields> = ({ durations }, { move, stepsPerYear })
       { label: 'median still to go', field: 'durations.medianRemaining', value: medianRemaining, measure },
     ],
     text: [
-      `a spell ends with a move of ${threshold}; of ${formatCount(spells)} spells, ${formatCount(censored)} were cut short`,
+      `a spell ends with a move of ${threshold}; there are ${formatCount(spells)} spells, ${formatCount(censored)} of them cut short`,
     ],
     charts: [chart],
   };

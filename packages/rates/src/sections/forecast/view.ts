@@ -57,15 +57,16 @@ function fanChart(forecast: Forecast | null | undefined, { rate, last, stepsPerY
 }
 
 function quantileTable({ horizons, probabilities }: Forecast, { name, move, stepsPerYear }: Medium): Table {
+  const tail = name === 'page' ? 'ES' : 'shortfall'; // a phone is narrower than a terminal
   return {
     title: `Changes that may come${move.unit && `, in ${move.unit}`}`,
     caption:
-      'Quantiles of the change from the latest rate. A shortfall is its mean in the worst 2.5% either way.',
+      'Quantiles of the change from the latest rate. The expected shortfall (ES) is its mean in the worst 2.5% either way.',
     headings: [
       name === 'page' ? 'within' : 'steps',
-      'shortfall ↓',
+      `${tail} ↓`,
       ...IN_TABLE.map(formatProbability),
-      'shortfall ↑',
+      `${tail} ↑`,
     ],
     rows: horizons.map(({ steps, moves, shortfall: [{ down, up }] }) => [
       name === 'page' ? formatSteps(steps, stepsPerYear) : String(steps),
