@@ -67,7 +67,13 @@ export class EstimateTable {
 
   private columnsIn(estimate: Estimate, { fields, sections }: Layout): Column[] {
     const notes = estimate.notes.map(({ field, code }) => `${field}:${code}`).join(' ');
-    const own: Record<string, Column[]> = { notes: [['notes', notes]] };
+    const window = columnsOf(
+      SHAPE.window,
+      'window',
+      estimate.window,
+      estimate.window.halfLife ? [] : ['halfLife'],
+    );
+    const own: Record<string, Column[]> = { window, notes: [['notes', notes]] };
     const asked = { ...this.asked, hasUnit: Boolean(estimate.unit) };
     for (const section of sections) Object.assign(own, section.columns?.(estimate, asked));
     return ([] as Column[]).concat(

@@ -1,12 +1,7 @@
-// 1,000 subscribers, one of them stalled, against a bare loop; and the report for 70 daily years.
+// 1,000 subscribers, one of them stalled, against a bare loop.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { hasBrowser, launchBrowser } from '@driftline/testing/browser';
-import { runCommand, scratchFolder } from '@driftline/testing/command';
 import { type Race, time } from '../harness.ts';
 import type { Order } from '../peers/event-server.ts';
 
@@ -69,28 +64,6 @@ async function measure(
   return results;
 }
 
-async function* report(): AsyncGenerator<Race> {
-  const path = join(scratchFolder(), 'report.html');
-  const { stdout: input } = await runCommand(['simulate', '--steps', String(70 * 252)]);
-  const replay = await runCommand(['replay', '-', '--every', '1d', '--format', 'csv', '--report', path], {
-    input,
-  });
-  if (replay.status !== 0) throw new Error(replay.stderr);
-  const work = 'the report for 70 daily years, estimated every day';
-  yield { work, unit: 'MB', ours: [statSync(path).size / 1e6] };
-  if (!hasBrowser) return;
-
-  const browser = await launchBrowser();
-  const page = await browser.newPage();
-  const ours = await time(async () => {
-    await page.goto('about:blank');
-    await page.goto(`${pathToFileURL(path).href}#symbol=SIM`);
-    await page.waitForSelector('canvas');
-  });
-  await browser.close();
-  yield { work, unit: 'ms to open and draw', ours };
-}
-
 export default async function* http(): AsyncGenerator<Race> {
   const [ours, bare] = [await measure('driftline'), await measure('bare')];
   const race = (part: keyof typeof ours, work: string, unit: string, target?: number): Race => ({
@@ -104,5 +77,4 @@ export default async function* http(): AsyncGenerator<Race> {
   yield race('burst', 'ten at a time', 'ms per estimate', 0.5);
   yield race('first', '20,000 estimates behind', 'MB held');
   yield race('second', '40,000 estimates behind', 'MB held');
-  yield* report();
 }

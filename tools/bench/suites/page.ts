@@ -1,5 +1,9 @@
-// The morning view of 2,000 symbols, while each gets a new estimate every two seconds.
+// The morning view of 2,000 symbols, while each gets a new estimate every two seconds; and the report for 70 daily years.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { hasBrowser, launchBrowser } from '@driftline/testing/browser';
+import { runCommand, scratchFolder } from '@driftline/testing/command';
 import { timeOf, wavyRate } from '@driftline/testing/page';
 import { startServing } from '@driftline/testing/serving';
 import type { Page } from 'playwright-core';
@@ -43,7 +47,7 @@ async function busyTimes(page: Page): Promise<number[]> {
   return totals.slice(1).map((total, at) => total - totals[at]);
 }
 
-export default async function* morningView(): AsyncGenerator<Race> {
+async function* morningView(): AsyncGenerator<Race> {
   if (!hasBrowser) return;
   const server = await startServing([
     'ingest',
@@ -89,4 +93,31 @@ export default async function* morningView(): AsyncGenerator<Race> {
   clearInterval(feed);
   await browser.close();
   await server.stop();
+}
+
+async function* report(): AsyncGenerator<Race> {
+  const path = join(scratchFolder(), 'report.html');
+  const { stdout: input } = await runCommand(['simulate', '--steps', String(70 * 252)]);
+  const replay = await runCommand(['replay', '-', '--every', '1d', '--format', 'csv', '--report', path], {
+    input,
+  });
+  if (replay.status !== 0) throw new Error(replay.stderr);
+  const work = 'the report for 70 daily years, estimated every day';
+  yield { work, unit: 'MB', ours: [statSync(path).size / 1e6] };
+  if (!hasBrowser) return;
+
+  const browser = await launchBrowser();
+  const page = await browser.newPage();
+  const ours = await time(async () => {
+    await page.goto('about:blank');
+    await page.goto(`${pathToFileURL(path).href}#symbol=SIM`);
+    await page.waitForSelector('canvas');
+  });
+  await browser.close();
+  yield { work, unit: 'ms to open and draw', ours };
+}
+
+export default async function* dashboard(): AsyncGenerator<Race> {
+  yield* morningView();
+  yield* report();
 }

@@ -177,7 +177,7 @@ describe('floor', () => {
 
   it('has only the share when everything is censored, and says if the floor is broken', () => {
     const pinned = read(Array(100).fill(0.25), { floor: 0.25 });
-    expect(pinned.floor).toEqual({ alpha: null, beta: null, vol: null, censoredShare: 1 });
+    expect(pinned.floor).toEqual({ level: 0.25, alpha: null, beta: null, vol: null, censoredShare: 1 });
     expect(codes(pinned, 'floor')).toEqual(['few-moves']);
     expect(codes(read(market(500).rates, { floor: 0.1 }), 'floor')).toContain('below-floor');
   });

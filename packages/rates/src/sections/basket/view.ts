@@ -120,15 +120,15 @@ export const view: View<typeof fields> = ({ basket }, medium) => {
   if (hullWhite) {
     const { a, sigma, tenors, misfit } = hullWhite;
     headlines.push(
-      { label: 'Hull–White a', field: 'basket.hullWhite.a', value: a, measure: SPEED },
-      { label: 'Hull–White σ', field: 'basket.hullWhite.sigma', value: sigma, measure: medium.vol },
+      { label: 'Hull-White a', field: 'basket.hullWhite.a', value: a, measure: SPEED },
+      { label: 'Hull-White σ', field: 'basket.hullWhite.sigma', value: sigma, measure: medium.vol },
     );
     text.push(
-      `Hull–White fits the vols at ${tenors.map(formatTenor).join(', ')}, with a root mean square error of ${formatAmount(misfit, SHARE)}`,
+      `Hull-White fits the vols at ${tenors.map(formatTenor).join(', ')}, with a root mean square error of ${formatAmount(misfit, SHARE)}`,
     );
   }
   return {
-    equation: hullWhite ? 'Hull–White: dr = (θ(t) − ar) dt + σ dB' : undefined,
+    equation: hullWhite ? 'Hull-White: dr = (θ(t) − ar) dt + σ dB' : undefined,
     headlines,
     text,
     charts: chartsOf(basket, medium),
