@@ -12,8 +12,10 @@ const REPEATS = 5;
 /** The golden ratio's multiples spread over the whole history, and never repeat. */
 const STRIDE = (Math.sqrt(5) - 1) / 2;
 
-/** A server that has just opened a store of `count` estimates. `ask` gives the microseconds of one request. */
-async function restarted(count: number): Promise<{ ask(): Promise<number>; close(): Promise<void> }> {
+/** A server that has just opened a store of `count` estimates. `ask` gives the microseconds of request `number`. */
+async function restarted(
+  count: number,
+): Promise<{ ask(number: number): Promise<number>; close(): Promise<void> }> {
   const store = join(scratchFolder(), 'history.db');
   const options = { ...parseOptions(httpOptions, { port: 0 }), store, storeSize: 1e10 };
   const days = count / SYMBOLS;
@@ -28,10 +30,9 @@ async function restarted(count: number): Promise<{ ask(): Promise<number>; close
   await filling.close();
 
   const server = await serveEstimates(options);
-  let asked = 0;
-  async function ask(): Promise<number> {
-    const day = 1 + Math.floor(days * ((++asked * STRIDE) % 1));
-    const { symbol, time } = sampleEstimate(`S${asked % SYMBOLS}`, day);
+  async function ask(number: number): Promise<number> {
+    const day = 1 + Math.floor(days * ((number * STRIDE) % 1));
+    const { symbol, time } = sampleEstimate(`S${number % SYMBOLS}`, day);
     const start = performance.now();
     const json = await (await fetch(`${server.url}/v1/estimates/${symbol}?asOf=${time}`)).text();
     const elapsed = performance.now() - start;
@@ -43,17 +44,24 @@ async function restarted(count: number): Promise<{ ask(): Promise<number>; close
 
 export default async function* store(): AsyncGenerator<Race> {
   const servers = [await restarted(1e6), await restarted(1e3)];
-  const samples = servers.map(() => Array<number>(1 + REPEATS).fill(0));
-  // They take turns, so that both meet the same machine. The first round warms up.
-  for (let round = 0; round <= REPEATS; round++)
-    for (let request = 0; request < REQUESTS; request++)
-      for (const [at, server] of servers.entries()) samples[at][round] += (await server.ask()) / REQUESTS;
+  // The small store is always in memory. The large one goes to the disk for a date that nobody has asked for.
+  for (const [dates, isNew] of [
+    ['dates asked before', false],
+    ['new dates', true],
+  ] as const) {
+    const samples = servers.map(() => Array<number>(1 + REPEATS).fill(0));
+    // They take turns, so that both meet the same machine. The first round warms up.
+    for (let round = 0; round <= REPEATS; round++)
+      for (let request = 0; request < REQUESTS; request++)
+        for (const [at, server] of servers.entries())
+          samples[at][round] += (await server.ask(request + (isNew ? round * REQUESTS : 0))) / REQUESTS;
+    yield {
+      work: `\`asOf\` with a million stored estimates: ${dates}`,
+      unit: 'µs a request',
+      ours: samples[0].slice(1),
+      peers: [{ name: 'with a thousand', samples: samples[1].slice(1) }],
+      target: 0.5,
+    };
+  }
   for (const server of servers) await server.close();
-  yield {
-    work: '`asOf` over HTTP, with a million stored estimates',
-    unit: 'µs a request',
-    ours: samples[0].slice(1),
-    peers: [{ name: 'with a thousand', samples: samples[1].slice(1) }],
-    target: 0.5,
-  };
 }

@@ -50,6 +50,9 @@ export class Database {
       this.execute('PRAGMA store.synchronous = NORMAL');
       this.checkFormat();
       this.execute(`PRAGMA store.journal_mode = ${path === undefined ? 'MEMORY' : 'WAL'}`);
+      // 64 MiB holds the index of a million estimates, so that `asOf` reads only its record from the disk. A temporary
+      // store writes only what overflows its cache, and must meet a full disk early.
+      if (path !== undefined) this.execute('PRAGMA store.cache_size = -65536');
       this.execute('BEGIN EXCLUSIVE; COMMIT'); // takes the lock now, and keeps it
     } catch (error) {
       throw new UsageError((error as Error).message);
