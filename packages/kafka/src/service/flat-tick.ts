@@ -13,6 +13,11 @@ const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power
 /** The slots for names and symbols, which repeat: to make a string costs more than to read a whole tick. */
 const SLOTS = 2 ** 14;
 
+/** The engine's one copy of a text, which it compares with others by address. */
+function interned(text: string): string {
+  return Object.keys({ [text]: true })[0];
+}
+
 /** A cursor in one record at a time. */
 class FlatReader {
   private bytes: Buffer = Buffer.alloc(0);
@@ -29,7 +34,7 @@ class FlatReader {
     do {
       const name = this.skip(QUOTE) ? this.string(true) : undefined;
       if (name === undefined || name === 'covariates' || !this.skip(COLON)) return undefined;
-      const value = this.skip(QUOTE) ? this.string(name !== 'time') : this.number();
+      const value = this.skip(QUOTE) ? this.string(name === 'symbol') : this.number();
       if (value === undefined) return undefined;
       if (name === 'symbol') symbol = value;
       else if (name === 'time') time = value;
@@ -65,7 +70,7 @@ class FlatReader {
     let isKnown = known.length === at - start;
     for (let index = 0; isKnown && index < known.length; index++)
       isKnown = known.charCodeAt(index) === bytes[start + index];
-    return isKnown ? known : (this.known[hash] = bytes.toString('latin1', start, at));
+    return isKnown ? known : (this.known[hash] = interned(bytes.toString('latin1', start, at)));
   }
 
   /** A number up to any exponent, at which the caller then stops. */

@@ -40,7 +40,7 @@ export function* slicesOf(
     return origin?.source === source && keyless.has(origin.position) ? NO_KEY : undefined;
   };
   const cut = (offset: number, ticksTaken: number): Slice => {
-    const whole = { ...slice, detourOf, position: { ...start, offset, ticksTaken } };
+    const whole = { detourOf, ...slice, position: { ...start, offset, ticksTaken } };
     slice = { ticks: [], rejects: [], letters: [], records: [] };
     return whole;
   };

@@ -1,16 +1,12 @@
+import Record from 'kafkajs/src/protocol/recordBatch/record/v0/index.js';
 import { expect, test } from 'vitest';
-import { LogRecord } from '../wire/records.ts';
+import { Records } from '../wire/records.ts';
 import { parseRecord, withOtherSymbols } from './tick-records.ts';
 
 /** Records of one batch. */
 function batchOf(values) {
-  const bytes = Buffer.from(values.join('\xe9'));
-  let start = 0;
-  return values.map((value, offset) => {
-    const record = new LogRecord(offset, bytes, 0, -1, start, Buffer.byteLength(value));
-    start += record.size + 2;
-    return record;
-  });
+  const bytes = Buffer.concat(values.map((value, offsetDelta) => Record({ offsetDelta, value }).buffer));
+  return new Records([{ bytes, count: values.length, baseOffset: 0, baseTimestamp: 0, appended: false }], 0);
 }
 
 const rest = '"time":1e12,"rate":1';
@@ -29,8 +25,9 @@ test.each([
   `{"symbol":"é",${rest}}`,
 ])('another symbol is found in %s', (value) => {
   const records = batchOf([usual, value, usual]);
-  expect(parseRecord(records[1]).ticks.some(({ symbol }) => !isKnown(symbol))).toBe(true);
-  expect(withOtherSymbols(records, isKnown)).toEqual([records[1]]);
+  const [, record] = records;
+  expect(parseRecord(record).ticks.some(({ symbol }) => !isKnown(symbol))).toBe(true);
+  expect(withOtherSymbols(records, isKnown)).toEqual([record]);
 });
 
 test('known symbols are passed over, in any script', () => {

@@ -67,14 +67,8 @@ function hasOnly(text: string, field: RegExp, isKnown: (symbol: string) => boole
  * The records that may hold a tick of a symbol that is not known. It searches a whole batch at a time and parses
  * nothing, so that ticks which stay on their partition cost little.
  */
-export function withOtherSymbols(
-  records: Pick<Records, 'filter'>,
-  isKnown: (symbol: string) => boolean,
-): LogRecord[] {
-  let [batch, isClear]: [Buffer | undefined, boolean] = [undefined, false];
-  return records.filter((record) => {
-    if (record.bytes !== batch)
-      isClear = hasOnly((batch = record.bytes).toString('latin1'), IN_BYTES, isKnown);
-    return !isClear && !hasOnly(record.text, IN_TEXT, isKnown);
-  });
+export function withOtherSymbols(records: Records, isKnown: (symbol: string) => boolean): LogRecord[] {
+  return records
+    .inBatches((bytes) => !hasOnly(bytes.toString('latin1'), IN_BYTES, isKnown))
+    .filter((record) => !hasOnly(record.text, IN_TEXT, isKnown));
 }

@@ -76,6 +76,15 @@ export class Records implements Iterable<LogRecord> {
     return new Records(this.batches, Math.max(from, this.from), Math.min(until, this.until));
   }
 
+  /** Without the batches whose bytes show that none of their records is wanted. */
+  inBatches(keep: (bytes: Buffer) => boolean): Records {
+    return new Records(
+      this.batches.filter(({ bytes }) => keep(bytes)),
+      this.from,
+      this.until,
+    );
+  }
+
   filter(keep: (record: LogRecord) => boolean): LogRecord[] {
     const kept: LogRecord[] = [];
     for (const record of this) if (keep(record)) kept.push(record);

@@ -64,8 +64,9 @@ export class PipelineState {
     let track: Track | undefined;
     for (const tick of ticks) {
       if (track?.symbol !== tick.symbol) {
-        if (!this.#tracks.has(tick.symbol) && !this.#admits(tick, batch)) continue;
-        track = this.#touch(tick.symbol);
+        const known = this.#tracks.get(tick.symbol);
+        if (!known && !this.#admits(tick, batch)) continue;
+        track = known?.dirty ? known : this.#touch(tick.symbol);
       }
       track.observer.push(tick, batch);
       const expired = this.#retirement?.hear(track.observer, tick.time, (symbol) => this.#touch(symbol));
