@@ -1,11 +1,11 @@
-// Whole processes on files: against the bare parser, polars and R, and memory against length.
+// Whole processes on files: against polars and R, and memory against length.
 import { spawnSync } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createStepper, simulate } from '@driftline/rates';
 import type { Estimate } from '@driftline/rates/record';
 import { command, parseLines, scratchFolder } from '@driftline/testing/command';
-import { checkAgreement, peer, type Race, runPeer, time } from '../harness.ts';
+import { checkAgreement, type Race, runPeer, time } from '../harness.ts';
 
 /** A CSV of one symbol's ticks, one in each second, in pieces of a minute. */
 function* ticksCsv(count: number): Generator<string> {
@@ -102,18 +102,6 @@ async function* againstR(file: string): AsyncGenerator<Race> {
 export default async function* files(): AsyncGenerator<Race> {
   const ticks = join(scratchFolder(), 'ticks.csv');
   await writeFile(ticks, ticksCsv(3e6));
-  yield {
-    work: 'replay 3 million ticks of CSV, whole process',
-    unit: 'ms',
-    ours: await time(() => node(command, 'replay', ticks), 3),
-    peers: [
-      {
-        name: 'uDSV, Date.parse and Number alone',
-        samples: await time(() => node(peer('files-parser.js'), ticks), 3),
-      },
-    ],
-    target: 0.75,
-  };
   yield await againstPolars(ticks);
   yield* againstR(join(scratchFolder(), 'daily.csv'));
 

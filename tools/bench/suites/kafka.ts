@@ -1,6 +1,7 @@
 // `ingest` at its defaults, exactly once, on one partition of a local broker that shares the machine. Linux only.
 // Quix Streams and Kafka Streams sample and window the same ticks, but publish only a mean and a vol.
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
 import type { Estimate } from '@driftline/rates/record';
 import { parseOptions } from '@driftline/schema';
@@ -12,6 +13,7 @@ import { uniqueName } from '@driftline/broker/test-broker';
 import { createTopic } from '@driftline/broker/topics';
 import { command, scratchFolder } from '@driftline/testing/command';
 import { checkAgreement, peer, type Race } from '../harness.ts';
+import { RELEASE, releaseDist } from '../release.ts';
 import { type Drain, drain, latency, type Program } from '../topic-race.ts';
 
 const SYMBOLS = symbolNames(100);
@@ -22,10 +24,13 @@ const python = process.env.PYTHON ?? 'python3';
 const wired =
   (...line: string[]): Program =>
   ({ brokers, input, output, group }) => [...line, brokers, input, output, group, scratchFolder()];
-const ingest: Program = ({ brokers, input, output, group }) => [
-  ...[process.execPath, command, 'ingest', '--brokers', brokers, '--group', group],
-  ...['--ticks-topic', input, '--estimates-topic', output],
-];
+const ingestOf =
+  (program: string): Program =>
+  ({ brokers, input, output, group }) => [
+    ...[process.execPath, program, 'ingest', '--brokers', brokers, '--group', group],
+    ...['--ticks-topic', input, '--estimates-topic', output],
+  ];
+const ingest = ingestOf(command);
 
 /** A new topic of `KEY|VALUE` lines. */
 async function topicOf(brokers: string, lines: string[]): Promise<[topic: string, records: number]> {
@@ -74,34 +79,19 @@ async function* throughput(brokers: string): AsyncGenerator<Race> {
     repeated(times, () => drain(program, brokers, ...topic));
   const of = (runs: Drain[], cost: 'wall' | 'cpu' | 'megabytes', per = 1): number[] =>
     runs.map((run) => run[cost] / per);
-  const consume = wired(process.execPath, peer('kafkajs-consume.js'));
+  const dist = releaseDist();
+  const unit = 'µs a tick';
 
   await run(ingest, single, 1); // warms the broker up
-  const [ours, bare] = [await run(ingest), await run(consume)];
-  const unit = 'µs a tick';
-  const bareLoop = { name: 'kafkajs, only parsing', samples: of(bare, 'wall') };
-  yield {
-    work: 'ticks topic to estimates topic, 100 symbols at ten ticks a second',
-    unit,
-    ours: of(ours, 'wall'),
-    peers: [bareLoop],
-    target: 0.75,
-  };
-
-  const packed = of(await run(ingest, arrays), 'wall', 100);
-  yield {
-    work: 'the same, in arrays of 100, against the loop on single ticks',
-    unit,
-    ours: packed,
-    peers: [bareLoop],
-    target: 2.25,
-  };
-  yield {
-    work: 'the same, both in arrays of 100',
-    unit,
-    ours: packed,
-    peers: [{ ...bareLoop, samples: of(await run(consume, arrays), 'wall', 100) }],
-  };
+  const ours = await run(ingest);
+  for (const [work, topic, own, per] of [
+    ['ticks topic to estimates topic, 100 symbols at ten ticks a second', single, ours, 1],
+    ['the same, in arrays of 100', arrays, await run(ingest, arrays), 100],
+  ] as const) {
+    const released = dist ? await run(ingestOf(join(dist, 'driftline.js')), topic) : undefined;
+    const peers = [{ name: RELEASE, samples: released && of(released, 'wall', per) }];
+    yield { work, unit, ours: of(own, 'wall', per), peers, target: 1 };
+  }
 
   const expected = await means(brokers, ours[0]);
   const hasQuix = spawnSync(python, ['-c', 'import quixstreams, numpy']).status === 0;
@@ -132,6 +122,7 @@ async function* throughput(brokers: string): AsyncGenerator<Race> {
       unit,
       ours: of(ours, cost),
       peers: [{ name: 'Kafka Streams', samples: of(streams, cost) }],
+      target: cost === 'wall' ? 2 : undefined,
     };
 }
 
@@ -162,7 +153,8 @@ async function* estimating(brokers: string): AsyncGenerator<Race> {
         samples: rounds.map(([, theirs]) => theirs),
       },
     ],
-    target: 0.5,
+    // At most 1.5 times the echo's.
+    target: 0.67,
   };
 }
 
