@@ -221,7 +221,7 @@ export class Series {
         to: time,
         observations,
         stepsPerYear,
-        ...(halfLife && { halfLife: halfLife / (365 * DAY) }),
+        ...(halfLife && { halfLife: halfLife / (365.25 * DAY) }),
       },
       ...figures,
     };

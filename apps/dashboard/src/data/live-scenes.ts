@@ -43,6 +43,9 @@ export class LiveScenes {
   ) {}
 
   async at(address: Address): Promise<Scene> {
+    // What was held does not outlive a failure.
+    const earlier = this.held;
+    this.held = new Map();
     const [run, rows] = await Promise.all([
       this.get<RunStatus>('v1/run'),
       this.get<Overview[]>('v1/symbols'),
@@ -54,7 +57,7 @@ export class LiveScenes {
         if (!row) return [symbol, unknownSymbol(symbol)];
         const scope = JSON.stringify([run.id, address.from, address.to]);
         const state = JSON.stringify([{ ...row, age: 0 }, address.date]);
-        const before = this.held.get(symbol)?.scope === scope ? this.held.get(symbol) : undefined;
+        const before = earlier.get(symbol)?.scope === scope ? earlier.get(symbol) : undefined;
         const answer =
           before?.state === state ? before.answer : await this.fetch(symbol, address, before?.answer);
         held.set(symbol, { scope, state, answer });
