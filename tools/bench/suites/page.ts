@@ -91,6 +91,7 @@ async function* morningView(): AsyncGenerator<Race> {
     }),
   };
   clearInterval(feed);
+  server.process.stdin.destroy(); // ticks may still be queued
   await browser.close();
   await server.stop();
 }
