@@ -53,8 +53,6 @@ interface State {
 
 /** Intraday half-lives count this many times as many moves, as a move there spans minutes and not a day. */
 const INTRADAY_STRETCH = 10;
-/** A change below this share of a rate is floating-point error. */
-const DUST = 1e-12;
 
 /**
  * Forecasts the vols and correlations of several rates, and finds their factors and Hull-White's parameters. State is
@@ -88,10 +86,9 @@ export class CovarianceFilter implements Restorable {
       throw new RangeError(`there are ${rates.length} rates at time ${time}, for ${ticks.length} members`);
     for (const rate of rates)
       checkObservation({ time, rate: Number.isNaN(rate) ? 0 : rate, run }, latest?.time);
-    const moves = rates.map((rate, member) => {
-      const move = latest && run > 0 ? moveBetween({ rate: latest.rates[member] }, rate) : NaN;
-      return Math.abs(move) < DUST * Math.abs(rate) ? 0 : move;
-    });
+    const moves = rates.map((rate, member) =>
+      latest && run > 0 ? moveBetween({ rate: latest.rates[member] }, rate) : NaN,
+    );
     this.#state.latest = { time, rates, moves };
     if (!latest || run === 0) return;
 

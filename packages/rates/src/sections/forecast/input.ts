@@ -1,3 +1,4 @@
+import { isRoundingError } from '../../features/true-move.ts';
 import { DEFAULT_HORIZONS, DEFAULT_PROBABILITIES } from '../../record/forecast-levels.ts';
 import type { Spacing } from './schedule.ts';
 
@@ -24,6 +25,8 @@ export interface Observation {
 const LATEST_TIME = 8e15;
 /** Within this and its inverse, products of moves neither overflow nor underflow. */
 const LARGEST_RATE = 1e50;
+/** How much larger than a spread its legs may be. */
+const CANCELLATION = 100;
 
 export function settingsOf(options: VolFilterOptions): Required<VolFilterOptions> {
   const { step, intraday, horizons = DEFAULT_HORIZONS, probabilities = DEFAULT_PROBABILITIES } = options;
@@ -46,12 +49,16 @@ export function checkObservation({ time, rate, run }: Observation, previousTime 
 }
 
 export function checkStepsPerYear(stepsPerYear: number): void {
-    if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
-      throw new RangeError(`stepsPerYear must be a positive number, not ${stepsPerYear}`);
+  if (!(stepsPerYear > 0 && stepsPerYear < Infinity))
+    throw new RangeError(`stepsPerYear must be a positive number, not ${stepsPerYear}`);
 }
 
-/** The change in the rate. One too small to compute with is none. */
-export function moveBetween(previous: { rate: number }, rate: number): number {
+/**
+ * The change in the rate, or 0 if it is only rounding error. A spread near zero has the errors of its larger legs, so
+ * they are measured against its `largest` move too.
+ */
+export function moveBetween(previous: { rate: number }, rate: number, largest = 0): number {
   const move = rate - previous.rate;
-  return Math.abs(move) < 1 / LARGEST_RATE ? 0 : move;
+  const size = CANCELLATION * Math.max(Math.abs(rate), largest);
+  return Math.abs(move) < 1 / LARGEST_RATE || isRoundingError(move, size) ? 0 : move;
 }

@@ -118,8 +118,7 @@ export class VolFilter implements Restorable {
     if (!previous) return;
     if (run === 0) this.#skip(time - previous.time);
     else if (state.means) this.#learn(state.means, previous, state.latest);
-    else if ((state.means = warmUp(state.held, moveBetween(previous, rate), rate)))
-      state.held = { count: 0, sizes: [] };
+    else if ((state.means = warmUp(state.held, previous, rate))) state.held = { count: 0, sizes: [] };
     if (newDay) ageEffects(state.nextMove, this.#calendar);
   }
 
@@ -214,7 +213,7 @@ export class VolFilter implements Restorable {
     const regressors = regressorsOf(means, previous.rate);
     const prediction = predictMove(nextMove, regressors, indicators);
     const { factor, scale } = prediction;
-    const move = moveBetween(previous, rate);
+    const move = moveBetween(previous, rate, means.largest);
     const bounded = winsorise(move, scale);
 
     // Steps that had no forecast would only teach the models that nothing ever happens.

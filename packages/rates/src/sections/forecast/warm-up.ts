@@ -1,3 +1,4 @@
+import { moveBetween } from './input.ts';
 import { winsorise } from './next-move.ts';
 import { newRunningMeans, type RunningMeans } from './running-means.ts';
 
@@ -12,7 +13,8 @@ export interface WarmUp {
 export const WARM_UP = { moves: 20, changes: 5 };
 
 /** Adds a move to `rate`, and gives the running means once there are enough to start them. */
-export function warmUp(held: WarmUp, move: number, rate: number): RunningMeans | null {
+export function warmUp(held: WarmUp, previous: { rate: number }, rate: number): RunningMeans | null {
+  const move = moveBetween(previous, rate, Math.max(0, ...held.sizes));
   const count = ++held.count;
   if (move !== 0) held.sizes.push(Math.abs(move));
   if (count < WARM_UP.moves || held.sizes.length < WARM_UP.changes) return null;
