@@ -23,7 +23,9 @@ import {
   checkUnits,
   define,
   type Definition,
+  isSameDefinition,
   type KnownSeries,
+  refusal,
 } from './basket/definition.ts';
 
 /** The options that turn ticks into observations. Stored rows cannot be made again under others. */
@@ -171,14 +173,16 @@ export function resolvePipeline(
   });
   if (baskets.size === 0 && !live && fallback.settings.only?.includes('basket'))
     throw new UsageError('--only basket needs --basket');
-  const forBasket = (name: string, definition: Definition): SymbolConfig => {
+  const resolveBasket = (name: string, definition: Definition): SymbolConfig => {
     const { members, weights, tenors } = definition;
     return resolveOwn(name, { unit: forSymbol(members[0]).settings.unit }, { members, weights, tenors });
   };
   const memberships = new Map<string, string[]>();
   for (const [name, definition] of baskets) {
+    const sampling = (['step', 'maxGap', 'keepPrints'] as const).find((option) => own.get(name)?.[option]);
+    if (sampling) throw refusal(name, `${sampling} is an option of its members`);
     checkUnits(name, definition, (member) => forSymbol(member).settings.unit);
-    overrides.set(name, forBasket(name, definition));
+    overrides.set(name, resolveBasket(name, definition));
     for (const member of definition.members)
       memberships.set(member, [...(memberships.get(member) ?? []), name]);
   }
@@ -190,7 +194,9 @@ export function resolvePipeline(
     live,
     baskets,
     basketsOf: (symbol) => memberships.get(symbol) ?? [],
-    forBasket,
+    // The same object as `forSymbol`'s, so that a roll which is added to its events counts.
+    forBasket: (name, definition) =>
+      isSameDefinition(definition, baskets.get(name)) ? forSymbol(name) : resolveBasket(name, definition),
     covariates: named.size ? [...named] : undefined,
     common: fallback,
     forSymbol,

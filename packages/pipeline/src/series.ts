@@ -13,6 +13,7 @@ import { elapsed, RECENT_MOVES, recentSpeedUp, unusualPace } from './pace.ts';
 import type { EstimateBatch } from './state/pipeline-state.ts';
 import { dropAlertsThrough } from './skipped-alerts.ts';
 import { windowNotes } from './window-notes.ts';
+import type { Replacement } from './basket/ledger.ts';
 import { silentMembers } from './basket/silent-members.ts';
 
 /** How many of an unbounded window's latest fixings can be restated. */
@@ -117,11 +118,7 @@ export class Series {
   }
 
   /** Puts a basket's observations in the place of all from a slot on, and publishes as `revise` does. */
-  replace(
-    slot: number,
-    observations: Observation[],
-    { quiet, batch }: { quiet: boolean; batch: EstimateBatch },
-  ): void {
+  replace({ slot, observations, corrected, quiet }: Replacement, batch: EstimateBatch): void {
     const { history, state } = this;
     const { rows } = history;
     const from = history.rowOfSlot(slot);
@@ -133,7 +130,7 @@ export class Series {
       latest && latest !== valued.at(-1) ? { time: latest.time, members: latest.members } : undefined;
     if (from === rows.end && valued.length === 0) return;
     const time = Math.min(from < rows.end ? rows.at(from, 0) : Infinity, valued[0]?.time ?? Infinity);
-    this.#noteRestated(latest ? { time, fixings: 1 } : { time, takenBack: rows.end - from });
+    this.#noteRestated(latest ? { time, fixings: corrected } : { time, takenBack: rows.end - from });
     history.splice(
       from,
       rows.end,

@@ -61,7 +61,8 @@ export const rejectReasons = {
   'bad-print': 'a zero, a shifted decimal point or a spike in quotes, from which the rate came back',
   future: 'ahead of the feed, which did not follow it',
   'too-many-symbols': 'a new symbol past the limit',
-  'bad-basket': "said once of a live basket that cannot start, and of each tick that has a basket's name",
+  'bad-basket':
+    "said once of a live basket that cannot start or of a member's quotes that come too late for it, and of each tick that has a basket's name",
 } as const;
 export type RejectReason = keyof typeof rejectReasons;
 

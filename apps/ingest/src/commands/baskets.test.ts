@@ -50,6 +50,18 @@ test('a config file gives baskets to a feed, and a book is not held to the size 
   });
 });
 
+test("a roll that a member's contract column shows is no move of the basket", async () => {
+  const prices = some.map((row, at) => {
+    const [date, , , rate] = row.split(',');
+    const contract = Math.floor(at / 60);
+    return `${date},ED,C${contract},${(100 - rate - contract).toFixed(2)}`;
+  });
+  const file = save('futures.csv', ['date,symbol,contract,price', ...prices]);
+  const outcome = await runCommand(['replay', file, '--futures', '--basket', 'S=ED:2', '--only', 'vol']);
+  const [[member], [basket]] = ['ED', 'S'].map((symbol) => recordsOf(outcome, symbol));
+  expect(basket.vol.value).toBeCloseTo(2 * member.vol.value, 9);
+});
+
 test.each([
   ['S=US10Y:1,US3Y:-1', 'basket "S": there is no series "US3Y"; the series are "US3M", "US1Y"'],
   ['US5Y=US2Y,US10Y', 'basket "US5Y": a series already has that name'],

@@ -29,6 +29,11 @@ const spreadOf = (rows) =>
   rows.flatMap(({ time, rates: { A, B } }) => (A && B ? { symbol: 'S', time, rate: A - B } : []));
 const ofBasket = ({ estimates }) => estimates.filter(({ symbol }) => symbol === 'S');
 const figures = (run) => ofBasket(run).map((estimate) => ({ ...estimate, config: '' }));
+const withoutSection = ({ notes, ...rest }) => ({
+  ...rest,
+  basket: undefined,
+  notes: notes.filter(({ field }) => !field.startsWith('basket')),
+});
 const silence = ({ notes }) => notes.find(({ code }) => code === 'silent-member')?.message;
 
 function feeder(options, how) {
@@ -58,12 +63,39 @@ describe('a basket equals its sum, computed beforehand', () => {
     const expected = figures(runToEnd(spreadOf(rows), options));
     expect(expected.length).toBeGreaterThan(5);
     const actual = figures(runToEnd(ticksOf(rows), { ...options, baskets: SPREAD }));
-    const withoutSection = ({ notes, ...rest }) => ({
-      ...rest,
-      basket: undefined,
-      notes: notes.filter(({ field }) => !field.startsWith('basket')),
-    });
     expect(actual.map(withoutSection)).toEqual(expected.map(withoutSection));
+  });
+
+  test('whatever the holidays of a member without weight', () => {
+    const rows = table(120, {
+      has: (symbol, step) => symbol !== 'C' || (step % 9 !== 8 && (step < 60 || step > 90)),
+    });
+    const actual = figures(runToEnd(ticksOf(rows), { ...LIGHT, baskets: { S: { ...SPREAD.S, C: 0 } } }));
+    expect(actual.map(withoutSection)).toEqual(figures(runToEnd(spreadOf(rows), LIGHT)).map(withoutSection));
+  });
+
+  test('with the year of the hours that its members share', () => {
+    const opens = { A: 7, B: 13, C: 99 };
+    const has = (symbol, step) =>
+      ((step / 6) % 24) - opens[symbol] >= 0 && ((step / 6) % 24) - opens[symbol] < 9;
+    const rows = table(6 * 24 * 5, { spacing: 6e5, has });
+    const options = { only: 'vol' };
+    const [actual] = figures(runToEnd(ticksOf(rows), { ...options, baskets: SPREAD }));
+    const [expected] = figures(runToEnd(spreadOf(rows), options));
+    expect(actual.window.stepsPerYear).toBe(252 * 17);
+    expect([actual.window, actual.vol]).toEqual([expected.window, expected.vol]);
+  });
+
+  test('in decimal arithmetic, where equal moves of both legs are no move', () => {
+    const rows = table(300).map(({ time, rates: { A, B } }) => ({
+      time,
+      rates: { A: Number(A.toFixed(2)), B: Number((B - 3).toFixed(2)) },
+    }));
+    const exact = spreadOf(rows).map((tick) => ({ ...tick, rate: Number(tick.rate.toFixed(2)) }));
+    const [{ forecast: expected }] = figures(runToEnd(exact, { only: 'forecast' }));
+    const [{ forecast }] = figures(runToEnd(ticksOf(rows), { only: 'forecast', baskets: SPREAD }));
+    expect(forecast.vol.value).toBeCloseTo(expected.vol.value, 9);
+    expect(forecast.horizons[0].moves[0]).toBeCloseTo(expected.horizons[0].moves[0], 9);
   });
 
   test('in a backtest, which takes observations', async () => {
@@ -115,6 +147,34 @@ describe('the order of the members', () => {
   });
 });
 
+describe('quotes that settle on different steps', () => {
+  const random = randomLcg(2);
+  const rows = table(2400, {
+    spacing: 3e4,
+    has: (symbol, step) => random() < { A: 0.7, B: 0.08, C: 0 }[symbol] && (step < 1000 || step > 1700),
+  });
+  const ticks = ticksOf(rows);
+  const options = { every: 'step', only: 'vol', baskets: SPREAD };
+  const run = runToEnd(ticks, options);
+
+  test('are joined at the longer, as under that --step', () => {
+    const stepOf = (symbol) =>
+      525_600 / run.estimates.find((each) => each.symbol === symbol).window.stepsPerYear;
+    expect(['A', 'B', 'S'].map(stepOf)).toEqual([1, 5, 5]);
+    const levels = (given) =>
+      ofBasket(given)
+        .map(({ time, level }) => [Math.floor(Date.parse(time) / 3e5), level.last])
+        .slice(-120, -1);
+    expect(levels(run)).toEqual(levels(runToEnd(ticks, { ...options, step: '5m' })));
+  });
+
+  test('in any order of the members, and across restarts', () => {
+    const grouped = ticks.toSorted((a, b) => a.symbol.localeCompare(b.symbol));
+    expect(ofBasket(runToEnd(grouped, options))).toEqual(ofBasket(run));
+    expect(ofBasket(runLive(ticks, options, 50))).toEqual(ofBasket(runLive(ticks, options)));
+  });
+});
+
 describe('a silent member', () => {
   const rows = table(200, { has: (symbol, step) => symbol !== 'B' || step < 80 || step >= 150 });
   const stepOf = ({ time }) => (Date.parse(time) - START) / DAY;
@@ -156,6 +216,32 @@ describe('a silent member', () => {
     expect(new Set(waiting.map(({ window, level }) => `${window.to} ${level.last}`)).size).toBe(1);
     const { sequence, ...expected } = figures(runToEnd(spreadOf(rows), LIGHT)).at(-1);
     expect(estimates.at(-1)).toEqual({ ...expected, sequence: sequence + 60 });
+  });
+
+  /** The quotes of B from step 100 on come after all the others'. */
+  const backlogOf = (ticks) => [
+    ...ticks.slice(0, 300),
+    ...ticks.slice(300).toSorted((a, b) => Number(a.symbol === 'B') - Number(b.symbol === 'B')),
+  ];
+
+  test.each([MEAN, SPREAD])(
+    'whose backlog of quotes comes after all is filled in, in few repairs: %j',
+    (baskets) => {
+      const ticks = ticksOf(table(480, { spacing: 6e5 }));
+      const options = { only: 'vol,alerts', baskets };
+      const [actual, expected] = [backlogOf(ticks), ticks].map((given) => ofBasket(feeder(options)(given)));
+      expect(actual.at(-1).window).toEqual(expected.at(-1).window);
+      expect(actual.at(-1).vol.value).toBeCloseTo(expected.at(-1).vol.value, 9);
+      const restated = actual.filter(({ alerts }) => alerts.some(({ kind }) => kind === 'restated'));
+      expect(restated.length).toBeLessThan(80);
+    },
+  );
+
+  test('whose quotes are older than the rows held is reported once', () => {
+    const ticks = backlogOf(ticksOf(table(2200, { spacing: 6e4 })));
+    expect(feeder({ only: 'vol', every: '1d', window: 50, baskets: MEAN })(ticks).rejects).toEqual([
+      { reason: 'bad-basket', message: expect.stringMatching(/without "B".* raise --grace/) },
+    ]);
   });
 
   test('is given up in another state only by a mark', () => {
@@ -256,6 +342,7 @@ describe('what is refused', () => {
     [{ basket: 'A=A,B' }, 'the name of one of its members'],
     [{ basket: ['S=A,B', 'S=A,C'] }, 'defined twice'],
     [{ basket: ['S=A,B', 'T=S,C'] }, '"S" is a basket'],
+    [{ basket: 'S=A,B', symbols: { S: { step: '1d' } } }, 'step is an option of its members'],
     [{ baskets: { S: many } }, '201 members; the limit is 200'],
     [{ baskets: { S: { A: 'one' } } }, 'baskets.S: expected'],
     [
@@ -267,10 +354,15 @@ describe('what is refused', () => {
   });
 
   const weekly = table(200, { has: (symbol, step) => (symbol === 'B' ? step % 7 === 0 : step > 140) });
+  const bars = table(200, {
+    spacing: 6e4,
+    has: (symbol, step) => (symbol === 'B' ? step % 5 === 0 : step > 70),
+  });
   const apart = table(900, { has: (symbol, step) => step % 7 === (symbol === 'B' ? 0 : 2) });
   test.each([
     ['an unknown member', table(80), { S: ['A', 'X'] }, 'no observation has come for "X"'],
     ['different steps', weekly, SPREAD, '"A" has a step of 1d, but "B" has a step of 1w'],
+    ['bars of different steps', bars, SPREAD, '"A" has a step of 1m, but "B" has a step of 5m'],
     ['no common dates', apart, SPREAD, 'no step at which all its members have a rate'],
   ])('%s stops a replay, and is said once on a live feed', (_, rows, baskets, message) => {
     const options = { only: 'vol', every: '1y', baskets };

@@ -1,4 +1,4 @@
-import { quote, type Tick, UsageError } from '@driftline/schema';
+import type { Tick } from '@driftline/schema';
 import type { Observation } from '../observe/observation.ts';
 import { Observer } from '../observe/observer.ts';
 import type { PipelineConfig } from '../options.ts';
@@ -7,8 +7,8 @@ import { deletionsOf, fromJson, readTrack, type StatePart, toJson, writeChanges 
 import type { EstimateBatch } from '../state/pipeline-state.ts';
 import type { Track } from '../state/track.ts';
 import { Aligner, type AlignerState, type Target } from './aligner.ts';
-import type { Definition } from './definition.ts';
-import { alignerOptions, forwardedTick, joiningOf } from './membership.ts';
+import { type Definition, refusal } from './definition.ts';
+import { alignerOptions, basketReject, forwardedTick, joiningOf } from './membership.ts';
 import { type Cause, type Message, messagesOf } from './messages.ts';
 import { pastOf } from './past.ts';
 
@@ -123,8 +123,7 @@ export class Baskets {
   /** Takes over a symbol's stored parts if they are a basket's, and says whether they were. */
   load(name: string, parts: Map<string, Uint8Array>): boolean {
     const stored = parts.get('basket');
-    if (!stored && this.#config.baskets.has(name))
-      throw new UsageError(`basket ${quote(name)}: a series already has that name`);
+    if (!stored && this.#config.baskets.has(name)) throw refusal(name, 'a series already has that name');
     if (!stored) return false;
     const { aligner, published } = fromJson(stored) as { aligner: AlignerState; published: number };
     const config = parts.has('head') && this.#config.forBasket(name, aligner.definition as Definition);
@@ -179,15 +178,16 @@ export class Baskets {
         const series = held().track?.series;
         return series ? pastOf(series, slot, reach) : [];
       },
-      replace: (slot, observations, quiet) => {
+      replace: (replacement) => {
+        const { observations } = replacement;
         const series = observations.length ? seriesFor(observations[0]) : held().track?.series;
-        series?.replace(slot, observations, { quiet, batch: this.#batch });
+        series?.replace(replacement, this.#batch);
       },
       refuse: (problem) => {
-        const message = `basket ${quote(name)}: ${problem}`;
-        if (!config.live) throw new UsageError(message);
-        this.#batch.rejects = [...this.#batch.rejects, { reason: 'bad-basket', message }];
+        if (!config.live) throw refusal(name, problem);
+        target.report(problem);
       },
+      report: (problem) => (this.#batch.rejects = [...this.#batch.rejects, basketReject(name, problem)]),
     };
     return new Aligner(name, alignerOptions(config, name, this.#forwards), target, stored);
   }

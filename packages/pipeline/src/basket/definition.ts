@@ -30,6 +30,11 @@ export interface Definition extends Basket {
   starts?: number[];
 }
 
+/** Whether two definitions, either of which may have been stored or forwarded, are one. */
+export function isSameDefinition(a?: Definition, b?: Definition): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
 /** A basket as it was asked for. Without members, it has all the input's series. */
 export interface Asked {
   name: string;
@@ -37,7 +42,7 @@ export interface Asked {
   weights?: number[];
 }
 
-const refusal = (name: string, problem: string): UsageError =>
+export const refusal = (name: string, problem: string): UsageError =>
   new UsageError(`basket ${quote(name)}: ${problem}`);
 
 const basketsSchema = z.record(z.string(), z.union([z.array(z.string()), z.record(z.string(), z.number())]));

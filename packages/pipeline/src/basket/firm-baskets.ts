@@ -1,8 +1,8 @@
-import { quote, UsageError } from '@driftline/schema';
 import type { Observation, ObservationBatch } from '../observe/observation.ts';
 import type { PipelineConfig } from '../options.ts';
 import { Aligner } from './aligner.ts';
-import { alignerOptions, joiningOf } from './membership.ts';
+import { refusal } from './definition.ts';
+import { alignerOptions, basketReject, joiningOf } from './membership.ts';
 import { valueOf } from './messages.ts';
 import type { ValuedStep } from './valuation.ts';
 import { slotOf } from '../observe/clock.ts';
@@ -12,7 +12,7 @@ export class FirmBaskets {
   readonly #config: PipelineConfig;
   readonly #aligners = new Map<string, Aligner>();
   readonly #joined = new Set<string>();
-  #made: Observation[] = [];
+  #made: ObservationBatch = { observations: [], rejects: [] };
 
   constructor(config: PipelineConfig) {
     this.#config = config;
@@ -20,10 +20,10 @@ export class FirmBaskets {
   }
 
   push(batch: ObservationBatch): ObservationBatch {
-    this.#made = [];
+    this.#made = { ...batch, observations: [], rejects: [...batch.rejects] };
     for (const observation of batch.observations) {
       const { symbol: member } = observation;
-      this.#made.push(observation);
+      this.#made.observations.push(observation);
       for (const name of this.#config.basketsOf(member)) {
         const aligner = this.#aligners.get(name) as Aligner;
         if (!this.#joined.has(member)) aligner.receive(joiningOf(this.#config, name, observation));
@@ -31,13 +31,13 @@ export class FirmBaskets {
       }
       this.#joined.add(member);
     }
-    return { ...batch, observations: this.#made };
+    return this.#made;
   }
 
   end(): ObservationBatch {
-    this.#made = [];
+    this.#made = { observations: [], rejects: [] };
     for (const aligner of this.#aligners.values()) aligner.end();
-    return { observations: this.#made, rejects: [] };
+    return this.#made;
   }
 
   #newAligner(name: string): Aligner {
@@ -49,17 +49,18 @@ export class FirmBaskets {
       const slot = slotOf(time, clock);
       const previous = latest.findLast((step) => step.slot < slot);
       const run = spans && previous ? previous.run + 1 : 0;
-      this.#made.push({ ...observation, run, corrects: latest.at(-1)?.slot === slot });
-      latest = [...(previous ? [previous] : []), { slot, time, rate, rates, broken: run === 0, run }];
+      this.#made.observations.push({ ...observation, run, corrects: latest.at(-1)?.slot === slot });
+      latest = [...(previous ? [previous] : []), { slot, time, rate, rates, run }];
     };
     return new Aligner(name, alignerOptions(this.#config, name), {
       open: () => undefined,
       push,
       past: (slot) => (slot === latest.at(-1)?.slot ? latest : undefined),
-      replace: (_, observations) => observations.forEach(push),
+      replace: ({ observations }) => observations.forEach(push),
       refuse: (problem) => {
-        throw new UsageError(`basket ${quote(name)}: ${problem}`);
+        throw refusal(name, problem);
       },
+      report: (problem) => this.#made.rejects.push(basketReject(name, problem)),
     });
   }
 }

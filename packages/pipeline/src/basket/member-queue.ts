@@ -1,27 +1,43 @@
+import type { Definition } from './definition.ts';
+import { type LateValues, newLateValues } from './late-values.ts';
 import type { Joining, Value } from './messages.ts';
 
 /** Plain JSON. */
-export interface MemberQueueState {
-  member: string;
-  /** Its `definition` is kept only while the basket runs under another, or none. */
-  joining: Omit<Joining, 'kind' | 'member' | 'definition'> & Partial<Pick<Joining, 'definition'>>;
+export interface MemberQueueState extends Pick<Joining, 'member' | 'clock' | 'covariateNames'> {
+  /** The definition that it has joined, while the basket runs under another or none. */
+  awaits?: Definition;
   values: Value[];
   /** How far the basket's lead had got when this member was last heard. */
   heardAt: number;
+  late?: LateValues;
 }
 
 /** A member's values that wait for the other members', in the order in which it sent them. */
 export class MemberQueue {
   readonly member: string;
-  joining: MemberQueueState['joining'];
+  readonly clock: Joining['clock'];
+  readonly covariateNames: string[];
+  awaits?: Definition;
   heardAt: number;
+  readonly late: LateValues;
   #values: Value[];
   #taken = 0;
 
-  constructor({ member, joining, values, heardAt }: MemberQueueState) {
+  constructor({
+    member,
+    clock,
+    covariateNames,
+    awaits,
+    values,
+    heardAt,
+    late = newLateValues(),
+  }: MemberQueueState) {
     this.member = member;
-    this.joining = joining;
+    this.clock = clock;
+    this.covariateNames = covariateNames;
+    this.awaits = awaits;
     this.heardAt = heardAt;
+    this.late = late;
     this.#values = values;
   }
 
@@ -50,7 +66,7 @@ export class MemberQueue {
   }
 
   toJSON(): MemberQueueState {
-    const { member, joining, heardAt } = this;
-    return { member, joining, heardAt, values: this.#values.slice(this.#taken) };
+    const { member, clock, covariateNames, awaits, heardAt, late } = this;
+    return { member, clock, covariateNames, awaits, heardAt, late, values: this.#values.slice(this.#taken) };
   }
 }

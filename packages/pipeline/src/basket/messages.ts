@@ -2,7 +2,7 @@
 import { slotOf } from '../observe/clock.ts';
 import type { Observation } from '../observe/observation.ts';
 import type { Series } from '../series.ts';
-import { RATE, RUN, TIME } from '../history/history.ts';
+import { RATE, TIME } from '../history/history.ts';
 import type { Definition } from './definition.ts';
 
 /** A member's first message, and the basket that it means. */
@@ -21,8 +21,6 @@ export interface Value extends Pace, Pick<Observation, 'time' | 'covariates'> {
   member: string;
   slot: number;
   rate: number | null;
-  /** No move of the member's ends here. */
-  broken: boolean;
 }
 
 /** A `mark` says that every member's values up to its slot have come, so a member that lacks one is not merely slow. */
@@ -34,20 +32,18 @@ export type MemberMessage =
 export type Cause = Pick<Observation, 'symbol' | 'quiet' | 'next' | 'provisional'>;
 
 export function valueOf(
-  { time, rate, run, covariates }: Pick<Observation, 'time' | 'run' | 'covariates'> & Pick<Value, 'rate'>,
+  { time, rate, covariates }: Pick<Value, 'time' | 'rate' | 'covariates'>,
   { symbol: member, quiet, next, provisional }: Cause,
   { clock, stepsPerYear, yearAssumed }: Pick<Observation, 'clock' | 'stepsPerYear' | 'yearAssumed'>,
 ): Value {
   const slot = slotOf(time, clock);
   provisional &&= Math.max(provisional, Number.MIN_SAFE_INTEGER); // JSON has no infinity
-  const broken = run === 0;
   return {
     kind: 'value',
     member,
     slot,
     time,
     rate,
-    broken,
     covariates,
     quiet,
     next,
@@ -70,12 +66,9 @@ export function messagesOf({ history, state }: Series, times: number[], cause: C
     const row = {
       time: rows.at(number, TIME),
       rate: rows.at(number, RATE),
-      run: rows.at(number, RUN),
       covariates: history.covariatesAt(number, state.covariates),
     };
-    messages.push(
-      valueOf(slotOf(row.time, clock) === slot ? row : { time, rate: null, run: 0 }, cause, state),
-    );
+    messages.push(valueOf(slotOf(row.time, clock) === slot ? row : { time, rate: null }, cause, state));
   }
   return messages;
 }

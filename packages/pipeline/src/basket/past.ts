@@ -1,4 +1,4 @@
-import { MEMBERS, RATE, RUN, TIME } from '../history/history.ts';
+import { MEMBERS, RATE, TIME } from '../history/history.ts';
 import { slotOf } from '../observe/clock.ts';
 import type { Series } from '../series.ts';
 import type { ValuedStep } from './valuation.ts';
@@ -20,7 +20,6 @@ export function pastOf(
     time: row[TIME],
     rate: row[RATE],
     rates: members.map((_, at) => (Number.isNaN(row[MEMBERS + at]) ? null : row[MEMBERS + at])),
-    broken: row[RUN] === 0,
     covariates: history.covariatesAt(first + index, state.covariates),
   }));
 }

@@ -6,8 +6,11 @@ import { MEMBERS, TIME } from '../history/history.ts';
 /** The note that names a basket's silent members. `unvalued` has their rates at its latest step, if that gave no row. */
 export function silentMembers({ setup, window: { rows } }: RateWindow, unvalued?: (number | null)[]): Note[] {
   const last = rows.end - 1;
-  const silent = setup.basket?.members.filter((_, at) =>
-    Number.isNaN(unvalued ? (unvalued[at] ?? NaN) : rows.at(last, MEMBERS + at)),
+  const { basket } = setup;
+  const silent = basket?.members.filter(
+    (_, at) =>
+      basket.weights[at] !== 0 &&
+      Number.isNaN(unvalued ? (unvalued[at] ?? NaN) : rows.at(last, MEMBERS + at)),
   );
   if (!silent?.length) return [];
   const named = `There is no rate for ${silent.map(quote).join(', ')}`;

@@ -4,12 +4,12 @@ import type { Observation } from '../observe/observation.ts';
 export interface Step extends Pick<Observation, 'time' | 'covariates'> {
   slot: number;
   rates: (number | null)[];
-  /** No move of some member's ends here. */
-  broken: boolean;
 }
 
 export interface ValuedStep extends Step {
   rate: number;
+  /** A member starts or returns, so the rate is set anew, which is no move. */
+  rebased?: boolean;
 }
 
 /** Plain JSON. */
@@ -25,6 +25,10 @@ export interface Terms {
   grace: number;
   /** Whether the basket starts before all its members have. */
   startsEarly: boolean;
+  /** Whether its first observations come too early for an estimate, as those do that settle a symbol's clock. */
+  settling: boolean;
+  /** The option, if it is given. */
+  stepsPerYear?: number;
 }
 
 export function newValuation({ weights, grace }: Terms): ValuationState {
@@ -64,15 +68,15 @@ export function value(state: ValuationState, step: Step, terms: Terms): ValuedSt
     if (!(last ?? terms.startsEarly) || missing.some((steps) => steps <= grace)) return 'skipped';
     if (weights.some((weight) => weight > 0) && weights.some((weight) => weight < 0)) return 'unvalued';
   }
-  const joins = rates.some((rate, at) => rate !== null && last?.rates[at] === null);
+  const rebased = rates.some((rate, at) => rate !== null && last?.rates[at] === null && weights[at] !== 0);
   const rate =
-    missing.length === 0 || !last || joins
+    missing.length === 0 || !last || rebased
       ? scaledSum(weights, rates)
       : last.rate +
         scaledSum(
           weights,
-          rates.map((rate, at) => (rate === null ? null : rate - (last.rates[at] as number))),
+          rates.map((rate, at) => (rate === null ? null : rate - (last.rates[at] ?? rate))),
         );
   if (Number.isNaN(rate)) return last ? 'unvalued' : 'skipped';
-  return (state.last = { ...step, rate, broken: step.broken || joins });
+  return (state.last = { ...step, rate, rebased });
 }

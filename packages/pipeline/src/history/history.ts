@@ -133,8 +133,11 @@ export class History {
 
   /** A basket's rate is set anew when a member starts or returns. */
   #gainsMember(row: Row, number: number): boolean | undefined {
-    return this.#rates.setup.basket?.members.some(
-      (_, at) => Number.isNaN(this.rows.at(number - 1, MEMBERS + at)) && !Number.isNaN(row[MEMBERS + at]),
+    return this.#rates.setup.basket?.weights.some(
+      (weight, at) =>
+        weight !== 0 &&
+        Number.isNaN(this.rows.at(number - 1, MEMBERS + at)) &&
+        !Number.isNaN(row[MEMBERS + at]),
     );
   }
 

@@ -8,6 +8,8 @@ export interface Clock {
   intraday: boolean;
   /** Each tick is an observation, and may be corrected. Otherwise each step is sampled at its last tick. */
   fixings: boolean;
+  /** Set if the ticks come at no steady pace, so that `step` is only a choice. */
+  irregular?: true;
   /** Milliseconds of silence that make a gap, which no move spans. */
   maxGap: number;
   /** Which longer silences are gaps: all, a lone one that breaks a rhythm, or none where the dates have no rhythm. */
@@ -36,7 +38,8 @@ export function settleClock(times: number[], { step: pinned, maxGap }: SymbolSet
   const step = pinned ? lengthOf(pinned) : stepOf(times);
   const intraday = step < DAY;
   const spacings = spacingsOf(times);
-  const fixings = !intraday || (!pinned && step >= SLOW && regularShare(spacings, step) > 1 / 2);
+  const isSteady = regularShare(spacings, step) > 1 / 2;
+  const fixings = !intraday || (!pinned && step >= SLOW && isSteady);
   // Policy changes come six weeks apart for a while, but that is no calendar's step, and the next hold is no gap.
   const followsMeetings = step > MONTH && !CALENDAR_STEPS.includes(step);
   const uneven = !pinned && step > DAY && (followsMeetings || regularShare(spacings, step) < 2 / 3);
@@ -53,6 +56,7 @@ export function settleClock(times: number[], { step: pinned, maxGap }: SymbolSet
     step,
     intraday,
     fixings,
+    ...(!pinned && !fixings && !isSteady && { irregular: true }),
     gaps: maxGap || !fixings ? 'all' : uneven ? 'none' : 'lone',
     maxGap: intraday ? Math.min(gap, MOST_CARRIED * step) : gap,
     usualSilence: !fixings && !maxGap ? step : null,

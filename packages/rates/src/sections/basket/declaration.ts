@@ -27,7 +27,9 @@ const basketSchema = z.strictObject({
   correlation: z.array(z.array(z.number())).describe('Forecast for the next step; always positive definite'),
   factors: z
     .array(factor)
-    .describe('The first three principal components: on a curve, level, slope and curvature'),
+    .describe(
+      'Level, slope and curvature: the first three principal components of a steadier covariance than the forecast',
+    ),
   contributions: z
     .array(z.number())
     .describe("Each member's share of the basket's variance. They sum to 1, and a hedge's is negative"),
