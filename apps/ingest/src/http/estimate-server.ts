@@ -22,8 +22,6 @@ export interface Serving extends Presentation, Provenance, Pick<ServerParts, 'me
   phase?: () => Exclude<RunStatus['state'], 'stalled'>;
   /** Why new estimates are not arriving. It fails `/readyz`, and those at hand are still served. */
   trouble?: () => string | undefined;
-  /** Whether the estimates come from a live feed. Then, as for a topic, a symbol's age is told by the wall clock. */
-  isFeed?: boolean;
   /** The milliseconds between a symbol's estimates, if the source knows that before they show it. */
   periodOf?: (symbol: string) => number;
   /** The topic that the estimates come from. With it, streams resume across restarts. */
@@ -50,6 +48,7 @@ export async function serveEstimates(
   if (topic === undefined || store.facts.source === '') store.follow(topic);
   const log = new EstimateLog(store);
   const streams = new Streams(log);
+  // A live source's symbols age by the wall clock.
   const isLive = isFeed || topic !== undefined;
   const symbols = new SymbolList(store, isLive ? Date.now : undefined, serving.periodOf);
   const id = randomUUID();

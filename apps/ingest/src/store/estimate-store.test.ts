@@ -36,9 +36,9 @@ const held = (store, symbol) =>
 function afterRuns(...runs) {
   const path = newPath();
   let standing;
-  runs.forEach(({ on, from = on[0], completeFrom }, index) => {
+  runs.forEach(({ on, from = on[0], completeFrom, final }, index) => {
     const store = open({ store: path }, { completeFrom });
-    store.append(on.map((day, at) => light(day, at + 1, 'abc'[index], from)));
+    store.append(on.map((day, at) => ({ ...light(day, at + 1, 'abc'[index], from), final })));
     standing = held(store).map(({ run, time }) => run + Date.parse(time) / DAY);
     store.database.close();
   });
@@ -86,28 +86,42 @@ describe('history', () => {
     expect([held(store).length, historyOf(store).alerts(ALL_TIME, 10)]).toEqual([1, alerts]);
   });
 
+  it.each([
+    ["keeps an earlier run's alert when a feed's history ends on its date", { isFeed: true }, 1],
+    ["drops an earlier run's alert when a replay no longer raises it", { completeFrom: -Infinity }, 0],
+  ])('%s', (_, provenance, kept) => {
+    const store = open({}, provenance);
+    store.append([{ ...light(1, 1, 'a'), alerts: [{ kind: 'vol-up', time: iso(1), message: '' }] }]);
+    store.follow();
+    store.append([light(1, 1, 'b')]);
+    expect(held(store)).toEqual([light(1, 1, 'b')]);
+    expect(historyOf(store).alerts(ALL_TIME, 10)).toHaveLength(kept);
+  });
+
   const completeFrom = -Infinity;
   it.each([
     ['the same replay', { on: [2, 3, 4, 5], completeFrom }, 'b2 b3 b4 b5'],
     ['a replay at another pace', { on: [3, 5], from: 1, completeFrom }, 'b3 b5'],
     ['a replay from a date on', { on: [5, 6], from: 1, completeFrom: 4 * DAY }, 'a2 a3 b5 b6'],
     ['a replay of earlier dates', { on: [0, 1], completeFrom }, 'b0 b1 a2 a3 a4 a5'],
+    ['a replay without --every', { on: [6], from: 1, final: true, completeFrom }, 'a2 a3 a4 a5 b6'],
+    ['one that ends on a stored date', { on: [5], from: 1, final: true, completeFrom }, 'a2 a3 a4 b5'],
     ['a feed that starts from old history', { on: [3, 6], from: 1 }, 'a2 b3 a4 a5 b6'],
   ])('after %s, has one estimate for each time and loses no other date', (_, run, expected) => {
     expect(afterRuns({ on: [2, 3, 4, 5], completeFrom }, run)).toBe(expected);
   });
 
   it.each([
-    [1, 1],
-    [2, 0],
-  ])('says so if a replay to day %i leaves later estimates standing', (day, times) => {
+    [1, ['replaced 1 of', 'dates after these']],
+    [2, ['replaced 2 of']],
+  ])('says what a replay to day %i replaced, and what it left standing', (day, messages) => {
     const told = vi.spyOn(console, 'error').mockImplementation(() => undefined);
     const store = open({}, { completeFrom });
     store.append([light(1, 1), light(2, 2)]);
     store.follow();
     store.append([light(day, 1)]);
     store.finish();
-    expect(told).toHaveBeenCalledTimes(times);
+    expect(told.mock.calls.flat()).toEqual(messages.map((each) => expect.stringContaining(each)));
   });
 
   it('keeps any symbol and label through a restart', () => {

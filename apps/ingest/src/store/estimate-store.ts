@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { ConfigOptions } from '@driftline/client';
+import { formatCount } from '@driftline/present';
 import type { Estimate } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 import { formatCursor, type Position } from './cursor.ts';
@@ -39,6 +40,8 @@ export interface Provenance {
   optionsOf?: (estimate: Estimate) => ConfigOptions | undefined;
   /** The source gives every estimate from this time on, as a replay does, so no earlier run's may stand among them. */
   completeFrom?: number;
+  /** The source is a live feed. Its history comes without alerts, so those of an earlier run must outlast it. */
+  isFeed?: boolean;
 }
 
 /** What is stored with each batch, beside the estimates. */
@@ -64,6 +67,8 @@ export class EstimateStore {
   facts!: Facts;
   /** The serial of the newest estimate. */
   end = 0;
+  /** Earlier runs' estimates that this one has deleted. */
+  private replaced = 0;
   private readonly configs = new Set<string>();
   private readonly limit: SizeLimit;
 
@@ -108,6 +113,8 @@ export class EstimateStore {
           time,
         ),
       );
+    if (this.replaced > 0)
+      tell(`${database.name}: this run replaced ${formatCount(this.replaced)} of its earlier estimates.`);
     if (later) tell(`${database.name} also keeps an earlier run's estimates for dates after these.`);
     database.checkpoint();
   }
@@ -195,22 +202,24 @@ export class EstimateStore {
 
   /**
    * An estimate supersedes the one for its own time. If it goes on from a later one, that and those between were
-   * misdated and are taken back. An earlier run's are deleted, and this source's stay for streams.
+   * misdated and are taken back. An earlier run's are deleted, and this source's stay for streams. A run whose only
+   * estimate is the final one says nothing of earlier dates, so one such run a day builds up a history.
    */
-  private supersede(previous: Head, { sequence, window }: Estimate, time: number): void {
+  private supersede(previous: Head, { sequence, final, window }: Estimate, time: number): void {
     const { start } = this.facts;
-    const { completeFrom } = this.provenance;
+    const { completeFrom, isFeed } = this.provenance;
     const goesOn = previous.serial >= start && sequence > previous.sequence;
     const span = 'symbol = ? AND time BETWEEN ? AND ?';
-    if (start > 1) {
-      const since = goesOn ? previous.time : Date.parse(window.from);
+    if (start > 1 && !isFeed) {
+      const since = goesOn ? previous.time : final ? time : Date.parse(window.from);
       const from = Math.min(time, Math.max(since, completeFrom ?? time));
-      this.database.run(`DELETE FROM estimates WHERE ${span} AND serial < ?`, previous.id, from, time, start);
+      const sql = `DELETE FROM estimates WHERE ${span} AND serial < ?`;
+      this.replaced += this.database.run(sql, previous.id, from, time, start);
     }
     const to = goesOn ? Math.max(time, previous.time) : time;
     this.database.run(
-      `UPDATE estimates SET standing = 0 WHERE ${span} AND standing AND serial >= ?`,
-      ...[previous.id, time, to, start],
+      `UPDATE estimates SET standing = 0 WHERE ${span} AND standing AND (serial >= ? OR time = ?)`,
+      ...[previous.id, time, to, start, time],
     );
   }
 
