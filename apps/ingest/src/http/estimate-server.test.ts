@@ -31,6 +31,20 @@ describe('the estimate server', () => {
     expect(await json('/v1/estimates/A')).toEqual(a2);
   });
 
+  it("gives CSV the forecast's own horizons on every page, though the first estimate has none", async () => {
+    const last = sampleEstimate('A', 2);
+    const horizons = [{ ...last.forecast.horizons[0], steps: 63 }];
+    const { get } = await serve([
+      { ...sampleEstimate('A', 1), forecast: null },
+      { ...last, forecast: { ...last.forecast, horizons } },
+    ]);
+    const lines = async (query) =>
+      (await (await get(`/v1/estimates/A/history?format=csv${query}`)).text()).split('\n');
+    const [header, first, second] = await lines('');
+    expect(second.split(',')[header.split(',').indexOf('forecast.63.sd')]).toBe(`${horizons[0].sd}`);
+    expect(await lines('&limit=1')).toEqual([header, first, '']);
+  });
+
   it.each([
     ['/v1/estimates/B', 404, 'no estimate for "B"'],
     ['/v1/estimates?symbol=B', 404, 'no estimate for "B"'],

@@ -55,16 +55,12 @@ function* jsonArray(pages: Iterable<string[]>): Generator<string> {
   yield ']';
 }
 
-/** An empty range still has a header: that of the `latest` estimate. */
-function* csvTable(pages: Iterable<string[]>, latest: string): Generator<string> {
+/** The columns are those of `last`. The first estimates of a run may lack a forecast, and with it their horizons. */
+function* csvTable(pages: Iterable<string[]>, last: string): Generator<string> {
   const csv = new EstimateCsv(askedOf());
   const format = (json: string): string => csv.format(JSON.parse(json) as Estimate);
-  let isEmpty = true;
-  for (const page of pages) {
-    isEmpty = false;
-    yield page.map(format).join('');
-  }
-  if (isEmpty) yield `${format(latest).split('\n')[0]}\n`;
+  yield `${format(last).split('\n')[0]}\n`;
+  for (const page of pages) yield page.map(format).join('');
 }
 
 function whyNone(symbol: string, history: SymbolHistory, asOf: number): Refusal {
@@ -93,6 +89,7 @@ export function addHistoryRoutes(app: FastifyInstance, historyOf: (symbol: strin
     } = parseParameters(historyQuery, query);
     const history = historyOf(params.symbol);
     const range = rangeOf(ends);
+    const last = history.asOf(range.to) ?? history.latest(); // of all pages, so that they share a header
     const [next, droppedTo] = [limit && history.timeAt(range, limit), history.droppedTo(range)];
     if (next !== undefined) {
       reply.header('link', `<?${new URLSearchParams({ ...query, from: formatTime(next) })}>; rel="next"`);
@@ -100,7 +97,7 @@ export function addHistoryRoutes(app: FastifyInstance, historyOf: (symbol: strin
     }
     if (droppedTo !== undefined) reply.header('driftline-dropped-to', formatTime(droppedTo));
     const pages = history.pages(range);
-    const text = format === 'csv' ? csvTable(pages, history.latest()) : jsonArray(pages);
+    const text = format === 'csv' ? csvTable(pages, last) : jsonArray(pages);
     reply.type(format === 'csv' ? 'text/csv; charset=utf-8' : JSON_TYPE);
     return reply.send(Readable.from(paced(text), { objectMode: false }));
   });
