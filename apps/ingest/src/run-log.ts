@@ -21,7 +21,6 @@ const RECORDED = [
   'seed',
   'warmUp',
   'scoreFrom',
-  'baskets',
   ...ESTIMATING,
 ];
 /** These choose which estimates are made, and change none. */

@@ -101,6 +101,7 @@ describe('a replay that is served from a store which it has filled before', () =
     ['/history?from=1992-01-01&to=1991-01-01', 'from is after to'],
     ['/history?limit=0', 'limit: '],
     ['/thinned?fields=volume', 'fields: expected fields of an estimate'],
+    ['/thinned?fields=forecast.volume', 'fields: expected fields of an estimate'],
   ])('refuses %s', async (query, reason) => {
     expect(await json(server, `/v1/estimates/UST3M${query}`)).toEqual({
       error: 'Bad Request',
@@ -132,6 +133,15 @@ describe('a replay that is served from a store which it has filled before', () =
       stderr: expect.stringContaining('another process'),
     });
   });
+});
+
+it.each([
+  [['replay', 'rates.csv', '--store', 'kept.db', '--report', './kept.db'], 'would overwrite the store'],
+  [['ingest', '--feed', '-', '--store', 'kept.db', '--rejects', 'kept.db'], 'would overwrite the store'],
+  [['ingest', '--feed', '-', '--history', 'ws://127.0.0.1?key=secret'], '--history takes files'],
+])('refuses %j', async (args, cause) => {
+  const inFolder = args.map((each) => (/\.(db|csv)$/.test(each) ? `${folder}/${each}` : each));
+  expect(await runCommand(inFolder)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
 });
 
 it('gives a subscriber the new figures after a restart on a corrected file', async () => {
@@ -189,18 +199,13 @@ it('calls a feed that has stopped stalled, until it goes on', async () => {
 });
 
 describe('a store that runs out of room', () => {
-  const file = saved('long.csv', rows.slice(0, 801).join('\n'));
-  const args = ['replay', file, '--every', '1d', '--only', 'curve'];
-  /** No file may grow past 2 MB, which SQLite meets as it does a full disk. */
-  const cramped = (more) => [
-    '-c',
-    'ulimit -f 2000; exec "$@"',
-    '-',
-    process.execPath,
-    command,
-    ...args,
-    ...more,
-  ];
+  /** Each day takes about 4.5 kB. */
+  function replayOf(days, ...more) {
+    const file = saved(`${days}.csv`, rows.slice(0, 1 + days).join('\n'));
+    return ['replay', file, '--every', '1d', '--only', 'curve', ...more];
+  }
+  /** No file may grow past 500 kB, which SQLite meets as it does a full disk. */
+  const cramped = (args) => ['-c', 'ulimit -f 500; exec "$@"', '-', process.execPath, command, ...args];
 
   async function expectDropped(running, cause) {
     onTestFinished(() => running.stop());
@@ -222,21 +227,24 @@ describe('a store that runs out of room', () => {
   }
 
   it('says what its size has cost', () =>
-    expectDropped(new Running(startCommand([...args, '--port', '0', '--store-size', '1MB'])), 'is full'));
+    expectDropped(new Running(startCommand(replayOf(280, '--port', '0', '--store-size', '1MB'))), 'is full'));
 
   it('gives way to a full disk if it is temporary', () =>
-    expectDropped(new Running(spawn('bash', cramped(['--port', '0']))), 'filled its disk'));
+    expectDropped(new Running(spawn('bash', cramped(replayOf(550, '--port', '0')))), 'filled its disk'));
 
   it('stops at a full disk if it is to last, and opens again', async () => {
     const store = ['--store', join(folder, 'cramped.db')];
-    const { status, stderr } = spawnSync('bash', cramped(store), { encoding: 'utf8', maxBuffer: 2 ** 26 });
+    const { status, stderr } = spawnSync('bash', cramped(replayOf(150, ...store)), {
+      encoding: 'utf8',
+      maxBuffer: 2 ** 26,
+    });
     expect([status, stderr]).toEqual([1, expect.stringContaining('cramped.db": its disk is full')]);
-    expect((await runCommand(['replay', file, ...store])).status).toBe(0);
+    expect((await runCommand(replayOf(30, ...store))).status).toBe(0);
   });
 });
 
 it('fills its store to the end though the reader of its output leaves', async () => {
-  const [file, store] = [saved('left.csv', rows.slice(0, 701).join('\n')), join(folder, 'left.db')];
+  const [file, store] = [saved('left.csv', rows.slice(0, 201).join('\n')), join(folder, 'left.db')];
   const running = new Running(
     startCommand(['replay', file, '--every', '1d', '--only', 'vol', '--store', store]),
   );

@@ -5,7 +5,7 @@ import { flagOf, names, option, UsageError } from '@driftline/schema';
 import * as z from 'zod';
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
-import { checkDestination } from '../output/destination.ts';
+import { checkDestination, spareStore } from '../output/destination.ts';
 import { outputOptions } from '../output/estimate-writer.ts';
 import { rejectOptions } from '../output/reject-log.ts';
 import { feedOptions, isWebSocket } from '../service/feed-options.ts';
@@ -49,7 +49,10 @@ export const ingest = defineCommand({
     if (feed !== undefined) {
       if (feed !== '-' && !isWebSocket(feed))
         throw new UsageError('--feed takes ws://…, wss://… or -; for a file, use driftline replay');
+      // A file's name is shown in the run's record, and an address may hold a key.
+      if (options.history.some(isWebSocket)) throw new UsageError('--history takes files, not a WebSocket');
       checkDestination('--rejects', options.rejects, [...options.history, ...eventFiles]);
+      spareStore('--rejects', options.rejects, options.store);
       return (await import('../service/ingest-feed.ts')).ingestFeed(config, feed, options, given);
     }
     if (options.history.length > 0)

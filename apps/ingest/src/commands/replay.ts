@@ -1,5 +1,6 @@
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
+import { spareStore } from '../output/destination.ts';
 import { RefusedSymbols } from '../output/refused-symbols.ts';
 import { printsNdjson, replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
 import { outliveReader, writeText } from '../output/standard-output.ts';
@@ -31,6 +32,7 @@ export const replay = defineCommand({
 
   async run(invocation) {
     const { options, given } = invocation;
+    for (const flag of ['rejects', 'report'] as const) spareStore(`--${flag}`, options[flag], options.store);
     const run = await FileRun.open(invocation);
     const { config, labels } = run;
     const provenance: Provenance = {

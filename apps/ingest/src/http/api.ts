@@ -42,10 +42,18 @@ export const historyQuery = rangeQuery.extend({
   format: z.enum(['json', 'csv']).default('json').describe('`csv` has the columns of `replay --format csv`'),
 });
 
+/** Past a list or a record, such as `models`, any name may follow. */
+function hasPath(type: z.core.$ZodType, path: string[]): boolean {
+  if (path.length === 0 || type instanceof z.ZodArray || type instanceof z.ZodRecord) return true;
+  if (type instanceof z.ZodOptional || type instanceof z.ZodNullable) return hasPath(type.unwrap(), path);
+  const shape: z.ZodRawShape = type instanceof z.ZodObject ? type.shape : {};
+  return Object.hasOwn(shape, path[0]) && hasPath(shape[path[0]], path.slice(1));
+}
+
 const fieldPath = z
   .string()
   .refine(
-    (path) => Object.hasOwn(estimateSchema.shape, path.split('.')[0]),
+    (path) => hasPath(estimateSchema, path.split('.')),
     'expected fields of an estimate, such as vol or level.last',
   );
 

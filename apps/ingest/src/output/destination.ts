@@ -9,7 +9,7 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 
@@ -27,6 +27,13 @@ export function checkDestination(flag: string, output: string | undefined, input
   requireWritable(flag, output, () =>
     statSync(output, { throwIfNoEntry: false }) ? output : dirname(output),
   );
+}
+
+/** Refuses an output file that is the store, whether or not that exists yet. */
+export function spareStore(flag: string, output: string | undefined, store: string | undefined): void {
+  if (output === undefined || store === undefined) return;
+  if ((identity(output) ?? resolve(output)) === (identity(store) ?? resolve(store)))
+    throw new UsageError(`${flag} ${output} would overwrite the store; give it a file of its own`);
 }
 
 /** `checkDestination` for a file that `replaceFile` will write, which makes the new one beside it. */
