@@ -55,6 +55,8 @@ export async function ingestFeed(
     trouble: () => trouble && `the feed is away: ${trouble}`,
   });
   if (outlet?.url) console.error(`Serving the estimates at ${outlet.url}`);
+  if (outlet?.url && options.history.length > 0 && !config.common.settings.emitFrom)
+    console.error("Its charts start at the history's end; --emit-from DATE adds the estimates before that.");
   const write = estimateWriter(options.format, config);
   const oldAlerts = new HistoryAlerts();
 

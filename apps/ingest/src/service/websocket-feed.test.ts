@@ -31,6 +31,17 @@ function open(url, hooks = {}) {
 
 const tick = JSON.stringify({ symbol: 'A', time: 1e12, rate: 1 });
 
+/** Matches the same fits: each parameter to 0.02 standard errors, other numbers to 0.1%, and the rest exactly. */
+function near(expected, tolerance = 1e-3 * Math.abs(expected)) {
+  if (typeof expected === 'number')
+    return expect.toSatisfy((own) => typeof own === 'number' && Math.abs(own - expected) <= tolerance);
+  if (typeof expected !== 'object' || expected === null) return expected;
+  const entries = Object.entries(expected);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, key === 'value' ? near(value, 0.02 * expected.se) : near(value)]),
+  );
+}
+
 test("ingest --feed, warmed by history and through reconnections, gives replay's estimates", async () => {
   const next = market({ symbols: ['A'], spacing: 864e5 });
   const [history, ...sessions] = [next(30), next(3), next(3), next(3)];
@@ -50,6 +61,7 @@ test("ingest --feed, warmed by history and through reconnections, gives replay's
     }),
   );
 
+  const unit = ['--unit', 'percent'];
   const map = ['--map', 'ticks=data,symbol=s,time=t,rate=q.mid', '--time-unit', 's'];
   const running = new Running(
     startCommand([
@@ -59,6 +71,7 @@ test("ingest --feed, warmed by history and through reconnections, gives replay's
       '--subscribe',
       '{"a":1,"b":2}',
       ...map,
+      ...unit,
       '--history',
       file,
     ]),
@@ -68,26 +81,13 @@ test("ingest --feed, warmed by history and through reconnections, gives replay's
   await expect.poll(() => printed.split('\n').length, { timeout: 60_000 }).toBe(11);
   expect(await running.stop()).toBe(0);
 
-  const { stdout } = await runCommand(['replay', '-', '--every', 'step'], {
+  const { stdout } = await runCommand(['replay', '-', '--every', 'step', ...unit], {
     input: ndjson([...history, ...sessions.flat()]),
   });
   // History makes no estimates, so the models' iterative fits start from elsewhere.
-  const near = ({ value, se }) => expect.toSatisfy((own) => Math.abs(own.value - value) <= 0.02 * se);
-  const fitNear = (fit) =>
-    fit &&
-    expect.objectContaining({
-      params: Object.fromEntries(
-        Object.entries(fit.params).map(([name, figure]) => [name, figure && near(figure)]),
-      ),
-    });
-  expect(parseLines(printed)).toEqual(
-    parseLines(stdout)
-      .slice(-11, -1)
-      .map(({ models, ...rest }) => ({
-        ...rest,
-        models: Object.fromEntries(Object.entries(models).map(([name, fit]) => [name, fitNear(fit)])),
-      })),
-  );
+  const expected = parseLines(stdout).slice(-11, -1);
+  expect(expected.at(-1).models.ckls.decimal.gamma).not.toBeNull();
+  expect(parseLines(printed)).toEqual(expected.map((each) => ({ ...each, models: near(each.models) })));
   expect(subscriptions).toEqual(Array(3).fill('{"a":1,"b":2}'));
   expect(running.log).toContain('42 ticks read, 39 used, 3 rejected');
   expect(running.log.join()).not.toContain('secret');
