@@ -239,3 +239,12 @@ describe.each([DAY, MINUTE])('the state, with steps of %i ms,', (step) => {
     expect(() => filterFor(2, step).restore(before)).toThrow('3 members');
   });
 });
+
+it('policy rates that always change together have a correlation near one', () => {
+  const filter = new CovarianceFilter({ step: DAY, intraday: false, tenors: [null, null] });
+  for (let day = 0; day < 425; day++) {
+    const rate = 0.25 * Math.floor(day / 42);
+    filter.update({ time: day * DAY, rates: [rate, rate + 0.5], run: day });
+  }
+  expect(filter.read({ stepsPerYear: 365 }).correlation[0][1]).toBeGreaterThan(0.99);
+});

@@ -9,6 +9,7 @@ import { type JointMoves, learnMoves, newJointMoves } from './joint-moves.ts';
 import { hasFigures, roundingVariance, WARM_UP } from './members.ts';
 import { nextCovariance } from './next-covariance.ts';
 import { newPreAveraging, preAverage, type PreAveraging } from './pre-averaging.ts';
+import { ownShare } from './ridge.ts';
 import { usualCovariance } from './running-covariances.ts';
 import { addChanges, logVolsOf, newTenorVariances, type TenorVariances } from './tenor-variances.ts';
 import { blockOf } from './triangle.ts';
@@ -117,13 +118,15 @@ export class CovarianceFilter implements Restorable {
         `No member has figures: each needs ${WARM_UP} ${moves}, and a recent change.`,
       );
     }
+    const usual = blockOf(usualCovariance(joint.covariances).mean, members);
     const { variances, correlation } = nextCovariance(joint.covariances, {
       members,
-      rounding: members.map((member) => roundingVariance(joint.members[member], ticks[member])),
+      rounding: members.map((member, at) =>
+        roundingVariance(joint.members[member], ticks[member], ownShare(usual, at)),
+      ),
       weekday: this.#weekdayOf(latest.time),
       stretch: this.#stretch,
     });
-    const usual = blockOf(usualCovariance(joint.covariances).mean, members);
     const moves = members.map((member) => latest.moves[member] || 0);
     return {
       members,

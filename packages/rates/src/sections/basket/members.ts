@@ -56,7 +56,9 @@ export function hasFigures({ tracked, silent }: Member): boolean {
 /**
  * The variance that is added to a member's own, so that a few days of equal rounded moves are not taken for a perfect
  * hedge: that of rounding to `tick`, and no more than a small part of the whole for a rate that seldom moves.
+ * Nor is it more than the `ownShare` that the member has shown, give or take one move: rates that always move together
+ * do not round apart.
  */
-export function roundingVariance({ slow }: Member, tick: number): number {
-  return Math.min((tick * tick) / 12, slow / 5);
+export function roundingVariance({ slow, moves }: Member, tick: number, ownShare = 1): number {
+  return Math.min((tick * tick) / 12, slow / 5, slow * (ownShare + 1 / (moves + 1)));
 }

@@ -11,14 +11,20 @@ export const LEAST_OWN_SHARE = 1e-8;
 export function withRidge(covariance: Grid, count: number): number[][] {
   const intensity = Math.min(((2 * covariance.length) / count) ** 4, 1);
   return covariance.map((row, at) => {
-    let explained = 0;
-    for (let other = 0; other < row.length; other++)
-      if (other !== at && row[other] !== 0)
-        explained = Math.max(explained, (row[other] / row[at]) * (row[other] / covariance[other][other]));
     const entries = row.slice();
-    entries[at] *= 1 + intensity * Math.max(1 - explained, 0) + LEAST_OWN_SHARE;
+    entries[at] *= 1 + intensity * ownShare(covariance, at) + LEAST_OWN_SHARE;
     return entries;
   });
+}
+
+/** The share of a member's variance that its closest neighbour leaves unexplained. */
+export function ownShare(covariance: Grid, member: number): number {
+  const row = covariance[member];
+  let explained = 0;
+  for (let other = 0; other < row.length; other++)
+    if (other !== member && row[other] !== 0)
+      explained = Math.max(explained, (row[other] / row[member]) * (row[other] / covariance[other][other]));
+  return Math.max(1 - explained, 0);
 }
 
 /** The correlations of a covariance matrix: exactly symmetric, with ones on the diagonal. */
