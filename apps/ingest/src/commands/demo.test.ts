@@ -19,7 +19,7 @@ it('rolls on, with data on standard output and the truth beside it on standard e
   const [first, second] = estimates.filter(({ symbol }) => symbol === 'FLAT');
   expect(second.sequence).toBe(first.sequence + 1);
   expect(estimates.map(({ symbol }) => symbol)).toContain('CURVE');
-  expect(Math.abs(first.vol.value - 1)).toBeLessThan(4 / Math.sqrt(2 * 1440));
+  expect(Math.abs(first.vol.value - 1)).toBeLessThan(4 / Math.sqrt(2 * HISTORY_DAYS));
   expect(view.join('\n')).toMatch(/Dashboard: http:\/\/127\.0\.0\.1:\d+[^]*true vol[^]*FLAT.*│ 100 /);
 });
 
@@ -34,10 +34,10 @@ it.each([1, 2, 3, 4, 5])(
     await drive(feed, estimate(new PipelineState(config)), ({ estimates }) => {
       for (const each of estimates) last[each.symbol] = each;
     });
-    // Each is found about 19 times in 20.
-    expect(
-      ['SMILE', 'FLAT', 'RISING'].filter((name) => last[name].drift.meanReverting).length,
-    ).toBeGreaterThan(1);
+    // Each is found about 9 times in 10, and the curve's four stand or fall together.
+    const found = Object.keys(market.truth).filter((name) => last[name].drift.meanReverting);
+    expect(found.length).toBeGreaterThan(2);
+    for (const name of found) expect(last[name].drift.beta.value / market.truth[name].beta).toBeLessThan(3);
     const shown = last.CURVE.alerts.filter(({ time }) => Date.parse(time) > history.at(-1).time);
     expect(shown.map(({ kind }) => kind)).toContain('vol-up');
   },

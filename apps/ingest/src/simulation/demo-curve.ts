@@ -4,10 +4,10 @@ import type { Tick } from '@driftline/schema';
 const STEP = 1 / 252;
 /** Hull-White's a and σ, in percent, which set the vol at each tenor. */
 const [A, SIGMA] = [0.03, 1];
-/** So slow that years of data cannot show it, but it keeps an endless run within bounds. */
-const REVERSION = 0.1;
+/** The β of every simulated rate: a half-life of 25 days, which a few years of data can show. */
+export const REVERSION = 10;
 /** In days: vol is so many times its usual size for the first `length` of each `period`. */
-export const SHOCK = { factor: 4, length: 60, period: 300 };
+export const SHOCK = { factor: 3, length: 60, period: 300 };
 
 /** Each tenor's years, and the level that it stays near. */
 const TENORS = { SIM2Y: [2, 3.4], SIM5Y: [5, 3.7], SIM10Y: [10, 4], SIM30Y: [30, 4.4] };

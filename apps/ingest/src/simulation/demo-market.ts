@@ -2,11 +2,10 @@ import { DAY } from '@driftline/core';
 import type { Truth } from '@driftline/dashboard';
 import { models, type SimulationOptions } from '@driftline/rates';
 import type { Tick } from '@driftline/schema';
-import { DemoCurve, SHOCK } from './demo-curve.ts';
+import { DemoCurve, REVERSION, SHOCK } from './demo-curve.ts';
 import { SimulatedSymbol, timesOf } from './feed.ts';
 
-/** A half-life of 25 days, which one window of data can show. */
-const [alpha, beta] = [4, 10];
+const [alpha, beta] = [4, REVERSION];
 
 /** Three rates, in percent, with one drift and three shapes of vol. */
 const shapes: Record<string, { description: string; path: SimulationOptions }> = {
@@ -29,22 +28,20 @@ const shapes: Record<string, { description: string; path: SimulationOptions }> =
   },
 };
 
-/** In weekdays. The curve has less history, so that the demo starts soon, and is first shocked a little after that. */
-export const HISTORY_DAYS = 6 * 260;
-const CURVE_FROM = 4 * 260;
+/** In weekdays: enough to show reversion, and few enough that the demo starts soon. The first shock follows them. */
+export const HISTORY_DAYS = 5 * 260;
 const FIRST_SHOCK = HISTORY_DAYS + 50;
 const BASKET = 'CURVE';
 
 /** The demo's endless daily feed, and the truth behind it. */
 export class DemoMarket {
-  /** The curve's symbols have only a vol, and the basket nothing. */
+  /** Of every symbol but the basket. */
   readonly truth: Record<string, Truth & { vol(rate: number): number }> = {};
   readonly labels = new Map<string, string>();
   readonly baskets: Record<string, string[]>;
   readonly #symbols: SimulatedSymbol[];
   readonly #curve: DemoCurve;
   readonly #times = timesOf({ from: Date.UTC(2010, 0, 4), step: { milliseconds: DAY } });
-  #day = 0;
 
   constructor(seed: number) {
     const rate = Array.from({ length: 201 }, (_, index) => index / 20);
@@ -66,12 +63,12 @@ export class DemoMarket {
       return symbol;
     });
 
-    this.#curve = new DemoCurve(4 * seed + 3, FIRST_SHOCK - CURVE_FROM);
-    for (const { symbol, years } of this.#curve.tenors) {
-      this.truth[symbol] = { vol: () => this.#curve.vol(years) };
+    this.#curve = new DemoCurve(4 * seed + 3, FIRST_SHOCK);
+    for (const { symbol, years, mean } of this.#curve.tenors) {
+      this.truth[symbol] = { alpha: mean, beta, vol: () => this.#curve.vol(years) };
       this.labels.set(
         symbol,
-        `A ${years}-year yield, whose vol is shocked ${SHOCK.factor}-fold about once a minute`,
+        `A ${years}-year yield that reverts to ${mean}%; vol is shocked ${SHOCK.factor}-fold about once a minute`,
       );
     }
     this.baskets = { [BASKET]: this.#curve.tenors.map(({ symbol }) => symbol) };
@@ -83,7 +80,7 @@ export class DemoMarket {
     const times = Array.from({ length: days }, () => this.#times.next().value);
     return times.flatMap((time) => [
       ...this.#symbols.flatMap((symbol) => symbol.tick(time) ?? []),
-      ...(this.#day++ < CURVE_FROM ? [] : this.#curve.ticks(time)),
+      ...this.#curve.ticks(time),
     ]);
   }
 }
