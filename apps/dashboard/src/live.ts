@@ -8,7 +8,7 @@ import type { Scene } from './data/page-data.ts';
 import { Dashboard } from './view/dashboard.ts';
 import { byId } from './view/dom.ts';
 import { currentAddress } from './view/navigation.ts';
-import { showConnection, showFailure } from './view/status.ts';
+import { showConnection, showFailure, showPause } from './view/status.ts';
 
 const POLL = 1000;
 /** A longer list is fetched less often. */
@@ -56,7 +56,12 @@ const signIns = rx.fromEvent(byId('sign-in'), 'submit').pipe(
   }),
 );
 
-// A hidden tab lets go of the server.
+/** A hidden tab lets go of the server, and must not come back with its old figures called live. */
+function pause(): rx.Observable<never> {
+  showPause();
+  return rx.EMPTY;
+}
+
 rx.merge(rx.of(null), signIns, rx.fromEvent(window, 'hashchange'), rx.fromEvent(document, 'visibilitychange'))
-  .pipe(rx.switchMap(() => (document.hidden ? rx.EMPTY : follow(currentAddress()))))
+  .pipe(rx.switchMap(() => (document.hidden ? pause() : follow(currentAddress()))))
   .subscribe();

@@ -65,7 +65,7 @@ function underlayOf(points: Stop[], vols: number[], { rate, vol }: Measures): Un
   const [from, to] = [formatNumber(least, vol), formatAmount(least * Math.exp(span), vol)];
   return {
     draw: (plot) => drawHeat(plot, points, rate.factor, (value) => Math.log(value / least) / span),
-    key: element('span', {}, `vol ${from}`, scale, `${to}, log scale`),
+    key: element('span', {}, `vol ≤ ${from}`, scale, `≥ ${to}, log scale`),
     read(index, level) {
       const value = volAt(points[index].smile, level / rate.factor);
       return value === null

@@ -23,7 +23,7 @@ function seriesOf({ symbols, configs }: Report, symbol: string, date = Infinity)
     next: times[at + 1],
     options: configs.find(({ config }) => config === estimate.config),
     caveat: lacksDate
-      ? `This report holds all figures for ${formatCount(estimates.length)} of ${formatCount(total)} dates, and shows the last of those up to the one chosen. Replay with --port for every date.`
+      ? `This report holds all figures for ${formatCount(estimates.length)} of ${formatCount(total)} dates, and shows the last of those up to the one chosen. For more, replay fewer symbols or dates with --symbol and --emit-from, or use --port.`
       : undefined,
   };
 }

@@ -14,7 +14,10 @@ function optionsInWords(options: Record<string, unknown>): string {
     const [first, ...more]: unknown[] = [value].flat();
     if (first === true) typed.push(flagOf(name));
     else if (more.length > 0 || (typeof first !== 'string' && typeof first !== 'number')) filed[name] = value;
-    else typed.push(`${flagOf(name)} ${/^[\w.,:=/+-]+$/.test(`${first}`) ? first : `'${first}'`}`);
+    else
+      typed.push(
+        `${flagOf(name)} ${/^[\w.,:=/+-]+$/.test(`${first}`) ? first : `'${`${first}`.replaceAll("'", "'\\''")}'`}`,
+      );
   }
   const inFile = Object.keys(filed).length > 0 && `${JSON.stringify(filed)} as a config file`;
   const given = [typed.join(' '), inFile].filter(Boolean);

@@ -24,6 +24,8 @@ export function showConnection({ state, reason }: Partial<RunStatus>): void {
     );
 }
 
+export const showPause = (): void => show('Paused', 'plain');
+
 /** `heard` is when the figures that stay on the page were fetched. */
 export function showFailure(
   { status, message }: Error & { status?: number },

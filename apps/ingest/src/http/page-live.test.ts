@@ -50,7 +50,7 @@ describe.skipIf(!hasBrowser)('a finished replay', () => {
   });
   afterAll(() => server.stop());
 
-  it('opens on the morning view, with tenors in order and its record, and is not called current', async () => {
+  it('opens on the morning view, with tenors in order and its record, is not called current, and shows no symbol in place of another', async () => {
     const { page, faults } = await open(server.url);
     await poll(async () => (await listed(page)).slice(1)).toEqual(['US3M', 'US2Y', 'US10Y']);
     expect(await page.locator('tbody tr').last().innerText()).toContain(`${wavyRate(1499).toFixed(3)}%`);
@@ -65,10 +65,8 @@ describe.skipIf(!hasBrowser)('a finished replay', () => {
     await page.locator('tbody a').first().click();
     await poll(() => page.textContent('h2')).toMatch(/^<\/script><img src=x [^]*\\u001b\[31m/);
     expect([await page.locator('img').count(), faults]).toEqual([0, []]);
-  });
 
-  it('shows no other symbol in place of an unknown one', async () => {
-    const { page } = await open(`${server.url}/#symbol=US1Y`);
+    await page.goto(`${server.url}/#symbol=US1Y`);
     await poll(() => page.innerText('main')).toContain('There is no estimate for "US1Y"');
     expect(await page.locator('.tiles > div, canvas').count()).toBe(0);
   });
@@ -143,30 +141,9 @@ describe.skipIf(!hasBrowser)('a finished replay', () => {
     await touch('touchStart', 0.1);
     await touch('touchMove', 0.5);
     await poll(() => rate.locator('.readout').textContent()).toMatch(/^2022-0[12]-/);
-    await touch('touchEnd');
+    await touch('touchCancel'); // lifting the finger may start a fling, and the browser swallows the tap that stops one
     await page.touchscreen.tap(x + width / 2, y + 60);
     await poll(() => hashOf(page)).toMatch(/date=2022-0[12]-/);
-  });
-
-  it('downloads a chart’s numbers, and keeps a name from becoming a formula', async () => {
-    const { url } = await serve([
-      'replay',
-      ticksFile('a.ndjson', ['=A', 'B'], 30),
-      '--every',
-      '1d',
-      '--only',
-      'vol',
-      '--port',
-      '0',
-    ]);
-    const { page } = await open(`${url}/#symbol=%3DA&compare=B`);
-    await poll(() => page.textContent('#status')).toBe('Finished, not live');
-    const rows = await downloaded(chart(page, 'Rates'));
-    const last = Number(wavyRate(29).toPrecision(14));
-    expect([rows[0], rows.at(-1)]).toEqual([
-      `"Time, UTC","'=A, units","B, units"`,
-      `2020-01-30T00:00:00.000Z,${last},${last}`,
-    ]);
   });
 
   it('remembers its theme', async () => {
@@ -191,7 +168,7 @@ describe.skipIf(!hasBrowser)('the live page', () => {
     const replay = (symbols, wrong, port) => {
       const file = ticksFile('a.ndjson', symbols, 60, (day) => wavyRate(day) + (day === 30 ? wrong : 0));
       return serve(
-        ['replay', file, '--unit', 'percent', '--every', '1w', '--keep-prints', '--port', port],
+        ['replay', file, ...'--unit percent --every 1w --keep-prints --only vol --port'.split(' '), port],
         env,
       );
     };
@@ -227,7 +204,7 @@ describe.skipIf(!hasBrowser)('the live page', () => {
   });
 
   it('keeps an alert in view after its estimate has gone, and marks it on the chart', async () => {
-    const server = await feed();
+    const server = await feed('--only', 'vol,forecast,alerts');
     const rateOn = (day) => 4 + 0.02 * Math.sin(day * day) + (day >= 100 ? 1 : 0) + (day >= 200 ? -3 : 0);
     const days = (from, to) =>
       Array.from({ length: to - from }, (_, at) => ({
@@ -262,7 +239,7 @@ describe.skipIf(!hasBrowser)('the live page', () => {
   });
 
   it('says when its feed has stopped', async () => {
-    const server = await feed('--step', '1s', '--every', '1s');
+    const server = await feed('--step', '1s', '--every', '1s', '--only', 'vol');
     const { page } = await open(server.url);
     const now = 1000 * Math.floor(Date.now() / 1000);
     send(
@@ -276,12 +253,20 @@ describe.skipIf(!hasBrowser)('the live page', () => {
     await poll(() => page.textContent('#status')).toBe('Stalled');
     await poll(() => page.textContent('tbody')).toMatch(/stale, \d+ seconds old/);
     expect(await page.textContent('#warning')).toContain('not current');
+
+    await page.evaluate(() => {
+      Object.defineProperty(document, 'hidden', { value: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    });
+    expect(await page.textContent('#status')).toBe('Paused');
   });
 
-  it('sorts and filters over all of many symbols', async () => {
-    const symbols = Array.from({ length: 130 }, (_, index) => `S${index}`);
+  it('sorts and filters over all of many symbols, and keeps a name in a download from becoming a formula', async () => {
+    const symbols = Array.from({ length: 130 }, (_, index) => (index ? `S${index}` : '=A'));
     const file = ticksFile('many.ndjson', symbols, 22, (day, at) => wavyRate(day) + ((at * 37) % 130));
-    const { page } = await open((await serve(['replay', file, '--only', 'vol', '--port', '0'])).url);
+    const { url } = await serve(['replay', file, '--every', '1d', '--only', 'vol', '--port', '0']);
+    const { page } = await open(url);
+    await poll(() => page.textContent('#status')).toBe('Finished, not live');
     await poll(() => page.innerText('main')).toContain('1 to 50 of 130');
     await page.getByRole('button', { name: 'Next' }).click();
     expect((await listed(page))[0]).toBe('S50');
@@ -291,5 +276,14 @@ describe.skipIf(!hasBrowser)('the live page', () => {
     );
     await page.getByRole('searchbox').fill('s129');
     expect(await listed(page)).toEqual(['S129']);
+
+    await page.goto(`${url}/#symbol=%3DA&compare=S1`);
+    await page.getByRole('heading', { name: 'Compared' }).waitFor();
+    const rows = await downloaded(chart(page, 'Rates'));
+    const last = [0, 37].map((above) => Number((wavyRate(21) + above).toPrecision(14)));
+    expect([rows[0], rows.at(-1)]).toEqual([
+      `"Time, UTC","'=A, units","S1, units"`,
+      `2020-01-22T00:00:00.000Z,${last}`,
+    ]);
   });
 });
