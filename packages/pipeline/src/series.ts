@@ -1,6 +1,6 @@
 import { DAY, lengthOf, periodOf, type Span } from '@driftline/core';
 import { RateWindow, readFigures } from '@driftline/rates';
-import type { Estimate } from '@driftline/rates/record';
+import { type Estimate, weightingOf } from '@driftline/rates/record';
 import { formatTime } from '@driftline/schema';
 import { type Burst, extendBurst, undoMisdated } from './history/burst.ts';
 import { History, type HistoryState, MEMBERS } from './history/history.ts';
@@ -203,6 +203,7 @@ export class Series {
       figures.alerts = withRestated(figures.alerts ?? [], state.restated);
     state.restated = undefined;
     const time = formatTime(rows.at(rows.end - 1, 0));
+    const weighting = rates.setup.basket && weightingOf(rates.setup.basket.weights);
     return {
       version: 1,
       symbol: this.#symbol,
@@ -213,6 +214,7 @@ export class Series {
       unit: figures.notes.some(({ code }) => code === 'wrong-unit')
         ? null
         : (this.#config.settings.unit ?? null),
+      ...(weighting && { weighting }),
       window: {
         from: formatTime(firstTime as number),
         to: time,

@@ -1,4 +1,4 @@
-export type { Measure, Measures } from './measures.ts';
+export type { Measure, Measures, Quoting } from './measures.ts';
 export { measuresOf, PLAIN, SHARE, spanMeasure, SPEED, terminalMeasures } from './measures.ts';
 export {
   formatAmount,

@@ -22,12 +22,23 @@ export const SPEED: Measure = { factor: 1, unit: '/yr' };
 
 const BASIS_POINTS: Record<Unit, number> = { percent: 100, decimal: 10_000, bp: 1 };
 
-/** Levels in percent and moves in basis points, as a desk quotes them. An unknown unit is left as it is. */
-export function measuresOf(unit: Unit | null): Measures {
-  const move = unit ? { factor: BASIS_POINTS[unit], unit: 'bp' } : { factor: 1, unit: 'units' };
+/** What a symbol's values are: an estimate says, and so does a row of the morning view. */
+export interface Quoting {
+  unit: Unit | null;
+  weighting?: 'spread' | 'book';
+}
+
+/**
+ * Levels in percent and moves in basis points, as a desk quotes them. A spread is all in basis points, and a book in
+ * basis points times its weights. An unknown unit is left as it is.
+ */
+export function measuresOf({ unit, weighting }: Quoting): Measures {
+  const move = unit
+    ? { factor: BASIS_POINTS[unit], unit: weighting === 'book' ? 'bp×weight' : 'bp' }
+    : { factor: 1, unit: 'units' };
   const percent = { factor: move.factor / 100, unit: '%', decimals: 3 };
   return {
-    rate: unit && unit !== 'bp' ? percent : { ...move, digits: 4 },
+    rate: unit && unit !== 'bp' && !weighting ? percent : { ...move, digits: 4 },
     move,
     drift: { ...move, unit: `${move.unit}/yr` },
     vol: { ...move, unit: `${move.unit}/√yr` },
@@ -43,7 +54,7 @@ export function spanMeasure(years: number): Measure {
 }
 
 /** A terminal shows levels as quoted, and has no room for the per-root-year of a vol. */
-export function terminalMeasures(unit: Unit | null): Measures {
-  const move = unit ? measuresOf(unit).move : PLAIN;
+export function terminalMeasures(quoting: Quoting): Measures {
+  const move = quoting.unit ? measuresOf(quoting).move : PLAIN;
   return { rate: { ...PLAIN, digits: 4 }, move, vol: move, drift: { ...move, unit: `${move.unit}/yr` } };
 }

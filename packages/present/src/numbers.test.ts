@@ -30,8 +30,8 @@ it.each([
   ['bp', 525, '525.0 bp', '525 bp/√yr', '525.0'],
   [null, 5.25, '5.250 units', '5.25 units/√yr', '5.250'],
 ])('shows a rate and a vol in %s', (unit, value, ...shown) => {
-  const { rate, vol } = measuresOf(unit);
-  expect([rate, vol, terminalMeasures(unit).rate].map((measure) => formatAmount(value, measure))).toEqual(
+  const { rate, vol } = measuresOf({ unit });
+  expect([rate, vol, terminalMeasures({ unit }).rate].map((measure) => formatAmount(value, measure))).toEqual(
     shown,
   );
 });

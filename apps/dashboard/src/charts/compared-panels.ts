@@ -2,15 +2,23 @@
 import { type Line, measuresOf } from '@driftline/present';
 import type { Address } from '../data/address.ts';
 import type { Series } from '../data/page-data.ts';
-import { type Panel, sharedAxis } from './panel.ts';
+import { COLOURS, type Panel, sharedAxis } from './panel.ts';
 import { extentInWords, stopsOf, timeAxisOf, timingOf } from './timeline.ts';
 
+/** Those that show `measure` in the same unit as the first does. */
+export const alikeIn = (measure: 'rate' | 'vol', all: Series[]): Series[] =>
+  all.filter(
+    ({ estimate }) => measuresOf(estimate)[measure].unit === measuresOf(all[0].estimate)[measure].unit,
+  );
+
 function smiles(all: Series[]): Panel {
-  const { rate, vol } = measuresOf(all[0].estimate.unit);
-  const lines = all.map(({ estimate: { symbol, unit, curve } }): Line => {
-    const own = measuresOf(unit);
+  const { rate, vol } = measuresOf(all[0].estimate);
+  const lines = alikeIn('rate', all).map((series): Line => {
+    const { symbol, curve } = series.estimate;
+    const own = measuresOf(series.estimate);
     return {
       label: symbol,
+      colour: COLOURS[all.indexOf(series)],
       x: curve?.rate.map((level) => level * own.rate.factor) ?? [],
       values: curve?.vol.map((value) => value && value * own.vol.factor) ?? [],
     };
@@ -42,13 +50,19 @@ export function comparedPanels(all: Series[], address: Address): Panel[] {
     field: 'rate' | 'forecastVol',
     measure: 'rate' | 'vol',
   ): Panel {
-    const lines = all.map(({ estimate: { symbol, unit } }, at): Line => ({
-      label: symbol,
-      style: 'thin',
-      x: stops[at].map((stop) => stop.time),
-      values: stops[at].map(({ [field]: value = null }) => value && value * measuresOf(unit)[measure].factor),
-    }));
-    const y = { ...measuresOf(all[0].estimate.unit)[measure], factor: 1, label: measure };
+    const alike = alikeIn(measure, all);
+    const lines = alike.map((series): Line => {
+      const own = stops[all.indexOf(series)];
+      const { factor } = measuresOf(series.estimate)[measure];
+      return {
+        label: series.estimate.symbol,
+        colour: COLOURS[all.indexOf(series)],
+        style: 'thin',
+        x: own.map((stop) => stop.time),
+        values: own.map(({ [field]: value = null }) => value && value * factor),
+      };
+    });
+    const y = { ...measuresOf(all[0].estimate)[measure], factor: 1, label: measure };
     const whyEmpty = 'None of these symbols has a forecast.';
     return {
       title,
@@ -59,7 +73,7 @@ export function comparedPanels(all: Series[], address: Address): Panel[] {
       lines,
       time,
       whyEmpty,
-      remark: extentInWords(all, time),
+      remark: extentInWords(alike, time),
     };
   }
   return [

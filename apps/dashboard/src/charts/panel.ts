@@ -56,7 +56,7 @@ export interface DrawnLine extends Pick<Line, 'label' | 'style'>, Required<Pick<
 /** A panel as it is drawn: its numbers are in the units that its axes' labels name. */
 export type Drawing = Omit<Panel, 'lines'> & { lines: DrawnLine[] };
 
-const COLOURS = ['blue', 'orange', 'green', 'purple', 'red', 'ink'] as const;
+export const COLOURS = ['blue', 'orange', 'green', 'purple', 'red', 'ink'] as const;
 
 /** `Vol, bp/√yr`. */
 export const withUnit = (label: string, { unit }: Measure): string =>

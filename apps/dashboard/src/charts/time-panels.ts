@@ -46,7 +46,7 @@ function volLines(stops: Stop[]): Line[] {
 export function timePanels(series: Series, address: Address): Panel[] {
   const { estimate, span, alerts } = series;
   if (span.from === span.to) return [];
-  const measures = measuresOf(estimate.unit);
+  const measures = measuresOf(estimate);
   const stops = stopsOf(series);
   const rates = along(stops, ({ rate }) => rate);
   const steps = `${stepName(estimate.window.stepsPerYear)}s`;

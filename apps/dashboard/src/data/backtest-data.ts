@@ -1,6 +1,5 @@
 import type { RunRecord } from '@driftline/client/browser';
-import type { Table } from '@driftline/present';
-import type { Unit } from '@driftline/schema';
+import type { Quoting, Table } from '@driftline/present';
 
 /** An outcome: when it ended in epoch milliseconds, its forecast's 1% and 99% quantiles, and the change. */
 export type Mark = [time: number, low: number, high: number, change: number];
@@ -35,10 +34,9 @@ export interface BacktestedHorizon {
 }
 
 /** All that a backtest's report shows of one symbol. */
-export interface BacktestedSymbol {
+export interface BacktestedSymbol extends Quoting {
   symbol: string;
   label?: string;
-  unit: Unit | null;
   horizons: BacktestedHorizon[];
 }
 

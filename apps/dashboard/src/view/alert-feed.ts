@@ -12,8 +12,8 @@ export class AlertFeed {
   readonly element = this.topic.element;
 
   show({ run, rows }: Scene): void {
-    const fresh = rows.flatMap(({ symbol, unit, alerts }) =>
-      alerts.map((alert) => ({ ...alert, symbol, unit })),
+    const fresh = rows.flatMap(({ symbol, unit, weighting, alerts }) =>
+      alerts.map((alert) => ({ ...alert, symbol, unit, weighting })),
     );
     const all = [...(run.id === this.run ? this.seen : []), ...fresh];
     const distinct = new Map(

@@ -47,14 +47,14 @@ export class BacktestView {
   readonly element = element('article', {}, this.heading, this.range, this.body);
 
   show(symbol: string, scored: BacktestedSymbol | undefined, address: Address): void {
-    const { label, unit = null, horizons = [] } = scored ?? {};
+    const { label, unit = null, weighting, horizons = [] } = scored ?? {};
     fill(this.heading, ...symbolHeading(symbol, label, scored ? [] : [unknownSymbol(symbol)]));
     const [first, last] = [0, -1].map((at) => horizons.at(0)?.marks.at(at)?.[0] ?? 0);
     this.whole = { from: first, to: last };
     this.range.hidden = first === last;
     const contents = horizons.map((horizon): Contents => ({
       title: `${horizon.name} ahead`,
-      panels: backtestPanels(horizon, measuresOf(unit).move, address),
+      panels: backtestPanels(horizon, measuresOf({ unit, weighting }).move, address),
       tables: horizon.tables,
       text: [horizon.sample, ...horizon.lines],
     }));

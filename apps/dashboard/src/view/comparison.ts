@@ -1,14 +1,12 @@
-import { capitalised, measuresOf } from '@driftline/present';
+import { capitalised } from '@driftline/present';
 import { morningRow } from '@driftline/rates/record';
 import { quote } from '@driftline/schema';
-import { comparedPanels } from '../charts/compared-panels.ts';
+import { alikeIn, comparedPanels } from '../charts/compared-panels.ts';
 import type { Address } from '../data/address.ts';
-import type { Scene, Series } from '../data/page-data.ts';
+import type { Scene } from '../data/page-data.ts';
 import { element, refill } from './dom.ts';
 import { cellsOf, headingsOf } from './morning-table.ts';
 import type { Contents } from './topic.ts';
-
-const shownUnit = ({ estimate }: Series): string => measuresOf(estimate.unit).rate.unit;
 
 /** A symbol beside others: their rows as of the chosen date, and their charts on shared axes. */
 export class Comparison {
@@ -29,16 +27,16 @@ export class Comparison {
       this.body,
       rows.map((row) => element('tr', {}, ...cellsOf(row, address))),
     );
-    const alike = found.filter((series) => shownUnit(series) === shownUnit(found[0]));
+    const alike = alikeIn('rate', found);
     const unlike = found.filter((series) => !alike.includes(series));
     return [
       {
         title: 'Compared',
-        panels: [this.card, ...comparedPanels(alike, address)],
+        panels: [this.card, ...comparedPanels(found, address)],
         notes: [
           ...asked.filter((series) => typeof series === 'string'),
           ...unlike.map(
-            ({ estimate }) => `${quote(estimate.symbol)} has another unit, so the charts leave it out`,
+            ({ estimate }) => `${quote(estimate.symbol)} has another unit, so not every chart can show it`,
           ),
         ],
       },

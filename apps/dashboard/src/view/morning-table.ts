@@ -41,7 +41,7 @@ function withUnit(text: string): (Node | string)[] {
 
 /** A row's cells. Its name links to its page, at the date and range of `address`. */
 export function cellsOf(row: Row, address: Address = {}): HTMLElement[] {
-  const measures = measuresOf(row.unit);
+  const measures = measuresOf(row);
   const cells = columns.map((column) => {
     const text = printable(column.text(row, measures));
     const cell = element('td', { className: column.numeric ? '' : 'words' });

@@ -18,7 +18,7 @@ function matching(rows: Overview[], query: string): Overview[] {
   if (words.length === 0) return rows;
   const worded = columns.filter(({ numeric }) => !numeric);
   return rows.filter((row) => {
-    const measures = measuresOf(row.unit);
+    const measures = measuresOf(row);
     const texts = [
       row.symbol,
       row.label,
@@ -33,7 +33,7 @@ function matching(rows: Overview[], query: string): Overview[] {
 /** Rows without a value come last either way. Without a column, the order is the given one. */
 function sorted(rows: Overview[], column: MorningColumn | undefined, sign: number): Overview[] {
   if (!column) return sign > 0 ? rows : rows.toReversed();
-  const keyed = rows.map((row) => ({ row, key: column.key(row, measuresOf(row.unit)) }));
+  const keyed = rows.map((row) => ({ row, key: column.key(row, measuresOf(row)) }));
   keyed.sort(({ key: a }, { key: b }) =>
     a === null || b === null
       ? Number(a === null) - Number(b === null)

@@ -1,5 +1,6 @@
 import { formatMoment, formatSample, formatSpan, measuresOf } from '@driftline/present';
 import { type Estimate, type Part, partsOf } from '@driftline/rates/record';
+import { quote } from '@driftline/schema';
 import type { Panel } from '../charts/panel.ts';
 import { timePanels } from '../charts/time-panels.ts';
 import type { Address } from '../data/address.ts';
@@ -17,7 +18,7 @@ import { trueValue, withTruth } from './truth.ts';
 
 const NO_HISTORY = 'Charts through time need more than one estimate: replay with --every 1mo, for example';
 
-function describeWindow({ window, unit }: Estimate): string[] {
+function describeWindow({ window, unit, weighting }: Estimate): string[] {
   const { observations, stepsPerYear, halfLife } = window;
   const [from, to] = [window.from, window.to].map((time) => formatMoment(time, ' UTC'));
   return [
@@ -26,15 +27,23 @@ function describeWindow({ window, unit }: Estimate): string[] {
       : `Weighted towards ${to} with a half-life of ${formatSpan(halfLife)}: older data, back to ${from}, count less`,
     formatSample(observations, stepsPerYear),
     ...(unit ? [] : ['in the input’s own units (--unit shows basis points)']),
+    ...(unit && weighting === 'book' ? ['with DV01s as its weights, bp×weight is the book’s currency'] : []),
   ];
 }
 
-/** What must be read before the figures: that they are of the past, or late. */
-function cautions({ estimate, next, caveat }: Series, { rows }: Scene): string[] {
-  const late = lateness(rows.find(({ symbol }) => symbol === estimate.symbol) ?? {});
-  const time = formatMoment(estimate.time, ' UTC');
-  if (next !== undefined) return [`As it stood on ${time}. These are not the latest figures.`, caveat ?? ''];
-  return late ? [`The last estimate is for ${time}: ${late}.`] : [];
+/** What must be read before the figures: that they are of the past, or that they or those compared are late. */
+function cautions({ estimate, next, caveat }: Series, { rows, series }: Scene): string[] {
+  if (next !== undefined)
+    return [
+      `As it stood on ${formatMoment(estimate.time, ' UTC')}. These are not the latest figures.`,
+      caveat ?? '',
+    ];
+  return rows
+    .filter((row) => series.has(row.symbol) && lateness(row))
+    .map(
+      (row) =>
+        `The last estimate of ${quote(row.symbol)} is for ${formatMoment(row.time, ' UTC')}: ${lateness(row)}.`,
+    );
 }
 
 /** Everything about one symbol, topic by topic. */
@@ -82,7 +91,7 @@ export class SymbolView {
   private contents(series: Series, address: Address): Contents[] {
     const { estimate, truth, span } = series;
     const why = (field: string): string => whyAbsent(estimate, field);
-    const parts = partsOf(estimate, { ...measuresOf(estimate.unit), name: 'page', whyAbsent: why });
+    const parts = partsOf(estimate, { ...measuresOf(estimate), name: 'page', whyAbsent: why });
     const history = timePanels(series, address);
     fill(this.alerts, ...alertsOf(series));
 

@@ -1,5 +1,6 @@
 import { type Observation, toObservations, withBaskets, withoutRevisions } from '@driftline/pipeline';
 import { Backtest, backtestOptions, UnitCheck } from '@driftline/rates';
+import { weightingOf } from '@driftline/rates/record';
 import { pipe } from 'rxjs';
 import { defineCommand } from '../command.ts';
 import { backtestFormatter } from '../output/backtest-formats.ts';
@@ -72,9 +73,10 @@ export const backtest = defineCommand({
     const scored = [...symbols, ...config.baskets.keys()].flatMap((symbol) => {
       if (!refused.accepts(symbol, checks.get(symbol)?.read())) return [];
       const results = backtests.get(symbol)?.finish();
-      return results
-        ? { symbol, label: labels.get(symbol), unit: config.forSymbol(symbol).settings.unit ?? null, results }
-        : [];
+      if (!results) return [];
+      const { unit = null, basket } = config.forSymbol(symbol).settings;
+      const weighting = basket && weightingOf(basket.weights);
+      return { symbol, label: labels.get(symbol), unit, weighting, results };
     });
     if (options.report) await report?.write(options.report, scored, run.record());
     const format = backtestFormatter(formatFor(options.format));

@@ -63,10 +63,11 @@ export const demo = defineCommand({
 
     const withTruth = tableFormatter({
       heading: '│ true vol at this level, β, α',
-      line: ({ symbol, level, unit }: Estimate) => {
+      line: (estimate: Estimate) => {
+        const { symbol, level } = estimate;
         if (!Object.hasOwn(market.truth, symbol)) return '│';
         const truth = market.truth[symbol];
-        return `│ ${formatNumber(truth.vol(level.last), terminalMeasures(unit).vol).padEnd(6)}${formatNumber(truth.beta, { ...PLAIN, digits: 2 })}  ${formatNumber(truth.alpha)}`;
+        return `│ ${formatNumber(truth.vol(level.last), terminalMeasures(estimate).vol).padEnd(6)}${formatNumber(truth.beta, { ...PLAIN, digits: 2 })}  ${formatNumber(truth.alpha)}`;
       },
     });
     // The table is for people, so it steps aside to standard error when standard output carries data.

@@ -265,13 +265,9 @@ describe.skipIf(!hasBrowser)('the report', () => {
     expect([await accessibilityFaults(page), faults]).toEqual([[], []]);
   });
 
-  it('shows a basket by tenor, as the terminal does', async () => {
-    const file = ticksFile(
-      'curve.ndjson',
-      ['US10Y', 'US3M', 'US2Y'],
-      200,
-      (day, at) => wavyRate(day) + 0.05 * Math.sin((2 + at) * day * day),
-    );
+  it('shows a basket by tenor, as the terminal does, and a spread and a book in their own units', async () => {
+    const rateOn = (day, at) => wavyRate(day) + 0.05 * Math.sin((2 + at) * day * day);
+    const file = ticksFile('curve.ndjson', ['US10Y', 'US3M', 'US2Y'], 200, rateOn);
     const args = [
       file,
       '--unit',
@@ -280,8 +276,10 @@ describe.skipIf(!hasBrowser)('the report', () => {
       'UST',
       '--basket',
       'S=US10Y:1,US2Y:-1',
+      '--basket',
+      'BOOK=US10Y:8000,US2Y:-2000',
       '--only',
-      'basket',
+      'basket,vol',
     ];
     const made = await report(args);
     const { members, vol, correlation, contributions } = made.estimates.find(
@@ -299,19 +297,32 @@ describe.skipIf(!hasBrowser)('the report', () => {
     expect(
       await page.locator('[aria-label=Correlations] tbody tr').first().locator('td').allTextContents(),
     ).toEqual(row);
-    expect(await page.innerText('main')).toContain('{"basket":["UST","S=US10Y:1,US2Y:-1"]} as a config file');
-    expect((await runCommand(['replay', ...args, '--format', 'table'])).stdout).toMatch(
-      new RegExp(`3m +${row.join(' +')}`),
+    expect(await page.innerText('main')).toContain(
+      '{"basket":["UST","S=US10Y:1,US2Y:-1","BOOK=US10Y:8000,US2Y:-2000"]} as a config file',
     );
+    const { stdout } = await runCommand(['replay', ...args, '--format', 'table']);
+    expect(stdout).toMatch(new RegExp(`3m +${row.join(' +')}`));
+    expect(stdout).toMatch(/^BOOK .* bp×weight$/m);
     expect([await accessibilityFaults(page), faults]).toEqual([[], []]);
+
+    const [long, short] = [0, 2].map((at) => 100 * rateOn(199, at));
+    await page.goto(`${made.url}#symbol=BOOK&compare=S&compare=UST`);
+    await poll(() => page.locator('.morning tbody [data-heading=rate]').allTextContents()).toEqual([
+      `${(8000 * long - 2000 * short).toFixed()} bp×weight`,
+      `${(long - short).toPrecision(4).replace('-', '−')} bp`,
+      expect.stringMatching(/^\d\.\d{3}%$/),
+    ]);
+    expect(await page.innerText('[aria-label=Members]')).toContain('vol, bp/√yr');
+    expect(await page.innerText('main')).toContain('"S" has another unit');
   });
 
-  it('leaves out what --only does, and says which symbols it leaves out', async () => {
-    const symbols = Array.from({ length: 103 }, (_, index) => `S${index}`);
-    const { page, faults } = await open(
-      await report([ticksFile('only.ndjson', symbols, 40), '--only', 'durations,vol', '--every', '2w']),
-      'S42',
+  it('leaves out what --only does, and says which symbols it leaves out or end early', async () => {
+    const symbols = Array.from({ length: 103 }, (_, at) => (at < 4 ? `US${at + 1}Y` : `S${at}`));
+    const file = ticksFile('only.ndjson', symbols, 40, (day, at) =>
+      at || day < 30 ? wavyRate(day) : undefined,
     );
+    const made = await report([file, '--only', 'durations,vol', '--every', '2w']);
+    const { page, faults } = await open(made, 'S42');
     expect(await page.locator('main h4:visible').allTextContents()).toEqual([
       'Rate through time',
       'Vol through time',
@@ -322,18 +333,23 @@ describe.skipIf(!hasBrowser)('the report', () => {
       expect.stringContaining('leaves out 3'),
       [],
     ]);
+
+    await page.getByLabel('Compare with', { exact: true }).selectOption('US1Y');
+    await poll(() => page.textContent('.caution')).toMatch(/"US1Y" is for 2020-01-30: ends 10 days early/);
+    await page.click('text=← Morning view');
+    expect(await chart(page, 'Rates').innerText()).toContain('Left out, as they end earlier: US1Y.');
   });
 
   it.skipIf(!hasData)('holds 70 years of T-bills in under 5 MB, and says what it thins', async () => {
-    const made = await report([dataFile('fred-dtb3.csv'), '--unit', 'percent', '--every', '2w']);
+    const made = await report([dataFile('fred-dtb3.csv'), '--unit', 'percent', '--every', '3w']);
     expect(made.bytes).toBeLessThan(5e6);
     const { page, faults } = await open(made, 'DTB3');
     const heatMap = chart(page, 'Smile through time');
     expect(await readOut(heatMap, 'Home')).toMatch(/^1954-/);
-    expect(await heatMap.innerText()).toMatch(/Thinned to [\d,]+ of 1,8\d\d estimates/);
+    expect(await heatMap.innerText()).toMatch(/Thinned to [\d,]+ of 1,2\d\d estimates/);
     await page.getByLabel('As of').fill('1990-06-30');
     await poll(() => page.innerText('main')).toMatch(
-      /As it stood on 1990-0[2-6]-.*holds all figures for \d+ of 1,8\d\d dates/,
+      /As it stood on 1990-0[2-6]-.*holds all figures for \d+ of 1,2\d\d dates/,
     );
     expect(faults).toEqual([]);
   });

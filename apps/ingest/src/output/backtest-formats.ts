@@ -15,14 +15,14 @@ import { grid } from './summary.ts';
 
 type Formatter = (scored: Scored, isFirst: boolean) => string;
 
-const table: Formatter = ({ symbol, label, unit, results }, isFirst) => {
+const table: Formatter = ({ symbol, label, unit, weighting, results }, isFirst) => {
   const lines = ({ headings, rows }: Table): string[] => grid([headings, ...rows]);
   const sections = results.map((result) => {
     const { steps, total, notes } = result;
     const blocks = [
       total ? lines(coverageTable(steps, total)) : [],
       trafficLightLines(result),
-      total ? lines(lossTable(steps, total, terminalMeasures(unit).move)) : [],
+      total ? lines(lossTable(steps, total, terminalMeasures({ unit, weighting }).move)) : [],
       notes.map(({ message }) => message),
     ].filter((block) => block.length);
     const body = blocks.map((block) => block.map((line) => `  ${line}\n`).join('')).join('\n');

@@ -44,7 +44,7 @@ export class BacktestCharts {
     await writeReport(path, await renderPage('backtest', report));
   }
 
-  #shown({ symbol, label, unit, results }: Scored): BacktestedSymbol {
+  #shown({ symbol, label, unit, weighting, results }: Scored): BacktestedSymbol {
     const horizons = results.map((result) => {
       const { steps, total, years, notes } = result;
       const { marks, stride } = this.#traces.get(symbol)?.get(steps) as OutcomeTrace;
@@ -57,11 +57,13 @@ export class BacktestCharts {
           const [below, above] = coverage.map(({ exceptions, zone }) => ({ exceptions, zone }));
           return { year, outcomes, expected: coverage[0].expected, below, above, loss };
         }),
-        tables: total ? [coverageTable(steps, total), lossTable(steps, total, measuresOf(unit).move)] : [],
+        tables: total
+          ? [coverageTable(steps, total), lossTable(steps, total, measuresOf({ unit, weighting }).move)]
+          : [],
         lines: [...trafficLightLines(result), ...notes.map(({ message }) => message)],
       };
     });
-    return { symbol, label, unit, horizons };
+    return { symbol, label, unit, weighting, horizons };
   }
 }
 

@@ -7,17 +7,16 @@ import {
   type Measure,
   NONE,
   PLAIN,
+  type Quoting,
   type Table,
 } from '@driftline/present';
 import type { BacktestResult, ByForecaster, RatioTest, Score } from '@driftline/rates';
-import type { Unit } from '@driftline/schema';
 
 /** One symbol's results, by horizon. */
-export interface Scored {
+export interface Scored extends Quoting {
   symbol: string;
   /** The file's description of it. */
   label?: string;
-  unit: Unit | null;
   results: BacktestResult[];
 }
 

@@ -1,5 +1,5 @@
 import { formatFigure, formatMoment, formatNumber, NONE, PLAIN, terminalMeasures } from '@driftline/present';
-import { type Estimate, isComputed } from '@driftline/rates/record';
+import { type Estimate, isComputed, shapeInWords } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 
 const SYMBOL_WIDTH = 16;
@@ -11,29 +11,20 @@ function shortened(name: string): string {
 
 type Column = [field: keyof Estimate, heading: string, width: number, text: string];
 
-function columnsOf({
-  time,
-  symbol,
-  unit,
-  level,
-  vol,
-  forecast,
-  drift,
-  smile,
-  alerts,
-  notes,
-}: Estimate): Column[] {
-  const { rate, move } = terminalMeasures(unit);
+function columnsOf(estimate: Estimate): Column[] {
+  const { time, symbol, unit, level, vol, forecast, drift, smile, alerts, notes } = estimate;
+  const { rate, move } = terminalMeasures(estimate);
+  const unheaded = { ...move, unit: move.unit === 'bp' ? '' : move.unit };
   const assumed = notes.some(({ code }) => code === 'year-assumed') ? ' (year assumed)' : '';
   return [
     ['time', 'time', formatMoment(time).length + 2, formatMoment(time)],
     ['symbol', 'symbol', SYMBOL_WIDTH + 2, shortened(printable(symbol))],
     ['level', 'level', 9, formatNumber(level.last, rate)],
-    ['vol', unit ? 'vol bp [95%]' : 'vol [95%]', 24, formatFigure(vol, { ...move, unit: '' }) + assumed],
+    ['vol', unit ? 'vol bp [95%]' : 'vol [95%]', 24, formatFigure(vol, unheaded) + assumed],
     ['forecast', 'vol now', 10, formatNumber(forecast?.vol.value, move)],
     ['drift', 'β [95%]', 24, formatFigure(drift.beta, { ...PLAIN, digits: 2 })],
     ['drift', 'α', 9, formatNumber(drift.alpha?.value, rate)],
-    ['smile', 'smile', 9, smile?.shape ?? NONE],
+    ['smile', 'smile', 16, smile ? shapeInWords(smile) : NONE],
     ['alerts', 'alerts', 8, printable([...new Set(alerts?.map(({ kind }) => kind))].join(' '))],
   ];
 }

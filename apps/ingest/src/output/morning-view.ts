@@ -90,7 +90,7 @@ export class MorningView {
       ...(new Set(dates).size > 1 ? [{ heading: 'as of', cells: dates }] : []),
       ...morningColumns.map((column) => ({
         ...column,
-        cells: rows.map((row) => column.text(row, terminalMeasures(row.unit))),
+        cells: rows.map((row) => column.text(row, terminalMeasures(row))),
       })),
       ...(isShort ? [] : [labels]),
     ]);

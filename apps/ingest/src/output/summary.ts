@@ -14,12 +14,15 @@ import { pointRows, textPlot } from './text-chart.ts';
 
 /** One estimate, in full, for a terminal. `label` describes its symbol. */
 export function summary(estimate: Estimate, label?: string): string {
-  const { symbol, unit, notes } = estimate;
+  const { symbol, unit, weighting, notes } = estimate;
   const whyAbsent = (): string => `${NONE} (see the notes)`;
-  const medium = { ...terminalMeasures(unit), name: 'terminal', whyAbsent } as const;
+  const medium = { ...terminalMeasures(estimate), name: 'terminal', whyAbsent } as const;
   const remarks = notes.map(({ field, message }) => `${field}: ${message}`);
   const blocks = [
-    [`${symbol}  ${windowInWords(estimate)}${unit ? `, in ${unit}` : ''}`, ...(label ? [`  ${label}`] : [])],
+    [
+      `${symbol}  ${windowInWords(estimate)}${unit ? `, in ${unit}${weighting === 'book' ? '×weight' : ''}` : ''}`,
+      ...(label ? [`  ${label}`] : []),
+    ],
     ...partsOf(estimate, medium).map((part) => labelled(part.name, linesOf(part))),
     labelled('notes', remarks),
   ].filter((block) => block.length);

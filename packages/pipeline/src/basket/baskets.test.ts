@@ -32,6 +32,7 @@ const figures = (run) => ofBasket(run).map((estimate) => ({ ...estimate, config:
 const withoutSection = ({ notes, ...rest }) => ({
   ...rest,
   basket: undefined,
+  weighting: undefined,
   notes: notes.filter(({ field }) => !field.startsWith('basket')),
 });
 const silence = ({ notes }) => notes.find(({ code }) => code === 'silent-member')?.message;
@@ -215,7 +216,7 @@ describe('a silent member', () => {
     expect(waiting.map(stepOf)).toEqual(Array.from({ length: 60 }, (_, at) => 90 + at));
     expect(new Set(waiting.map(({ window, level }) => `${window.to} ${level.last}`)).size).toBe(1);
     const { sequence, ...expected } = figures(runToEnd(spreadOf(rows), LIGHT)).at(-1);
-    expect(estimates.at(-1)).toEqual({ ...expected, sequence: sequence + 60 });
+    expect(estimates.at(-1)).toEqual({ ...expected, weighting: 'spread', sequence: sequence + 60 });
   });
 
   /** The quotes of B from step 100 on come after all the others'. */

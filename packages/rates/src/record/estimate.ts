@@ -4,6 +4,7 @@ import * as declared from '../sections/declarations.ts';
 import type { CommonCode } from './common-notes.ts';
 import type { Declaration } from './declaration.ts';
 import type { Intersection } from './intersection.ts';
+import { weightingSchema } from './weighting.ts';
 
 type Declared = (typeof declared)[keyof typeof declared];
 type CodeOf<Each> = Each extends { notes: infer Notes } ? keyof Notes : never;
@@ -43,6 +44,7 @@ export const estimateSchema = z.strictObject({
   config: z.string().describe('A hash that changes when an option that can change the figures does'),
   final: z.boolean().describe('True only on the extra record that the end of a file flushes'),
   unit: unitSchema.nullable().describe('The unit of the rates, if `--unit` gave it'),
+  weighting: weightingSchema,
   window: z
     .strictObject({
       from: z.iso.datetime(),

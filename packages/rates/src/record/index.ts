@@ -2,6 +2,7 @@
 export { commonNotes, windowNotes } from './common-notes.ts';
 export { type Alert, alertKinds } from '../sections/alerts/declaration.ts';
 export { alertInWords } from '../sections/alerts/view.ts';
+export { shapeInWords } from '../sections/smile/view.ts';
 export { type Asked, type Column, columnsOf, type Declaration } from './declaration.ts';
 export {
   declarations,
@@ -21,3 +22,4 @@ export {
   RECENT_STEPS,
 } from './morning.ts';
 export { isComputed, type Part, partsOf } from './parts.ts';
+export { weightingOf } from './weighting.ts';

@@ -17,7 +17,7 @@ function estimateOf(rates, stepsPerYear = 252) {
     alerts: [],
   };
 }
-const cellsOf = (row) => morningColumns.map(({ text }) => text(row, measuresOf(row.unit)));
+const cellsOf = (row) => morningColumns.map(({ text }) => text(row, measuresOf(row)));
 
 it('gives the last move and the next day’s range, each with its unit', () => {
   const estimate = estimateOf([...rates, 4, 4.03]);

@@ -15,6 +15,7 @@ import { regimeInForce } from '../sections/regimes/view.ts';
 import { shapeInWords } from '../sections/smile/view.ts';
 import { maybeNumber } from './declaration.ts';
 import type { Estimate } from './estimate.ts';
+import { weightingSchema } from './weighting.ts';
 
 /** For how many steps an alert stays in a row: two weeks of daily fixings. */
 export const RECENT_STEPS = 10;
@@ -26,6 +27,7 @@ export const morningRowSchema = z.object({
   label: z.string().optional().describe('The description that its file gave it'),
   time: z.iso.datetime().describe('The time of its latest estimate'),
   unit: unitSchema.nullable(),
+  weighting: weightingSchema,
   rate: z.number().describe('The latest level'),
   move: maybeNumber.describe('Its change from the observation before'),
   vol: maybeNumber.describe('Vol over the window'),
@@ -60,7 +62,7 @@ export function morningRow(
   estimate: Estimate,
   { label, alerts = [] }: Partial<Pick<MorningRow, 'label' | 'alerts'>> = {},
 ): MorningRow {
-  const { symbol, time, unit, level, vol, forecast, regimes, smile, window } = estimate;
+  const { symbol, time, unit, weighting, level, vol, forecast, regimes, smile, window } = estimate;
   const now = Date.parse(time);
   const isRecent = (alert: Alert): boolean => {
     const age = now - Date.parse(alert.time);
@@ -71,6 +73,7 @@ export function morningRow(
     label,
     time,
     unit,
+    weighting,
     rate: level.last,
     move: level.lastMove ?? regimes?.latestMove ?? null,
     vol: vol?.value ?? null,

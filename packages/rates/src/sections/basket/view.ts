@@ -4,9 +4,11 @@ import {
   formatChange,
   formatNumber,
   formatTenor,
+  measuresOf,
   PLAIN,
   SHARE,
   SPEED,
+  terminalMeasures,
 } from '@driftline/present';
 import type * as z from 'zod';
 import type { View } from '../../record/declaration.ts';
@@ -106,8 +108,10 @@ function tablesOf(basket: Basket, { name, vol }: Medium): Table[] {
   return [memberTable, matrix];
 }
 
-export const view: View<typeof fields> = ({ basket }, medium) => {
+export const view: View<typeof fields> = ({ basket }, own) => {
   if (!basket) return {};
+  // These figures are the members', which are rates whatever their sum is.
+  const medium = { ...own, ...(own.name === 'page' ? measuresOf : terminalMeasures)({ unit: own.unit }) };
   const { factors, hullWhite } = basket;
   const headlines = factors.map(({ share, move }, at): Headline => ({
     label: `${FACTOR_NAMES[at]} factor`,

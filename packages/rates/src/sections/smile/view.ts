@@ -2,7 +2,7 @@ import { formatP } from '@driftline/present';
 import type { View } from '../../record/declaration.ts';
 import type { fields } from './declaration.ts';
 
-/** The test only fails to reject flatness, and a curve that it calls flat may still slope steeply. */
+/** A smile's shape, in words. The test only fails to reject flatness, and a curve that it calls flat may still slope steeply. */
 export const shapeInWords = ({ shape }: { shape: string }): string =>
   shape === 'flat' ? 'no clear shape' : shape;
 
