@@ -1,7 +1,6 @@
-import { addTickRecord, type Origin, parseTick, type TickBatch } from '@driftline/schema';
+import { addTickRecord, type Origin, type TickBatch } from '@driftline/schema';
 import { MAX_BATCH_BYTES } from '../wire/decompress.ts';
 import type { LogRecord, Records } from '../wire/records.ts';
-import { flatTick } from './flat-tick.ts';
 
 /** The largest record of ticks that is read. */
 export const MAX_RECORD_BYTES = 1_000_000;
@@ -20,12 +19,6 @@ const FRAMINGS: Record<number, { length: number; refusal: string } | undefined> 
 
 /** The ticks of one record of the ticks topic, and what it holds besides. */
 export function parseRecord(record: LogRecord, origin: Origin): TickBatch {
-  const flat = !record.oversized && record.size <= MAX_RECORD_BYTES && flatTick(record);
-  const tick = flat && parseTick(flat, origin);
-  return tick && !('reason' in tick) ? { ticks: [tick], rejects: [] } : parseAny(record, origin);
-}
-
-function parseAny(record: LogRecord, origin: Origin): TickBatch {
   const batch: TickBatch = { ticks: [], rejects: [] };
   const refuse = (reason: 'too-large' | 'unreadable', message: string): TickBatch => ({
     ticks: [],

@@ -4,11 +4,10 @@ import { Decoder } from './kafkajs-internals.ts';
 export class LogRecord {
   constructor(
     readonly offset: number,
-    /** All the records of its batch. */
-    readonly bytes: Buffer,
+    private readonly bytes: Buffer,
     private readonly keyStart: number,
     private readonly keyLength: number,
-    readonly valueStart: number,
+    private readonly valueStart: number,
     readonly size: number,
     /** Whether this stands for a whole batch that unpacks past the limit. Its value is then the packed bytes. */
     readonly oversized = false,
