@@ -71,7 +71,7 @@ async function run(code, { until, prints = '' }, { cwd, env }) {
   expect(shell.exitCode, code + printed).toBe(until === undefined ? 0 : null);
 }
 
-it.for(['replay', 'var', 'scenarios', 'quantlib', 'pandas', 'live-feed', 'downstream', 'kafka'])(
+it.for(['replay', 'var', 'baskets', 'scenarios', 'quantlib', 'pandas', 'live-feed', 'downstream', 'kafka'])(
   'the guide %s works',
   { timeout: 300_000 },
   async (name, { skip }) => {
