@@ -34,7 +34,7 @@ it.each([1, 2, 3, 4, 5])(
     await drive(feed, estimate(new PipelineState(config)), ({ estimates }) => {
       for (const each of estimates) last[each.symbol] = each;
     });
-    // Each is found about 9 times in 10, and the curve's four stand or fall together.
+    // Each is found about 19 times in 20, and the curve's four stand or fall together.
     const found = Object.keys(market.truth).filter((name) => last[name].drift.meanReverting);
     expect(found.length).toBeGreaterThan(2);
     for (const name of found) expect(last[name].drift.beta.value / market.truth[name].beta).toBeLessThan(3);

@@ -4,8 +4,8 @@ import type { Tick } from '@driftline/schema';
 const STEP = 1 / 252;
 /** Hull-White's a and σ, in percent, which set the vol at each tenor. */
 const [A, SIGMA] = [0.03, 1];
-/** The β of every simulated rate: a half-life of 25 days, which a few years of data can show. */
-export const REVERSION = 10;
+/** The β of every simulated rate: a half-life of 13 days, which a few years of data can show. */
+export const REVERSION = 20;
 /** In days: vol is so many times its usual size for the first `length` of each `period`. */
 export const SHOCK = { factor: 3, length: 60, period: 300 };
 

@@ -14,7 +14,7 @@ const shapes: Record<string, { description: string; path: SimulationOptions }> =
     path: {
       model: {
         drift: (rate: number) => beta * (alpha - rate),
-        vol: (rate: number) => 1.2 * Math.hypot(1, 1.5 * (rate - alpha)),
+        vol: (rate: number) => 1.2 * Math.hypot(1, 2.5 * (rate - alpha)),
       },
     },
   },
@@ -24,12 +24,12 @@ const shapes: Record<string, { description: string; path: SimulationOptions }> =
   },
   RISING: {
     description: 'Reverts to 4%; vol rises with the level',
-    path: { model: models.ckls, params: { alpha, beta, sigma: 0.25, gamma: 1.5 } },
+    path: { model: models.ckls, params: { alpha, beta, sigma: 0.4, gamma: 1.5 } },
   },
 };
 
 /** In weekdays: enough to show reversion, and few enough that the demo starts soon. The first shock follows them. */
-export const HISTORY_DAYS = 5 * 260;
+export const HISTORY_DAYS = 4 * 260;
 const FIRST_SHOCK = HISTORY_DAYS + 50;
 const BASKET = 'CURVE';
 
