@@ -39,6 +39,12 @@ describe('the archive', () => {
     expect(Math.min(...symbols.map(({ estimates }) => estimates.length))).toBeGreaterThan(2);
   });
 
+  it('gives whole estimates the room that points and alerts do not need', () => {
+    const whole = filled({ symbols: 5, days: 20 }).symbols();
+    const bytes = 1.05 * JSON.stringify(whole).length;
+    expect(filled({ symbols: 5, days: 20, bytes }).symbols()).toEqual(whole);
+  });
+
   it('keeps the latest alerts of estimates that thinning passes over, and knows that it lacks others', () => {
     const archive = new Archive(20_000);
     for (let day = 0; day < 500; day++) {

@@ -3,8 +3,10 @@ import type { Archived } from './page-data.ts';
 import { MAX_POINTS, type Point, pointOf } from './point.ts';
 import { Thinned } from './thinned.ts';
 
-/** How the budget is split. An alert takes about 130 bytes. */
-const SHARES = { points: 0.4, estimates: 0.45, alerts: 0.15 };
+/** The most of a symbol's share that its charts' points and its alerts take. Whole estimates get what they leave. */
+const SHARES = { points: 0.4, alerts: 0.15 };
+/** The most of the whole budget that one symbol's estimates take, so that a report of one stays light. */
+const MOST_FOR_ESTIMATES = 0.45;
 const ALERT_BYTES = 130;
 /** Steps without an estimate that make a symbol end early: enough for a daily fixing to pass a long weekend. */
 const OVERDUE = 4;
@@ -73,9 +75,10 @@ export class Archive {
   private fit(filed: Filed): void {
     const share = this.bytes / this.filed.size;
     filed.points.fit(SHARES.points * share, MAX_POINTS);
-    filed.estimates.fit(SHARES.estimates * share);
     const most = Math.ceil((SHARES.alerts * share) / ALERT_BYTES);
     if (filed.alerts.length > most)
       Object.assign(filed, { alerts: filed.alerts.slice(-most), lacksAlerts: true });
+    const left = share - filed.points.bytes - filed.alerts.length * ALERT_BYTES;
+    filed.estimates.fit(Math.min(left, MOST_FOR_ESTIMATES * this.bytes));
   }
 }

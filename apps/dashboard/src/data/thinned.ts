@@ -14,8 +14,9 @@ interface Kept {
  * from a millisecond, so histories with the same times keep the same ones.
  */
 export class Thinned<Item> {
+  /** The size of what it holds, as JSON. */
+  bytes = 0;
   private kept: Kept[] = [];
-  private bytes = 0;
   private period = 1;
   private last?: Omit<Kept, 'json'> & { make: () => Item };
 
