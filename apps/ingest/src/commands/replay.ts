@@ -42,7 +42,7 @@ export const replay = defineCommand({
     const report = options.report ? (await import('../http/report.ts')).collectReport(provenance) : undefined;
     const output = await replayWriter(options, config, labels);
     const { emitFrom } = config.common.settings;
-    let made = 0;
+    let madeAny = false;
     if (options.store) outliveReader();
     let finished = false;
     const outlet = await openOutlet(options, {
@@ -55,6 +55,7 @@ export const replay = defineCommand({
     const refused = new RefusedSymbols();
     const asLines = printsNdjson(options) && !report && !outlet;
     await run.estimates({ threads: threadsOf(options), asLines }, (batch, progress) => {
+      madeAny ||= Boolean(batch.lines) || batch.estimates.length > 0;
       if (batch.lines) return (progress.clear(), writeText(batch.lines));
       const estimates = batch.estimates.filter(
         ({ symbol, final, notes }) =>
@@ -64,11 +65,10 @@ export const replay = defineCommand({
       progress.clear();
       report?.add(estimates);
       outlet?.publish(estimates);
-      made += estimates.length;
       return output.write(estimates);
     });
     await output.end();
-    if (emitFrom && made === 0) console.error('There are no estimates: the data end before --emit-from.');
+    if (emitFrom && !madeAny) console.error('There are no estimates: the data end before --emit-from.');
     finished = true;
     outlet?.store.finish();
     if (!outlet?.url) await outlet?.close();

@@ -18,7 +18,9 @@ function ticksFile(name, padding) {
   const rates = simulate({ length: 600 });
   const lines = [];
   const add = (symbol, day, rate) =>
-    lines.push(`${JSON.stringify({ symbol, time: 1e12 + day * 864e5 + 6e4 * symbol.charCodeAt(0), rate, pad: ' '.repeat(padding) })}\n`);
+    lines.push(
+      `${JSON.stringify({ symbol, time: 1e12 + day * 864e5 + 6e4 * symbol.charCodeAt(0), rate, pad: ' '.repeat(padding) })}\n`,
+    );
   for (let day = 0; day < 250; day++) {
     for (const [at, symbol] of [...'ABCDE'].entries())
       if (symbol !== 'C' || day < 80 || day > 200)
@@ -48,6 +50,13 @@ test.each([[[]], [['--format', 'csv', '--retire-after', '30d']]])(
     expect(await replay(large, 2, flags)).toEqual({ ...one, threads: 2 });
   },
 );
+
+test('refused symbols are not taken for data that end before --emit-from', async () => {
+  const flags = ['--unit', 'decimal', '--emit-from', '2002-01-01'];
+  const one = await replay(large, 1, flags);
+  expect(one).toMatchObject({ status: 2, stderr: expect.not.stringContaining('no estimates') });
+  expect(await replay(large, 3, flags)).toEqual({ ...one, threads: 3 });
+});
 
 test('a small file starts no thread', async () => {
   const small = ticksFile('small.ndjson', 0);
