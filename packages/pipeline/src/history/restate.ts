@@ -37,7 +37,8 @@ export function restate(
   const late = whyLate(history, tick, { number, held }, settings);
   const around = rows.slice(Math.max(number - MEMORY, rows.start), Math.min(after + 3, rows.end))[RATE];
   const { scale } = scaleOf([...around]);
-  const level = settings.keepPrints ? undefined : contradicted(history, tick, [number - 1, after], scale);
+  const level =
+    late || settings.keepPrints ? undefined : contradicted(history, tick, [number - 1, after], scale);
   if (late) reject(batch, tick, 'late', late);
   else if (level !== undefined) rejectError(batch, tick, `beside ${level}`);
   else {
@@ -73,10 +74,13 @@ function contradicted(
   neighbours: number[],
   scale: MoveScale,
 ): number | undefined {
+  // For quotes `maxGap` follows the feed's pace, so only the runs say where the gaps were.
+  const isNear = (row: number): boolean =>
+    clock.fixings
+      ? Math.abs(rows.at(row, TIME) - time) <= clock.maxGap
+      : rows.at(Math.max(row, neighbours[0] + 1), RUN) > 0;
   const near = neighbours
-    .filter(
-      (row) => row >= rows.start && row < rows.end && Math.abs(rows.at(row, TIME) - time) <= clock.maxGap,
-    )
+    .filter((row) => row >= rows.start && row < rows.end && isNear(row))
     .map((row) => rows.at(row, RATE));
   return near.every((level) => grossError(rate, level, scale) === 'sure') ? near.at(0) : undefined;
 }
