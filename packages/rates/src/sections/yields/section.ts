@@ -23,7 +23,7 @@ import { forecastQuantiles, modelQuantiles, type Quantiles } from './quantiles.t
 import { termForecast } from './term-forecast.ts';
 
 /** Enough for the end of a band, as a share of its distance from today's rate. */
-const BAND_TOLERANCE = 0.05;
+const BAND_TOLERANCE = 0.01;
 
 const probabilities = ascending(numeric(z.number().min(1e-4).max(0.9999)));
 
