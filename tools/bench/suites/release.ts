@@ -1,7 +1,7 @@
 // The replays that users run most, on real rates, as whole commands that take turns with the release's.
 import { join } from 'node:path';
 import type { Estimate } from '@driftline/rates/record';
-import { root } from '@driftline/testing/command';
+import { parseLines, root } from '@driftline/testing/command';
 import { dataFile, hasData } from '@driftline/testing/data';
 import { checkAgreement, type Race } from '../harness.ts';
 import { RELEASE, releaseDist } from '../release.ts';
@@ -18,13 +18,9 @@ interface Job {
   target: number;
 }
 
-/** Each estimate's vol, in a CSV or in NDJSON. */
+/** The vols of the last estimates. */
 function volsOf({ lines }: Replay): number[] {
-  const column = lines[0].split(',').indexOf('vol');
-  return lines
-    .slice(-1000)
-    .map((line) => (column < 0 ? (JSON.parse(line) as Estimate).vol?.value : Number(line.split(',')[column])))
-    .map((vol) => vol || 0);
+  return parseLines<Estimate>(lines.slice(-1000).join('\n')).map(({ vol }) => vol?.value ?? 0);
 }
 
 function race({ work, args, ourOwn = [], target }: Job): Race {
