@@ -11,6 +11,7 @@ import {
   toObservations,
 } from '@driftline/pipeline';
 import { option, type OptionsOut, type Reject, type TickBatch } from '@driftline/schema';
+import { setImmediate } from 'node:timers/promises';
 import { type OperatorFunction, pipe, tap } from 'rxjs';
 import * as z from 'zod';
 import { warnOfUnusedEvents } from '../cli/event-files.ts';
@@ -170,6 +171,8 @@ export class FileRun {
         rejectLog.add(batch.rejects);
         await kept?.write(rejectLines(batch.rejects));
         await sink(batch, progress);
+        // One read can give many seconds of estimates. Ctrl-C and the server's requests must not wait for them all.
+        await setImmediate();
       },
       say: (line) => (progress.clear(), console.error(line)),
     });
