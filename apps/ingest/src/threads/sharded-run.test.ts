@@ -25,7 +25,10 @@ function ticksFile(name, padding) {
     for (const [at, symbol] of [...'ABCDE'].entries())
       if (symbol !== 'C' || day < 80 || day > 200)
         add(symbol, day, day % 70 === 69 ? null : rates[day + 50 * at]);
-    if (day % 50 === 49) [add('B', day - 5, 5.1), add('B', day - 5, 5.1), add('A', day, rates[day])];
+    if (day % 50 !== 49) continue;
+    add('B', day - 5, 5.1);
+    add('B', day - 5, 5.1);
+    add('A', day, rates[day]);
   }
   writeFileSync(join(folder, name), lines.join(''));
   return join(folder, name);
