@@ -111,6 +111,8 @@ export interface ReadHooks {
   onProgress?: (done: number, total: number | undefined) => void;
   /** Called with a file's symbols in its own order, before any of its ticks; a long file may show more later. */
   onSeries?: (symbols: string[]) => void;
+  /** Called before each batch of a file, unless all of its times are known to be days apart. */
+  onClockTimes?: () => void;
   /** Called with the description that a file gives a symbol, before any of its ticks. */
   onLabel?: (symbol: string, label: string) => void;
   /** Under `futures`, called where a file's column of contracts changes, before that tick is given. */

@@ -65,6 +65,11 @@ export class RateFile {
     return this.ticks === 0;
   }
 
+  /** Settled by its first tick. What a pipe will bring is never known. */
+  get hasOnlyDates(): boolean {
+    return this.input.size !== undefined && this.survey.dated;
+  }
+
   /** All its ticks, in the order that they should be used. A roll is told before the batch that holds it. */
   async *batches(onRoll: (roll: Roll) => void): AsyncGenerator<TickBatch> {
     const hold = !this.live && (this.mustSort || (await this.needsOrdering()));
@@ -135,6 +140,7 @@ export class RateFile {
     const skim = this.newReader({ from: { first: Infinity, last: Infinity } });
     for await (const block of readAgain(input, this.settings)) {
       skim.read(block);
+      survey.dated = skim.survey.dated;
       if (!skim.survey.dated || skim.survey.falls > 0) return skim.survey.dated || skim.survey.newestFirst;
     }
     return false;

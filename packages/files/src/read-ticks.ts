@@ -98,6 +98,7 @@ async function* readFile(
       hooks.onRoll?.({ symbol: renamed(symbol), time }),
     )) {
       tellLabels();
+      if (!file.hasOnlyDates) hooks.onClockTimes?.();
       if (renames.size > 0) for (const tick of batch.ticks) tick.symbol = renamed(tick.symbol);
       yield batch;
     }

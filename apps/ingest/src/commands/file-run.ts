@@ -62,6 +62,8 @@ export class FileRun {
   readonly config: PipelineConfig;
   /** The files' descriptions of their symbols, each added before the symbol's first tick. */
   readonly labels = new Map<string, string>();
+  /** Whether all times in the files are days apart. Settled by the first tick. */
+  hasOnlyDates = true;
   readonly #paths: string[];
   readonly #options: Options;
   readonly #pipeline: Record<string, unknown>;
@@ -155,6 +157,7 @@ export class FileRun {
         covariates: config.covariates,
         onSeries: (symbols) => state.expect(symbols),
         onLabel: (symbol, label) => this.labels.set(symbol, label),
+        onClockTimes: () => (this.hasOnlyDates = false),
         onRoll: (roll) => rolls?.add(roll),
         onProgress: (done, total) => progress.show(done, total, log.read),
         onUnderstood,

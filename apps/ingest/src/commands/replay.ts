@@ -40,7 +40,7 @@ export const replay = defineCommand({
       optionsOf: (estimate) => configOptions(config, given, estimate),
     };
     const report = options.report ? (await import('../http/report.ts')).collectReport(provenance) : undefined;
-    const output = await replayWriter(options, config, labels);
+    const output = await replayWriter(options, run);
     const { emitFrom } = config.common.settings;
     let madeAny = false;
     if (options.store) outliveReader();

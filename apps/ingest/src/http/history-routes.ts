@@ -57,7 +57,7 @@ function* jsonArray(pages: Iterable<string[]>): Generator<string> {
 
 /** The columns are those of `last`. The first estimates of a run may lack a forecast, and with it their horizons. */
 function* csvTable(pages: Iterable<string[]>, last: string): Generator<string> {
-  const csv = new EstimateCsv(askedOf());
+  const csv = new EstimateCsv({ ...askedOf(), hasOnlyDates: () => true });
   const format = (json: string): string => csv.format(JSON.parse(json) as Estimate);
   yield `${format(last).split('\n')[0]}\n`;
   for (const page of pages) yield page.map(format).join('');

@@ -98,6 +98,41 @@ describe('a table', () => {
     ]);
   });
 
+  it.each([
+    ['daily', [864e5, 6e4]],
+    ['intraday', [6e4, 864e5]],
+  ])('gives each clock columns of its own, when the %s symbol comes first', async (name, steps) => {
+    // The notes put the second symbol beyond the part of the file that gives its layout.
+    const lines = steps.flatMap((step, symbol) =>
+      rows.map((_, at) => {
+        const time = new Date(Date.UTC(2020 + symbol, 0) + at * step).toISOString();
+        return [time, 'AB'[symbol], (4 + Math.sin(at * at) / 10).toFixed(3), 'x'.repeat(6000)].join();
+      }),
+    );
+    const path = join(folder, `${name}.csv`);
+    writeFileSync(path, ['time,symbol,rate,note', ...lines].join('\n'));
+    const replay = (format) => [
+      'replay',
+      path,
+      '--only',
+      'vol,volByHorizon,volWithClosures',
+      '--format',
+      format,
+    ];
+    const estimates = parseLines((await runCommand(replay('ndjson'))).stdout);
+    const { stdout } = await runCommand(replay('csv'));
+    const file = new Uint8Array(await buffer(startCommand(replay('parquet')).stdout)).buffer;
+
+    expect(estimates.map(({ volByHorizon }) => volByHorizon.length).sort()).toEqual([4, 8]);
+    const figures = estimates.map(({ volByHorizon, volWithClosures }) => ({
+      ...Object.fromEntries(volByHorizon.map(({ steps, vol }) => [`volByHorizon.${steps}`, vol])),
+      volWithClosures: volWithClosures?.value ?? null,
+      other: null,
+    }));
+    expect(Papa.parse(stdout.trim(), { header: true, dynamicTyping: true }).data).toMatchObject(figures);
+    expect(await parquetReadObjects({ file })).toMatchObject(figures);
+  });
+
   it('is a valid Parquet file with no estimate in it', async () => {
     expect((await parquet('--emit-from', '2030-01-01')).objects).toEqual([]);
   });

@@ -1,6 +1,6 @@
-import { EstimateParquet } from '@driftline/files';
+import { EstimateCsv, EstimateParquet } from '@driftline/files';
 import type { PipelineConfig } from '@driftline/pipeline';
-import type { Estimate } from '@driftline/rates/record';
+import type { Asked, Estimate } from '@driftline/rates/record';
 import { option, type OptionsOut, toggle, UsageError } from '@driftline/schema';
 import * as z from 'zod';
 import { askedOf, estimateWriter, formatFor, type Labels } from './estimate-writer.ts';
@@ -23,12 +23,20 @@ interface ReplayWriter {
   end(): Promise<void>;
 }
 
-async function parquetWriter(config: PipelineConfig): Promise<ReplayWriter> {
+async function parquetWriter(asked: Asked): Promise<ReplayWriter> {
   if (process.stdout.isTTY) throw new UsageError('--format parquet is binary; add > FILE.parquet');
-  const parquet = await EstimateParquet.open(askedOf(config));
+  const parquet = await EstimateParquet.open(asked);
   return {
     write: (estimates) => writeText(Buffer.concat(estimates.map((estimate) => parquet.add(estimate)))),
     end: () => writeText(parquet.end()),
+  };
+}
+
+function csvWriter(asked: Asked): ReplayWriter {
+  const csv = new EstimateCsv(asked);
+  return {
+    write: (estimates) => writeText(estimates.map((estimate) => csv.format(estimate)).join('')),
+    end: () => Promise.resolve(),
   };
 }
 
@@ -56,10 +64,12 @@ export function printsNdjson({ format }: OptionsOut<typeof replayOutputOptions>)
 /** Writes a replay's estimates to standard output. */
 export async function replayWriter(
   { format, details }: OptionsOut<typeof replayOutputOptions>,
-  config: PipelineConfig,
-  labels: Labels,
+  run: { config: PipelineConfig; labels: Labels; hasOnlyDates: boolean },
 ): Promise<ReplayWriter> {
-  if (format === 'parquet') return parquetWriter(config);
+  const { config, labels } = run;
+  const asked = { ...askedOf(config), hasOnlyDates: () => run.hasOnlyDates };
+  if (format === 'parquet') return parquetWriter(asked);
+  if (format === 'csv') return csvWriter(asked);
   if (formatFor(format) === 'table') return tableWriter(config, labels, details);
-  return { write: estimateWriter(format, config, labels), end: () => Promise.resolve() };
+  return { write: estimateWriter('ndjson'), end: () => Promise.resolve() };
 }

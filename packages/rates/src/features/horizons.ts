@@ -1,3 +1,4 @@
+import { VOL_HORIZONS } from '../record/vol-horizons.ts';
 import type { Chunk, Setup, Statistic } from '../section.ts';
 import { Sums } from './sums.ts';
 
@@ -27,9 +28,8 @@ function horizon(steps: number): Horizon {
   };
 }
 
-const DAILY = [2, 5, 21].map(horizon);
-/** Each is twice the one before, as the removal of quote noise needs. */
-const INTRADAY = [2, 4, 8, 16, 32, 64, 128].map(horizon);
+const DAILY = VOL_HORIZONS.daily.map(horizon);
+const INTRADAY = VOL_HORIZONS.intraday.map(horizon);
 
 /** The horizons beyond one step that are kept, shortest first. */
 export function horizonsOf({ intraday }: Setup): Horizon[] {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { columnsOf, declareSection, maybeFigure, maybeNumber } from '../../record/declaration.ts';
+import { VOL_HORIZONS } from '../../record/vol-horizons.ts';
 import { view } from './view.ts';
 
 export const fields = {
@@ -10,17 +11,26 @@ export const fields = {
     .describe('Vol from moves over several steps; moves that undo themselves make it fall'),
 };
 
+const DAILY_STEPS = [1, ...VOL_HORIZONS.daily];
+const ALL_STEPS = [...new Set([...DAILY_STEPS, ...VOL_HORIZONS.intraday])].sort((a, b) => a - b);
+
 export const vol = declareSection({
   order: 30,
   topic: 'Vol and its smile',
   fields,
   view,
-  columns: ({ vol, volWithClosures, volByHorizon }) => ({
-    vol: columnsOf(fields.vol, 'vol', vol, ['se']),
-    volWithClosures:
-      volWithClosures === undefined ? [] : columnsOf(fields.vol, 'volWithClosures', volWithClosures, ['se']),
-    volByHorizon: volByHorizon.map((each) => [`volByHorizon.${each.steps}`, each.vol]),
-  }),
+  // A table's header comes before its later symbols, so it has the columns of either clock unless all are daily.
+  columns({ vol, volWithClosures, volByHorizon }, { hasOnlyDates }) {
+    const isDaily = volWithClosures === undefined && hasOnlyDates?.();
+    return {
+      vol: columnsOf(fields.vol, 'vol', vol, ['se']),
+      volWithClosures: isDaily ? [] : columnsOf(fields.vol, 'volWithClosures', volWithClosures, ['se']),
+      volByHorizon: (isDaily ? DAILY_STEPS : ALL_STEPS).map((steps) => [
+        `volByHorizon.${steps}`,
+        volByHorizon.find((each) => each.steps === steps)?.vol,
+      ]),
+    };
+  },
   notes: {
     rounding: 'Rounding to a tick may be over 20% of the variance of daily or slower moves.',
     'mostly-gaps': 'Too little of the window is open time to give `volWithClosures`.',
