@@ -5,6 +5,9 @@ import * as z from 'zod';
 /** The kind of event across which no move counts: the series goes over to another contract. */
 export const ROLL = 'roll';
 
+/** The kinds of event on nearly every step. */
+export const NO_EVENTS: readonly string[] = [];
+
 const moment = z.union([z.string(), z.number()]).transform((given, context) => {
   const time = typeof given === 'string' ? parseIsoTime(given) : given;
   if (Number.isNaN(time))
@@ -63,11 +66,23 @@ export class EventCalendar {
    * The kinds that fall on the step after `from`, up to and including `to`. A fixing's step holds its whole UTC day.
    * Intraday, an event with only a date falls on every step of that day. O(log events).
    */
-  readonly between = (from: number, to: number): string[] => {
+  readonly between = (from: number, to: number): readonly string[] =>
+    this.#events.length === 0 ? NO_EVENTS : this.#kindsBetween(from, to);
+
+  /** An observation's `run`, given the observation before it: a roll ends a run as a gap does. */
+  runAfter(previous: { time: number; run: number }, { time, run }: { time: number; run: number }): number {
+    return run === 0 || this.rolls(previous.time, time) ? 0 : previous.run + 1;
+  }
+
+  /** Whether the series rolls on the step after `from`, up to and including `to`. */
+  rolls(from: number, to: number): boolean {
+    return this.#events.length > 0 && this.between(from, to).includes(ROLL);
+  }
+
+  #kindsBetween(from: number, to: number): string[] {
     const events = this.#events;
     const kinds: string[] = [];
-    if (events.length === 0) return kinds;
-    const day = to - (((to % DAY) + DAY) % DAY);
+    const day = Math.floor(to / DAY) * DAY;
     const [after, until] = this.#intraday
       ? [from, to]
       : [from, to].map((time) => (Math.floor(time / DAY) + 1) * DAY - 1);
@@ -82,16 +97,6 @@ export class EventCalendar {
         if (events[at].kind !== ROLL) add(events[at]);
     }
     return kinds;
-  };
-
-  /** An observation's `run`, given the observation before it: a roll ends a run as a gap does. */
-  runAfter(previous: { time: number; run: number }, { time, run }: { time: number; run: number }): number {
-    return run === 0 || this.rolls(previous.time, time) ? 0 : previous.run + 1;
-  }
-
-  /** Whether the series rolls on the step after `from`, up to and including `to`. */
-  rolls(from: number, to: number): boolean {
-    return this.#events.length > 0 && this.between(from, to).includes(ROLL);
   }
 
   #firstAfter(time: number): number {

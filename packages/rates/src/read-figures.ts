@@ -5,7 +5,7 @@ import type { RateWindow } from './rate-window.ts';
 import { emptyOf } from './record/declaration.ts';
 import { type Figures, type Note, sectionFields } from './record/estimate.ts';
 import type { Context, Inputs, Section } from './section.ts';
-import { copyOf } from './sections/forecast/packing.ts';
+import { copyOf } from './plain-data.ts';
 
 const EMPTY = Object.entries(sectionFields).map(([field, type]) => [field, emptyOf(type)] as const);
 

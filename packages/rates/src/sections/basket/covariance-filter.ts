@@ -1,7 +1,8 @@
 import { DAY, type Failure, failure, type Restorable } from '@driftline/core';
 import { zeros } from '@driftline/numerics';
 import { checkObservation, checkStepsPerYear, moveBetween, settingsOf } from '../forecast/input.ts';
-import { copyOf, pack, unpack } from '../forecast/packing.ts';
+import { pack, unpack } from '../../packing.ts';
+import { copyOf } from '../../plain-data.ts';
 import type { Spacing } from '../forecast/schedule.ts';
 import { type Factor, factorsOf } from './factors.ts';
 import { fitHullWhite, type HullWhite } from './hull-white.ts';

@@ -1,4 +1,5 @@
 import { DAY } from '@driftline/core';
+import { doubles } from '../../plain-data.ts';
 import type { EffectPrior } from './effects.ts';
 import { dayOf, HALF_HOURS, halfHourOf, phaseOf, type Spacing, weekdayOf } from './schedule.ts';
 
@@ -33,12 +34,34 @@ function layOut<Name extends string>(
     first[name] = members.length;
     members.push(...new Array<Family>(families[name].size).fill(families[name]));
   }
-  return {
-    first,
-    size: members.length,
-    scalePrior: (indicator) => (indicator < members.length ? members[indicator].scale : EVENT.scale),
-    meanPrior: (indicator) => (indicator < members.length ? members[indicator].mean : EVENT.mean),
-  };
+  const priorOf = (effect: 'scale' | 'mean'): EffectPrior => ({
+    variances: doubles(members.map((member) => member[effect] ** 2)),
+    laterVariance: EVENT[effect] ** 2,
+    heavyTailed: effect === 'mean',
+  });
+  return { first, size: members.length, scalePrior: priorOf('scale'), meanPrior: priorOf('mean') };
+}
+
+/** A month of the year, from 0, with the numbers of its first day and of the next month's. */
+interface Month {
+  month: number;
+  start: number;
+  end: number;
+}
+
+/** By day, modulo its length. Each step and each forecast asks about the same few weeks, and a Date is slow. */
+const recentMonths = new Array<Month>(64).fill({ month: 0, start: 0, end: 31 });
+
+function monthOf(day: number): Month {
+  const place = day & (recentMonths.length - 1);
+  const known = recentMonths[place];
+  if (day >= known.start && day < known.end) return known;
+  const date = new Date(day * DAY);
+  const month = date.getUTCMonth();
+  const found = { month, start: dayOf(date.setUTCDate(1)), end: dayOf(date.setUTCMonth(month + 1)) };
+  for (let each = found.start; each < found.end; each++)
+    recentMonths[each & (recentMonths.length - 1)] = found;
+  return found;
 }
 
 function dailyCalendar(): Calendar {
@@ -57,28 +80,29 @@ function dailyCalendar(): Calendar {
   return {
     ...priors,
     indicators(previous, time, next) {
-      const date = new Date(time);
-      const [month, day] = [date.getUTCMonth(), date.getUTCDate()];
+      const day = dayOf(time);
+      const { month, start, end } = monthOf(day);
       const weekday = weekdayOf(time);
-      const previousDay = day - (dayOf(time) - dayOf(previous));
       const on = [
         first.weekday + weekday,
-        first.weekdayOfMonth + 7 * Math.floor((day - 1) / 7) + weekday,
-        first.dayOfFortnight + phaseOf(dayOf(time), 14),
+        first.weekdayOfMonth + 7 * Math.floor((day - start) / 7) + weekday,
+        first.dayOfFortnight + phaseOf(day, 14),
       ];
-      if (day + dayOf(next) - dayOf(time) > 28 && new Date(next).getUTCMonth() !== month)
-        on.push(...turns(first.lastDay, month + 1));
-      if (previousDay < 1) on.push(...turns(first.firstDay, month));
-      if (previousDay < 15 && day >= 15) on.push(first.midMonth);
-      if (month === 11 && day >= 22) on.push(first.christmas);
+      const fifteenth = start + 14;
+      if (dayOf(next) >= end) addTurns(on, first.lastDay, month + 1);
+      if (dayOf(previous) < start) addTurns(on, first.firstDay, month);
+      if (dayOf(previous) < fifteenth && day >= fifteenth) on.push(first.midMonth);
+      if (month === 11 && day - start >= 21) on.push(first.christmas);
       return on;
     },
   };
 }
 
-/** The indicators of the month, quarter and year that turn when `months` of the year are over. */
-function turns(first: number, months: number): number[] {
-  return [first, first + 1, first + 2].filter((_, index) => months % [1, 3, 12][index] === 0);
+/** Adds the indicators of the month, quarter and year that turn when `months` of the year are over. */
+function addTurns(on: number[], first: number, months: number): void {
+  on.push(first);
+  if (months % 3 === 0) on.push(first + 1);
+  if (months % 12 === 0) on.push(first + 2);
 }
 
 function intradayCalendar(): Calendar {
@@ -111,9 +135,9 @@ export function eventIndicators(
   { now, before }: { now: readonly string[]; before: readonly string[] },
 ): number[] {
   const on: number[] = [];
-  known.forEach((kind, index) => {
-    if (now.includes(kind)) on.push(size + 2 * index);
-    if (before.includes(kind)) on.push(size + 2 * index + 1);
-  });
+  for (let index = 0; index < known.length; index++) {
+    if (now.includes(known[index])) on.push(size + 2 * index);
+    if (before.includes(known[index])) on.push(size + 2 * index + 1);
+  }
   return on;
 }

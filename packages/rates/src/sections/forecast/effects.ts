@@ -1,3 +1,4 @@
+import { doubles } from '../../plain-data.ts';
 import { type Evidence, PERSISTENCE } from './regression.ts';
 
 /**
@@ -9,19 +10,33 @@ export interface Effects {
   variances: number[];
 }
 
-/** The prior standard deviation of each indicator's effect. Their prior means are 0. */
-export type EffectPrior = (indicator: number) => number;
+/** The prior of the indicators' effects, whose means are 0. */
+export interface EffectPrior {
+  /** The variances of the first indicators' effects, and that of every later one. */
+  variances: number[];
+  laterVariance: number;
+  /** The variance grows by the effect's own square, so that noise is shrunk hard and a large real effect is not. */
+  heavyTailed: boolean;
+}
+
+function priorVariance({ variances, laterVariance }: EffectPrior, indicator: number): number {
+  return indicator < variances.length ? variances[indicator] : laterVariance;
+}
 
 export function newEffects(): Effects {
   return { values: [], variances: [] };
 }
 
 /** Makes room for `count` indicators. */
-export function extendEffects({ values, variances }: Effects, prior: EffectPrior, count: number): void {
+export function extendEffects(effects: Effects, prior: EffectPrior, count: number): void {
+  const values = [...effects.values];
+  const variances = [...effects.variances];
   while (values.length < count) {
-    variances.push(Math.fround(prior(values.length) ** 2));
+    variances.push(Math.fround(priorVariance(prior, values.length)));
     values.push(0);
   }
+  effects.values = doubles(values);
+  effects.variances = doubles(variances);
 }
 
 export function sumAt(values: readonly number[], indicators: readonly number[]): number {
@@ -42,18 +57,16 @@ export function learnEffects(
   }
 }
 
-/**
- * One step of the AR(1) that draws every effect back to zero. With `heavyTailed` the prior variance grows by the
- * effect's own square, so that noise is shrunk hard and a large real effect is not.
- */
-export function forgetEffects(
-  { values, variances }: Effects,
-  prior: EffectPrior,
-  { heavyTailed = false } = {},
-): void {
+/** One step of the AR(1) that draws every effect back to zero. */
+export function forgetEffects({ values, variances }: Effects, prior: EffectPrior): void {
+  const persistence = PERSISTENCE;
+  const ownShare = prior.heavyTailed ? 1 : 0;
   for (let indicator = 0; indicator < values.length; indicator++) {
-    const variance = prior(indicator) ** 2 + (heavyTailed ? values[indicator] ** 2 : 0);
-    values[indicator] = Math.fround(PERSISTENCE * values[indicator]);
-    variances[indicator] = Math.fround(variance + PERSISTENCE ** 2 * (variances[indicator] - variance));
+    const value = values[indicator];
+    const variance = priorVariance(prior, indicator) + ownShare * value * value;
+    values[indicator] = Math.fround(persistence * value);
+    variances[indicator] = Math.fround(
+      variance + persistence * persistence * (variances[indicator] - variance),
+    );
   }
 }

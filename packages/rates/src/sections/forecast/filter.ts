@@ -35,15 +35,18 @@ export function feedStep(vol: VolFilter, { time, rate, run }: Step, { events, st
 }
 
 /** Events are not in its name: a longer calendar must not make it forget what it has learnt. */
-export const forecastFilter = bySettings(({ forecastSteps: horizons }): Filter<ForecastState> => ({
-  name: `forecast:${horizons.join()}`,
-  create: ({ step, intraday }) => new ForecastState(new VolFilter({ step, intraday, horizons })),
-  copy: ({ vol, alarms }) => new ForecastState(vol.copy(), copyAlarms(alarms)),
-  update({ vol, alarms }: ForecastState, step: Step, setup: Setup): void {
-    feedStep(vol, step, setup);
-    if (vol.surprise) raiseAlarms(alarms, step.time, vol.surprise, setup);
-    if (setup.settings.only?.includes('alerts') === false) alarms.raised = [];
-  },
-  // What the rows held would have raised is no news.
-  afterRebuild: ({ alarms }) => Object.assign(alarms, { raised: [], lostThrough: null }),
-}));
+export const forecastFilter = bySettings(({ forecastSteps: horizons, only }): Filter<ForecastState> => {
+  const isPublished = only?.includes('alerts') ?? true;
+  return {
+    name: `forecast:${horizons.join()}`,
+    create: ({ step, intraday }) => new ForecastState(new VolFilter({ step, intraday, horizons })),
+    copy: ({ vol, alarms }) => new ForecastState(vol.copy(), copyAlarms(alarms)),
+    update({ vol, alarms }: ForecastState, step: Step, setup: Setup): void {
+      const { surprise } = feedStep(vol, step, setup);
+      if (surprise) raiseAlarms(alarms, step.time, surprise, setup);
+      if (!isPublished && alarms.raised.length > 0) alarms.raised = [];
+    },
+    // What the rows held would have raised is no news.
+    afterRebuild: ({ alarms }) => Object.assign(alarms, { raised: [], lostThrough: null }),
+  };
+});

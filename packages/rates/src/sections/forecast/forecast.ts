@@ -18,6 +18,13 @@ export interface LocationScale {
   up: number;
 }
 
+/** The distribution of the change over some steps. */
+export interface ChangeDistribution {
+  steps: number;
+  change: LocationScale;
+  residuals: Distribution;
+}
+
 export function standardise(change: number, { centre, down, up }: LocationScale): number {
   return (change - centre) / (change < centre ? down : up);
 }
@@ -32,25 +39,40 @@ export function withinReach(
   residuals: Distribution,
   { largest, steps }: { largest: number; steps: number },
 ): LocationScale {
-  const most = (probability: number): number =>
-    (2 * largest * Math.sqrt(steps)) / Math.abs(residuals.quantile(probability));
-  return { centre, down: Math.min(down, most(0.01)), up: Math.min(up, most(0.99)) };
+  const reach = 2 * largest * Math.sqrt(steps);
+  return {
+    centre,
+    down: Math.min(down, reach / Math.abs(residuals.quantile(0.01))),
+    up: Math.min(up, reach / Math.abs(residuals.quantile(0.99))),
+  };
+}
+
+export function quantilesOf(
+  { change, residuals }: ChangeDistribution,
+  probabilities: readonly number[],
+): number[] {
+  const quantiles = probabilities.slice();
+  for (let index = 0; index < quantiles.length; index++) {
+    const z = residuals.quantile(probabilities[index]);
+    quantiles[index] = change.centre + z * (z < 0 ? change.down : change.up);
+  }
+  return quantiles;
 }
 
 export function describeChange(
-  { centre, down, up }: LocationScale,
-  residuals: Distribution,
+  distribution: ChangeDistribution,
   probabilities: readonly number[],
-): Omit<HorizonForecast, 'steps'> {
-  const deviation = (z: number): number => z * (z < 0 ? down : up);
-  const mean = residuals.mean(deviation);
+): HorizonForecast {
+  const { steps, change, residuals } = distribution;
+  const { mean, meanSquare } = residuals.moments(change);
   return {
-    sd: Math.sqrt(residuals.mean((z) => (deviation(z) - mean) ** 2)),
-    moves: probabilities.map((probability) => centre + deviation(residuals.quantile(probability))),
+    steps,
+    sd: Math.sqrt(meanSquare - mean * mean),
+    moves: quantilesOf(distribution, probabilities),
     shortfall: SHORTFALL_PROBABILITIES.map((probability) => ({
       probability,
-      down: centre + residuals.mean(deviation, 0, 1 - probability),
-      up: centre + residuals.mean(deviation, probability, 1),
+      down: change.centre + residuals.moments(change, 0, 1 - probability).mean,
+      up: change.centre + residuals.moments(change, probability, 1).mean,
     })),
   };
 }

@@ -21,7 +21,9 @@ it('gives the quantiles and tail means of a skewed sample within 2%', () => {
     const rank = probability * sample.length;
     const above = sample.slice(rank).reduce((sum, z) => sum + z) / (sample.length - rank);
     expect(Math.abs(distribution.quantile(probability) / sample[rank] - 1)).toBeLessThan(0.02);
-    expect(Math.abs(distribution.mean((z) => z, probability, 1) / above - 1)).toBeLessThan(0.02);
+    expect(Math.abs(distribution.moments({ down: 1, up: 1 }, probability, 1).mean / above - 1)).toBeLessThan(
+      0.02,
+    );
     expect(distribution.cdf(distribution.quantile(probability))).toBeCloseTo(probability, 12);
   }
 });

@@ -1,26 +1,38 @@
 import studentCdf from '@stdlib/stats-base-dists-t-cdf';
+import { doubles } from '../../plain-data.ts';
 
 /**
  * The distribution of a standardised residual: the weight of past ones in each of 80 fixed bins, forgotten
  * exponentially. The bins are even in asinh(2z), so 0.06 wide at the centre and 13% of z in the tails, out to ±40.
- * Weights are in steps, and in single precision to halve what is stored.
  */
-export type Histogram = number[];
+export interface Histogram {
+  /** In multiples of `unit`, and in single precision to halve what is stored. */
+  weights: number[];
+  /** In steps. Forgetting shrinks it, and so need not touch the bins. */
+  unit: number;
+}
 
 const BINS = 80;
 const LARGEST = 40;
 const BIN_WIDTH = (2 * Math.asinh(2 * LARGEST)) / BINS;
-const EDGES = Array.from({ length: BINS + 1 }, (_, edge) => Math.sinh((edge - BINS / 2) * BIN_WIDTH) / 2);
+const EDGES = Float64Array.from(
+  { length: BINS + 1 },
+  (_, edge) => Math.sinh((edge - BINS / 2) * BIN_WIDTH) / 2,
+);
 /** The share of each bin under Student's t with 5 degrees of freedom, which a short history leans on. */
 const STUDENT = EDGES.slice(1).map((edge, bin) => studentCdf(edge, 5) - studentCdf(EDGES[bin], 5));
 
 /** The share of each tail beyond which a few residuals are all the evidence, and the prior's quantile there. */
 const FAR_TAIL = { share: 0.05, prior: 2.015 };
 
-const NOTHING_BELOW = EDGES.map(() => 0);
+const NOTHING_BELOW = doubles(new Float64Array(BINS + 1));
 
 export function newHistogram(): Histogram {
-  return new Array<number>(BINS).fill(0);
+  return { weights: NOTHING_BELOW.slice(1), unit: 1 };
+}
+
+export function copyHistogram({ weights, unit }: Histogram): Histogram {
+  return { weights: weights.slice(), unit };
 }
 
 /** Where z lies, in bins from the lowest edge. */
@@ -29,15 +41,19 @@ function positionOf(z: number): number {
 }
 
 /** Shares `weight` between the two bins whose centres are nearest z. */
-export function addResidual(histogram: Histogram, z: number, weight: number): void {
+export function addResidual({ weights, unit }: Histogram, z: number, weight: number): void {
   const position = Math.min(Math.max(positionOf(z) - 0.5, 0), BINS - 1);
   const bin = Math.min(Math.floor(position), BINS - 2);
-  histogram[bin] = Math.fround(histogram[bin] + weight * (bin + 1 - position));
-  histogram[bin + 1] = Math.fround(histogram[bin + 1] + weight * (position - bin));
+  weights[bin] = Math.fround(weights[bin] + (weight / unit) * (bin + 1 - position));
+  weights[bin + 1] = Math.fround(weights[bin + 1] + (weight / unit) * (position - bin));
 }
 
 export function decayHistogram(histogram: Histogram, factor: number): void {
-  for (let bin = 0; bin < BINS; bin++) histogram[bin] = Math.fround(factor * histogram[bin]);
+  if ((histogram.unit *= factor) > 1 / 2) return;
+  // The unit goes back to 1, so that the weights never overflow.
+  const { weights, unit } = histogram;
+  for (let bin = 0; bin < BINS; bin++) weights[bin] = Math.fround(weights[bin] * unit);
+  histogram.unit = 1;
 }
 
 /** How a histogram is steadied before it is read. */
@@ -48,18 +64,26 @@ export interface Smoothing {
   symmetry: number;
 }
 
+/** The means of a change and of its square. */
+export interface ChangeMoments {
+  mean: number;
+  meanSquare: number;
+}
+
 /** A smoothed histogram as a distribution that is uniform within each bin. */
 export class Distribution {
   /** The weight below each edge. */
-  readonly #below = NOTHING_BELOW.slice();
+  readonly #below: number[];
   readonly #total: number;
 
-  constructor(histogram: Histogram, { priorWeight, symmetry }: Smoothing) {
+  constructor({ weights, unit }: Histogram, { priorWeight, symmetry }: Smoothing) {
+    const below = (this.#below = NOTHING_BELOW.slice());
+    const own = (1 - symmetry) * unit;
+    const mirrored = symmetry * unit;
     let total = 0;
     for (let bin = 0; bin < BINS; bin++) {
-      total +=
-        (1 - symmetry) * histogram[bin] + symmetry * histogram[BINS - 1 - bin] + priorWeight * STUDENT[bin];
-      this.#below[bin + 1] = total;
+      total += own * weights[bin] + mirrored * weights[BINS - 1 - bin] + priorWeight * STUDENT[bin];
+      below[bin + 1] = total;
     }
     this.#total = total;
   }
@@ -95,27 +119,42 @@ export class Distribution {
    * them, and would fill a tail for years.
    */
   winsorise(z: number): number {
-    const [median, width] = [this.quantile(0.5), this.quantile(0.99) - this.quantile(0.01)];
+    const median = this.quantile(0.5);
+    const width = this.quantile(0.99) - this.quantile(0.01);
     return Math.min(Math.max(z, median - width), median + width);
   }
 
   /**
-   * The mean of `value`(Z) between two quantiles, by the midpoint rule. The single most extreme step at each end is
-   * winsorised, so that one wild residual does not rule a tail mean for as long as it is remembered.
+   * The moments between two quantiles of Z times `down` if it is negative, and else `up`, by the midpoint rule. The
+   * most extreme step at each end is winsorised, so that one wild residual does not rule them while it is remembered.
    */
-  mean(value: (z: number) => number, from = 0, to = 1): number {
-    const edge = Math.min(1 / this.#total, (to - from) / 2);
-    const [start, end] = [Math.max(from, edge), Math.min(to, 1 - edge)];
+  moments({ down, up }: { down: number; up: number }, from = 0, to = 1): ChangeMoments {
+    const below = this.#below;
+    const total = this.#total;
+    const edge = Math.min(1 / total, (to - from) / 2);
+    const start = Math.max(from, edge) * total;
+    const end = Math.min(to, 1 - edge) * total;
+    const first = this.#binOf(start);
+    const last = this.#binOf(end);
     let sum = 0;
-    if (start > from) sum += (start - from) * this.#total * value(this.quantile(start));
-    if (end < to) sum += (to - end) * this.#total * value(this.quantile(end));
-    const last = end * this.#total;
-    for (let low = start * this.#total, bin = this.#binOf(low); low < last && bin < BINS; bin++) {
-      const high = Math.min(this.#below[bin + 1], last);
-      if (high > low) sum += (high - low) * value(this.#within(bin, (low + high) / 2));
+    let squares = 0;
+    // The bins from `first` to `last`, between the winsorised weight at either end.
+    for (let bin = first - 1, low = from * total; bin <= last + 1; bin++) {
+      const high = bin < first ? start : bin < last ? below[bin + 1] : bin === last ? end : to * total;
+      const z =
+        bin > first && bin < last
+          ? (EDGES[bin] + EDGES[bin + 1]) / 2
+          : this.#within(
+              Math.min(Math.max(bin, first), last),
+              Math.min(Math.max((low + high) / 2, start), end),
+            );
+      const change = z * (z < 0 ? down : up);
+      sum += (high - low) * change;
+      squares += (high - low) * change * change;
       low = high;
     }
-    return sum / ((to - from) * this.#total);
+    const weight = (to - from) * total;
+    return { mean: sum / weight, meanSquare: squares / weight };
   }
 
   /** The bin of the z that has `weight` below it, by bisection. */

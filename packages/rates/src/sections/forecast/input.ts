@@ -40,12 +40,14 @@ export function settingsOf(options: VolFilterOptions): Required<VolFilterOptions
 }
 
 export function checkObservation({ time, rate, run }: Observation, previousTime = -Infinity): void {
-  if (!(Math.abs(time) < LATEST_TIME)) throw new RangeError(`time must be epoch milliseconds, not ${time}`);
+  // `String`, since V8 would convert a `time` that several templates share before it makes any of the tests.
+  if (!(Math.abs(time) < LATEST_TIME))
+    throw new RangeError(`time must be epoch milliseconds, not ${String(time)}`);
   if (time <= previousTime)
-    throw new RangeError(`time ${time} is not after the last observation's, ${previousTime}`);
-  if (!(Math.abs(rate) < LARGEST_RATE)) throw new RangeError(`rate is ${rate} at time ${time}`);
+    throw new RangeError(`time ${String(time)} is not after the last observation's, ${previousTime}`);
+  if (!(Math.abs(rate) < LARGEST_RATE)) throw new RangeError(`rate is ${rate} at time ${String(time)}`);
   if (!(Number.isInteger(run) && run >= 0))
-    throw new RangeError(`run is ${run} at time ${time}, not a count of steps`);
+    throw new RangeError(`run is ${run} at time ${String(time)}, not a count of steps`);
 }
 
 export function checkStepsPerYear(stepsPerYear: number): void {

@@ -1,21 +1,38 @@
 import { type LocationScale, standardise } from './forecast.ts';
-import { addResidual, decayHistogram, Distribution, type Histogram, newHistogram } from './histogram.ts';
+import {
+  addResidual,
+  decayHistogram,
+  Distribution,
+  type Histogram,
+  newHistogram,
+  type Smoothing,
+} from './histogram.ts';
 import { locationEvidence } from './next-move.ts';
-import { advance, keepIfDue, type Pending, strideOf } from './pending.ts';
+import { advance, newPending, type Pending, strideOf } from './pending.ts';
 import { cycleShare, NEAR_TERM, type Standing, withPolicyCycle } from './policy-cycle.ts';
 import { VOL_STEPS } from './realised-vol.ts';
-import { learn, newRegression, predict, type Prior, type Regression } from './regression.ts';
+import { inUnitsOf, learn, newRegression, predict, type Prior, type Regression } from './regression.ts';
 
-interface Length {
+/** A horizon of two or more steps, with all that follows from its length. */
+export interface Horizon {
   steps: number;
   years: number;
+  prior: Prior;
+  smoothing: Smoothing;
+  /** What the histogram keeps of its weight between two outcomes. */
+  decay: number;
+  /** The scale over the standard deviation that independent moves would give. */
+  scalePerSd: number;
+  /** The power of `Outlook.persistence` in the scale. */
+  persistencePower: number;
 }
 
 /**
  * The change over two or more steps, forecast directly: its mean is a regression on recent moves, which learns both
  * that a spike fades and that a trend lasts, and its residuals are those of past changes over as many steps.
  */
-export interface LongHorizon extends Length {
+export interface LongHorizon {
+  steps: number;
   mean: Regression;
   residuals: Histogram;
   pending: Pending<{ moves: number[]; scale: number } & Standing>[];
@@ -48,66 +65,69 @@ export const SCALE_PER_SD = Math.sqrt(3 / 5);
 const FULL_REACH = 25;
 const RESIDUAL_HALF_LIFE = 2000;
 
-export function newLongHorizon(steps: number, years: number): LongHorizon {
+export function horizonOf(steps: number, years: number): Horizon {
+  // How many times the near term it is, both in time and in steps.
+  const reach = Math.max(Math.min(years / NEAR_TERM, steps / 10), 1);
+  // Only with about daily steps does the slowest trend span the few months over which rates keep their direction.
+  const isDaily = Math.abs(steps / years - 300) < 100;
+  const momentum = isDaily ? MOMENTUM * cycleShare(years) : 0;
   return {
     steps,
     years,
-    mean: newRegression(priorOf({ steps, years })),
-    residuals: newHistogram(),
-    pending: [],
+    prior: PRIOR_SDS.map((sd, index) => [
+      index === PRIOR_SDS.length - 1 ? momentum : 0,
+      sd * Math.sqrt(reach),
+    ]),
+    smoothing: {
+      // Overlapping changes say less than as many steps do, so the prior counts for more.
+      priorWeight: 50 * Math.sqrt(steps),
+      // Far out, a lopsided past is the last cycle's direction, and no guide to the next one's.
+      symmetry: 1 - 0.75 * reach ** -0.3,
+    },
+    decay: 2 ** (-strideOf(steps) / RESIDUAL_HALF_LIFE),
+    scalePerSd: SCALE_PER_SD * steps ** TREND_EXPONENT,
+    // Near horizons learn from their own outcomes that spikes fade. Far ones have too few, so they are told.
+    persistencePower: 2 * Math.min(Math.log(reach) / Math.log(FULL_REACH), 1),
   };
 }
 
-/** How many times the near term a horizon is, both in time and in steps; at least 1. */
-function reachOf({ steps, years }: Length): number {
-  return Math.max(Math.min(years / NEAR_TERM, steps / 10), 1);
-}
-
-function priorOf(length: Length): Prior {
-  // Only with about daily steps does the slowest trend span the few months over which rates keep their direction.
-  const isDaily = Math.abs(length.steps / length.years - 300) < 100;
-  const momentum = isDaily ? MOMENTUM * cycleShare(length.years) : 0;
-  const widening = Math.sqrt(reachOf(length));
-  return PRIOR_SDS.map((sd, index) => [index === PRIOR_SDS.length - 1 ? momentum : 0, sd * widening]);
+export function newLongHorizon({ steps, prior }: Horizon): LongHorizon {
+  return { steps, mean: newRegression(prior), residuals: newHistogram(), pending: [] };
 }
 
 /** The change's scale over the root of its exposure, the sum of its steps' squared calendar factors. */
-function stepScale(length: Length, { rms, longRunRms, persistence, signalShare }: Outlook): number {
-  const { steps } = length;
+function stepScale(
+  { steps, scalePerSd, persistencePower }: Horizon,
+  { rms, longRunRms, persistence, signalShare }: Outlook,
+): number {
   const today = 1 / (1 + Math.max(steps - VOL_STEPS, 0) / VARIANCE_MEMORY);
   const variance = today * rms ** 2 + (1 - today) * longRunRms ** 2;
   // Quote noise enters a change once, however long it is.
   const share = signalShare + (1 - signalShare) / steps;
-  // Near horizons learn from their own outcomes that spikes fade. Far ones have too few, so they are told.
-  const lasting = persistence ** (2 * Math.min(Math.log(reachOf(length)) / Math.log(FULL_REACH), 1));
-  return (
-    SCALE_PER_SD *
-    steps ** TREND_EXPONENT *
-    Math.max(lasting, 1 / Math.sqrt(steps)) *
-    Math.sqrt(variance * share)
-  );
+  const lasting = Math.max(persistence ** persistencePower, 1 / Math.sqrt(steps));
+  return scalePerSd * lasting * Math.sqrt(variance * share);
 }
 
 /** The change that recent moves imply. `withPolicyCycle` completes it. */
-export function predictChange(model: LongHorizon, outlook: Outlook, exposure: number): LocationScale {
-  const scale = stepScale(model, outlook) * Math.sqrt(exposure);
-  return { centre: predict(model.mean, outlook.moves), down: scale, up: scale };
+export function predictChange(
+  horizon: Horizon,
+  { mean }: LongHorizon,
+  outlook: Outlook,
+  exposure: number,
+): LocationScale {
+  const scale = stepScale(horizon, outlook) * Math.sqrt(exposure);
+  return { centre: predict(mean, outlook.moves), down: scale, up: scale };
 }
 
-export function changeResiduals({ steps, years, residuals }: LongHorizon): Distribution {
-  return new Distribution(residuals, {
-    // Overlapping changes say less than as many steps do, so the prior counts for more.
-    priorWeight: 50 * Math.sqrt(steps),
-    // Far out, a lopsided past is the last cycle's direction, and no guide to the next one's.
-    symmetry: 1 - 0.75 * reachOf({ steps, years }) ** -0.3,
-  });
-}
-
-export function learnChange(model: LongHorizon, outlook: Outlook, move: number, factor: number): void {
-  const { steps, years, pending } = model;
+/** Keeps the forecast that `outlook` gives, to learn from its outcome. */
+export function keepChange(horizon: Horizon, { pending }: LongHorizon, outlook: Outlook): void {
   const { moves, level, usualLevel } = outlook;
-  keepIfDue(pending, steps, () => ({ moves, scale: stepScale(model, outlook), level, usualLevel }));
-  const done = advance(pending, steps, move, factor);
+  pending.push(newPending({ moves, scale: stepScale(horizon, outlook), level, usualLevel }));
+}
+
+export function learnChange(horizon: Horizon, model: LongHorizon, move: number, factor: number): void {
+  const { steps, years, prior, smoothing, decay } = horizon;
+  const done = advance(model.pending, steps, move, factor);
   if (!done) return;
   const { made, total, exposure } = done;
   const stride = strideOf(steps);
@@ -115,14 +135,11 @@ export function learnChange(model: LongHorizon, outlook: Outlook, move: number, 
   const centre = predict(model.mean, made.moves);
   const change = withPolicyCycle({ centre, down: ofMoves, up: ofMoves }, made, years);
   const z = standardise(total, change);
-  decayHistogram(model.residuals, 2 ** (-stride / RESIDUAL_HALF_LIFE));
-  addResidual(model.residuals, changeResiduals(model).winsorise(z), stride);
-  const scale = Math.sqrt(change.down * change.up);
+  decayHistogram(model.residuals, decay);
+  addResidual(model.residuals, new Distribution(model.residuals, smoothing).winsorise(z), stride);
   const { score, information } = locationEvidence(z);
-  learn(
-    model.mean,
-    priorOf(model),
-    made.moves.map((past) => past / scale),
-    { score: (score * stride) / steps, information: (information * stride) / steps },
-  );
+  learn(model.mean, prior, inUnitsOf(Math.sqrt(change.down * change.up), made.moves), {
+    score: (score * stride) / steps,
+    information: (information * stride) / steps,
+  });
 }

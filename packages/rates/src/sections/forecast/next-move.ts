@@ -2,7 +2,15 @@ import type { Calendar } from './calendar.ts';
 import { type Effects, extendEffects, forgetEffects, learnEffects, newEffects, sumAt } from './effects.ts';
 import { type LocationScale, standardise } from './forecast.ts';
 import { addResidual, decayHistogram, Distribution, type Histogram, newHistogram } from './histogram.ts';
-import { type Evidence, learn, newRegression, predict, type Prior, type Regression } from './regression.ts';
+import {
+  type Evidence,
+  inUnitsOf,
+  learn,
+  newRegression,
+  predict,
+  type Prior,
+  type Regression,
+} from './regression.ts';
 import type { Regressors } from './running-means.ts';
 
 /** The next move is mean + scale × skew^sign(z) × z. The mean, the log scale and the log skew are regressions. */
@@ -70,14 +78,16 @@ export function locationEvidence(z: number): Evidence {
 
 /** Makes room for the effects of the calendar and of `kinds` kinds of event. */
 export function makeRoom(model: NextMove, calendar: Calendar, kinds: number): void {
-  extendEffects(model.scaleEffects, calendar.scalePrior, calendar.size + 2 * kinds);
-  extendEffects(model.meanEffects, calendar.meanPrior, calendar.size + 2 * kinds);
+  const count = calendar.size + 2 * kinds;
+  if (model.scaleEffects.values.length === count) return;
+  extendEffects(model.scaleEffects, calendar.scalePrior, count);
+  extendEffects(model.meanEffects, calendar.meanPrior, count);
 }
 
 /** Once a day, or once a step if steps are longer: an intraday effect has its turn only that often. */
 export function ageEffects(model: NextMove, calendar: Calendar): void {
   forgetEffects(model.scaleEffects, calendar.scalePrior);
-  forgetEffects(model.meanEffects, calendar.meanPrior, { heavyTailed: true });
+  forgetEffects(model.meanEffects, calendar.meanPrior);
 }
 
 export function calendarFactor({ scaleEffects }: NextMove, indicators: readonly number[]): number {
@@ -132,7 +142,7 @@ export function learnMove(
     information: SCALE_INFORMATION + 1,
   });
 
-  const moves = regressors.moves.map((past) => past / scale);
+  const moves = inUnitsOf(scale, regressors.moves);
   const ofMean = locationEvidence((move - centre) / scale);
   const meanVariance = sumAt(model.meanEffects.variances, indicators);
   learnEffects(model.meanEffects, indicators, learn(model.mean, MEAN_PRIOR, moves, ofMean, meanVariance));

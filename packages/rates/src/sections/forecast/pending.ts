@@ -16,10 +16,13 @@ export function strideOf(horizon: number): number {
   return Math.ceil(horizon / MOST_PENDING);
 }
 
-/** Keeps the forecast that is about to see its first step, if one is due. */
-export function keepIfDue<Made>(queue: Pending<Made>[], horizon: number, make: () => Made): void {
-  if (queue.length === 0 || queue[queue.length - 1].steps >= strideOf(horizon))
-    queue.push({ made: make(), steps: 0, total: 0, exposure: 0 });
+/** Whether to keep the forecast that is about to see its first step. */
+export function isDue(queue: Pending<unknown>[], horizon: number): boolean {
+  return queue.length === 0 || queue[queue.length - 1].steps >= strideOf(horizon);
+}
+
+export function newPending<Made>(made: Made): Pending<Made> {
+  return { made, steps: 0, total: 0, exposure: 0 };
 }
 
 /** Adds a step to every waiting forecast, and takes out the one that it completes, if any. */

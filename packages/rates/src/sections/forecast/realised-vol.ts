@@ -1,6 +1,6 @@
 import type { Figure } from '@driftline/schema';
 import { addResidual, decayHistogram, Distribution, type Histogram, newHistogram } from './histogram.ts';
-import { advance, keepIfDue, type Pending, strideOf } from './pending.ts';
+import { advance, isDue, newPending, type Pending, strideOf } from './pending.ts';
 import { learn, newRegression, predict, type Prior, type Regression } from './regression.ts';
 import type { Regressors } from './running-means.ts';
 
@@ -55,19 +55,23 @@ export function expectedRms({ regression }: RealisedVol, { size, scale }: Regres
 /** The 95% prediction band around `expected`. */
 function bandOf({ errors, tail }: RealisedVol, expected: number, floor: number): number[] {
   const distribution = new Distribution(errors, SMOOTHING);
-  return [tail, 1 - tail].map((probability) =>
-    Math.max((expected + floor) * Math.exp(ERROR_SCALE * distribution.quantile(probability)) - floor, 0),
-  );
+  const low = (expected + floor) * Math.exp(ERROR_SCALE * distribution.quantile(tail)) - floor;
+  const high = (expected + floor) * Math.exp(ERROR_SCALE * distribution.quantile(1 - tail)) - floor;
+  return [Math.max(low, 0), Math.max(high, 0)];
+}
+
+/** Keeps the forecast that these regressors give, to learn from its outcome. */
+function keepForecast(model: RealisedVol, regressors: Regressors): void {
+  // Single precision halves what is stored.
+  const rounded = regressors.scale.slice();
+  for (let index = 0; index < rounded.length; index++) rounded[index] = Math.fround(rounded[index]);
+  const band = bandOf(model, expectedRms(model, regressors), regressors.floor);
+  model.pending.push(newPending({ regressors: rounded, size: regressors.size, band }));
 }
 
 export function learnVol(model: RealisedVol, regressors: Regressors, move: number, factor: number): void {
-  const { size, floor } = regressors;
-  keepIfDue(model.pending, VOL_STEPS, () => ({
-    // Single precision halves what is stored.
-    regressors: regressors.scale.map(Math.fround),
-    size,
-    band: bandOf(model, expectedRms(model, regressors), floor),
-  }));
+  const { floor } = regressors;
+  if (isDue(model.pending, VOL_STEPS)) keepForecast(model, regressors);
   const done = advance(model.pending, VOL_STEPS, move * move, factor);
   if (!done) return;
   const realised = Math.sqrt(done.total / done.exposure);

@@ -1,3 +1,5 @@
+import { doubles } from '../../plain-data.ts';
+
 /** Independent normal priors: a mean and a standard deviation for each regressor's coefficient. */
 export type Prior = readonly (readonly [mean: number, sd: number])[];
 
@@ -22,8 +24,8 @@ export const PERSISTENCE = 1 - 2e-4;
 
 export function newRegression(prior: Prior): Regression {
   return {
-    coefficients: prior.map(([mean]) => mean),
-    covariance: prior.flatMap(([, sd], row) => [...new Array<number>(row).fill(0), sd * sd]),
+    coefficients: doubles(prior.map(([mean]) => mean)),
+    covariance: doubles(prior.flatMap(([, sd], row) => [...new Array<number>(row).fill(0), sd * sd])),
   };
 }
 
@@ -31,6 +33,13 @@ export function predict({ coefficients }: Regression, regressors: readonly numbe
   let sum = 0;
   for (let index = 0; index < coefficients.length; index++) sum += coefficients[index] * regressors[index];
   return sum;
+}
+
+/** Regressors as multiples of `unit`. */
+export function inUnitsOf(unit: number, regressors: readonly number[]): number[] {
+  const scaled = regressors.slice();
+  for (let index = 0; index < scaled.length; index++) scaled[index] /= unit;
+  return scaled;
 }
 
 /**
@@ -44,25 +53,32 @@ export function learn(
   { score, information }: Evidence,
   otherVariance = 0,
 ): Evidence {
-  const gain = coefficients.map(() => 0);
-  for (let row = 0, cell = 0; row < gain.length; row++) {
-    for (let column = 0; column < row; column++, cell++) {
-      gain[row] += covariance[cell] * regressors[column];
-      gain[column] += covariance[cell] * regressors[row];
+  const size = regressors.length;
+  // The covariance times the regressors. Each row sets its own entry before later rows add to it.
+  const gain = regressors.slice();
+  for (let row = 0, cell = 0; row < size; row++) {
+    const regressor = regressors[row];
+    let sum = 0;
+    for (let column = 0; column < row; column++) {
+      const entry = covariance[cell++];
+      sum += entry * regressors[column];
+      gain[column] += entry * regressor;
     }
-    gain[row] += covariance[cell++] * regressors[row];
+    gain[row] = sum + covariance[cell++] * regressor;
   }
   let variance = otherVariance;
-  for (let row = 0; row < gain.length; row++) variance += gain[row] * regressors[row];
+  for (let row = 0; row < size; row++) variance += gain[row] * regressors[row];
   const damping = 1 / (1 + information * variance);
 
-  for (let row = 0, cell = 0; row < gain.length; row++) {
+  const kept = PERSISTENCE * PERSISTENCE;
+  for (let row = 0, cell = 0; row < size; row++) {
     const mean = prior[row][0];
+    const sd = prior[row][1];
     coefficients[row] = mean + PERSISTENCE * (coefficients[row] + gain[row] * score * damping - mean);
+    const shrinkage = gain[row] * information * damping;
     for (let column = 0; column <= row; column++, cell++)
-      covariance[cell] =
-        PERSISTENCE ** 2 * (covariance[cell] - gain[row] * gain[column] * information * damping);
-    covariance[cell - 1] += (1 - PERSISTENCE ** 2) * prior[row][1] ** 2;
+      covariance[cell] = kept * (covariance[cell] - shrinkage * gain[column]);
+    covariance[cell - 1] += (1 - kept) * sd * sd;
   }
   return { score: score * damping, information: information * damping };
 }

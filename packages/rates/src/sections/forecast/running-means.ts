@@ -1,3 +1,5 @@
+import { doubles } from '../../plain-data.ts';
+
 /** Exponentially weighted means of past moves at several half-lives: all that the regressions know of the past. */
 export interface RunningMeans {
   count: number;
@@ -59,11 +61,11 @@ export function newRunningMeans(
   const { count, activity, tick, largest, size, rate } = start;
   return {
     count,
-    sizes: SIZE_GAINS.map(() => size),
-    squares: SQUARE_GAINS.map(() => (size / SIZE_PER_RMS) ** 2),
-    trends: TREND_GAINS.map(() => 0),
+    sizes: doubles(SIZE_GAINS.map(() => size)),
+    squares: doubles(SQUARE_GAINS.map(() => (size / SIZE_PER_RMS) ** 2)),
+    trends: doubles(TREND_GAINS.map(() => 0)),
     trendSize: size,
-    lags: [0, 0],
+    lags: doubles([0, 0]),
     logLevel: logLevelOf(rate, size + tick),
     usualLevel: Math.abs(rate),
     activity,
@@ -77,6 +79,22 @@ function logLevelOf(rate: number, size: number): number {
   return Math.log(Math.abs(rate) + 10 * size);
 }
 
+/** Moves each mean towards `value` by its gain, or by `leastGain` if that is more. */
+function smooth(means: number[], gains: number[], leastGain: number, value: number): void {
+  for (let index = 0; index < means.length; index++)
+    means[index] += Math.max(gains[index], leastGain) * (value - means[index]);
+}
+
+/** A trend in sizes, bounded as the ratios of sizes are by the floor: the scale is the exponential of these. */
+function bounded(trend: number): number {
+  return LARGEST_TREND * Math.tanh(trend / LARGEST_TREND);
+}
+
+/** Less its mean under independent moves, so that the intercept keeps its meaning. */
+function strengthOf(trend: number): number {
+  return Math.log1p(Math.abs(trend)) - 0.6;
+}
+
 /** Adds a `move` to `rate`, winsorised from `whole`, on a step whose calendar multiplies the scale by `factor`. */
 export function addMove(
   means: RunningMeans,
@@ -86,11 +104,9 @@ export function addMove(
   const size = Math.abs(move) / factor;
   // A mean is the plain average until it has seen about a half-life of moves.
   const even = 1 / ++means.count;
-  SIZE_GAINS.forEach((gain, index) => (sizes[index] += Math.max(gain, even) * (size - sizes[index])));
-  SQUARE_GAINS.forEach(
-    (gain, index) => (squares[index] += Math.max(gain, even) * (size * size - squares[index])),
-  );
-  TREND_GAINS.forEach((gain, index) => (trends[index] += gain * (move - trends[index])));
+  smooth(sizes, SIZE_GAINS, even, size);
+  smooth(squares, SQUARE_GAINS, even, size * size);
+  smooth(trends, TREND_GAINS, 0, move);
   lags[1] = lags[0];
   lags[0] = move;
   if (move !== 0) means.tick = Math.min(TICK_GROWTH * means.tick, Math.abs(move));
@@ -106,32 +122,34 @@ export function regressorsOf(means: RunningMeans, rate: number): Regressors {
   const { sizes, squares, trends, lags, tick } = means;
   const floor = FLOOR.tick * tick + FLOOR.size * sizes[4];
   const size = sizes[2] + floor;
-  const logRatio = (other: number): number => Math.log((other + floor) / size);
   const level = Math.tanh(logLevelOf(rate, sizes[4] + tick) - means.logLevel);
-  const [fast, medium, slow] = trends.map((trend, index) => trend * TREND_NORMS[index]);
-  // Bounded, as the ratios of sizes are by the floor: the scale is the exponential of these.
-  const relative = (trend: number): number => LARGEST_TREND * Math.tanh(trend / size / LARGEST_TREND);
-  // Less its mean under independent moves, so that the intercept keeps its meaning.
-  const strength = (trend: number): number => Math.log1p(Math.abs(relative(trend))) - 0.6;
+  const fast = trends[0] * TREND_NORMS[0];
+  const medium = trends[1] * TREND_NORMS[1];
+  const direction = bounded(medium / size);
   return {
     size,
     floor,
     scale: [
       1,
-      logRatio(sizes[0]),
-      logRatio(sizes[1]),
-      logRatio(sizes[3]),
-      logRatio(sizes[4]),
-      logRatio(SIZE_PER_RMS * Math.sqrt(squares[0])),
-      logRatio(SIZE_PER_RMS * Math.sqrt(squares[1])),
-      strength(fast),
-      strength(medium),
-      relative(medium),
+      Math.log((sizes[0] + floor) / size),
+      Math.log((sizes[1] + floor) / size),
+      Math.log((sizes[3] + floor) / size),
+      Math.log((sizes[4] + floor) / size),
+      Math.log((SIZE_PER_RMS * Math.sqrt(squares[0]) + floor) / size),
+      Math.log((SIZE_PER_RMS * Math.sqrt(squares[1]) + floor) / size),
+      strengthOf(bounded(fast / size)),
+      strengthOf(direction),
+      direction,
       level,
     ],
-    moves: [lags[0], lags[1], fast, medium, slow],
+    moves: [lags[0], lags[1], fast, medium, trends[2] * TREND_NORMS[2]],
     skew: [Math.tanh(lags[0] / size), Math.tanh(fast / size), Math.tanh(medium / size), level],
   };
+}
+
+/** A rate that changes on under 5% of its steps is set by decision, and its past says little about the next. */
+export function isActive({ activity }: RunningMeans): boolean {
+  return activity >= 0.05;
 }
 
 /** The root mean square move that the slowest size implies. */

@@ -1,15 +1,15 @@
 import type { Effects } from './effects.ts';
-import type { VolFilterOptions } from './input.ts';
+import type { Design } from './design.ts';
+import { copyHistogram } from './histogram.ts';
 import { type LongHorizon, newLongHorizon } from './long-horizon.ts';
 import { newNextMove, type NextMove } from './next-move.ts';
 import type { Pending } from './pending.ts';
-import { yearsPerStep } from './policy-cycle.ts';
 import { newRealisedVol, type RealisedVol } from './realised-vol.ts';
 import type { Regression } from './regression.ts';
 import type { RunningMeans } from './running-means.ts';
 import type { Schedule } from './schedule.ts';
 import { newSignalShare, type SignalShare } from './signal-share.ts';
-import type { WarmUp } from './warm-up.ts';
+import { newWarmUp, type WarmUp } from './warm-up.ts';
 
 /** How the latest move compares with the one-step forecast for its step. */
 export interface Surprise {
@@ -34,7 +34,8 @@ export interface State {
   latest: Latest | null;
   surprise: Surprise | null;
   /** The kinds of event seen, in order of first appearance. */
-  kinds: string[];
+  kinds: readonly string[];
+  /** The moves of the warm-up. */
   held: WarmUp;
   /** Null during the warm-up. */
   means: RunningMeans | null;
@@ -45,18 +46,16 @@ export interface State {
   quotes: SignalShare;
 }
 
-export function newState({ horizons, step }: Required<VolFilterOptions>): State {
+export function newState({ longHorizons }: Design): State {
   return {
     latest: null,
     surprise: null,
     kinds: [],
-    held: { count: 0, sizes: [] },
+    held: newWarmUp(),
     means: null,
     nextMove: newNextMove(),
     vol: newRealisedVol(),
-    longHorizons: horizons
-      .filter((steps) => steps > 1)
-      .map((steps) => newLongHorizon(steps, steps * yearsPerStep(step))),
+    longHorizons: longHorizons.map(newLongHorizon),
     quotes: newSignalShare(),
   };
 }
@@ -72,7 +71,7 @@ export function copyState(state: State): State {
       schedule: copySchedule(latest.schedule),
     },
     surprise: state.surprise,
-    kinds: state.kinds.slice(),
+    kinds: state.kinds,
     held: { count: held.count, sizes: held.sizes.slice() },
     means: means && copyMeans(means),
     nextMove: {
@@ -81,19 +80,18 @@ export function copyState(state: State): State {
       scale: copyRegression(nextMove.scale),
       scaleEffects: copyEffects(nextMove.scaleEffects),
       skew: copyRegression(nextMove.skew),
-      residuals: nextMove.residuals.slice(),
+      residuals: copyHistogram(nextMove.residuals),
     },
     vol: {
       regression: copyRegression(vol.regression),
-      errors: vol.errors.slice(),
+      errors: copyHistogram(vol.errors),
       tail: vol.tail,
       pending: vol.pending.map(copyPending),
     },
-    longHorizons: state.longHorizons.map(({ steps, years, mean, residuals, pending }) => ({
+    longHorizons: state.longHorizons.map(({ steps, mean, residuals, pending }) => ({
       steps,
-      years,
       mean: copyRegression(mean),
-      residuals: residuals.slice(),
+      residuals: copyHistogram(residuals),
       pending: pending.map(copyPending),
     })),
     quotes: {
@@ -110,14 +108,19 @@ function copySchedule({ firstTime, lastTime, days, weekdays, halfHours }: Schedu
 }
 
 function copyMeans(means: RunningMeans): RunningMeans {
-  const { count, trendSize, logLevel, usualLevel, activity, tick, largest } = means;
-  const [sizes, squares, trends, lags] = [
-    means.sizes.slice(),
-    means.squares.slice(),
-    means.trends.slice(),
-    means.lags.slice(),
-  ];
-  return { count, sizes, squares, trends, trendSize, lags, logLevel, usualLevel, activity, tick, largest };
+  return {
+    count: means.count,
+    sizes: means.sizes.slice(),
+    squares: means.squares.slice(),
+    trends: means.trends.slice(),
+    trendSize: means.trendSize,
+    lags: means.lags.slice(),
+    logLevel: means.logLevel,
+    usualLevel: means.usualLevel,
+    activity: means.activity,
+    tick: means.tick,
+    largest: means.largest,
+  };
 }
 
 function copyRegression({ coefficients, covariance }: Regression): Regression {

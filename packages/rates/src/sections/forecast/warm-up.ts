@@ -12,6 +12,10 @@ export interface WarmUp {
 /** The moves needed before the first forecast, and how many of them must not be zero. */
 export const WARM_UP = { moves: 20, changes: 5 };
 
+export function newWarmUp(): WarmUp {
+  return { count: 0, sizes: [] };
+}
+
 /** Adds a move to `rate`, and gives the running means once there are enough to start them. */
 export function warmUp(held: WarmUp, previous: { rate: number }, rate: number): RunningMeans | null {
   const move = moveBetween(previous, rate, Math.max(0, ...held.sizes));
