@@ -53,8 +53,7 @@ export class RateFile {
   ) {
     this.reader = this.newReader(settings);
     this.survey = this.reader.survey;
-    // Intraday ticks are not sorted, so the first rows tell enough. Ticks held longer than that would make V8 place
-    // all later ones in its old generation, which slows a long file by a quarter.
+    // Intraday ticks are not sorted, so the first rows tell enough.
     while (table.head.length > 0 && (this.survey.dated || this.survey.rows < ENOUGH_ROWS)) {
       this.head.push(...table.head.splice(0, 1).map((block) => this.read(block)));
     }

@@ -35,7 +35,8 @@ export function flagOf(name: string): string {
 
 /** Validates options, or throws a UsageError that names the first bad one by its flag. */
 export function parseOptions<Group extends OptionGroup>(group: Group, given: object): OptionsOut<Group> {
-  const result = z.strictObject(group).safeParse(given);
+  // The schema is used once, so compiling it would not pay.
+  const result = z.strictObject(group).safeParse(given, { jitless: true });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   if (issue.code === 'unrecognized_keys') throw new UsageError(`unknown option ${quote(issue.keys[0])}`);

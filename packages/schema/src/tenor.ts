@@ -40,13 +40,12 @@ const splitNamed = ({ symbol, label = '' }: Named): ReturnType<typeof splitTenor
 /** What the symbols of one curve share: their name or label without its tenor. Undefined if it states none. */
 export const curveOf = (named: Named): string | undefined => splitNamed(named)?.curve;
 
-const { compare } = new Intl.Collator('en', { numeric: true });
-
 /**
  * Symbols in the order in which a desk lists them: curve by curve, each from its shortest tenor to its longest.
  * Those whose name and label state no tenor follow, by name.
  */
 export function inTenorOrder<Each extends Named>(symbols: readonly Each[]): Each[] {
+  const { compare } = new Intl.Collator('en', { numeric: true });
   const keyed = symbols.map((named) => ({
     named,
     ...(splitNamed(named) ?? { years: 0, curve: '' }),

@@ -21,9 +21,10 @@ import { Progress } from '../output/progress.ts';
 import { rejectLines, RejectLog, rejectOptions } from '../output/reject-log.ts';
 import { outliveReader } from '../output/standard-output.ts';
 import { fileSources, RunLog, runRecord } from '../run-log.ts';
-import { type ShardedBatch, ShardedRun, type ShardOptions } from '../threads/sharded-run.ts';
-import { Rolls } from './rolls.ts';
+import { chooseRun } from '../threads/choose-run.ts';
+import type { ShardedBatch, ShardOptions } from '../threads/sharded-run.ts';
 import { findMembers } from './find-members.ts';
+import { Rolls } from './rolls.ts';
 import { totalSize } from './total-size.ts';
 
 export const FILES: Command['argument'] = [
@@ -107,7 +108,7 @@ export class FileRun {
 
   /** The same through `estimate`, on up to so many `threads`. */
   async estimates(
-    sharing: Pick<ShardOptions, 'threads' | 'asLines'>,
+    sharing: Pick<ShardOptions, 'threads' | 'lineFormat'>,
     sink: Sink<ShardedBatch>,
   ): Promise<string[]> {
     const { config } = this;
@@ -116,7 +117,7 @@ export class FileRun {
     if (sharing.threads < 2 || bytes === undefined || config.baskets.size > 0 || this.#options.futures)
       return this.through(estimate, sink);
     return this.#read(sink, async ({ state, feed, deliver, say }) => {
-      const run = new ShardedRun({ config, options: this.#pipeline, bytes, ...sharing }, deliver);
+      const run = chooseRun(bytes, { config, options: this.#pipeline, sink: deliver, ...sharing });
       const lines: string[] = [];
       try {
         await feed(
@@ -128,7 +129,11 @@ export class FileRun {
           await run.flush();
           lines.forEach(say);
         });
-        await run.end(state.symbols());
+        const finals = new Map((await run.end()).map((final) => [final.symbol, final]));
+        await deliver({
+          estimates: state.symbols().flatMap((symbol) => finals.get(symbol) ?? []),
+          rejects: [],
+        });
       } finally {
         await run.close();
       }

@@ -1,8 +1,9 @@
 import { defineCommand } from '../command.ts';
 import { httpOptions } from '../http/options.ts';
 import { spareStore } from '../output/destination.ts';
+import type { LineFormat } from '../output/line-format.ts';
 import { RefusedSymbols } from '../output/refused-symbols.ts';
-import { printsNdjson, replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
+import { replayOutputOptions, replayWriter } from '../output/replay-writer.ts';
 import { outliveReader, writeText } from '../output/standard-output.ts';
 import { configOptions } from '../run-log.ts';
 import type { Provenance } from '../store/estimate-store.ts';
@@ -40,7 +41,7 @@ export const replay = defineCommand({
       optionsOf: (estimate) => configOptions(config, given, estimate),
     };
     const report = options.report ? (await import('../http/report.ts')).collectReport(provenance) : undefined;
-    const output = await replayWriter(options, run);
+    const output = replayWriter(options, run);
     const { emitFrom } = config.common.settings;
     let madeAny = false;
     if (options.store) outliveReader();
@@ -53,8 +54,9 @@ export const replay = defineCommand({
     });
 
     const refused = new RefusedSymbols();
-    const asLines = printsNdjson(options) && !report && !outlet;
-    await run.estimates({ threads: threadsOf(options), asLines }, (batch, progress) => {
+    // A report and a store need the estimates themselves.
+    const lineFormat = (): LineFormat | undefined => ((report ?? outlet) ? undefined : output.lineFormat?.());
+    await run.estimates({ threads: threadsOf(options), lineFormat }, (batch, progress) => {
       madeAny ||= Boolean(batch.lines) || batch.estimates.length > 0;
       if (batch.lines) return (progress.clear(), writeText(batch.lines));
       const estimates = batch.estimates.filter(

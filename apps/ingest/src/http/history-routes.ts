@@ -5,7 +5,7 @@ import { EstimateCsv } from '@driftline/files';
 import type { Estimate } from '@driftline/rates/record';
 import { formatTime, quote } from '@driftline/schema';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { askedOf } from '../output/estimate-writer.ts';
+import { askedOf } from '../output/line-format.ts';
 import { plainJson } from '../store/plain-json.ts';
 import { ALL_TIME, type SymbolHistory, type TimeRange } from '../store/symbol-history.ts';
 import { asOfQuery, historyQuery, JSON_TYPE, PAGE, parseParameters, thinnedQuery } from './api.ts';
@@ -57,7 +57,7 @@ function* jsonArray(pages: Iterable<string[]>): Generator<string> {
 
 /** The columns are those of `last`. The first estimates of a run may lack a forecast, and with it their horizons. */
 function* csvTable(pages: Iterable<string[]>, last: string): Generator<string> {
-  const csv = new EstimateCsv({ ...askedOf(), hasOnlyDates: () => true });
+  const csv = new EstimateCsv({ ...askedOf(), hasOnlyDates: true });
   const format = (json: string): string => csv.format(JSON.parse(json) as Estimate);
   yield `${format(last).split('\n')[0]}\n`;
   for (const page of pages) yield page.map(format).join('');

@@ -1,9 +1,8 @@
-import { EstimateCsv } from '@driftline/files';
 import type { PipelineConfig } from '@driftline/pipeline';
-import { type ModelName, models } from '@driftline/rates';
-import type { Asked, Estimate } from '@driftline/rates/record';
+import type { Estimate } from '@driftline/rates/record';
 import { option, printable } from '@driftline/schema';
 import * as z from 'zod';
+import { lineFormatter } from './line-format.ts';
 import { rollingTable } from './line.ts';
 import { writeText } from './standard-output.ts';
 import { summary } from './summary.ts';
@@ -52,31 +51,14 @@ function labelledTable(labels?: Labels): (estimate: Estimate) => string {
   return tableFormatter({ heading: '', line }, labels);
 }
 
-function formatter(format: Format, config?: PipelineConfig, labels?: Labels): (estimate: Estimate) => string {
-  if (format === 'table') return labelledTable(labels);
-  if (format === 'ndjson') return (estimate) => `${JSON.stringify(estimate)}\n`;
-  const csv = new EstimateCsv(askedOf(config));
-  return (estimate) => csv.format(estimate);
-}
-
-/** Gives a table columns for all that was asked for, whatever its first estimate could tell. */
-export function askedOf(config?: PipelineConfig): Asked {
-  return {
-    paramsOf: (model) => Object.keys(models[model as ModelName]?.defaults ?? {}),
-    forecastSteps: config?.common.settings.forecastSteps,
-    hasShift: Boolean(config?.common.settings.shift),
-    hasBasket: [...(config?.baskets.keys() ?? [])].some((name) =>
-      config?.forSymbol(name).plan.fields.includes('basket'),
-    ),
-  };
-}
-
 /** Writes estimates to standard output. */
 export function estimateWriter(
   format?: Format,
   config?: PipelineConfig,
   labels?: Labels,
 ): (estimates: Estimate[]) => Promise<void> {
-  const text = formatter(formatFor(format), config, labels);
+  const name = formatFor(format);
+  const text =
+    name === 'table' ? labelledTable(labels) : lineFormatter({ name, hasOnlyDates: false }, config);
   return (estimates) => writeText(estimates.map(text).join(''));
 }

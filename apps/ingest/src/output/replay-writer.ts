@@ -1,9 +1,10 @@
-import { EstimateCsv, EstimateParquet } from '@driftline/files';
+import { EstimateParquet } from '@driftline/files';
 import type { PipelineConfig } from '@driftline/pipeline';
-import type { Asked, Estimate } from '@driftline/rates/record';
+import type { Estimate } from '@driftline/rates/record';
 import { option, type OptionsOut, toggle, UsageError } from '@driftline/schema';
 import * as z from 'zod';
-import { askedOf, estimateWriter, formatFor, type Labels } from './estimate-writer.ts';
+import { estimateWriter, formatFor, type Labels } from './estimate-writer.ts';
+import { askedOf, type LineFormat, lineFormatter } from './line-format.ts';
 import { MorningView } from './morning-view.ts';
 import { writeText } from './standard-output.ts';
 
@@ -21,27 +22,49 @@ export const replayOutputOptions = {
 interface ReplayWriter {
   write(estimates: Estimate[]): Promise<void>;
   end(): Promise<void>;
+  /** How another thread may write the next estimates' lines in its place, if that is possible yet. */
+  lineFormat?(): LineFormat | undefined;
 }
 
-async function parquetWriter(asked: Asked): Promise<ReplayWriter> {
+/** What a writer needs of a `FileRun`. */
+interface Run {
+  config: PipelineConfig;
+  labels: Labels;
+  /** Not known until the first tick. */
+  hasOnlyDates: boolean;
+}
+
+function parquetWriter(run: Run): ReplayWriter {
   if (process.stdout.isTTY) throw new UsageError('--format parquet is binary; add > FILE.parquet');
-  const parquet = await EstimateParquet.open(asked);
+  let opened: Promise<EstimateParquet> | undefined;
+  const open = (): Promise<EstimateParquet> =>
+    (opened ??= EstimateParquet.open({ ...askedOf(run.config), hasOnlyDates: run.hasOnlyDates }));
   return {
-    write: (estimates) => writeText(Buffer.concat(estimates.map((estimate) => parquet.add(estimate)))),
-    end: () => writeText(parquet.end()),
+    async write(estimates) {
+      const parquet = await open();
+      await writeText(Buffer.concat(estimates.map((estimate) => parquet.add(estimate))));
+    },
+    end: async () => writeText((await open()).end()),
   };
 }
 
-function csvWriter(asked: Asked): ReplayWriter {
-  const csv = new EstimateCsv(asked);
+function lineWriter(name: LineFormat['name'], run: Run): ReplayWriter {
+  let lineOf: (estimate: Estimate) => string;
+  let format: LineFormat | undefined;
   return {
-    write: (estimates) => writeText(estimates.map((estimate) => csv.format(estimate)).join('')),
+    write(estimates) {
+      const { config, hasOnlyDates } = run;
+      lineOf ??= lineFormatter({ name, hasOnlyDates }, config);
+      format ??= { name, hasOnlyDates, first: estimates[0] };
+      return writeText(estimates.map(lineOf).join(''));
+    },
     end: () => Promise.resolve(),
+    lineFormat: () => (name === 'ndjson' ? { name } : format),
   };
 }
 
 /** Rolling estimates a line each as they come, and at the end the morning view. */
-function tableWriter(config: PipelineConfig, labels: Labels, details: boolean): ReplayWriter {
+function tableWriter({ config, labels }: Run, details: boolean): ReplayWriter {
   const { only, with: added } = config.common.settings;
   const view = new MorningView(labels, details || only !== undefined || added.length > 0);
   const writeLines = estimateWriter('table', config, labels);
@@ -57,19 +80,12 @@ function tableWriter(config: PipelineConfig, labels: Labels, details: boolean): 
   };
 }
 
-export function printsNdjson({ format }: OptionsOut<typeof replayOutputOptions>): boolean {
-  return format !== 'parquet' && formatFor(format) === 'ndjson';
-}
-
 /** Writes a replay's estimates to standard output. */
-export async function replayWriter(
+export function replayWriter(
   { format, details }: OptionsOut<typeof replayOutputOptions>,
-  run: { config: PipelineConfig; labels: Labels; hasOnlyDates: boolean },
-): Promise<ReplayWriter> {
-  const { config, labels } = run;
-  const asked = { ...askedOf(config), hasOnlyDates: () => run.hasOnlyDates };
-  if (format === 'parquet') return parquetWriter(asked);
-  if (format === 'csv') return csvWriter(asked);
-  if (formatFor(format) === 'table') return tableWriter(config, labels, details);
-  return { write: estimateWriter('ndjson'), end: () => Promise.resolve() };
+  run: Run,
+): ReplayWriter {
+  if (format === 'parquet') return parquetWriter(run);
+  const name = formatFor(format);
+  return name === 'table' ? tableWriter(run, details) : lineWriter(name, run);
 }

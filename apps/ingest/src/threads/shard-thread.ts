@@ -1,9 +1,28 @@
 // The entry of a worker thread, which is built beside the command.
-import { resolvePipeline } from '@driftline/pipeline';
+import { PipelineState, resolvePipeline } from '@driftline/pipeline';
+import type { Estimate } from '@driftline/rates/record';
 import Tinypool from 'tinypool';
-import { localShard, type Shard } from './shard.ts';
+import { lineFormatter } from '../output/line-format.ts';
+import type { Outcome, Task } from './shard.ts';
 
-const shard = localShard(resolvePipeline(Tinypool.workerData as Record<string, unknown>));
+const config = resolvePipeline(Tinypool.workerData as Record<string, unknown>);
+const state = new PipelineState(config);
+let lineOf: (estimate: Estimate) => string;
 
-export const run: Shard['run'] = (task) => shard.run(task);
-export const end: Shard['end'] = () => shard.end();
+export function run({ events, places, lineFormat }: Task): Outcome[] {
+  if (lineFormat) lineOf ??= lineFormatter(lineFormat, config);
+  return events.flatMap((event, at) => {
+    const { estimates, rejects } = state.estimate(
+      'kind' in event
+        ? { observations: [], revisions: [{ ...event, after: 0 }], rejects: [] }
+        : { observations: [event], rejects: [] },
+    );
+    if (estimates.length + rejects.length === 0) return [];
+    const lines = lineFormat ? estimates.map(lineOf).join('') : '';
+    return { place: places[at], estimates: lineFormat ? [] : estimates, lines, rejects };
+  });
+}
+
+export function end(): Estimate[] {
+  return state.estimateEnd().estimates;
+}

@@ -1,4 +1,3 @@
-import { lengthOf } from '@driftline/core';
 import {
   type EstimateBatch,
   inOrder,
@@ -7,10 +6,13 @@ import {
   type PipelineConfig,
   type Revision,
 } from '@driftline/pipeline';
+import type { Estimate } from '@driftline/rates/record';
 import type { Reject } from '@driftline/schema';
-import { localShard, type Outcome, type Shard, type Task, threadShard } from './shard.ts';
+import type { LineFormat } from '../output/line-format.ts';
+import { type Outcome, type Shard, startShard, type Task } from './shard.ts';
+import { workOf } from './work.ts';
 
-/** A batch whose estimates may have come as NDJSON instead. */
+/** A batch whose estimates may have come as lines of output instead. */
 export type ShardedBatch = EstimateBatch & { lines?: string };
 
 export interface ShardOptions {
@@ -18,125 +20,118 @@ export interface ShardOptions {
   /** What `config` was resolved from. */
   options: Record<string, unknown>;
   threads: number;
-  /** Whether estimates may come as `lines`. Final ones never do. */
-  asLines: boolean;
-  /** The size of the input. */
-  bytes: number;
+  /** Asked before each round: how its estimates may come as `lines`, if they may. Final ones never do. */
+  lineFormat: () => LineFormat | undefined;
+  sink: (batch: ShardedBatch) => Promise<void>;
+}
+
+/** Observations to estimates, which go to a sink in the order of `toEstimates`. */
+export interface EstimateRun {
+  /** Resolves when there is room for more. */
+  push(batch: ObservationBatch): Promise<void>;
+  /** Gives the sink all that is due so far. */
+  flush(): Promise<void>;
+  /** The final estimates, in any order. */
+  end(): Promise<Estimate[]>;
+  close(): Promise<void>;
 }
 
 type Event = Observation | Revision | Reject[];
 
-/** Work is counted in observations, at about 20 µs each. Each section of an estimate takes about this many. */
-const SECTION_WORK = 4;
-/** A thread must load and compile the estimators for itself, which less work than this does not repay. */
-const WORTH_THREADS = 300_000;
-/** So many bytes take long enough to read that even one symbol gains from a thread of its own. */
-const LARGE = 2 ** 25;
-/** The events that are handed out at a time, and how many such rounds may be under way. */
-const [ROUND, ROUNDS_AHEAD] = [512, 4];
+/** The events that are handed out at a time. */
+const ROUND = 512;
+/** The work that may be under way, which bounds the estimates that wait in memory to a few thousand. */
+const WORK_AHEAD = 100_000;
 
-/**
- * Observations to estimates, with the symbols dealt out to threads. Each event's outcome is put back in its place, so
- * the result is that of `toEstimates`. Events are held until they show whether threads are worth starting.
- */
-export class ShardedRun {
+/** A run whose symbols are dealt out to threads. Each event's outcome is put back in its place. */
+export class ShardedRun implements EstimateRun {
   readonly #options: ShardOptions;
-  readonly #sink: (batch: ShardedBatch) => Promise<void>;
-  #waiting: Event[] = [];
-  #work = 0;
-  /** Each symbol's number, in order of appearance. */
-  readonly #numbers = new Map<string, number>();
-  /** How many threads to deal to, once that is decided. With none, this one does the work. */
-  #threads?: number;
-  readonly #shards: Promise<Shard>[] = [];
-  readonly #rounds: Promise<Outcome[]>[] = [];
+  readonly #shards: Promise<Shard>[];
+  /** Of the symbols that have not retired. */
+  readonly #shardBySymbol = new Map<string, Promise<Shard>>();
+  #dealt = 0;
+  readonly #waiting: Event[] = [];
+  readonly #rounds: { outcomes: Promise<Outcome[]>; work: number }[] = [];
 
-  constructor(options: ShardOptions, sink: (batch: ShardedBatch) => Promise<void>) {
+  /** The first thread starts at once, to load while the input is opened. The others start as symbols come. */
+  constructor(options: ShardOptions) {
     this.#options = options;
-    this.#sink = sink;
-    if (options.bytes >= LARGE) this.#threads = options.threads;
+    this.#shards = [startShard(options.options)];
   }
 
-  /** Resolves when there is room for more. */
   async push(batch: ObservationBatch): Promise<void> {
     if (batch.rejects.length > 0) this.#waiting.push(batch.rejects);
-    const add = (event: Observation | Revision): void => {
-      this.#waiting.push(event);
-      if (!this.#numbers.has(event.symbol)) this.#numbers.set(event.symbol, this.#numbers.size);
-    };
+    const add = (event: Event): void => void this.#waiting.push(event);
     inOrder(batch, add, add);
-    if (this.#threads === undefined) {
-      this.#work += batch.observations.reduce((sum, each) => sum + this.#workOf(each), batch.rejects.length);
-      if (this.#work < WORTH_THREADS) return;
-      this.#threads = this.#numbers.size > 1 ? this.#options.threads : 0;
-    }
     if (this.#waiting.length >= ROUND || batch.rejects.length > 0) await this.#handOut();
   }
 
-  /** Gives the sink all that is due so far. */
   async flush(): Promise<void> {
     await this.#handOut();
     await this.#deliverUntil(0);
   }
 
-  /** Gives the sink the final estimates, in the order of `symbols`. */
-  async end(symbols: string[]): Promise<void> {
-    const finals = (await Promise.all(this.#shards.map(async (shard) => (await shard).end()))).flat();
-    const bySymbol = new Map(finals.map((estimate) => [estimate.symbol, estimate]));
-    await this.#sink({ estimates: symbols.flatMap((symbol) => bySymbol.get(symbol) ?? []), rejects: [] });
+  async end(): Promise<Estimate[]> {
+    return (await Promise.all(this.#shards.map(async (shard) => (await shard).end()))).flat();
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#shards.map(async (shard) => (await shard).close()));
   }
 
-  #workOf({ symbol, time, clock }: Observation): number {
-    const { plan, settings } = this.#options.config.forSymbol(symbol);
-    const { every, emitFrom } = settings;
-    if (!every || time < (emitFrom?.first ?? -Infinity)) return 1;
-    const estimates = every === 'step' ? 1 : Math.min(clock.step / lengthOf(every), 1);
-    return 1 + estimates * SECTION_WORK * plan.sections.length;
+  async #handOut(): Promise<void> {
+    const waiting = this.#waiting.splice(0);
+    for (let from = 0; from < waiting.length; from += ROUND) {
+      const events = waiting.slice(from, from + ROUND);
+      const outcomes = this.#start(events);
+      outcomes.catch(() => undefined); // thrown where it is awaited
+      this.#rounds.push({ outcomes, work: events.reduce((sum, event) => sum + this.#workOf(event), ROUND) });
+      await this.#deliverUntil(WORK_AHEAD);
+    }
   }
 
-  async #handOut(): Promise<void> {
-    const events = this.#waiting.splice(0);
-    for (let from = 0; from < events.length; from += ROUND) {
-      const round = this.#start(events.slice(from, from + ROUND));
-      round.catch(() => undefined); // thrown where it is awaited
-      this.#rounds.push(round);
-      await this.#deliverUntil(this.#threads ? ROUNDS_AHEAD : 0);
-    }
+  #workOf(event: Event): number {
+    if (Array.isArray(event)) return event.length;
+    return 'kind' in event ? 1 : workOf(this.#options.config, event);
   }
 
   async #start(events: Event[]): Promise<Outcome[]> {
     // A symbol that retires has its final estimate among the others.
-    const asLines = this.#options.asLines && !this.#options.config.retireAfter;
+    const lineFormat = this.#options.config.retireAfter ? undefined : this.#options.lineFormat();
     const tasks = new Map<Promise<Shard>, Task>();
     const rejected: Outcome[] = [];
-    events.forEach((event, place) => {
-      if (Array.isArray(event)) return rejected.push({ place, estimates: [], lines: '', rejects: event });
-      const shard = this.#shardOf(event.symbol);
-      const task = tasks.get(shard) ?? { events: [], places: [], asLines };
+    for (const [place, event] of events.entries()) {
+      if (Array.isArray(event)) {
+        rejected.push({ place, estimates: [], lines: '', rejects: event });
+        continue;
+      }
+      const shard = this.#shardOf(event);
+      const task = tasks.get(shard) ?? { events: [], places: [], lineFormat };
+      tasks.set(shard, task);
       task.events.push(event);
       task.places.push(place);
-      return tasks.set(shard, task);
-    });
+    }
     const outcomes = await Promise.all([...tasks].map(async ([shard, task]) => (await shard).run(task)));
     return rejected.concat(...outcomes).sort((a, b) => a.place - b.place);
   }
 
-  #shardOf(symbol: string): Promise<Shard> {
-    const { config, options } = this.#options;
-    const threads = this.#threads;
-    if (!threads) return (this.#shards[0] ??= Promise.resolve(localShard(config)));
-    return (this.#shards[(this.#numbers.get(symbol) as number) % threads] ??= threadShard(options));
+  #shardOf(event: Observation | Revision): Promise<Shard> {
+    const { threads, options } = this.#options;
+    const shard =
+      this.#shardBySymbol.get(event.symbol) ??
+      (this.#shards[this.#dealt++ % threads] ??= startShard(options));
+    if ('kind' in event && event.kind === 'retire') this.#shardBySymbol.delete(event.symbol);
+    else this.#shardBySymbol.set(event.symbol, shard);
+    return shard;
   }
 
-  async #deliverUntil(left: number): Promise<void> {
+  /** Delivers the oldest rounds, until no more than so much work is under way. */
+  async #deliverUntil(work: number): Promise<void> {
+    const rounds = this.#rounds;
     try {
-      while (this.#rounds.length > left) {
-        const outcomes = await (this.#rounds.shift() as Promise<Outcome[]>);
-        await this.#sink({
+      while (rounds.reduce((sum, round) => sum + round.work, 0) > work) {
+        const outcomes = await rounds.splice(0, 1)[0].outcomes;
+        await this.#options.sink({
           estimates: outcomes.flatMap(({ estimates }) => estimates),
           lines: outcomes.map(({ lines }) => lines).join(''),
           rejects: outcomes.flatMap(({ rejects }) => rejects),
@@ -144,7 +139,7 @@ export class ShardedRun {
       }
     } catch (error) {
       // Nothing may follow a round that was lost.
-      this.#rounds.length = 0;
+      rounds.length = 0;
       throw error;
     }
   }

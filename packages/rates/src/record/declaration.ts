@@ -17,8 +17,8 @@ export interface Asked {
   hasShift?: boolean;
   /** Whether some symbol will have `basket`, which its members lack. */
   hasBasket?: boolean;
-  /** Whether no intraday symbol can follow a daily one. The input tells that by its first tick. */
-  hasOnlyDates?: () => boolean;
+  /** Whether no intraday symbol can follow a daily one. */
+  hasOnlyDates?: boolean;
   forecastSteps?: readonly number[];
 }
 

@@ -21,7 +21,7 @@ export const vol = declareSection({
   view,
   // A table's header comes before its later symbols, so it has the columns of either clock unless all are daily.
   columns({ vol, volWithClosures, volByHorizon }, { hasOnlyDates }) {
-    const isDaily = volWithClosures === undefined && hasOnlyDates?.();
+    const isDaily = volWithClosures === undefined && hasOnlyDates;
     return {
       vol: columnsOf(fields.vol, 'vol', vol, ['se']),
       volWithClosures: isDaily ? [] : columnsOf(fields.vol, 'volWithClosures', volWithClosures, ['se']),
