@@ -1,9 +1,10 @@
 import type { Estimate } from '@driftline/rates/record';
 import { createParser } from 'eventsource-parser';
-import { defer, filter, map, Observable, retry, throwError, timeout, timer } from 'rxjs';
+import { defer, filter, map, type Observable, retry, throwError, timeout, timer } from 'rxjs';
+import { abortable } from './abortable.ts';
 import { type Delivery, follow, type FollowOptions } from './follow.ts';
 import type { Server } from './queries.ts';
-import { endpoint, HttpError, request, type RequestOptions } from './request.ts';
+import { endpoint, HttpError, request } from './request.ts';
 
 export interface HttpSource extends FollowOptions, Pick<Server, 'url' | 'token'> {}
 
@@ -13,46 +14,39 @@ const MAX_EVENT_LENGTH = 2 ** 24;
 
 type StreamEvent = { id?: string; data: string } | { comment: string } | 'open';
 
-async function readStream(
-  url: URL,
-  options: RequestOptions,
-  emit: (event: StreamEvent) => void,
-): Promise<never> {
-  const response = await request(url, options);
+/** One connection's events. It never completes: every end is an error. */
+async function* readStream(
+  { url: base, token, symbols = [], from }: HttpSource,
+  lastId: string | undefined,
+  signal: AbortSignal,
+): AsyncGenerator<StreamEvent> {
+  const url = endpoint(base, 'stream');
+  for (const symbol of symbols) url.searchParams.append('symbol', symbol);
+  if (from) url.searchParams.set('from', from);
+  const response = await request(url, { token, lastId, signal });
   if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream'))
     throw new Error(`${url.origin}${url.pathname} is not an event stream`);
-  emit('open');
+  yield 'open';
 
+  const events: StreamEvent[] = [];
   const parser = createParser({
-    onEvent: emit,
-    onComment: (comment) => emit({ comment }),
+    onEvent: (event) => events.push(event),
+    onComment: (comment) => events.push({ comment }),
     maxBufferSize: MAX_EVENT_LENGTH,
   });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) parser.feed(chunk.value);
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    parser.feed(chunk.value);
+    yield* events.splice(0);
+  }
   throw new Error('the server closed the stream');
-}
-
-/** One connection's events. It never completes: every end is an error. */
-function connect({ url: base, token, symbols, from }: HttpSource, lastId?: string): Observable<StreamEvent> {
-  return new Observable<StreamEvent>((subscriber) => {
-    const url = endpoint(base, 'stream');
-    for (const symbol of symbols ?? []) url.searchParams.append('symbol', symbol);
-    if (from) url.searchParams.set('from', from);
-
-    const stop = new AbortController();
-    readStream(url, { token, lastId, signal: stop.signal }, (event) => subscriber.next(event)).catch(
-      (error) => subscriber.error(error),
-    );
-    return () => stop.abort();
-  }).pipe(timeout(SILENCE));
 }
 
 /**
  * At first only "not ready" is waited out, so that a wrong address or symbol is an error at once. Later, a
  * restarted server may be away or lack a symbol for a while, but it will not change its mind about the token.
  */
-function mayPass(error: Error, hasConnected: boolean): boolean {
+function isRetryable(error: Error, hasConnected: boolean): boolean {
   const status = error instanceof HttpError ? error.status : undefined;
   return hasConnected ? status !== 400 && status !== 401 && status !== 403 : status === 503;
 }
@@ -78,13 +72,14 @@ function deliveries(source: HttpSource): Observable<Delivery> {
   }
 
   function pause(cause: Error, attempt: number): Observable<unknown> {
-    if (!mayPass(cause, hasConnected)) return throwError(() => cause);
+    if (!isRetryable(cause, hasConnected)) return throwError(() => cause);
     source.onConnection?.({ connected: false, cause });
     // Jitter keeps a restarted server's clients from all coming back at once.
     return timer(Math.min(5000, 100 * 2 ** attempt) * (0.5 + Math.random() / 2));
   }
 
-  return defer(() => connect({ ...source, from }, lastId)).pipe(
+  return abortable((signal) => readStream({ ...source, from }, lastId, signal)).pipe(
+    timeout(SILENCE),
     retry({ delay: pause, resetOnSuccess: true }),
     map(receive),
     filter((delivery) => delivery !== undefined),

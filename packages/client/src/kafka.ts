@@ -2,7 +2,8 @@ import type { EstimateRecords } from '@driftline/kafka';
 import { estimatesTopicOptions } from '@driftline/kafka/options';
 import type { Estimate } from '@driftline/rates/record';
 import { type OptionsIn, parseOptions } from '@driftline/schema';
-import { from as observe, Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
+import { abortable } from './abortable.ts';
 import { type Delivery, follow, type FollowOptions } from './follow.ts';
 
 /** The brokers, the topic and their security are given as for `driftline tail`, in camel case. */
@@ -53,10 +54,6 @@ export function estimatesFromKafka(source: KafkaSource = {}): Observable<Estimat
     }
   }
 
-  const delivered = new Observable<Delivery>((subscriber) => {
-    const stop = new AbortController();
-    subscriber.add(() => stop.abort());
-    return observe(deliveries(read(stop.signal), from)).subscribe(subscriber);
-  });
+  const delivered = abortable((signal) => deliveries(read(signal), from));
   return follow(delivered, { symbols, from, onGap });
 }

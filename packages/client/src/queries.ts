@@ -1,6 +1,7 @@
 // Questions to a server that have one answer each.
 import type { Estimate } from '@driftline/rates/record';
-import { Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
+import { abortable } from './abortable.ts';
 import type { ConfigOptions, RunStatus, ThinnedHistory } from './answers.ts';
 import { checkEstimate } from './parse-estimate.ts';
 import { endpoint, request } from './request.ts';
@@ -51,23 +52,15 @@ export function historyOverHttp(
   symbol: string,
   range: HistoryRange = {},
 ): Observable<Estimate> {
-  async function read(emit: (estimate: Estimate) => void, signal: AbortSignal): Promise<void> {
-    for (let url: URL | undefined = urlOf(server, `${pathOf(symbol)}/history`, { ...range }); url;) {
+  return abortable(async function* (unsubscribed) {
+    const signal = AbortSignal.any([unsubscribed, server.signal ?? unsubscribed]);
+    let url: URL | undefined = urlOf(server, `${pathOf(symbol)}/history`, { ...range });
+    while (url) {
       const response = await request(url, { token: server.token, signal });
-      for (const estimate of (await response.json()) as unknown[]) emit(checkEstimate(estimate));
+      for (const estimate of (await response.json()) as unknown[]) yield checkEstimate(estimate);
       const next = /<([^>]*)>; rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
       url = next ? new URL(next, url) : undefined;
     }
-  }
-
-  return new Observable((subscriber) => {
-    const stop = new AbortController();
-    const signal = AbortSignal.any(server.signal ? [stop.signal, server.signal] : [stop.signal]);
-    read((estimate) => subscriber.next(estimate), signal).then(
-      () => subscriber.complete(),
-      (error) => subscriber.error(error),
-    );
-    return () => stop.abort();
   });
 }
 

@@ -32,6 +32,7 @@ export async function request(url: URL, { token, lastId, signal }: RequestOption
   if (token) headers.authorization = `Bearer ${token.trim()}`;
   if (lastId) headers['last-event-id'] = lastId;
   const response = await fetch(url, { headers, signal }).catch((error: Error) => {
+    signal?.throwIfAborted();
     const { message } = error.cause instanceof Error ? error.cause : error;
     throw new Error(`cannot reach ${url.origin}: ${message}`, { cause: error });
   });

@@ -1,5 +1,5 @@
 // The client against the real server.
-import { estimatesOverHttp } from '@driftline/client';
+import { estimatesOverHttp, fetchRun } from '@driftline/client';
 import { parseOptions } from '@driftline/schema';
 import { sampleEstimate } from '@driftline/samples';
 import { firstValueFrom } from 'rxjs';
@@ -70,6 +70,12 @@ describe('the HTTP client', () => {
     await until(async () =>
       expect(await (await fetch(`${url}/metrics`)).text()).toContain('\ndriftline_streams 0\n'),
     );
+  });
+
+  it('rejects a question that was given up with the reason, and does not blame the server', async () => {
+    const { url } = await serve([1, 1]);
+    const reason = new Error('no longer needed');
+    await expect(fetchRun({ url, signal: AbortSignal.abort(reason) })).rejects.toBe(reason);
   });
 
   it('fails at once, with the reason, on a wrong token, symbol or address', async () => {
