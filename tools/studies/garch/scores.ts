@@ -1,4 +1,5 @@
 import { type Forecast, isException, quantileLoss } from '@driftline/rates';
+import { mean } from '../summary.ts';
 import { type Day, runFilter } from './forecasts.ts';
 import { hasMove, type Series } from './series.ts';
 
@@ -10,10 +11,6 @@ const LEAST_DAYS = 60;
 
 export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
-}
-
-export function mean(values: number[]): number {
-  return sum(values) / values.length;
 }
 
 export function geometricMean(values: number[]): number {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { DAY } from '@driftline/core';
-import { readTicks } from '@driftline/files';
 import { dataFile } from '@driftline/testing/data';
+import { seriesIn } from '../series.ts';
 
 /** Daily fixings, oldest first, in basis points. */
 export interface Series {
@@ -66,21 +66,14 @@ async function oneSeries(name: string, file: string, selection?: Selection): Pro
 
 /** The columns of a file of rates in percent. */
 async function percentSeries(file: string, { weekdays = true, column }: Selection = {}): Promise<Series[]> {
-  const bySymbol = new Map<string, Series>();
-  for await (const { ticks } of readTicks([dataFile(file)], { weekdays, column })) {
-    for (const { symbol, time, rate } of ticks) {
-      const series = bySymbol.get(symbol) ?? {
-        name: symbol,
-        times: [],
-        rates: [],
-        stepsPerYear: weekdays ? 252 : 365,
-      };
-      bySymbol.set(symbol, series);
-      series.times.push(time);
-      series.rates.push(100 * rate);
-    }
-  }
-  return [...bySymbol.values()];
+  const stepsPerYear = weekdays ? 252 : 365;
+  const all = await seriesIn(file, { weekdays, column });
+  return all.map(({ name, times, rates }) => ({
+    name,
+    times,
+    rates: rates.map((rate) => 100 * rate),
+    stepsPerYear,
+  }));
 }
 
 /** Aït-Sahalia's file has no header, and gives the year, the day of the year, and the rate as a fraction. */

@@ -1,4 +1,5 @@
 import { DEFAULT_PROBABILITIES, isException, tailLoss } from '@driftline/rates';
+import { mean } from '../summary.ts';
 import { type Day, forecastDays, WARM_UP } from './forecasts.ts';
 import { archVersion, garchQuantiles } from './garch-peer.ts';
 import {
@@ -7,7 +8,6 @@ import {
   geometricMean,
   leaves,
   lossOf,
-  mean,
   type ScoredDay,
   share,
   sum,

@@ -1,12 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import { DAY, seededRandom } from '@driftline/core';
 import type { Estimate } from '@driftline/rates/record';
+import { runPython, versionOf } from '../python-peer.ts';
 import { mean, seeds } from '../summary.ts';
 import { type Mixture, recoveryOf, type Recovery, regimesOfMoves } from './mixtures.ts';
 import { replayRegimes } from './replay.ts';
-
-const PYTHON = process.env.PYTHON ?? 'python3';
 
 /** Two regimes of normal moves: the stressed one's vol over the calm one's, and the expected stay in each. */
 export interface Chain {
@@ -68,8 +65,8 @@ export function trueFilter({ ratio, stays }: Chain, { moves }: ChainPath): boole
 
 /** The filtered states of statsmodels' fit to each whole path; null if PYTHON has no statsmodels. */
 export function batchFilter(paths: ChainPath[]): boolean[][] | null {
-  if (spawnSync(PYTHON, ['-c', 'import statsmodels']).status !== 0) return null;
-  const input = JSON.stringify(paths.map(({ moves }) => moves));
-  const output = execFileSync(PYTHON, [join(import.meta.dirname, 'markov-switching.py')], { input });
-  return JSON.parse(output.toString()) as boolean[][];
+  const version = versionOf('statsmodels');
+  if (!version) return null;
+  const task = paths.map(({ moves }) => moves);
+  return runPython(new URL('markov-switching.py', import.meta.url), version, task) as boolean[][];
 }
