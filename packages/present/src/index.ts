@@ -3,18 +3,19 @@ export { measuresOf, PLAIN, SHARE, spanMeasure, SPEED, terminalMeasures } from '
 export {
   formatAmount,
   formatChange,
+  formatCount,
   formatFigure,
   formatInterval,
   formatNumber,
   formatP,
   NONE,
+  withUnitAfter,
 } from './numbers.ts';
 export { fanOf, formatProbability } from './fan.ts';
 export type { Band, Cell, Chart, Headline, Line, Medium, Shown, Table, Values } from './view.ts';
 export { interpolate } from './view.ts';
 export {
   capitalised,
-  formatCount,
   formatMoment,
   formatSample,
   formatSpan,

@@ -5,6 +5,7 @@ import {
   formatInterval,
   formatMoment,
   formatNumber,
+  formatTenor,
   interpolate,
   measuresOf,
   spanMeasure,
@@ -18,7 +19,7 @@ it('gives three digits, also where rounding carries, and an exponent only at the
     '0',
     '0.0123',
     '-10.0',
-    '12346',
+    '12,346',
     '2.00e-6',
     '3.00e+7',
   ]);
@@ -41,6 +42,11 @@ it('shows an interval’s ends, unbounded or zero', () => {
   expect(formatInterval({ low: 0.01234, high: 12.34 })).toBe('0.0123 to 12.3');
   expect(formatInterval({ low: null, high: null })).toBe('unbounded');
   expect(formatFigure({ value: 0.1, low: 0, high: null }, spanMeasure(0.1))).toBe('36.5 days [0, ∞]');
+});
+
+it('names a tenor in days, weeks, months or years', () => {
+  const tenors = [1 / 365, 1 / 52, 28 / 365, 1 / 12, 0.5, 1, 30];
+  expect(tenors.map(formatTenor).join(' ')).toBe('1d 1w 4w 1m 6m 1y 30y');
 });
 
 it('shows a time of day only where there is one', () => {

@@ -1,8 +1,11 @@
 import type { Figure } from '@driftline/schema';
-import { PLAIN } from './measures.ts';
+import { type Measure, PLAIN } from './measures.ts';
 
 /** Stands for a value that is null. */
 export const NONE = '–';
+
+/** `1,440`. */
+export const formatCount = (value: number): string => Math.round(value).toLocaleString('en');
 
 /** What rounds to zero has no sign. */
 const fixed = (value: number, decimals?: number): string =>
@@ -15,13 +18,17 @@ export function formatNumber(value: number | null | undefined, measure = PLAIN, 
   const [shown, size] = [value * factor, Math.abs(Number(((like ?? 0) * factor).toPrecision(digits)))];
   if (size === 0 || decimals !== undefined) return fixed(shown, decimals);
   if (size < 1e-5 || size >= 1e7) return shown.toExponential(digits - 1);
-  return fixed(shown, Math.max(0, digits - 1 - Math.floor(Math.log10(size))));
+  const places = Math.max(0, digits - 1 - Math.floor(Math.log10(size)));
+  return size >= 1e4 && places === 0 ? formatCount(shown) : fixed(shown, places);
 }
 
-/** `58.6 bp`, or `13.5%`. */
+/** `text` and its unit: `58.6 bp`, or `13.5%`. */
+export const withUnitAfter = (text: string, { unit }: Measure): string =>
+  unit === '' || unit === '%' ? text + unit : `${text} ${unit}`;
+
+/** A number with its unit. */
 export function formatAmount(value: number | null | undefined, measure = PLAIN): string {
-  const unit = value == null ? '' : measure.unit;
-  return formatNumber(value, measure) + (unit === '' || unit === '%' ? unit : ` ${unit}`);
+  return value == null ? NONE : withUnitAfter(formatNumber(value, measure), measure);
 }
 
 /** `+3.00 bp`, or `-3.00 bp`. */

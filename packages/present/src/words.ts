@@ -1,11 +1,12 @@
 import { spanMeasure } from './measures.ts';
+import { formatCount } from './numbers.ts';
 
-/** `1,440`. */
-export const formatCount = (value: number): string => value.toFixed().replace(/\B(?=(\d{3})+$)/g, ',');
-
-/** `3m`, or `10y`. */
-export const formatTenor = (years: number): string =>
-  years < 1 ? `${Number((12 * years).toPrecision(2))}m` : `${Number(years.toFixed(2))}y`;
+/** `1d`, `2w`, `3m` or `10y`. */
+export function formatTenor(years: number): string {
+  const days = Number((365 * years).toPrecision(2));
+  if (days < 30) return days > 0 && days % 7 === 0 ? `${days / 7}w` : `${days}d`;
+  return years < 1 ? `${Number((12 * years).toPrecision(2))}m` : `${Number(years.toFixed(2))}y`;
+}
 
 /** A time in UTC, followed by `zone`; at midnight, the date alone. */
 export function formatMoment(time: number | string, zone = ''): string {

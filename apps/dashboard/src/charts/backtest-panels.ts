@@ -1,11 +1,19 @@
 // One horizon of a backtest: its outcomes against the forecast, and its exceptions and losses by year.
-import { formatAmount, type Line, type Measure, PLAIN, SHARE, type Values } from '@driftline/present';
+import {
+  formatAmount,
+  formatCount,
+  type Line,
+  type Measure,
+  PLAIN,
+  SHARE,
+  type Values,
+} from '@driftline/present';
 import type uPlot from 'uplot';
 import type { Address } from '../data/address.ts';
-import type { BacktestedHorizon, BacktestedYear, Mark } from '../data/backtest-data.ts';
+import type { BacktestedHorizon, BacktestedYear, Mark, YearTail } from '../data/backtest-data.ts';
 import { withGaps } from '../data/gaps.ts';
 import { visiblePart } from '../data/time-range.ts';
-import { element } from '../view/dom.ts';
+import { coloured, element } from '../view/dom.ts';
 import { type Colour, paint } from '../view/theme.ts';
 import { type Panel, withUnit } from './panel.ts';
 import { ascending, quantile } from './range.ts';
@@ -14,11 +22,10 @@ import { timeAxisOf } from './timeline.ts';
 const isException = ([, low, high, change]: Mark): boolean => change < low || change > high;
 
 function keyOf(shape: string, entries: [Colour, string][]): HTMLElement {
-  const parts = entries.flatMap(([colour, label]) => {
-    const swatch = element('b', {}, shape);
-    swatch.style.color = `var(--${colour})`;
-    return [swatch, ` ${label}\u2003`];
-  });
+  const parts = entries.flatMap(([colour, label]) => [
+    coloured(colour, element('b', {}, shape)),
+    ` ${label}\u2003`,
+  ]);
   return element('span', {}, ...parts);
 }
 
@@ -34,21 +41,22 @@ function drawDots(plot: uPlot, marks: Mark[], { factor }: Measure, radius: numbe
 }
 
 function movesPanel({ name, marks, stride }: BacktestedHorizon, move: Measure, address: Address): Panel {
-  const stops = withGaps(marks.map((mark) => ({ time: mark[0], mark })));
-  const markAt = stops.map((stop) => ('mark' in stop ? stop.mark : undefined));
+  const points = withGaps(marks.map((mark) => ({ time: mark[0], mark })));
+  const markAt = points.map((point) => ('mark' in point ? point.mark : undefined));
   const [lows, highs, changes] = [1, 2, 3].map((part) => markAt.map((mark) => mark?.[part] ?? null));
-  const whole = { from: stops[0].time, to: stops[stops.length - 1].time + (stops.length > 1 ? 0 : 1) };
-  const gaps = new Set(stops.flatMap((stop) => ('gap' in stop ? stop.time : [])));
+  const whole = { from: points[0].time, to: points[points.length - 1].time + (points.length > 1 ? 0 : 1) };
+  const gaps = new Set(points.flatMap((point) => ('gap' in point ? point.time : [])));
   // Every change is shown, but a brief flare of the range may leave the chart.
   const [low, high, change] = [lows, highs, changes].map(ascending);
   return {
     title: `Changes against the forecast range, ${name}`,
     caption: 'Each change beside the quantiles that were forecast for it',
-    remark: stride > 1 ? `Thinned: each dot is the most extreme of ${stride} outcomes in a row.` : '',
+    remark:
+      stride > 1 ? `Thinned: each dot is the most extreme of ${formatCount(stride)} outcomes in a row.` : '',
     time: { whole, shown: visiblePart(address, whole), gaps },
     field: 'outcomes',
     width: 'whole',
-    x: timeAxisOf(stops.map(({ time }) => time)),
+    x: timeAxisOf(points.map(({ time }) => time)),
     y: { ...move, label: 'change' },
     extent: [quantile(low, 0.01), quantile(high, 0.99), quantile(change, 0), quantile(change, 1)],
     lines: [
@@ -90,6 +98,9 @@ function drawBars(plot: uPlot, years: BacktestedYear[]): void {
     }
   }
 }
+
+const tailInWords = ({ exceptions, zone }: YearTail, side: string): string =>
+  `${formatCount(exceptions)} ${side} (${zone})`;
 
 function yearPanels({ name, years }: BacktestedHorizon): Panel[] {
   // An empty year at each end leaves room for the outer bars.
@@ -139,19 +150,14 @@ function yearPanels({ name, years }: BacktestedHorizon): Panel[] {
         read(index) {
           if (!found[index]) return '';
           const { outcomes, above, below } = found[index];
-          return `Of ${outcomes}: ${above.exceptions} above (${above.zone}), ${below.exceptions} below (${below.zone})`;
+          return `Of ${formatCount(outcomes)}: ${tailInWords(above, 'above')}, ${tailInWords(below, 'below')}`;
         },
         headings: ['Outcomes', 'Exceptions above', 'Zone above', 'Exceptions below', 'Zone below'],
-        rows: (index) =>
-          [found[index] ?? []]
-            .flat()
-            .map(({ outcomes, above, below }) => [
-              outcomes,
-              above.exceptions,
-              above.zone,
-              below.exceptions,
-              below.zone,
-            ]),
+        rows(index) {
+          if (!found[index]) return [];
+          const { outcomes, above, below } = found[index];
+          return [[outcomes, above.exceptions, above.zone, below.exceptions, below.zone]];
+        },
       },
     },
     {

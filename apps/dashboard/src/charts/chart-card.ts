@@ -3,14 +3,14 @@ import type { Span } from '../data/time-range.ts';
 import { button, element, fill, typeset } from '../view/dom.ts';
 import { themeChanges } from '../view/theme.ts';
 import { csvOf, download } from './download.ts';
-import { KEYS, KEYS_IN_TIME, type Steered, watchGestures, zoomTo } from './gestures.ts';
+import { KEYS, KEYS_IN_TIME, type GestureTarget, watchGestures, zoomTo } from './gestures.ts';
 import { type Drawing, drawingOf, inView, type Panel } from './panel.ts';
 import { dataOf, layoutOf, optionsOf } from './plot.ts';
 import { clipping } from './range.ts';
 import { keysOf, readOut } from './read-out.ts';
 
 /** A panel on the page, with its key, the values under the pointer, and its numbers to download. */
-export class ChartCard implements Steered {
+export class ChartCard implements GestureTarget {
   plot?: uPlot;
   drawing?: Drawing;
   private subject = '';

@@ -3,7 +3,7 @@ import { type Line, measuresOf } from '@driftline/present';
 import type { Address } from '../data/address.ts';
 import type { Series } from '../data/page-data.ts';
 import { COLOURS, type Panel, sharedAxis } from './panel.ts';
-import { extentInWords, stopsOf, timeAxisOf, timingOf } from './timeline.ts';
+import { extentInWords, pointsWithGaps, timeAxisOf, timingOf } from './timeline.ts';
 
 /** Those that show `measure` in the same unit as the first does. */
 export const alikeIn = (measure: 'rate' | 'vol', all: Series[]): Series[] =>
@@ -40,8 +40,8 @@ export function comparedPanels(all: Series[], address: Address): Panel[] {
     to: Math.max(...all.map(({ span }) => span.to)),
   };
   if (all.every(({ span }) => span.from === span.to)) return [smiles(all)];
-  const stops = all.map(stopsOf);
-  const time = timingOf(all[0], address, whole, stops.flat());
+  const histories = all.map(pointsWithGaps);
+  const time = timingOf(all[0], address, whole, histories.flat());
   for (const { points } of all) for (const point of points) time.gaps?.delete(point.time);
 
   function through(
@@ -52,13 +52,13 @@ export function comparedPanels(all: Series[], address: Address): Panel[] {
   ): Panel {
     const alike = alikeIn(measure, all);
     const lines = alike.map((series): Line => {
-      const own = stops[all.indexOf(series)];
+      const own = histories[all.indexOf(series)];
       const { factor } = measuresOf(series.estimate)[measure];
       return {
         label: series.estimate.symbol,
         colour: COLOURS[all.indexOf(series)],
         style: 'thin',
-        x: own.map((stop) => stop.time),
+        x: own.map((point) => point.time),
         values: own.map(({ [field]: value = null }) => value && value * factor),
       };
     });

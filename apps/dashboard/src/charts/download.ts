@@ -10,12 +10,12 @@ const clean = (cell: unknown): unknown => (typeof cell === 'number' ? Number(cel
 /** The points in view, in the units shown. Text that a spreadsheet would take for a formula gets a quote in front. */
 export function csvOf(drawing: Drawing): string {
   const { x, y, time, lines, underlay } = drawing;
+  function headingOf(label: string, style?: string): string {
+    const unit = style === 'backdrop' ? 'relative' : y.unit; // a backdrop has a scale of its own
+    return unit ? `${label}, ${unit}` : label;
+  }
   const columns = lines.flatMap(({ label, values, bands, style }) => [
-    // A backdrop has a scale of its own, and no unit.
-    {
-      heading: style === 'backdrop' ? `${label}, relative` : [label, y.unit || []].flat().join(', '),
-      values,
-    },
+    { heading: headingOf(label, style), values },
     ...bands.flatMap((band) =>
       band.ends.map((values, side) => ({
         heading: withUnit(`${label}, ${band.label}, ${side ? 'high' : 'low'}`, y),

@@ -1,7 +1,7 @@
 // How keys, the mouse and fingers read a chart, and move it through time.
 import type uPlot from 'uplot';
 import { panned, type Span, within, zoomed } from '../data/time-range.ts';
-import { go } from '../view/navigation.ts';
+import { go, showAllDates } from '../view/navigation.ts';
 import { type Drawing, inView, type Timing } from './panel.ts';
 
 export const KEYS = 'Arrows, Page Up, Page Down, Home and End read values';
@@ -10,7 +10,7 @@ export const KEYS_IN_TIME = `${KEYS}; + and − zoom; 0 shows all`;
 const DOUBLE_CLICK = 250;
 
 /** What gestures need of a chart. */
-export interface Steered {
+export interface GestureTarget {
   readonly plot?: uPlot;
   readonly drawing?: Drawing;
   /** The index of the point that is being read. */
@@ -21,10 +21,9 @@ export interface Steered {
 }
 
 export const zoomTo = (span: Span, { whole }: Timing): void => go(within(span, whole));
-const showAll = (): void => go({ from: undefined, to: undefined });
 
 /** Gives whether the key was one of a chart's. */
-function press(key: string, chart: Steered, drawing: Drawing): boolean {
+function press(key: string, chart: GestureTarget, drawing: Drawing): boolean {
   const { x, time } = drawing;
   const points = inView(drawing).filter((index) => !time?.gaps?.has(x.values[index]));
   const last = points.length - 1;
@@ -48,14 +47,14 @@ function press(key: string, chart: Steered, drawing: Drawing): boolean {
   } else if (time && factor) {
     chart.read(points[at]);
     if (factor > 1 || points.length > 2) zoomTo(zoomed(time.shown, factor, x.values[points[at]]), time);
-  } else if (time && key === '0') showAll();
+  } else if (time && key === '0') showAllDates();
   else if (time?.pick && key === 'Enter') time.pick(x.values[points[at]]);
   else return false;
   return true;
 }
 
 /** One finger reads values. Two zoom and pan, so that the times under them stay there. */
-function watchFingers(area: HTMLElement, chart: Steered): void {
+function watchFingers(area: HTMLElement, chart: GestureTarget): void {
   let held: number[] | undefined;
   function follow({ touches }: TouchEvent): void {
     const { plot, drawing } = chart;
@@ -83,7 +82,7 @@ function watchFingers(area: HTMLElement, chart: Steered): void {
   for (const type of ['touchend', 'touchcancel']) area.addEventListener(type, release);
 }
 
-export function watchGestures(area: HTMLElement, chart: Steered): void {
+export function watchGestures(area: HTMLElement, chart: GestureTarget): void {
   area.onkeydown = (event) => {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
     if (isPlain && chart.drawing && press(event.key, chart, chart.drawing)) event.preventDefault();
@@ -97,7 +96,7 @@ export function watchGestures(area: HTMLElement, chart: Steered): void {
   };
   area.ondblclick = () => {
     clearTimeout(pending);
-    if (chart.drawing?.time) showAll();
+    if (chart.drawing?.time) showAllDates();
   };
   watchFingers(area, chart);
 }

@@ -4,7 +4,7 @@ import type uPlot from 'uplot';
 import { element } from '../view/dom.ts';
 import { type Panel, type Underlay, withUnit } from './panel.ts';
 import { ascending, quantile } from './range.ts';
-import type { Stop } from './timeline.ts';
+import type { PointOrGap } from './timeline.ts';
 
 /** Cool to warm, and of middling lightness, so that the rate's line shows on it in either theme. */
 const RAMP = [
@@ -16,7 +16,7 @@ const RAMP = [
   [208, 58, 66],
 ];
 
-function volAt(smile: Stop['smile'], level: number): number | null {
+function volAt(smile: PointOrGap['smile'], level: number): number | null {
   if (!smile) return null;
   const place = ((level - smile.from) / (smile.to - smile.from)) * (smile.vol.length - 1);
   const below = Math.floor(place);
@@ -34,7 +34,7 @@ function setPixel(pixels: Uint8ClampedArray, at: number, share: number): void {
   pixels[at + 3] = 225;
 }
 
-function drawHeat(plot: uPlot, points: Stop[], factor: number, shareOf: (vol: number) => number): void {
+function drawHeat(plot: uPlot, points: PointOrGap[], factor: number, shareOf: (vol: number) => number): void {
   const { bbox } = plot;
   const [width, height] = [bbox.width, bbox.height].map((size) =>
     Math.max(1, Math.round(size / devicePixelRatio)),
@@ -55,7 +55,7 @@ function drawHeat(plot: uPlot, points: Stop[], factor: number, shareOf: (vol: nu
   plot.ctx.drawImage(canvas, bbox.left, bbox.top, bbox.width, bbox.height);
 }
 
-function underlayOf(points: Stop[], vols: number[], { rate, vol }: Measures): Underlay {
+function underlayOf(points: PointOrGap[], vols: number[], { rate, vol }: Measures): Underlay {
   // The scale spans at least a factor of 2, so that noise in a flat smile does not look like a shape.
   const [low, high] = [quantile(vols, 0.02), quantile(vols, 0.98)];
   const span = Math.log(Math.max(2, high / low));
@@ -84,7 +84,7 @@ function underlayOf(points: Stop[], vols: number[], { rate, vol }: Measures): Un
   };
 }
 
-export function heatMap(points: Stop[], measures: Measures): Omit<Panel, 'x'> {
+export function heatMap(points: PointOrGap[], measures: Measures): Omit<Panel, 'x'> {
   // A sample of the columns is enough to set the scale.
   const sample = points
     .filter(({ smile }) => smile)

@@ -3,11 +3,11 @@ import type { Line } from '@driftline/present';
 import type { Alert } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 import type uPlot from 'uplot';
-import { element } from '../view/dom.ts';
+import { coloured, element } from '../view/dom.ts';
 import { paint } from '../view/theme.ts';
 
 /** A sign above the lines, at a time. Kinds differ in shape as well as in colour. */
-export interface Mark {
+export interface AlertMark {
   x: number;
   label: string;
   glyph: string;
@@ -19,18 +19,18 @@ export interface Mark {
 /** In CSS pixels. */
 const SIZE = 11;
 
-const SIGNS = new Map<string, Pick<Mark, 'glyph' | 'colour' | 'row'>>([
+const SIGNS = new Map<string, Pick<AlertMark, 'glyph' | 'colour' | 'row'>>([
   ['vol-up', { glyph: '▲', colour: 'red', row: 0 }],
   ['vol-down', { glyph: '▼', colour: 'green', row: 0 }],
   ['extreme-move', { glyph: '◆', colour: 'purple', row: 1 }],
 ]);
 
-export function markOf({ time, kind }: Alert): Mark {
+export function markOf({ time, kind }: Alert): AlertMark {
   const label = printable(kind).replaceAll('-', ' ');
   return { x: Date.parse(time), label, ...(SIGNS.get(kind) ?? { glyph: '●', colour: 'muted', row: 2 }) };
 }
 
-export function drawMarks(plot: uPlot, marks: Mark[]): void {
+export function drawMarks(plot: uPlot, marks: AlertMark[]): void {
   const { ctx, bbox } = plot;
   const { min = -Infinity, max = Infinity } = plot.scales.x;
   ctx.save();
@@ -46,16 +46,15 @@ export function drawMarks(plot: uPlot, marks: Mark[]): void {
 }
 
 /** A key for each kind among `marks`. */
-export function markKeys(marks: Mark[]): HTMLElement[] {
-  return [...new Map(marks.map((mark) => [mark.label, mark])).values()].map(({ glyph, colour, label }) => {
-    const sign = element('span', {}, `${glyph} `);
-    sign.style.color = `var(--${colour})`;
-    return element('span', {}, sign, label);
-  });
+export function markKeys(marks: AlertMark[]): HTMLElement[] {
+  const kinds = new Map(marks.map((mark) => [mark.label, mark]));
+  return [...kinds.values()].map(({ glyph, colour, label }) =>
+    element('span', {}, coloured(colour, element('span', {}, `${glyph} `)), label),
+  );
 }
 
 /** The kinds marked after the point before `index`, up to that point. */
-export function marksAt(marks: Mark[], times: number[], index: number): string[] {
+export function marksAt(marks: AlertMark[], times: number[], index: number): string[] {
   const within = marks.filter(({ x }) => x > (times[index - 1] ?? -Infinity) && x <= times[index]);
   return [...new Set(within.map(({ glyph, label }) => `${glyph} ${label}`))];
 }

@@ -61,7 +61,7 @@ export function drawRules(plot: uPlot, { marker, underlay }: Drawing): void {
 }
 
 /** Fades what was not yet known at `asOf`. */
-export function veil(plot: uPlot, asOf?: number): void {
+export function fadeAfter(plot: uPlot, asOf?: number): void {
   if (asOf === undefined) return;
   const { ctx, bbox } = plot;
   withinAxes(plot, () => {

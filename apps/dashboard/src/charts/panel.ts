@@ -1,7 +1,7 @@
 import { type Band, capitalised, type Chart, type Line, type Measure, type Values } from '@driftline/present';
 import type uPlot from 'uplot';
 import type { Span } from '../data/time-range.ts';
-import type { Mark } from './marks.ts';
+import type { AlertMark } from './marks.ts';
 
 /** A chart's place in time. Its `x` is in epoch milliseconds, and is shown in UTC. */
 export interface Timing {
@@ -9,7 +9,7 @@ export interface Timing {
   whole: Span;
   /** The values of `x` that only stand for a lack of data. */
   gaps?: Set<number>;
-  /** What follows this time was not yet known, and is veiled. */
+  /** What follows this time was not yet known, and is faded. */
   asOf?: number;
   /** Shows the page as it stood at a time. */
   pick?: (time: number) => void;
@@ -41,7 +41,7 @@ export interface Panel extends Chart {
   holds?: (index: number) => Values;
   /** The share of a line's extremes, at each end, that may leave the chart. Default 0. */
   trim?: number;
-  marks?: Mark[];
+  marks?: AlertMark[];
   underlay?: Underlay;
 }
 

@@ -4,15 +4,21 @@ import uPlot from 'uplot';
 import { typeset } from '../view/dom.ts';
 import { paint } from '../view/theme.ts';
 import { drawMarks } from './marks.ts';
-import { drawBands, drawRules, FONT, veil, withinAxes } from './overlays.ts';
+import { drawBands, drawRules, FONT, fadeAfter, withinAxes } from './overlays.ts';
 import { type Drawing, type DrawnLine, type Placed, withUnit } from './panel.ts';
 import { yRangeOf } from './range.ts';
 import { inUtc, timeAxis } from './time-axis.ts';
 
 const WHOLE_NUMBERS = [1, 10, 100, 1000, 10_000].flatMap((power) => [power, 2 * power, 5 * power]);
 
+/** Four digits go without a comma, since they may be a year. */
+const TICK = new Intl.NumberFormat('en', {
+  maximumSignificantDigits: 8,
+  useGrouping: 'min2',
+  signDisplay: 'negative',
+});
 const tickLabels = (_plot: uPlot, ticks: number[]): string[] =>
-  ticks.map((tick) => typeset(String(Number(tick.toPrecision(8)))));
+  ticks.map((tick) => typeset(TICK.format(tick)));
 
 function axis(label: string): uPlot.Axis {
   const grid = { stroke: paint('rule'), width: 1 };
@@ -143,7 +149,7 @@ export function optionsOf(current: () => Drawing): Omit<uPlot.Options, 'width' |
       draw: [
         (plot) => withinAxes(plot, () => current().underlay?.drawOver?.(plot)),
         (plot) => drawMarks(plot, current().marks ?? []),
-        (plot) => veil(plot, current().time?.asOf),
+        (plot) => fadeAfter(plot, current().time?.asOf),
       ],
     },
   };

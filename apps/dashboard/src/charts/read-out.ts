@@ -1,13 +1,13 @@
 // A drawing in words: its key, and its values at one point.
-import { capitalised, formatAmount, formatInterval, formatMoment } from '@driftline/present';
+import { capitalised, formatAmount, formatInterval, formatMoment, withUnitAfter } from '@driftline/present';
 import { printable } from '@driftline/schema';
-import { element, typeset } from '../view/dom.ts';
+import { coloured, element, typeset } from '../view/dom.ts';
 import { markKeys, marksAt } from './marks.ts';
 import type { Drawing, DrawnLine } from './panel.ts';
 
 function keyOf(label: string, colour: string, className = '', opacity = ''): HTMLElement {
-  const swatch = element('i', { className });
-  Object.assign(swatch.style, { color: `var(--${colour})`, opacity });
+  const swatch = coloured(colour, element('i', { className }));
+  swatch.style.opacity = opacity;
   return element('span', {}, swatch, printable(label));
 }
 
@@ -35,7 +35,7 @@ function lineAt(
     `${printable(label)}: ${formatAmount(values[at], y)}${when}`,
     ...bands.map(({ label, ends: [low, high] }) => {
       const interval = formatInterval({ low: low[at] ?? null, high: high[at] ?? null }, y);
-      return `\u2003${label}: ${interval}${/\d$/.test(interval) ? `${y.unit === '%' ? '' : ' '}${y.unit}` : ''}`;
+      return `\u2003${label}: ${/\d$/.test(interval) ? withUnitAfter(interval, y) : interval}`;
     }),
   ];
 }

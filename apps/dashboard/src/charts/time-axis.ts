@@ -1,6 +1,7 @@
 import uPlot from 'uplot';
+import { DAY } from '../data/address.ts';
 
-const [MINUTE, DAY] = [6e4, 864e5];
+const MINUTE = 60_000;
 const YEAR = 365 * DAY;
 
 /** By the least spacing of ticks: a tick's label, and a second line that is shown where it changes. */

@@ -6,7 +6,7 @@ import type { Series } from '../data/page-data.ts';
 import { heatMap } from './heat-map.ts';
 import { markOf } from './marks.ts';
 import type { Panel } from './panel.ts';
-import { extentInWords, type Stop, stopsOf, timeAxisOf, timingOf } from './timeline.ts';
+import { extentInWords, type PointOrGap, pointsWithGaps, timeAxisOf, timingOf } from './timeline.ts';
 
 const REGIMES = [
   ['unchanged', 'muted'],
@@ -15,29 +15,29 @@ const REGIMES = [
   ['jump', 'red'],
 ] as const;
 
-const along = (stops: Stop[], of: (stop: Stop) => number | null | undefined): Values =>
-  stops.map((stop) => of(stop) ?? null);
+const along = (points: PointOrGap[], of: (point: PointOrGap) => number | null | undefined): Values =>
+  points.map((point) => of(point) ?? null);
 
-function banded(label: string, stops: Stop[], field: 'vol' | 'beta'): Line {
-  const [values, low, high] = [0, 1, 2].map((part) => along(stops, (stop) => stop[field]?.[part]));
+function banded(label: string, points: PointOrGap[], field: 'vol' | 'beta'): Line {
+  const [values, low, high] = [0, 1, 2].map((part) => along(points, (point) => point[field]?.[part]));
   return { label, colour: 'blue', values, band: [low, high] };
 }
 
 /** Those that have values: `--only` leaves some out, and estimates of earlier releases have no forecast. */
-function volLines(stops: Stop[]): Line[] {
+function volLines(points: PointOrGap[]): Line[] {
   const lines: Line[] = [
     {
       label: 'vol now',
       colour: 'orange',
       style: 'thin',
-      values: along(stops, ({ forecastVol }) => forecastVol),
+      values: along(points, ({ forecastVol }) => forecastVol),
     },
-    banded('over the window', stops, 'vol'),
+    banded('over the window', points, 'vol'),
     {
       label: 'at this level',
       colour: 'green',
       style: 'thin',
-      values: along(stops, ({ localVol }) => localVol),
+      values: along(points, ({ localVol }) => localVol),
     },
   ];
   return lines.filter(({ values }) => values.some((value) => value !== null));
@@ -47,10 +47,10 @@ export function timePanels(series: Series, address: Address): Panel[] {
   const { estimate, span, alerts } = series;
   if (span.from === span.to) return [];
   const measures = measuresOf(estimate);
-  const stops = stopsOf(series);
-  const rates = along(stops, ({ rate }) => rate);
+  const points = pointsWithGaps(series);
+  const rates = along(points, ({ rate }) => rate);
   const steps = `${stepName(estimate.window.stepsPerYear)}s`;
-  const time = timingOf(series, address, span, stops);
+  const time = timingOf(series, address, span, points);
   const remark = extentInWords([series], time);
   const panels: Omit<Panel, 'x'>[] = [
     {
@@ -68,13 +68,13 @@ export function timePanels(series: Series, address: Address): Panel[] {
         'As forecast on each date, over its window, and at its level, with the alerts that were raised',
       field: isComputed(estimate, 'vol') ? 'vol' : 'forecast',
       y: { ...measures.vol, label: 'vol' },
-      lines: volLines(stops),
+      lines: volLines(points),
       marks: alerts.map(markOf),
       remark: series.lacksAlerts
         ? `${remark} Only the last ${formatCount(alerts.length)} alerts are marked.`
         : remark,
     },
-    heatMap(stops, measures),
+    heatMap(points, measures),
     {
       title: 'Reversion speed β through time',
       caption: 'A band that reaches zero shows no clear reversion',
@@ -82,7 +82,7 @@ export function timePanels(series: Series, address: Address): Panel[] {
       y: { ...SPEED, label: 'β' },
       // While the first window fills, β swings a hundred times wider than it does later.
       trim: 0.05,
-      lines: [banded('β', stops, 'beta')],
+      lines: [banded('β', points, 'beta')],
     },
     {
       title: 'Regimes through time',
@@ -91,11 +91,11 @@ export function timePanels(series: Series, address: Address): Panel[] {
       width: 'wide',
       y: { ...SHARE, label: `share of ${steps}` },
       lines: REGIMES.map(([label, colour], index) => {
-        const values = along(stops, ({ regimes }) => regimes?.[index]);
+        const values = along(points, ({ regimes }) => regimes?.[index]);
         return { label, colour, style: 'stacked', values };
       }),
     },
   ];
-  const shared = { x: timeAxisOf(stops.map((stop) => stop.time)), time, width: 'whole', remark } as const;
+  const shared = { x: timeAxisOf(points.map((point) => point.time)), time, width: 'whole', remark } as const;
   return panels.flatMap((panel) => (isComputed(estimate, panel.field) ? { ...shared, ...panel } : []));
 }

@@ -9,17 +9,22 @@ import { go } from '../view/navigation.ts';
 import type { Panel, Timing } from './panel.ts';
 
 /** A point of the history, or one that stands in a gap and has nothing but its time. */
-export type Stop = Pick<Point, 'time'> & Partial<Point> & { gap?: true };
+export type PointOrGap = Pick<Point, 'time'> & Partial<Point> & { gap?: true };
 
-export const stopsOf = ({ points }: Series): Stop[] => withGaps(points);
+export const pointsWithGaps = ({ points }: Series): PointOrGap[] => withGaps(points);
 
 export const timeAxisOf = (values: number[]): Panel['x'] => ({ ...PLAIN, label: 'time', values });
 
-export function timingOf({ estimate, next }: Series, address: Address, whole: Span, stops: Stop[]): Timing {
+export function timingOf(
+  { estimate, next }: Series,
+  address: Address,
+  whole: Span,
+  points: PointOrGap[],
+): Timing {
   return {
     whole,
     shown: visiblePart(address, whole),
-    gaps: new Set(stops.flatMap(({ time, gap }) => (gap ? time : []))),
+    gaps: new Set(points.flatMap(({ time, gap }) => (gap ? time : []))),
     asOf: next === undefined ? undefined : Date.parse(estimate.time),
     pick: (time) => go({ date: dateFor(time, estimate) }),
   };

@@ -1,5 +1,17 @@
-import { morningRowSchema } from '@driftline/rates/record';
+import { type Estimate, morningRowSchema } from '@driftline/rates/record';
 import * as z from 'zod';
+import { DAY } from './address.ts';
+
+/** Spacings without an estimate that make a symbol stale: enough for a daily fixing to pass a long weekend. */
+export const OVERDUE_SPACINGS = 4;
+
+/** The mean time between the window's observations, in ms. */
+export function meanStep({ time, window }: Estimate): number {
+  const moves = window.observations - 1;
+  return moves > 0
+    ? (Date.parse(time) - Date.parse(window.from)) / moves
+    : (365.25 * DAY) / window.stepsPerYear;
+}
 
 /** One line of the list of symbols. */
 export const overviewSchema = morningRowSchema.extend({

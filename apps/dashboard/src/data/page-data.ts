@@ -15,13 +15,6 @@ export interface Truth {
   curve?: { rate: number[]; drift: number[]; vol: number[] };
 }
 
-export interface Presentation {
-  /** By symbol. */
-  truth?: Record<string, Truth>;
-  /** A file's descriptions of its symbols. More may be added as it is read. */
-  labels?: ReadonlyMap<string, string>;
-}
-
 /** A symbol's history over a range of time, for the charts. */
 export interface Track {
   /** Evenly thinned, with the range's first and last. */

@@ -1,12 +1,12 @@
 import { LISTED_ALERTS, type Scene } from '../data/page-data.ts';
-import { alertList, type Listed } from './alerts.ts';
+import { alertList, type ListedAlert } from './alerts.ts';
 import { element, fill } from './dom.ts';
 import { Topic } from './topic.ts';
 
 /** The latest alerts of all symbols. One that has left its row stays here, while the same run is being shown. */
 export class AlertFeed {
   private run?: string;
-  private seen: Listed[] = [];
+  private seen: ListedAlert[] = [];
   private readonly card = element('div', { className: 'card' });
   private readonly topic = new Topic();
   readonly element = this.topic.element;

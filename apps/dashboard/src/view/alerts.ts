@@ -3,18 +3,17 @@ import { type Alert, alertInWords } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 import { markOf } from '../charts/marks.ts';
 import type { Series } from '../data/page-data.ts';
-import { element, typeset } from './dom.ts';
+import { coloured, element, typeset } from './dom.ts';
 import { linkTo } from './navigation.ts';
 
 /** With a `symbol`, the alert links to that symbol's page. */
-export type Listed = Alert & Quoting & { symbol?: string };
+export type ListedAlert = Alert & Quoting & { symbol?: string };
 
 /** `alerts`, newest first. */
-export function alertList(alerts: Listed[]): HTMLElement {
+export function alertList(alerts: ListedAlert[]): HTMLElement {
   const items = alerts.toReversed().map(({ symbol, ...alert }) => {
     const { glyph, colour, label } = markOf(alert);
-    const kind = element('b', {}, `${glyph} ${capitalised(label)}`);
-    kind.style.color = `var(--${colour})`;
+    const kind = coloured(colour, element('b', {}, `${glyph} ${capitalised(label)}`));
     const time = element('time', { dateTime: alert.time }, formatMoment(alert.time, ' UTC'));
     const words = typeset(printable(alertInWords(alert, measuresOf(alert))));
     const subject = symbol === undefined ? [] : [element('b', {}, linkTo({ symbol })), ' '];

@@ -50,13 +50,13 @@ export class Dashboard {
   private print(paper: HTMLElement): void {
     if (!this.shown) return;
     const { address, scene } = this.shown;
-    if (this.sceneAt ?? address.symbol === undefined) {
+    const open = address.symbol === undefined ? [] : [address.symbol];
+    if (this.sceneAt || open.length === 0) {
       const morning = new MorningView({ rowsInPage: Infinity });
       paper.append(morning.element);
       morning.show(scene);
     }
-    const symbols = this.sceneAt ? scene.rows.map(({ symbol }) => symbol) : [address.symbol ?? []].flat();
-    for (const symbol of symbols) {
+    for (const symbol of this.sceneAt ? scene.rows.map((row) => row.symbol) : open) {
       const own = symbol === address.symbol ? address : { ...address, symbol, compare: [] };
       const view = new SymbolView({ repeatsRun: !this.sceneAt });
       paper.append(view.element);

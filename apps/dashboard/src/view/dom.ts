@@ -11,6 +11,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return created;
 }
 
+/** `target`, in one of the colours of page.css. */
+export function coloured(colour: string, target: HTMLElement): HTMLElement {
+  target.style.color = `var(--${colour})`;
+  return target;
+}
+
 /** An element of body.html. */
 export function byId<Found extends HTMLElement>(id: string): Found {
   return document.getElementById(id) as Found;

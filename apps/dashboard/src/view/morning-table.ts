@@ -33,8 +33,7 @@ export const columns: MorningColumn[] = [
   },
 ];
 
-/** A unit is set smaller than its number. */
-function withUnit(text: string): (Node | string)[] {
+function withSmallUnit(text: string): (Node | string)[] {
   const [, number = text, unit] = /^(.*\d) ((?:bp|units)\b.*)$/.exec(text) ?? [];
   return [typeset(number), ...(unit ? [' ', element('small', {}, unit)] : [])];
 }
@@ -46,7 +45,7 @@ export function cellsOf(row: Row, address: Address = {}): HTMLElement[] {
     const text = printable(column.text(row, measures));
     const cell = element('td', { className: column.numeric ? '' : 'words' });
     cell.dataset.heading = column.heading;
-    if (column.numeric) cell.append(...(column === columns.at(-1) ? [text] : withUnit(text)));
+    if (column.numeric) cell.append(...withSmallUnit(text));
     else cell.append(text && /alerts/.test(column.heading) ? element('mark', {}, text) : text);
     return cell;
   });

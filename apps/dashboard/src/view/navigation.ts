@@ -10,6 +10,8 @@ export function go(change: Address): void {
   location.hash = hashOf({ ...currentAddress(), ...change });
 }
 
+export const showAllDates = (): void => go({ from: undefined, to: undefined });
+
 /** Calls `show` now, and whenever the address changes. */
 export function followAddress(show: (address: Address) => void): void {
   addEventListener('hashchange', () => show(currentAddress()));

@@ -21,12 +21,14 @@ export function noteLines(notes: Note[], parts: Part[] = [], said: string[] = []
     ),
     ...parts.flatMap(({ subjects }) => Object.entries(subjects)),
   ]);
-  const nameOf = (field: string): string[] =>
-    [names.get(field) ?? names.get(field.split('.', 2).join('.')) ?? []].flat();
+  const nameOf = (field: string): string | undefined =>
+    names.get(field) ?? names.get(field.split('.', 2).join('.'));
   return [...new Set(notes.map(({ message }) => message))]
     .filter((message) => !said.some((text) => text.startsWith(capitalised(message))))
     .map((message) => {
-      const subjects = notes.filter((note) => note.message === message).flatMap(({ field }) => nameOf(field));
+      const subjects = notes
+        .filter((note) => note.message === message)
+        .flatMap(({ field }) => nameOf(field) ?? []);
       return subjects.length > 0 ? `${subjects.join(', ')}: ${message}` : message;
     });
 }

@@ -1,7 +1,7 @@
 import { DAY } from '../data/address.ts';
 import { panned, type Span, visiblePart, within, zoomed } from '../data/time-range.ts';
 import { button, element } from './dom.ts';
-import { currentAddress, go } from './navigation.ts';
+import { currentAddress, go, showAllDates } from './navigation.ts';
 
 const PRESETS = [
   ['1m', 'a month', 31 * DAY],
@@ -18,6 +18,7 @@ export function rangeButtons(whole: () => Span): HTMLElement {
   };
   const zoom = (factor: number): (() => void) =>
     change((shown, date) => zoomed(shown, factor, date >= shown.from && date <= shown.to ? date : undefined));
+  const pan = (share: number): (() => void) => change((shown) => panned(shown, share));
   return element(
     'div',
     { className: 'group', role: 'group', ariaLabel: 'Range of the charts' },
@@ -28,18 +29,10 @@ export function rangeButtons(whole: () => Span): HTMLElement {
         `${text}: ${name}`,
       ),
     ),
-    button('All', () => go({ from: undefined, to: undefined })),
+    button('All', showAllDates),
     button('−', zoom(2), 'Zoom out'),
     button('+', zoom(0.5), 'Zoom in'),
-    button(
-      '←',
-      change((shown) => panned(shown, -0.5)),
-      'Earlier',
-    ),
-    button(
-      '→',
-      change((shown) => panned(shown, 0.5)),
-      'Later',
-    ),
+    button('←', pan(-0.5), 'Earlier'),
+    button('→', pan(0.5), 'Later'),
   );
 }

@@ -6,6 +6,10 @@ import { flagOf } from '@driftline/schema';
 import { sourcesInWords } from './status.ts';
 import type { Fact } from './topic.ts';
 
+/** A value as a shell takes it. */
+const shellWord = (text: string): string =>
+  /^[\w.,:=/+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
 /** Options as they are typed. Lists and tables are as a config file has them, since flags differ in how they take them. */
 function optionsInWords(options: Record<string, unknown>): string {
   const typed: string[] = [];
@@ -13,11 +17,9 @@ function optionsInWords(options: Record<string, unknown>): string {
   for (const [name, value] of Object.entries(options)) {
     const [first, ...more]: unknown[] = [value].flat();
     if (first === true) typed.push(flagOf(name));
-    else if (more.length > 0 || (typeof first !== 'string' && typeof first !== 'number')) filed[name] = value;
-    else
-      typed.push(
-        `${flagOf(name)} ${/^[\w.,:=/+-]+$/.test(`${first}`) ? first : `'${`${first}`.replaceAll("'", "'\\''")}'`}`,
-      );
+    else if (more.length === 0 && (typeof first === 'string' || typeof first === 'number'))
+      typed.push(`${flagOf(name)} ${shellWord(String(first))}`);
+    else filed[name] = value;
   }
   const inFile = Object.keys(filed).length > 0 && `${JSON.stringify(filed)} as a config file`;
   const given = [typed.join(' '), inFile].filter(Boolean);
@@ -33,18 +35,22 @@ function rowsInWords({ read, used, rejected, reasons }: NonNullable<RunRecord['r
 
 export function runRecord(run: RunRecord & Partial<RunStatus>): Fact[] {
   const { version, command, sources, options, dates, rows, store } = run;
-  const facts: (Fact | null | undefined | 0)[] = [
-    [sources.every(({ kind }) => kind === 'file') ? 'Files' : 'Source', sourcesInWords(run)],
-    dates && ['Dates read', `${formatMoment(dates.from, ' UTC')} to ${formatMoment(dates.to, ' UTC')}`],
-    rows && ['Rows, one for each symbol and time', rowsInWords(rows)],
-    rows && ['Options', optionsInWords(options)],
-    ['Version', `Driftline ${version}, ${command}`],
-    store?.dropped && [
+  const areFiles = sources.every(({ kind }) => kind === 'file');
+  const facts: Fact[] = [[areFiles ? 'Files' : 'Source', sourcesInWords(run)]];
+  if (dates)
+    facts.push(['Dates read', `${formatMoment(dates.from, ' UTC')} to ${formatMoment(dates.to, ' UTC')}`]);
+  if (rows)
+    facts.push(
+      ['Rows, one for each symbol and time', rowsInWords(rows)],
+      ['Options', optionsInWords(options)],
+    );
+  facts.push(['Version', `Driftline ${version}, ${command}`]);
+  if (store?.dropped)
+    facts.push([
       'History',
       `the oldest ${formatCount(store.dropped)} estimates were dropped, to keep within --store-size`,
-    ],
-  ];
-  return facts.filter((fact) => Array.isArray(fact));
+    ]);
+  return facts;
 }
 
 export function estimateRecord({ time, sequence, config }: Estimate, known?: ConfigOptions): Fact[] {

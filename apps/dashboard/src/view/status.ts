@@ -1,6 +1,6 @@
 // The header's word on the source, and the warning across the page when its figures are not what they seem.
 import type { RunRecord, RunStatus } from '@driftline/client/browser';
-import { capitalised, formatMoment } from '@driftline/present';
+import { capitalised, formatCount, formatMoment } from '@driftline/present';
 import { printable } from '@driftline/schema';
 import { byId, fill } from './dom.ts';
 
@@ -53,7 +53,7 @@ export function warnOfOmitted(held: number, omitted: number): void {
   if (omitted > 0)
     fill(
       byId('warning'),
-      `This report holds the first ${held} symbols and leaves out ${omitted}. Choose others with --symbol.`,
+      `This report holds the first ${held} symbols and leaves out ${formatCount(omitted)}. Choose others with --symbol.`,
     );
 }
 

@@ -2,16 +2,16 @@ import { capitalised, type Cell, type Table } from '@driftline/present';
 import { printable } from '@driftline/schema';
 import { element, fill, typeset } from './dom.ts';
 
-const spelt = (cell: Cell): Exclude<Cell, string> => (typeof cell === 'string' ? { text: cell } : cell);
+const asObject = (cell: Cell): Exclude<Cell, string> => (typeof cell === 'string' ? { text: cell } : cell);
 const detailOf = (detail = ''): HTMLElement => element('small', { className: 'line' }, typeset(detail));
 
 function heading(cell: Cell, scope: string): HTMLElement {
-  const { text, detail } = spelt(cell);
+  const { text, detail } = asObject(cell);
   return element('th', { scope }, printable(text), detailOf(detail));
 }
 
 function cellOf(given: Cell, span: number): HTMLElement {
-  const { text, detail, warning, shade } = spelt(given);
+  const { text, detail, warning, shade } = asObject(given);
   if (span > 1) return element('td', { colSpan: span }, typeset(text));
   const cell = element('td', { className: warning ? 'warning' : '' }, typeset(text), detailOf(detail));
   if (shade)

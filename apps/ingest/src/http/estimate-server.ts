@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { RunRecord, RunStatus } from '@driftline/client';
-import type { Overview, Presentation } from '@driftline/dashboard';
+import type { Overview, Truth } from '@driftline/dashboard';
 import type { Estimate } from '@driftline/rates/record';
-import { Counter, Gauge, Registry } from 'prom-client';
+import { Counter, Registry } from 'prom-client';
 import { runRecord } from '../run-log.ts';
 import type { Position } from '../store/cursor.ts';
 import { EstimateStore, type Provenance } from '../store/estimate-store.ts';
 import type { StoreOptions } from '../store/options.ts';
 import { EstimateLog } from './estimate-log.ts';
+import { addGauge } from './gauge.ts';
 import type { HttpOptions } from './options.ts';
 import { addEstimateRoutes } from './routes.ts';
 import { type Server, type ServerParts, startServer } from './server.ts';
@@ -15,7 +16,9 @@ import { Streams } from './streams.ts';
 import { SymbolList } from './symbol-list.ts';
 import { SymbolMetrics } from './symbol-metrics.ts';
 
-export interface Serving extends Presentation, Provenance, Pick<ServerParts, 'metrics'> {
+export interface Serving extends Provenance, Pick<ServerParts, 'metrics'> {
+  /** What each simulated symbol really follows. */
+  truth?: Record<string, Truth>;
   /** What has been read so far, and how. */
   run?: () => RunRecord;
   /** Whether the source is still at what it held at the start, has gone on to news (the default), or has ended. */
@@ -51,6 +54,7 @@ export async function serveEstimates(
   // A live source's symbols age by the wall clock.
   const isLive = isFeed || topic !== undefined;
   const symbols = new SymbolList(store, isLive ? Date.now : undefined, serving.periodOf);
+  const truths = new Map(Object.entries(serving.truth ?? {}));
   const id = randomUUID();
 
   /** A replay's alerts count as it makes them. What a live source held at its start is old. */
@@ -72,40 +76,26 @@ export async function serveEstimates(
   }
 
   const symbolMetrics = new SymbolMetrics(metrics, options.metricsSymbols, isCatchingUp);
-  for (const { serial } of [...store.heads.values()].slice(0, options.metricsSymbols))
-    symbolMetrics.show(JSON.parse(store.record(serial) as string) as Estimate);
-  for (const symbol of store.heads.keys()) symbolMetrics.expect(symbol);
-  const registers = [metrics];
+  for (const [symbol, { serial }] of store.heads)
+    if (symbolMetrics.admit(symbol))
+      symbolMetrics.show(JSON.parse(store.record(serial) as string) as Estimate);
   const received = new Counter({
     name: 'driftline_estimates_received_total',
     help: 'Estimates received',
-    registers,
+    registers: [metrics],
   });
-  const gauge = (name: string, help: string, read: () => number): Gauge =>
-    new Gauge({
-      name,
-      help,
-      registers,
-      collect() {
-        this.set(read());
-      },
-    });
-  gauge('driftline_streams', 'Open event streams', () => streams.size);
-  gauge('driftline_symbols', 'Symbols with an estimate', () => store.heads.size);
-  gauge(
-    'driftline_stale_symbols',
-    'Symbols whose next estimate is overdue',
-    () => overview().filter(({ stale }) => stale).length,
-  );
-  gauge('driftline_store_bytes', 'The size of the history', () => store.database.size());
-  gauge('driftline_store_dropped_estimates', 'Estimates lost to --store-size', () => store.facts.dropped);
+  const staleCount = (): number => overview().filter(({ stale }) => stale).length;
+  addGauge(metrics, 'streams', 'Open event streams', () => streams.size);
+  addGauge(metrics, 'symbols', 'Symbols with an estimate', () => store.heads.size);
+  addGauge(metrics, 'stale_symbols', 'Symbols whose next estimate is overdue', staleCount);
+  addGauge(metrics, 'store_bytes', 'The size of the history', () => store.database.size());
+  addGauge(metrics, 'store_dropped_estimates', 'Estimates lost to --store-size', () => store.facts.dropped);
 
   const server = await startServer(options, {
     metrics,
     // A silent topic is no fault of the server that reads it, and a feed may be waiting for it to be ready.
     notReady: () => whyIncomplete() ?? (isFeed && symbols.hasHeard ? stall() : trouble?.()),
-    routes: (app) =>
-      addEstimateRoutes(app, { store, streams, overview, status, whyIncomplete, presentation: serving }),
+    routes: (app) => addEstimateRoutes(app, { store, streams, overview, status, whyIncomplete, truths }),
   });
   let closing: Promise<void> | undefined;
   return {

@@ -6,7 +6,6 @@ import type { Estimate } from '@driftline/rates/record';
 import { formatTime, quote } from '@driftline/schema';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { askedOf } from '../output/line-format.ts';
-import { plainJson } from '../store/plain-json.ts';
 import { ALL_TIME, type SymbolHistory, type TimeRange } from '../store/symbol-history.ts';
 import { asOfQuery, historyQuery, JSON_TYPE, PAGE, parseParameters, thinnedQuery } from './api.ts';
 import { Refusal } from './refusal.ts';
@@ -45,7 +44,8 @@ async function* paced(pages: Iterable<string>): AsyncGenerator<string> {
   }
 }
 
-function* jsonArray(pages: Iterable<string[]>): Generator<string> {
+/** One array of all the pages' JSON values. */
+export function* jsonArray(pages: Iterable<string[]>): Generator<string> {
   let separator = '';
   yield '[';
   for (const page of pages) {
@@ -76,8 +76,9 @@ export function addHistoryRoutes(app: FastifyInstance, historyOf: (symbol: strin
   app.get('/v1/estimates/:symbol', ({ params: { symbol }, query }: BySymbol, reply) => {
     const { asOf } = parseParameters(asOfQuery, query);
     const history = historyOf(symbol);
-    const json = asOf ? history.asOf(asOf.last) : history.latest();
-    if (json === undefined) throw whyNone(symbol, history, asOf?.last as number);
+    if (!asOf) return reply.type(JSON_TYPE).send(history.latest());
+    const json = history.asOf(asOf.last);
+    if (json === undefined) throw whyNone(symbol, history, asOf.last);
     return reply.type(JSON_TYPE).send(json);
   });
 
@@ -90,7 +91,8 @@ export function addHistoryRoutes(app: FastifyInstance, historyOf: (symbol: strin
     const history = historyOf(params.symbol);
     const range = rangeOf(ends);
     const last = history.asOf(range.to) ?? history.latest(); // of all pages, so that they share a header
-    const [next, droppedTo] = [limit && history.timeAt(range, limit), history.droppedTo(range)];
+    const next = limit === undefined ? undefined : history.timeAt(range, limit);
+    const droppedTo = history.droppedTo(range);
     if (next !== undefined) {
       reply.header('link', `<?${new URLSearchParams({ ...query, from: formatTime(next) })}>; rel="next"`);
       range.to = next - 1;
@@ -102,18 +104,17 @@ export function addHistoryRoutes(app: FastifyInstance, historyOf: (symbol: strin
     return reply.send(Readable.from(paced(text), { objectMode: false }));
   });
 
-  app.get('/v1/estimates/:symbol/thinned', ({ params, query }: BySymbol, reply) => {
+  app.get('/v1/estimates/:symbol/thinned', ({ params, query }: BySymbol): ThinnedHistory => {
     const { points, fields, ...ends } = parseParameters(thinnedQuery, query);
     const history = historyOf(params.symbol);
     const range = rangeOf(ends);
     const [total, droppedTo] = [history.count(range), history.droppedTo(range)];
-    const answer: ThinnedHistory = {
+    return {
       total,
       thinned: total > points,
       droppedTo: droppedTo === undefined ? null : formatTime(droppedTo),
       estimates: Array.from(history.thinned(range, points), (estimate) => fieldsOf(estimate, fields)),
       alerts: history.alerts(range, MOST_ALERTS),
     };
-    return reply.type(JSON_TYPE).send(plainJson(answer));
   });
 }

@@ -186,8 +186,8 @@ describe.skipIf(!hasBrowser)('the live page', () => {
     const vols = async () =>
       [
         await tile(page, 'Vol over the window'),
-        /window: (\d+)/.exec(await readOut(chart(page, 'Vol through time'), 'End'))[1],
-      ].map(Number);
+        /window: ([\d,]+)/.exec(await readOut(chart(page, 'Vol through time'), 'End'))[1],
+      ].map((text) => Number(text.replaceAll(',', '')));
     expect(Math.min(...(await vols()))).toBeGreaterThan(5000);
 
     await first.stop();

@@ -308,7 +308,7 @@ describe.skipIf(!hasBrowser)('the report', () => {
     const [long, short] = [0, 2].map((at) => 100 * rateOn(199, at));
     await page.goto(`${made.url}#symbol=BOOK&compare=S&compare=UST`);
     await poll(() => page.locator('.morning tbody [data-heading=rate]').allTextContents()).toEqual([
-      `${(8000 * long - 2000 * short).toFixed()} bp×weight`,
+      `${Math.round(8000 * long - 2000 * short).toLocaleString('en')} bp×weight`,
       `${(long - short).toPrecision(4).replace('-', '−')} bp`,
       expect.stringMatching(/^\d\.\d{3}%$/),
     ]);

@@ -1,11 +1,5 @@
 // The live page, and the one route of its own, which is no part of the API.
-import {
-  LISTED_ALERTS,
-  MAX_POINTS,
-  pointOf,
-  type Presentation,
-  type SeriesAnswer,
-} from '@driftline/dashboard';
+import { LISTED_ALERTS, MAX_POINTS, pointOf, type SeriesAnswer, type Truth } from '@driftline/dashboard';
 import type { Estimate } from '@driftline/rates/record';
 import { numeric } from '@driftline/schema';
 import type { FastifyInstance } from 'fastify';
@@ -19,15 +13,13 @@ import { renderPage } from './page.ts';
 const time = numeric(z.int()).optional();
 const seriesQuery = symbolPath.extend({ date: time, from: time, to: time });
 
-interface Shown {
+interface PageSources {
   store: EstimateStore;
-  presentation: Presentation;
+  truths: Map<string, Truth>;
   historyOf: (symbol: string) => SymbolHistory;
 }
 
-export function addPageRoutes(app: FastifyInstance, { store, presentation, historyOf }: Shown): void {
-  const truths = new Map(Object.entries(presentation.truth ?? {}));
-
+export function addPageRoutes(app: FastifyInstance, { store, truths, historyOf }: PageSources): void {
   app.get('/dashboard/series', (request): SeriesAnswer => {
     const {
       symbol,

@@ -1,10 +1,9 @@
 import { Readable } from 'node:stream';
 import { jsonSchemas, type RunStatus } from '@driftline/client';
-import type { Overview, Presentation } from '@driftline/dashboard';
+import type { Overview, Truth } from '@driftline/dashboard';
 import { quote } from '@driftline/schema';
 import type { FastifyInstance } from 'fastify';
 import type { EstimateStore } from '../store/estimate-store.ts';
-import { plainJson } from '../store/plain-json.ts';
 import { SymbolHistory } from '../store/symbol-history.ts';
 import {
   configPath,
@@ -15,7 +14,7 @@ import {
   streamHeaders,
   streamQuery,
 } from './api.ts';
-import { addHistoryRoutes } from './history-routes.ts';
+import { addHistoryRoutes, jsonArray } from './history-routes.ts';
 import { describeApi } from './openapi.ts';
 import { addPageRoutes } from './page-routes.ts';
 import { Refusal } from './refusal.ts';
@@ -24,7 +23,7 @@ import type { Streams } from './streams.ts';
 interface Served {
   store: EstimateStore;
   streams: Streams;
-  presentation: Presentation;
+  truths: Map<string, Truth>;
   overview: () => Overview[];
   status: () => RunStatus;
   /** Why the source holds estimates that the store lacks, if it does. */
@@ -32,7 +31,7 @@ interface Served {
 }
 
 export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
-  const { store, streams, presentation, overview, status, whyIncomplete } = served;
+  const { store, streams, truths, overview, status, whyIncomplete } = served;
 
   function requireComplete(): void {
     const reason = whyIncomplete();
@@ -47,11 +46,8 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
   }
 
   /** Looks each estimate up only when it is written, so that a slow reader pins none. */
-  function* jsonArray(symbols: string[]): Generator<string> {
-    yield '[';
-    for (const [index, symbol] of symbols.entries())
-      yield (index > 0 ? ',' : '') + historyOf(symbol).latest();
-    yield ']';
+  function* latestOf(symbols: string[]): Generator<string[]> {
+    for (const symbol of symbols) yield [historyOf(symbol).latest()];
   }
 
   app.addHook('onRequest', (_request, reply, done) => {
@@ -63,7 +59,7 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
     const { symbol: symbols = [...store.heads.keys()] } = parseParameters(estimatesQuery, request.query);
     if (symbols.length === 0) requireComplete();
     symbols.forEach(historyOf);
-    return reply.type(JSON_TYPE).send(Readable.from(jsonArray(symbols), { objectMode: false }));
+    return reply.type(JSON_TYPE).send(Readable.from(jsonArray(latestOf(symbols)), { objectMode: false }));
   });
 
   addHistoryRoutes(app, historyOf);
@@ -76,17 +72,17 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
     streams.add(reply, { symbols: symbols && new Set(symbols), from, cursor });
   });
 
-  app.get('/v1/symbols', (request, reply) => {
+  app.get('/v1/symbols', (request) => {
     parseParameters(noQuery, request.query);
     if (store.heads.size === 0) requireComplete();
-    return reply.type(JSON_TYPE).send(plainJson(overview()));
+    return overview();
   });
 
-  app.get('/v1/configs/:config', (request, reply) => {
+  app.get('/v1/configs/:config', (request) => {
     parseParameters(noQuery, request.query);
     const { config } = configPath.parse(request.params);
     const options = store.optionsOf(config);
-    if (options) return reply.type(JSON_TYPE).send(plainJson(options));
+    if (options) return options;
     requireComplete();
     throw new Refusal(
       404,
@@ -94,14 +90,14 @@ export function addEstimateRoutes(app: FastifyInstance, served: Served): void {
     );
   });
 
-  app.get('/v1/run', (request, reply) => {
+  app.get('/v1/run', (request) => {
     parseParameters(noQuery, request.query);
-    return reply.type(JSON_TYPE).send(plainJson(status()));
+    return status();
   });
 
   app.get('/v1/openapi.json', describeApi);
   for (const name of ['tick', 'estimate'] as const)
     app.get(`/v1/schemas/${name}.json`, () => jsonSchemas()[name]);
 
-  addPageRoutes(app, { store, presentation, historyOf });
+  addPageRoutes(app, { store, truths, historyOf });
 }

@@ -3,6 +3,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { quote, UsageError } from '@driftline/schema';
 import fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import { collectDefaultMetrics, Registry } from 'prom-client';
+import { plainJson } from '../store/plain-json.ts';
 import { guard, readToken } from './access.ts';
 import { defaultPort, type HttpOptions } from './options.ts';
 import { Refusal } from './refusal.ts';
@@ -56,6 +57,7 @@ export async function startServer(
     done();
   });
   app.addHook('onRequest', guard(options, await readToken(options)));
+  app.setReplySerializer(plainJson);
   app.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, error));
   app.setNotFoundHandler(({ method, url }) => {
     throw new Refusal(404, `there is no ${method} ${quote(url)}`);

@@ -12,7 +12,7 @@ export interface StreamRequest {
 }
 
 /** Heartbeats in a row that may find a reader's socket full before it is cut off. */
-const PATIENCE = 4;
+const MOST_STALLED_BEATS = 4;
 
 /** One reader of the log. It writes only while the socket takes more, so nothing queues up behind a slow one. */
 export class Subscription {
@@ -36,10 +36,13 @@ export class Subscription {
     this.symbols = symbols;
     this.backlogEnd = end;
     const place = cursor && log.placeOf(cursor);
-    if (place !== undefined) [this.serial, this.resumed] = [place, cursor];
-    else if (from === 'latest') {
+    if (place !== undefined) {
+      this.serial = place;
+      this.resumed = cursor;
+    } else if (from === 'latest') {
       const serials = [...(symbols ?? heads.keys())].flatMap((symbol) => heads.get(symbol)?.serial ?? []);
-      [this.serial, this.opening] = [end, serials.sort((a, b) => b - a)];
+      this.opening = serials.sort((a, b) => b - a);
+      this.serial = end;
     }
     output.on('drain', () => {
       this.stalledBeats = 0;
@@ -69,7 +72,7 @@ export class Subscription {
   /** Shows proxies and the reader that the stream is alive, and cuts off a reader that is not. */
   heartbeat(): void {
     if (!this.output.writableNeedDrain) this.output.write(':\n\n');
-    else if (++this.stalledBeats >= PATIENCE) this.output.destroy();
+    else if (++this.stalledBeats >= MOST_STALLED_BEATS) this.output.destroy();
   }
 
   private endBacklog(): void {

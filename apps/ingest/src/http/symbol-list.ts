@@ -1,15 +1,11 @@
 import type { RunStatus } from '@driftline/client';
-import { lengthOf } from '@driftline/core';
-import type { Overview } from '@driftline/dashboard';
+import { meanStep, OVERDUE_SPACINGS, type Overview } from '@driftline/dashboard';
 import { type Estimate, type MorningRow, morningRow, RECENT_STEPS } from '@driftline/rates/record';
 import type { EstimateStore, Head } from '../store/estimate-store.ts';
 import { ALL_TIME, SymbolHistory } from '../store/symbol-history.ts';
 
-/** Spacings without an estimate that make a symbol stale: enough for a daily fixing to pass a long weekend. */
-const OVERDUE = 4;
 /** Less than this, in ms, is a network's or a commit's ordinary delay. */
 const LEAST_OVERDUE = 2000;
-const YEAR = lengthOf({ months: 12 });
 
 interface Listed {
   row: MorningRow;
@@ -18,24 +14,23 @@ interface Listed {
   times: number[];
   /** The mean time between the window's observations. */
   step: number;
-  /** When its last estimate came, by the wall clock, if that was news. */
+  /** When its last estimate came, by the wall clock, if it came live. */
   heard?: number;
 }
 
 function listed(estimate: Estimate, earlier: Pick<MorningRow, 'label' | 'alerts'>, times: number[]): Listed {
-  const { window } = estimate;
-  const [time, moves] = [Date.parse(estimate.time), window.observations - 1];
+  const time = Date.parse(estimate.time);
   return {
     row: morningRow(estimate, earlier),
     sequence: estimate.sequence,
     times: [time, ...times.filter((each) => each < time).slice(0, 2)],
-    step: moves > 0 ? (time - Date.parse(window.from)) / moves : YEAR / window.stepsPerYear,
+    step: meanStep(estimate),
   };
 }
 
 /** Each symbol's row of the morning view, and whether its next estimate is overdue. */
 export class SymbolList {
-  /** Whether any estimate has been news. */
+  /** Whether any estimate has come live, rather than from history. */
   hasHeard = false;
   private readonly symbols = new Map<string, Listed>();
 
@@ -49,8 +44,8 @@ export class SymbolList {
     private readonly periodOf: (symbol: string) => number = () => 0,
   ) {}
 
-  /** Takes an estimate that the store has gained. One that `isNews` was made just now. */
-  add(estimate: Estimate, isNews: boolean): void {
+  /** Takes an estimate that the store has gained. One that `isLive` was made just now. */
+  add(estimate: Estimate, isLive: boolean): void {
     const { symbol } = estimate;
     const head = this.store.heads.get(symbol) as Head;
     const last = this.symbols.get(symbol);
@@ -59,8 +54,8 @@ export class SymbolList {
       last && estimate.sequence > last.sequence
         ? listed(estimate, { label: head.label, alerts: last.row.alerts }, last.times)
         : this.fromStore(head, estimate);
-    this.symbols.set(symbol, { ...next, heard: isNews ? this.clock?.() : undefined });
-    this.hasHeard ||= isNews;
+    this.symbols.set(symbol, { ...next, heard: isLive ? this.clock?.() : undefined });
+    this.hasHeard ||= isLive;
   }
 
   /** In order of first appearance. */
@@ -91,7 +86,7 @@ export class SymbolList {
       this.periodOf(row.symbol),
       intervals.length > 0 ? Math.min(...intervals) : 0,
     );
-    return Math.max(OVERDUE * spacing, LEAST_OVERDUE);
+    return Math.max(OVERDUE_SPACINGS * spacing, LEAST_OVERDUE);
   }
 
   /** A restart reads a symbol's estimate only when it is asked for. */

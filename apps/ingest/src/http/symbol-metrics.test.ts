@@ -72,8 +72,8 @@ describe("symbols' metrics", () => {
     const commit = (partition, symbol) =>
       metrics.committed({ partition, ticks: 1, estimates: [raising(symbol)], rejects: [], seconds: 0 });
     const scrape = async () => labelled(await metrics.registry.metrics()).join();
-    metrics.loaded(0, ['A']);
-    metrics.loaded(1, ['B']);
+    metrics.loaded(0, () => ['A']);
+    metrics.loaded(1, () => ['B']);
     commit(0, 'A');
     expect(await scrape()).toMatch(/rate\{symbol="A".*left_out 1/);
     metrics.dropped(0);
@@ -81,5 +81,18 @@ describe("symbols' metrics", () => {
     commit(1, 'B');
     expect(await scrape()).toMatch(/rate\{symbol="B".*left_out 0/);
     expect(await scrape()).not.toContain('"A"');
+  });
+
+  it.each([
+    ['retired', { estimates: [raising('A'), { ...raising('A'), final: true }] }],
+    ['refused', { rejects: [{ reason: 'too-many-symbols' }] }],
+  ])('forget a symbol that was %s', async (_, commit) => {
+    const metrics = new ServiceMetrics({ staleAfter: 1000, metricsSymbols: 2 });
+    metrics.loaded(0, () => ['B']);
+    metrics.read(0, [{ symbol: 'A' }, { symbol: 'B' }]);
+    metrics.committed({ partition: 0, ticks: 2, estimates: [], rejects: [], seconds: 0, ...commit });
+    const text = await metrics.registry.metrics();
+    expect(text).toContain('\ndriftline_symbols 1\n');
+    expect(text).not.toContain('"A"');
   });
 });

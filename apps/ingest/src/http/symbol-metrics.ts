@@ -1,6 +1,7 @@
 import { alertKinds, type Estimate } from '@driftline/rates/record';
 import { printable } from '@driftline/schema';
 import { Counter, Gauge, type Registry } from 'prom-client';
+import { addGauge } from './gauge.ts';
 
 /** A later release's kinds share one label, so that a topic's content cannot add series without limit. */
 const OTHER = 'other';
@@ -12,7 +13,7 @@ const FIGURES: [name: string, help: string, read: (estimate: Estimate) => number
   ['window_vol', 'Vol over the window', ({ vol }) => vol?.value],
 ];
 
-interface Shown {
+interface Series {
   label: string;
   /** In the order of `FIGURES`. One that is null in the estimate has no series. */
   figures: (number | undefined)[];
@@ -22,7 +23,7 @@ interface Shown {
 
 /** Each symbol's rate, vols and count of alerts, for the first `most` symbols to come. */
 export class SymbolMetrics {
-  private readonly shown = new Map<string, Shown>();
+  private readonly shown = new Map<string, Series>();
   private readonly leftOut = new Set<string>();
 
   /** While `catchingUp`, estimates are old: their alerts are not counted, and their figures are not shown. */
@@ -57,27 +58,27 @@ export class SymbolMetrics {
           KINDS.forEach((kind, at) => counter.inc({ symbol: label, kind }, alerts[at]));
       },
     });
-    const leftOut: Gauge = new Gauge({
-      name: 'driftline_symbols_left_out',
-      help: 'Symbols that have no series of their own, because of --metrics-symbols',
-      registers,
-      collect: () => leftOut.set(this.leftOut.size),
-    });
+    const help = 'Symbols that have no series of their own, because of --metrics-symbols';
+    addGauge(registry, 'symbols_left_out', help, () => this.leftOut.size);
   }
 
-  /** Starts a symbol's counters at zero, if there is room, so that `increase()` sees its first alert. */
-  expect(symbol: string): void {
-    if (this.shown.has(symbol)) return;
-    if (this.shown.size >= this.most) return void this.leftOut.add(symbol);
+  /** Gives a symbol series if there is room, and says whether it has them. Counters start at zero, for `increase()`. */
+  admit(symbol: string): boolean {
+    if (this.shown.has(symbol)) return true;
+    if (this.shown.size >= this.most) {
+      this.leftOut.add(symbol);
+      return false;
+    }
     this.leftOut.delete(symbol);
     // Half a surrogate pair has no UTF-8, and two symbols must not come out as one series twice.
     const label = Buffer.from(printable(symbol)).toString();
     this.shown.set(symbol, { label, figures: [], alerts: KINDS.map(() => 0) });
+    return true;
   }
 
   /** Shows an estimate's figures, and counts none of its alerts. */
   show(estimate: Estimate): void {
-    this.expect(estimate.symbol);
+    this.admit(estimate.symbol);
     const shown = this.shown.get(estimate.symbol);
     if (shown) shown.figures = FIGURES.map(([, , read]) => read(estimate));
   }

@@ -1,13 +1,20 @@
 import type { Estimate } from '@driftline/rates/record';
 import type { Tick } from '@driftline/schema';
 
+interface HistoryEnd {
+  /** The time of a symbol's last tick of history. Alerts up to it are old. */
+  end: number;
+  /** An estimate of this time or later has carried the last old alert. */
+  drained: number;
+}
+
 /**
- * Keeps the alerts that history raised out of a live feed's estimates. They are in history's own estimates, and those
- * raised after the last of these would come with the first live ones.
+ * Removes the alerts that history raised from a live feed's estimates. An estimate carries the alerts since the last
+ * one, so the first live estimates may hold old ones too.
  */
 export class HistoryAlerts {
-  /** By symbol, the time of its last tick of history; and the time from which an estimate leaves no old alert behind. */
-  private readonly pending = new Map<string, { end: number; drained: number }>();
+  /** The symbols whose next estimate may hold old alerts. */
+  private readonly pending = new Map<string, HistoryEnd>();
 
   read(ticks: Tick[], from: 'history' | 'feed'): void {
     for (const { symbol, time } of ticks) {

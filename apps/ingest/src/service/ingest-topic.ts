@@ -24,7 +24,7 @@ function processorOf(
     overdue: (earlier) => state.overdue(earlier),
     load(parts) {
       state.load(parts);
-      metrics.loaded(partition, state.symbols());
+      metrics.loaded(partition, () => state.symbols());
     },
     redo(ticks) {
       metrics.read(partition, ticks);

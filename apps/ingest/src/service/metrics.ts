@@ -1,13 +1,20 @@
 import type { Commit } from '@driftline/kafka';
 import { rejectReasons, type Tick } from '@driftline/schema';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { addGauge } from '../http/gauge.ts';
 import { SymbolMetrics } from '../http/symbol-metrics.ts';
+
+interface Partition {
+  /** The symbols in its state. */
+  held: () => string[];
+  /** By symbol, when this process last read a tick, or else loaded the symbol. */
+  heard: Map<string, number>;
+}
 
 /** What `/metrics` shows of the Kafka service. Counts are of committed work, so a crash adds nothing twice. */
 export class ServiceMetrics {
   readonly registry = new Registry();
-  /** By partition and symbol, when this process last read a tick, or else loaded the symbol. */
-  private readonly heard = new Map<number, Map<string, number>>();
+  private readonly partitions = new Map<number, Partition>();
 
   private readonly ticks = new Counter(this.named('ticks_total', 'Ticks read, used or not'));
   private readonly routed = new Counter(
@@ -35,23 +42,24 @@ export class ServiceMetrics {
   constructor({ staleAfter, metricsSymbols }: { staleAfter: number; metricsSymbols: number }) {
     this.bySymbol = new SymbolMetrics(this.registry, metricsSymbols);
     for (const reason of Object.keys(rejectReasons)) this.rejects.inc({ reason }, 0);
-    const times = (): number[] => [...this.heard.values()].flatMap((symbols) => [...symbols.values()]);
-    this.addGauge('symbols', 'Symbols that this process holds', () => times().length);
-    this.addGauge('stale_symbols', 'Symbols without a tick for --stale-after', () => {
+    const times = (): number[] => [...this.partitions.values()].flatMap(({ heard }) => [...heard.values()]);
+    addGauge(this.registry, 'symbols', 'Symbols that this process holds', () => times().length);
+    addGauge(this.registry, 'stale_symbols', 'Symbols without a tick for --stale-after', () => {
       const since = performance.now() - staleAfter;
       return times().filter((time) => time < since).length;
     });
   }
 
-  loaded(partition: number, symbols: string[]): void {
+  loaded(partition: number, held: () => string[]): void {
     const now = performance.now();
-    this.heard.set(partition, new Map(symbols.map((symbol) => [symbol, now])));
-    for (const symbol of symbols) this.bySymbol.expect(symbol);
+    const heard = new Map(held().map((symbol) => [symbol, now]));
+    this.partitions.set(partition, { held, heard });
+    for (const symbol of heard.keys()) this.bySymbol.admit(symbol);
     this.restores.inc();
   }
 
   read(partition: number, ticks: Tick[]): void {
-    const heard = this.heard.get(partition);
+    const heard = this.partitions.get(partition)?.heard;
     const now = Math.floor(performance.now());
     let last: string | undefined;
     for (const { symbol } of ticks) if (symbol !== last) heard?.set((last = symbol), now);
@@ -63,8 +71,14 @@ export class ServiceMetrics {
     this.estimates.inc(estimates.length);
     this.commits.observe(seconds);
     for (const { reason } of rejects) this.rejects.inc({ reason });
-    // A commit that was in flight may end after its partition was dropped.
-    if (this.heard.has(partition)) for (const estimate of estimates) this.bySymbol.add(estimate);
+    const own = this.partitions.get(partition);
+    if (!own) return; // the commit was in flight when its partition was dropped
+    for (const estimate of estimates)
+      if (estimate.final) this.bySymbol.remove(estimate.symbol);
+      else this.bySymbol.add(estimate);
+    // A symbol that retires has a final estimate. Neither it nor one that was refused is in the state.
+    if (estimates.some(({ final }) => final) || rejects.some(({ reason }) => reason === 'too-many-symbols'))
+      this.keepOnly(new Set(own.held()), own);
   }
 
   lag(partition: number, offsets: number): void {
@@ -72,8 +86,9 @@ export class ServiceMetrics {
   }
 
   dropped(partition: number): void {
-    for (const symbol of this.heard.get(partition)?.keys() ?? []) this.bySymbol.remove(symbol);
-    this.heard.delete(partition);
+    const own = this.partitions.get(partition);
+    if (own) this.keepOnly(new Set(), own);
+    this.partitions.delete(partition);
   }
 
   released(partition: number): void {
@@ -84,7 +99,11 @@ export class ServiceMetrics {
     return { name: `driftline_${name}`, help, registers: [this.registry] };
   }
 
-  private addGauge(name: string, help: string, read: () => number): void {
-    const gauge: Gauge = new Gauge({ ...this.named(name, help), collect: () => gauge.set(read()) });
+  private keepOnly(symbols: Set<string>, { heard }: Partition): void {
+    for (const symbol of heard.keys()) {
+      if (symbols.has(symbol)) continue;
+      heard.delete(symbol);
+      this.bySymbol.remove(symbol);
+    }
   }
 }

@@ -47,9 +47,9 @@ async function* messagesOf(
   });
   socket.on('pong', () => (heard = true));
   socket.on('unexpected-response', (_request, { statusCode = 0 }) => {
-    const passing = statusCode >= 500 || statusCode === 408 || statusCode === 429;
+    const isTransient = statusCode >= 500 || statusCode === 408 || statusCode === 429;
     finish(
-      passing
+      isTransient
         ? new Error(`HTTP ${statusCode}`)
         : new UsageError(`${url.origin} refused the WebSocket: HTTP ${statusCode}`),
     );

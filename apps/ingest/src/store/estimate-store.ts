@@ -161,7 +161,10 @@ export class EstimateStore {
       if (!(error instanceof StoreError && error.lacksRoom) || database.path || tries === 0) throw error;
       this.load();
       this.limit.shrink();
-      this.write(() => (this.fit(), work()), tries - 1);
+      this.write(() => {
+        this.fit();
+        work();
+      }, tries - 1);
     }
   }
 
@@ -201,22 +204,24 @@ export class EstimateStore {
   }
 
   /**
-   * An estimate supersedes the one for its own time. If it goes on from a later one, that and those between were
-   * misdated and are taken back. An earlier run's are deleted, and this source's stay for streams. A run whose only
-   * estimate is the final one says nothing of earlier dates, so one such run a day builds up a history.
+   * Takes out the estimates that a new one outdates.
+   * - A replay deletes earlier runs' estimates over the time that this one covers. A lone final estimate covers only
+   *   its own time, so one such run a day builds up a history.
+   * - The estimate for the same time stops standing, and is kept for streams. So do this source's later ones if time
+   *   has gone back within a run, since their ticks were misdated.
    */
   private supersede(previous: Head, { sequence, final, window }: Estimate, time: number): void {
     const { start } = this.facts;
     const { completeFrom, isFeed } = this.provenance;
-    const goesOn = previous.serial >= start && sequence > previous.sequence;
+    const isSameRun = previous.serial >= start && sequence > previous.sequence;
     const span = 'symbol = ? AND time BETWEEN ? AND ?';
     if (start > 1 && !isFeed) {
-      const since = goesOn ? previous.time : final ? time : Date.parse(window.from);
+      const since = isSameRun ? previous.time : final ? time : Date.parse(window.from);
       const from = Math.min(time, Math.max(since, completeFrom ?? time));
       const sql = `DELETE FROM estimates WHERE ${span} AND serial < ?`;
       this.replaced += this.database.run(sql, previous.id, from, time, start);
     }
-    const to = goesOn ? Math.max(time, previous.time) : time;
+    const to = isSameRun ? Math.max(time, previous.time) : time;
     this.database.run(
       `UPDATE estimates SET standing = 0 WHERE ${span} AND standing AND (serial >= ? OR time = ?)`,
       ...[previous.id, time, to, start, time],

@@ -35,30 +35,43 @@ export class SizeLimit {
   /** Makes room for a record, and gives the number of estimates that it cost. */
   reserve(length: number): number {
     const needed = length + OVERHEAD;
-    let dropped = 0;
-    if (this.room < needed && (this.room = this.bytes - this.database.size()) < needed) {
-      const wanted = needed + SLACK * this.bytes;
-      for (let step = 1; step > 0 && this.room < wanted; dropped += step) {
-        step = this.drop((wanted - this.room) / (this.bytes - this.room));
-        this.room = this.bytes - this.database.size();
-      }
-      this.tellOnce(
-        this.room < 0
-          ? "cannot hold even each symbol's latest estimate, and keeps those alone"
-          : 'is full, so the oldest estimates of the symbols that have the most are being dropped',
-      );
-      this.room = Math.max(this.room, wanted);
-    }
+    if (this.room < needed) this.measure();
+    const dropped = this.room < needed ? this.free(needed + SLACK * this.bytes) : 0;
     this.room -= needed;
     return dropped;
   }
 
   /** Lowers the limit below the size that has just filled the disk. */
   shrink(): void {
-    [this.bytes, this.room] = [Math.floor(0.7 * (this.bytes - this.room)), 0];
+    this.bytes = Math.floor(0.7 * (this.bytes - this.room));
+    this.room = 0;
     this.tellOnce('has filled its disk, so its limit is lowered until it fits');
   }
 
+  private measure(): void {
+    this.room = this.bytes - this.database.size();
+  }
+
+  /** Drops estimates until `wanted` bytes are free or only the latest are left, and gives their number. */
+  private free(wanted: number): number {
+    let dropped = 0;
+    while (this.room < wanted) {
+      const count = this.drop((wanted - this.room) / (this.bytes - this.room));
+      if (count === 0) break;
+      dropped += count;
+      this.measure();
+    }
+    this.tellOnce(
+      this.room < 0
+        ? "cannot hold even each symbol's latest estimate, and keeps those alone"
+        : 'is full, so the oldest estimates of the symbols that have the most are being dropped',
+    );
+    // A store that cannot fit would otherwise be searched again for every record.
+    this.room = Math.max(this.room, wanted);
+    return dropped;
+  }
+
+  /** Drops that share of all estimates, and gives their number. */
   private drop(share: number): number {
     const { database } = this;
     const held = database.rows<[number, number]>('SELECT symbol, count(*) FROM estimates GROUP BY symbol');
