@@ -10,6 +10,6 @@ it('does not call a smile flat that was only not shown to differ', () => {
 
 it('gives a book’s vol its own unit, under a heading that says bp', () => {
   const vol = { value: 4000, low: 3000, high: 5000 };
-  expect(lineOf({ vol })).toContain('400000 [300000, 500000]');
-  expect(lineOf({ vol, weighting: 'book' })).toContain('400000 bp×weight [300000, 500000]');
+  expect(lineOf({ vol })).toContain('400,000 [300,000, 500,000]');
+  expect(lineOf({ vol, weighting: 'book' })).toContain('400,000 bp×weight [300,000, 500,000]');
 });
