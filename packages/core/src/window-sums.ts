@@ -16,8 +16,8 @@ export interface Fold<S extends Summary> {
  *
  * The rows are cut into blocks, and the blocks in two at a pivot. One stored summary runs from the window's first
  * whole block to the pivot, and one from the pivot to its last. Each is built on a shorter one, as in a Fenwick tree,
- * so O(log n) summaries are held and a row is folded O(log n) times in its life. A read merges the two and folds the
- * rows outside them: less than a block at either end. The cuts depend on row numbers alone, so the same window gives
+ * so O(log n) summaries are held and a row is folded O(log n) times in its life. Their merge is kept too, and a read adds the
+ * rows outside it: less than a block at either end. The cuts depend on row numbers alone, so the same window gives
  * the same bits whatever was read before. The latest row is in no stored summary, so it can still be corrected.
  */
 export class WindowSums<S extends Summary> {
@@ -31,6 +31,9 @@ export class WindowSums<S extends Summary> {
   #to = 0;
   /** By row number: the summary of the rows between it and the pivot. */
   #stored = new Map<number, S>();
+  /** The summary of the rows from `#from` up to `#to`. */
+  #middle?: S;
+  #wasRead = false;
 
   constructor(window: Window, fold: Fold<S>, blockSize: number) {
     this.#window = window;
@@ -41,8 +44,7 @@ export class WindowSums<S extends Summary> {
       changed: (from) => {
         for (const edge of this.#stored.keys())
           if (Math.max(edge, this.#pivot) > from) this.#stored.delete(edge);
-        // No read ends there, so the next one builds what is missing.
-        if (this.#to > 0) this.#to = -1;
+        this.#middle = undefined;
       },
     });
   }
@@ -59,19 +61,12 @@ export class WindowSums<S extends Summary> {
     const to = Math.floor((rows.end - 1) / size) * size;
     if (!(to - from > size)) return this.#extend(summary, start, rows.end);
 
-    const pivot = sliding ? pivotOf(from / size, to / size) * size : from;
-    const isFirstRead = this.#to === 0;
-    if (from !== this.#from || to !== this.#to || this.#stored.size === 0) {
-      const earlier = pivot === this.#pivot ? this.#stored : new Map<number, S>();
-      [this.#from, this.#pivot, this.#to, this.#stored] = [from, pivot, to, new Map<number, S>()];
-      for (const edge of [from, to]) if (edge !== pivot) this.#toPivot(edge, earlier);
-    }
     this.#extend(summary, start, from);
     this.#age(summary, from, to);
-    if (from !== pivot) summary.merge(this.#stored.get(from) as S);
-    if (to !== pivot) summary.merge(this.#stored.get(to) as S);
+    summary.merge(this.#between(from, to));
     // Most windows of a replay are read once, at its end, and need not all hold their summaries at once.
-    if (isFirstRead) this.#stored.clear();
+    if (!this.#wasRead) this.#forget();
+    this.#wasRead = true;
     return this.#extend(summary, to, rows.end);
   }
 
@@ -83,11 +78,30 @@ export class WindowSums<S extends Summary> {
   /** Follows the window's own `restore`. Without a snapshot, those sealed rows that it still holds stand for them all. */
   restore(snapshot: unknown): void {
     const { rows, sealedEnd } = this.#window;
-    this.#stored.clear();
-    this.#to = 0;
+    this.#forget();
+    this.#wasRead = false;
     this.#sealed = sealedEnd > 0 ? this.#fold.create() : undefined;
     if (snapshot != null) this.#sealed?.restore(snapshot);
     else if (this.#sealed) this.#fold.add(this.#sealed, rows.start, sealedEnd);
+  }
+
+  #forget(): void {
+    this.#stored.clear();
+    this.#middle = undefined;
+  }
+
+  /** The summary of the whole blocks from row `from` up to row `to`. */
+  #between(from: number, to: number): S {
+    if (this.#middle && from === this.#from && to === this.#to) return this.#middle;
+    const size = this.#blockSize;
+    const pivot = this.#window.sliding ? pivotOf(from / size, to / size) * size : from;
+    const earlier = pivot === this.#pivot ? this.#stored : new Map<number, S>();
+    [this.#from, this.#pivot, this.#to, this.#stored] = [from, pivot, to, new Map<number, S>()];
+    const halves = [from, to].filter((edge) => edge !== pivot).map((edge) => this.#toPivot(edge, earlier));
+    if (halves.length === 1) return (this.#middle = halves[0]);
+    const middle = this.#fold.create();
+    for (const half of halves) middle.merge(half);
+    return (this.#middle = middle);
   }
 
   /** The summary of the rows between `edge` and the pivot. It and those that it is built on are stored. */

@@ -29,7 +29,8 @@ export interface TimeBlocksSnapshot {
  * window's rows alone. Under exponential forgetting they are unweighted, and cover the latest `horizon`.
  */
 export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
-  blocks: Block[] = [];
+  /** Merged summaries share their blocks, so one is replaced and never changed. */
+  blocks: Readonly<Block>[] = [];
   #length: number;
   readonly #horizon: number;
   readonly #most: number;
@@ -101,19 +102,8 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
   #append(key: number, block: Block): void {
     const { blocks } = this;
     const last = blocks.length > 0 ? blocks[blocks.length - 1] : undefined;
-    if (last?.key !== key) {
-      // Spelt out, because a spread would be most of a merge's cost.
-      const { moves, opening, level, levelSquares, sizes, squares } = block;
-      blocks.push({ key, moves, opening, level, levelSquares, sizes, squares });
-      return;
-    }
-    const gap = block.level - last.level;
-    const share = block.moves / (last.moves + block.moves);
-    last.level += gap * share;
-    last.levelSquares += block.levelSquares + gap * gap * share * last.moves;
-    last.moves += block.moves;
-    last.sizes += block.sizes;
-    last.squares += block.squares;
+    if (last?.key === key) blocks[blocks.length - 1] = joined(last, block);
+    else blocks.push(key === block.key ? block : renumbered(block, key));
   }
 
   #keepBudget(): void {
@@ -128,4 +118,30 @@ export class TimeBlocks implements Summary<TimeBlocksSnapshot> {
     this.#length *= 2;
     for (const block of finer) this.#append(Math.floor(block.key / 2), block);
   }
+}
+
+/** Spelt out, because a spread would be most of a merge's cost. */
+function renumbered({ moves, opening, level, levelSquares, sizes, squares }: Block, key: number): Block {
+  return { key, moves, opening, level, levelSquares, sizes, squares };
+}
+
+function joined(earlier: Block, later: Block): Block {
+  const gap = later.level - earlier.level;
+  const share = later.moves / (earlier.moves + later.moves);
+  return {
+    key: earlier.key,
+    moves: earlier.moves + later.moves,
+    opening: earlier.opening,
+    level: earlier.level + gap * share,
+    levelSquares: earlier.levelSquares + later.levelSquares + gap * gap * share * earlier.moves,
+    sizes: earlier.sizes + later.sizes,
+    squares: earlier.squares + later.squares,
+  };
+}
+
+/** One number for each block. */
+export function columnOf(blocks: readonly Block[], of: (block: Block) => number): Float64Array {
+  const column = new Float64Array(blocks.length);
+  for (let block = 0; block < blocks.length; block++) column[block] = of(blocks[block]);
+  return column;
 }

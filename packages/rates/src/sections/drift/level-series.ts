@@ -1,6 +1,7 @@
+import { dot, sumOf } from '@driftline/numerics';
 import type { Context } from '../../section.ts';
 import { HALF_LIVES, oneStepBlocks } from '../curve/moves.ts';
-import type { Block } from '../../features/time-blocks.ts';
+import { type Block, columnOf } from '../../features/time-blocks.ts';
 
 /** A window's levels in order, oldest first: its observations, or the means of blocks of them. */
 export interface LevelSeries {
@@ -23,13 +24,12 @@ export function blockLevels(context: Context): LevelSeries | null {
   if (recent.rate.length === observations || (recent.weight?.[0] ?? 1) < 2 ** -HALF_LIVES) return null;
   const { blocks, length } = context.sums(oneStepBlocks);
   const latest = blocks.at(-1)?.key ?? 0;
-  const weights = Float64Array.from(blocks, ({ key }) => 2 ** (((key - latest) * length) / halfLife));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-  const mean = (of: (block: Block) => number): number =>
-    blocks.reduce((sum, block, at) => sum + weights[at] * of(block), 0) / total;
+  const weights = columnOf(blocks, ({ key }) => 2 ** (((key - latest) * length) / halfLife));
+  const total = sumOf(weights);
+  const mean = (of: (block: Block) => number): number => dot(weights, columnOf(blocks, of)) / total;
   const spacing = mean(({ moves }) => moves);
   const within = mean(({ levelSquares }) => levelSquares) / spacing;
-  return { levels: Float64Array.from(blocks, ({ level }) => level), weights, spacing, within };
+  return { levels: columnOf(blocks, ({ level }) => level), weights, spacing, within };
 }
 
 /** Half the mean squared move over `steps` steps. */
