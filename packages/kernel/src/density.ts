@@ -8,23 +8,27 @@ import type { Nodes } from './nodes.ts';
  * kernel, which can make it slightly negative; beyond the edge it is 0. O(points × nodes within reach).
  */
 export function density(nodes: Nodes, smoothing: Smoothing, points: readonly number[]): number[] {
-  const { kernel, bandwidth, edges: { lower = -Infinity, upper = Infinity } = {} } = smoothing;
-  const { levels, sums } = nodes;
   const near = new Neighbourhood(nodes, smoothing);
-  return points.map((point) => {
-    if (point < lower || point > upper || lower === upper) return 0;
-    const { first, end } = near.centreOn(point);
-    const toLower = (point - lower) / bandwidth;
-    const toUpper = (upper - point) / bandwidth;
-    let { mass } = near;
-    if (Math.min(toLower, toUpper) < kernel.reach) {
-      const corrected = boundaryKernel(kernel, toLower, toUpper);
-      mass = 0;
+  return points.map((point) => densityAt(near.centreOn(point)));
+}
+
+/** The `density` at a neighbourhood's centre. */
+export function densityAt(near: Neighbourhood): number {
+  const { nodes, centre, first, end } = near;
+  const { kernel, bandwidth, edges } = near.smoothing;
+  const { lower = -Infinity, upper = Infinity } = edges ?? {};
+  if (centre < lower || centre > upper || lower === upper) return 0;
+  const toLower = (centre - lower) / bandwidth;
+  const toUpper = (upper - centre) / bandwidth;
+  let { mass } = near;
+  if (Math.min(toLower, toUpper) < kernel.reach) {
+    const corrected = boundaryKernel(kernel, toLower, toUpper);
+    mass = 0;
+    for (let node = first; node < end; node++) {
       // Binning can put part of a row on the node just past an edge.
-      for (let node = first; node < end; node++)
-        mass +=
-          sums[0][node] * corrected((point - Math.min(Math.max(levels[node], lower), upper)) / bandwidth);
+      const level = Math.min(Math.max(nodes.levels[node], lower), upper);
+      mass += nodes.sums[0][node] * corrected((centre - level) / bandwidth);
     }
-    return mass === 0 ? 0 : mass / (bandwidth * nodes.weight);
-  });
+  }
+  return mass === 0 ? 0 : mass / (bandwidth * nodes.weight);
 }

@@ -7,8 +7,9 @@ import {
   type CurveReading,
 } from './curve-estimator.ts';
 import { density } from './density.ts';
-import type { Fitted, LocalMean } from './local-mean.ts';
-import { fitEach, type SmootherName, smootherNames } from './regression.ts';
+import type { Fitted } from './local-mean.ts';
+import { Neighbourhood } from './neighbourhood.ts';
+import { fitWithError, localMeanOf, type SmootherName, smootherNames } from './regression.ts';
 
 /** The online kernel density of a level, with a boundary kernel near declared edges. */
 export class KernelDensity
@@ -42,7 +43,7 @@ export class LocalRegression
   extends CurveEstimator<{ fits: (Fitted | null)[] }>
   implements MergeableEstimator<[level: number, value: number], CurveReading | null>
 {
-  readonly #method: { smoother: SmootherName; power: number };
+  readonly #method: { smoother: SmootherName; power: 1 | 2 };
 
   constructor({ smoother = 'local-linear', power = 1, ...options }: RegressionOptions = {}) {
     super(options);
@@ -62,7 +63,10 @@ export class LocalRegression
   }
 
   protected smooth({ channels: [nodes], smoothing, points }: Binned): { fits: (Fitted | null)[] } {
-    const withError = (value: number, local: LocalMean): Fitted => local.withError(this.#method.power, value);
-    return { fits: fitEach(nodes, { ...smoothing, ...this.#method }, points, withError) };
+    const { smoother, power } = this.#method;
+    const local = localMeanOf(new Neighbourhood(nodes, smoothing), smoother);
+    return {
+      fits: points.map((point) => (local.centreOn(point) ? fitWithError(local, smoother, power) : null)),
+    };
   }
 }

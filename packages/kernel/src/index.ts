@@ -7,7 +7,7 @@ export {
   type CurveOptions,
   type CurveReading,
 } from './curve-estimator.ts';
-export { density } from './density.ts';
+export { density, densityAt } from './density.ts';
 export { KernelDensity, LocalRegression, type RegressionOptions } from './estimators.ts';
 export { gasserMullerWeights } from './gasser-muller.ts';
 export { KernelMoments, type KernelMomentsOptions, type MomentCurves } from './kernel-moments.ts';
@@ -17,7 +17,7 @@ export { likelihoodBandwidth, varianceCurve } from './likelihood-bandwidth.ts';
 export { type Fitted, LocalMean, type Weighting, weightings } from './local-mean.ts';
 export { Neighbourhood } from './neighbourhood.ts';
 export { type Nodes, totalOf } from './nodes.ts';
-export { regress, smootherNames } from './regression.ts';
+export { fitWithError, localMeanOf, regress, type SmootherName, smootherNames } from './regression.ts';
 export {
   bulkOf,
   coarsen,

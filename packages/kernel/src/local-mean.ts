@@ -12,84 +12,112 @@ export interface Fitted {
   se: number;
 }
 
-/** A local regression at any level, as the weighted sum of the rows that it is. Its arrays are reused by `centreOn`. */
+/** By the power p of y: Σ share·yᵖ, and Σ share²·yᵖ. Those that no error needs are NaN. */
+type ErrorSums = Record<'means' | 'squared', number[]>;
+
+/** A local regression at any level, as the weighted sum of the rows that it is. Each fit is O(nodes within reach). */
 export class LocalMean {
   readonly near: Neighbourhood;
-  /** The equivalent kernel: the weight of one row at each node from `first` up to `end`. Over all rows they add up to 1. */
-  readonly shares: number[];
+  /** The weight of one row at each node from `first` up to `end`, before any slope, and up to a factor. */
+  readonly weights: number[];
   first = 0;
   end = 0;
   readonly #weighting: Weighting;
   readonly #ridge: number;
+  /** A row's share of the fit is its weight times `height + slope · (level − centre)`. The shares add up to 1. */
+  #height = NaN;
+  #slope = NaN;
+  #errorSums?: ErrorSums;
 
   /** `ridge` is the `Neighbourhood.penalty` on the slope of a local line. */
   constructor(near: Neighbourhood, weighting: Weighting, ridge = 0) {
     this.near = near;
-    this.shares = near.weights.slice();
+    this.weights = weighting === 'gasser-muller' ? near.weights.slice() : near.weights;
     this.#weighting = weighting;
     this.#ridge = weighting === 'local-linear' ? ridge : Infinity;
   }
 
-  /** Moves to a level; false if no row is within reach. */
+  /** Moves to a level, and its neighbourhood with it; false if no row is within reach. */
   centreOn(level: number): boolean {
-    const { near, shares } = this;
-    const { first, end, weights, mass, meanGap, nodes } = near.centreOn(level);
-    const { levels } = nodes;
-    const slope = near.equivalentSlope(this.#ridge);
-    const height = 1 / mass - slope * meanGap;
+    const { near } = this;
+    const { first, end, mass, meanGap, nodes } = near.centreOn(level);
     this.first = first;
     this.end = end;
-    if (!(mass > 0 && Number.isFinite(height))) return false;
+    this.#slope = near.equivalentSlope(this.#ridge);
+    this.#height = 1 / mass - this.#slope * meanGap;
+    this.#errorSums = undefined;
+    if (!(mass > 0 && Number.isFinite(this.#height))) return false;
 
     if (this.#weighting === 'gasser-muller') {
       // The intervals of the nodes just out of reach still overlap the kernel.
       const byNode = gasserMullerWeights(nodes, near.smoothing, level);
       while (byNode[this.first - 1] > 0) this.first--;
       while (byNode[this.end] > 0) this.end++;
-      for (let node = this.first; node < this.end; node++) shares[node] = byNode[node] / nodes.sums[0][node];
-    } else {
-      for (let node = first; node < end; node++)
-        shares[node] = weights[node] * (height + slope * (levels[node] - level));
+      for (let node = this.first; node < this.end; node++)
+        this.weights[node] = byNode[node] / nodes.sums[0][node];
+      this.#height = 1;
     }
     return true;
   }
 
   /** How far above the centre the rows lie, on average. It is 0 for a local line. */
   meanGap(): number {
-    const { nodes, centre } = this.near;
+    const { nodes, centre, meanGap, spread } = this.near;
+    if (this.#weighting !== 'gasser-muller') return meanGap + this.#slope * spread;
     let gap = 0;
     for (let node = this.first; node < this.end; node++)
-      gap += this.shares[node] * nodes.sums[0][node] * (nodes.levels[node] - centre);
+      gap += this.weights[node] * nodes.sums[0][node] * (nodes.levels[node] - centre);
     return gap;
   }
 
   /** The fit of yᵖ. */
   mean(power: number): number {
-    const { shares, end } = this;
     const values = this.near.nodes.sums[power];
     let total = 0;
-    for (let node = this.first; node < end; node++) total += shares[node] * values[node];
+    for (let node = this.first; node < this.end; node++) total += this.#share(node) * values[node];
     return total;
   }
 
-  /** A fit of y or y², by default `mean`, with White's standard error. */
-  withError(power: number, value = this.mean(power)): Fitted {
-    const variance = this.#squared(2 * power) - value * (2 * this.#squared(power) - value * this.#squared(0));
-    return { value, se: Math.sqrt(Math.max(variance, 0)) };
+  /** A fit of y or y², by default `mean`, with White's standard error. One pass serves both powers. */
+  withError(power: 1 | 2, given?: number): Fitted {
+    const { means, squared } = (this.#errorSums ??= this.#sumForErrors());
+    const value = given ?? means[power];
+    const variance = squared[2 * power] - value * (2 * squared[power] - value * squared[0]);
+    return { value, se: Math.sqrt(Math.max(variance, 0) * this.#rowWeight()) };
   }
 
   /** The variance of a fit to independent values of variance 1. */
   unitVariance(): number {
-    return this.#squared(0);
+    const rows = this.near.nodes.sums[0];
+    let total = 0;
+    for (let node = this.first; node < this.end; node++) total += this.#share(node) ** 2 * rows[node];
+    return total * this.#rowWeight();
   }
 
-  /** Σ share²·yᵖ over rows. Unequal row weights are allowed for by Kish's effective count. */
-  #squared(power: number): number {
-    const { shares, end } = this;
-    const { sums, weight, squaredWeight } = this.near.nodes;
-    const values = sums[power];
-    let total = 0;
-    for (let node = this.first; node < end; node++) total += shares[node] * shares[node] * values[node];
-    return (total * squaredWeight) / weight;
+  #share(node: number): number {
+    const { nodes, centre } = this.near;
+    return this.weights[node] * (this.#height + this.#slope * (nodes.levels[node] - centre));
+  }
+
+  /** Σw²/Σw, by which unequal row weights widen a variance. */
+  #rowWeight(): number {
+    return this.near.nodes.squaredWeight / this.near.nodes.weight;
+  }
+
+  #sumForErrors(): ErrorSums {
+    const { 0: rows, 1: values, 2: squares, 4: fourths } = this.near.nodes.sums;
+    // prettier-ignore
+    let mean = 0, meanSquare = 0, power0 = 0, power1 = 0, power2 = 0, power4 = 0;
+    for (let node = this.first; node < this.end; node++) {
+      const share = this.#share(node);
+      const squared = share * share;
+      mean += share * values[node];
+      meanSquare += share * squares[node];
+      power0 += squared * rows[node];
+      power1 += squared * values[node];
+      power2 += squared * squares[node];
+      power4 += squared * fourths[node];
+    }
+    return { means: [1, mean, meanSquare], squared: [power0, power1, power2, NaN, power4] };
   }
 }

@@ -1,8 +1,8 @@
 import type { Neighbourhood } from './neighbourhood.ts';
 
 const MOST_STEPS = 60;
-/** Newton's error squares at each step, so after a step this small about 1e-4 is left. */
-const LAST_STEP = 0.01;
+/** Halley's error cubes at each step, so after a step this small about 1e-4 is left. */
+const LAST_STEP = 0.05;
 
 /**
  * The local log-linear fit m(x) = exp(a + b·u) to yᵖ ≥ 0 by gamma quasi-likelihood, at the neighbourhood's centre.
@@ -13,46 +13,52 @@ const LAST_STEP = 0.01;
  * a factor of the kernel mean. Allocates nothing.
  */
 export function logLinear(near: Neighbourhood, power: number, ridge = 0, within = Infinity): number | null {
-  const { first, end, weights, centre, mass, meanGap, spread, stride } = near;
-  const { levels, spacing } = near.nodes;
+  const { first, end, weights, centre, mass, meanGap, spread, stride, jumps } = near;
+  const { levels } = near.nodes;
   const values = near.nodes.sums[power];
   if (!(mass > 0)) return null;
   const penalty = near.penalty(ridge);
   // u is a gap in standard deviations of the gaps.
   const scale = spread > 0 ? Math.sqrt(mass / spread) : 0;
-  let plain = 0;
-  let low = -Infinity;
-  let high = Infinity;
+  const uStride = stride * scale;
+  // prettier-ignore
+  let plain = 0, low = -Infinity, high = Infinity;
   for (let steps = 0, slope = 0; steps < MOST_STEPS; steps++) {
-    const ratio = slope === 0 ? 1 : Math.exp(-slope * stride * scale);
-    let total = 0;
-    let mean = 0;
-    let square = 0;
+    const ratio = slope === 0 ? 1 : Math.exp(-slope * uStride);
+    // prettier-ignore
+    let total = 0, firsts = 0, seconds = 0, thirds = 0;
     for (let node = first; node < end;) {
-      let level = levels[node];
-      // Along evenly spaced nodes e^(−bu) is geometric.
-      for (let factor = slope === 0 ? 1 : Math.exp(-slope * (level - centre) * scale); ; factor *= ratio) {
-        const gap = level - centre;
-        const term = weights[node] * values[node] * factor;
+      let u = (levels[node] - centre) * scale;
+      let factor = slope === 0 ? 1 : Math.exp(-slope * u);
+      for (let ahead = 1; ahead > 0 && node < end; u += uStride, factor *= ratio) {
+        if (--ahead > 0) continue;
+        let term = weights[node] * values[node] * factor;
         total += term;
-        mean += term * gap;
-        square += term * gap * gap;
-        if (++node === end || Math.abs(levels[node] - level - stride) >= spacing / 2) break;
-        level = levels[node];
+        firsts += term *= u;
+        seconds += term *= u;
+        thirds += term * u;
+        ahead = jumps[node++];
       }
     }
     if (steps === 0) plain = total / mass;
     if (plain === 0 || (plain > 0 && scale === 0)) return plain;
-    mean *= scale / total;
-    const curvature = (square * scale * scale) / total - mean * mean + penalty;
+    // The cumulants of u under these weights are the derivatives of log(total) by −b.
+    const mean = firsts / total;
+    const variance = seconds / total - mean * mean;
+    const skew = thirds / total - mean * (3 * variance + mean * mean);
+    const curvature = variance + penalty;
     if (!(total > 0 && curvature > 1e-12)) return null;
-    const step = (mean - meanGap * scale - penalty * slope) / curvature;
-    if (Math.abs(step) < LAST_STEP)
-      return Math.min(Math.max((total / mass) * Math.exp(-step * mean), plain / within), plain * within);
-    // Far from the minimum a whole step can overshoot, so steps are damped and kept between the slopes ruled out.
+    const newton = (mean - meanGap * scale - penalty * slope) / curvature;
+    const bend = (newton * skew) / (2 * curvature);
+    const step = newton / (1 - Math.min(bend, 0.5));
+    if (Math.abs(newton) < LAST_STEP && Math.abs(bend) < LAST_STEP) {
+      const fit = (total / mass) * Math.exp(step * (step * (variance / 2 - (step * skew) / 6) - mean));
+      return Math.min(Math.max(fit, plain / within), plain * within);
+    }
+    // Far from the minimum a whole step can overshoot, so steps are bounded and kept between the slopes ruled out.
     if (step > 0) low = slope;
     else high = slope;
-    slope += step / Math.sqrt(1 + step * step);
+    slope += Math.min(Math.max(step, -1), 1);
     if (slope <= low || slope >= high) slope = (low + high) / 2;
   }
   return null;

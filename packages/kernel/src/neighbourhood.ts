@@ -1,7 +1,11 @@
+import { normalDensity } from '@driftline/core';
 import { countBelow } from '@driftline/numerics';
 import { kernels, type Smoothing } from './kernels.ts';
 import type { Nodes } from './nodes.ts';
 import { levelTick } from './spread.ts';
+
+/** Past about this many strides, stepping to the next node takes longer than an `exp`. */
+const LONGEST_JUMP = 12;
 
 /**
  * The nodes within a kernel's reach of a point, with their weights and how they lie about it. One object serves a
@@ -11,9 +15,14 @@ export class Neighbourhood {
   readonly nodes: Nodes;
   readonly smoothing: Smoothing;
   /** K((level − centre)/bandwidth) by node number, valid from `first` up to `end`. */
-  readonly weights: number[];
+  readonly weights: number[] = [];
   /** The usual gap between two nodes: their spacing, or the tick of quotes that fall on few of them. */
   readonly stride: number;
+  /**
+   * The strides from each node to the next; 0 if they are many or not whole. Along a run of such jumps an exponential
+   * in the level is geometric, and so are a Gaussian's successive ratios: products then replace each `exp`.
+   */
+  readonly jumps: number[] = [];
   centre = NaN;
   first = 0;
   end = 0;
@@ -21,54 +30,56 @@ export class Neighbourhood {
   mass = NaN;
   meanGap = NaN;
   spread = NaN;
-  /** Rows, and rows with a non-zero value, each counted as K(u)/K(0). */
+  /** The rows, each counted as K(u)/K(0). */
   rows = NaN;
-  nonZero = NaN;
   readonly #peak: number;
   readonly #shrink: number;
 
   constructor(nodes: Nodes, smoothing: Smoothing) {
     this.nodes = nodes;
     this.smoothing = smoothing;
-    this.weights = new Array<number>(nodes.levels.length).fill(0.5);
     this.#peak = smoothing.kernel.at(0);
-    this.stride = levelTick(nodes);
-    this.#shrink = Math.exp(-((this.stride / smoothing.bandwidth) ** 2));
+    const stride = (this.stride = levelTick(nodes));
+    this.#shrink = Math.exp(-((stride / smoothing.bandwidth) ** 2));
+    const { levels, spacing } = nodes;
+    for (let node = 0; node < levels.length; node++) {
+      const gap = node + 1 < levels.length ? levels[node + 1] - levels[node] : 0;
+      const strides = Math.floor(gap / stride + 0.5);
+      const isWhole = Math.abs(gap - strides * stride) < spacing / 2;
+      this.jumps.push(isWhole && strides <= LONGEST_JUMP ? strides | 0 : 0);
+      this.weights.push(NaN);
+    }
   }
 
   centreOn(centre: number): this {
     if (centre === this.centre) return this;
     const { kernel, bandwidth } = this.smoothing;
-    const { levels, spacing, nonZero } = this.nodes;
-    const [weights, rows, shrink] = [this.weights, this.nodes.sums[0], this.#shrink];
+    const { levels, sums } = this.nodes;
+    const { weights, jumps, stride } = this;
+    const rows = sums[0];
+    const shrink = this.#shrink;
     // A node exactly one reach away is inside, however its level was rounded.
     const reach = kernel.reach * bandwidth * (1 + 1e-9);
     const first = countBelow(levels, centre - reach);
     const end = countBelow(levels, centre + reach);
-    // Along evenly spaced nodes a Gaussian's successive ratios are geometric: two products replace each `exp`.
     const gaussian = kernel === kernels.gaussian;
-    const { stride } = this;
-    const slack = gaussian ? spacing / 2 : 0;
     const step = stride / bandwidth;
     // prettier-ignore
-    let mass = 0, gaps = 0, squares = 0, counted = 0;
+    let mass = 0, gaps = 0, squares = 0;
     for (let node = first; node < end;) {
-      let level = levels[node];
-      const u = (level - centre) / bandwidth;
-      let weight = gaussian ? kernels.gaussian.at(u) : kernel.at(Math.min(Math.abs(u), kernel.reach));
+      let gap = levels[node] - centre;
+      const u = gap / bandwidth;
+      let weight = gaussian ? normalDensity(u) : kernel.at(Math.min(Math.abs(u), kernel.reach));
       let ratio = gaussian ? Math.exp(-step * (u + step / 2)) : 0;
-      for (;;) {
-        const gap = level - centre;
+      const stop = gaussian ? end : node + 1;
+      for (let ahead = 1; ahead > 0 && node < stop; gap += stride, weight *= ratio, ratio *= shrink) {
+        if (--ahead > 0) continue;
         const term = weight * rows[node];
-        weights[node] = weight;
         mass += term;
         gaps += term * gap;
         squares += term * gap * gap;
-        counted += weight * nonZero[node];
-        if (++node === end || Math.abs(levels[node] - level - stride) >= slack) break;
-        level = levels[node];
-        weight *= ratio;
-        ratio *= shrink;
+        weights[node] = weight;
+        ahead = jumps[node++];
       }
     }
     this.centre = centre;
@@ -79,8 +90,16 @@ export class Neighbourhood {
     const spread = squares - gaps * this.meanGap;
     this.spread = spread > 1e-10 * squares ? spread : 0;
     this.rows = mass / this.#peak;
-    this.nonZero = counted / this.#peak;
     return this;
+  }
+
+  /** As `rows`, of those whose value is not zero. */
+  nonZeroRows(): number {
+    const { weights, end } = this;
+    const { nonZero } = this.nodes;
+    let total = 0;
+    for (let node = this.first; node < end; node++) total += weights[node] * nonZero[node];
+    return total / this.#peak;
   }
 
   /** The ridge on a local slope that `count` rows make, one kernel standard deviation away, as a share of `spread`. */

@@ -1,5 +1,5 @@
 import type { Smoothing } from './kernels.ts';
-import { LocalMean } from './local-mean.ts';
+import { type Fitted, LocalMean } from './local-mean.ts';
 import { logLinear } from './log-linear.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import type { Nodes } from './nodes.ts';
@@ -19,22 +19,22 @@ export interface Regression extends Smoothing {
 
 /** The textbook kernel regression at each point; null out of the data's reach. O(points × nodes within reach). */
 export function regress(nodes: Nodes, regression: Regression, points: readonly number[]): (number | null)[] {
-  return fitEach(nodes, regression, points, (value) => value);
-}
-
-/** As `regress`, but `finish` is handed each fit with the weights behind it, from which its error follows. */
-export function fitEach<Result>(
-  nodes: Nodes,
-  regression: Regression,
-  points: readonly number[],
-  finish: (value: number, local: LocalMean) => Result,
-): (Result | null)[] {
   const { smoother, power = 1 } = regression;
-  const near = new Neighbourhood(nodes, regression);
-  const local = new LocalMean(near, smoother === 'local-constant' ? smoother : 'local-linear');
+  const local = localMeanOf(new Neighbourhood(nodes, regression), smoother);
   return points.map((point) => {
     if (!local.centreOn(point)) return null;
-    const value = smoother === 'log-linear' ? logLinear(near, power) : local.mean(power);
-    return value !== null && Number.isFinite(value) ? finish(value, local) : null;
+    const value = smoother === 'log-linear' ? logLinear(local.near, power) : local.mean(power);
+    return Number.isFinite(value) ? value : null;
   });
+}
+
+/** The linear smoother that goes with a smoother. A log-linear fit takes its error from the local line's weights. */
+export function localMeanOf(near: Neighbourhood, smoother: SmootherName): LocalMean {
+  return new LocalMean(near, smoother === 'log-linear' ? 'local-linear' : smoother);
+}
+
+/** The fit of y or y² where `local` is centred, with its standard error; null if there is none. */
+export function fitWithError(local: LocalMean, smoother: SmootherName, power: 1 | 2): Fitted | null {
+  const value = smoother === 'log-linear' ? logLinear(local.near, power) : local.withError(power).value;
+  return value !== null && Number.isFinite(value) ? local.withError(power, value) : null;
 }

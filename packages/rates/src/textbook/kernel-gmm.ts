@@ -1,8 +1,8 @@
 import { type Failure, failure, isFailure } from '@driftline/core';
 import { type GmmFit, solveGmm } from '@driftline/gmm';
-import { boundaryKernel, levelQuantile, LocalMean, Neighbourhood } from '@driftline/kernel';
+import { boundaryKernel, levelQuantile, LocalMean, Neighbourhood, type Nodes } from '@driftline/kernel';
 import { effectiveCount, standardErrors } from '@driftline/numerics';
-import { driftConditions } from './conditions.ts';
+import { driftConditions, type Instrument } from './conditions.ts';
 import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
 import { compounding, errorAlong, type LinearDrift, parametersOf, TOO_FAST } from './line.ts';
 import { asDrift, type BinnedMoves, type DriftFit, type PointCurve, whereSupported } from './figures.ts';
@@ -52,7 +52,7 @@ export function fitKernelGmm(
     return failure('unidentified', 'every move is the same, so the conditions cannot be weighed');
 
   const instruments =
-    levels === 0 ? [nodes.levels.map(() => 1)] : kernelWeights(moves, Math.min(levels, most));
+    levels === 0 ? [atEveryNode(nodes, () => 1)] : kernelWeights(moves, Math.min(levels, most));
   const { centre } = plain;
   const conditions = driftConditions(moves.channels, { instruments, lag, centre });
   const sizes = standardErrors(plain.covariance);
@@ -69,7 +69,7 @@ export function fitKernelGmm(
 function kernelWeights(
   { channels: [nodes], smoothing, weighting }: BinnedMoves,
   count: number,
-): Float64Array[] {
+): Instrument[] {
   // A local line is a way to smooth what the drift leaves, and no part of the conditions.
   const near = new Neighbourhood(nodes, smoothing);
   const local = new LocalMean(near, weighting === 'local-linear' ? 'local-constant' : weighting);
@@ -82,11 +82,16 @@ function kernelWeights(
     const nearest = Math.min(toLower, toUpper);
     if (nearest >= 0 && nearest < kernel.reach && weighting !== 'gasser-muller') {
       const corrected = boundaryKernel(kernel, toLower, toUpper);
-      return [nodes.levels.map((level) => corrected((centre - level) / bandwidth))];
+      return [atEveryNode(nodes, (level) => corrected((centre - level) / bandwidth))];
     }
-    if (!local.centreOn(centre)) return [];
-    return [new Float64Array(local.shares).fill(0, 0, local.first).fill(0, local.end)];
+    return local.centreOn(centre)
+      ? [{ weights: local.weights.slice(), first: local.first, end: local.end }]
+      : [];
   });
+}
+
+function atEveryNode({ levels }: Nodes, weightAt: (level: number) => number): Instrument {
+  return { weights: Array.from(levels, weightAt), first: 0, end: levels.length };
 }
 
 /**

@@ -9,12 +9,13 @@ export function earlierMoves(
   from: number,
   lag: number,
 ): Float64Array {
-  const earlier: number[] = [];
+  const earlier = new Float64Array(rate.length - from);
+  let size = 0;
   for (let end = Math.max(from, 1); end < rate.length; end++) {
     if (run[end] >= 1)
-      earlier.push(Math.min(run[end], end) > lag ? rate[end - lag] - rate[end - lag - 1] : 0);
+      earlier[size++] = run[end] > lag && end > lag ? rate[end - lag] - rate[end - lag - 1] : 0;
   }
-  return Float64Array.from(earlier);
+  return earlier.subarray(0, size);
 }
 
 /** Evenly spaced rates as columns: levels, then the moves from each over 1 step, 2 steps and so on up to `steps`. */

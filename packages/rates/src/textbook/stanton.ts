@@ -1,4 +1,5 @@
 import { LocalMean, Neighbourhood } from '@driftline/kernel';
+import { sumOf } from '@driftline/numerics';
 import {
   asDrift,
   asVol,
@@ -21,13 +22,15 @@ export function stantonCurve(
   power: 1 | 2,
 ): PointCurve {
   const combination = COMBINATIONS[channels.length - 1];
+  const shocks = combination.map((_, from) => sumOf(combination.slice(from)));
   const means = channels.map((nodes) => new LocalMean(new Neighbourhood(nodes, smoothing), weighting));
   return (level) => {
     if (!means.every((mean) => mean.centreOn(level))) return null;
-    const value = means.reduce((sum, local, lag) => sum + combination[lag] * local.mean(power), 0);
-    const stride = means[0].mean(2) / (smoothing.bandwidth * smoothing.kernel.sd) ** 2;
-    const se =
-      means[0].withError(power).se * Math.sqrt(overlapFactor(combination, power, Math.max(stride, 0)));
+    const oneStep = means[0].withError(power);
+    let value = combination[0] * oneStep.value;
+    for (let lag = 1; lag < means.length; lag++) value += combination[lag] * means[lag].mean(power);
+    const stride = means[0].withError(2).value / (smoothing.bandwidth * smoothing.kernel.sd) ** 2;
+    const se = oneStep.se * Math.sqrt(overlapFactor(shocks, power, Math.max(stride, 0)));
     return { value: value * stepsPerYear, se: se * stepsPerYear };
   };
 }
@@ -43,16 +46,17 @@ export function stantonVol(moves: BinnedMoves): Curve {
 
 /**
  * The variance of a combination over that of order 1. Each shock enters through several overlapping moves with
- * weights cⱼ that add up to 1, so they cancel as far as the rate stays within the kernel. `stride` is a step's
+ * weights, `shocks`, that add up to 1, so they cancel as far as the rate stays within the kernel. `stride` is a step's
  * variance over the kernel's; j steps apart, kernel weights correlate by (1 + j·stride/2)^(−½).
  */
-function overlapFactor(combination: number[], power: 1 | 2, stride: number): number {
-  const shocks = combination.map((_, from) => combination.slice(from).reduce((sum, weight) => sum + weight));
-  const varianceOf = (weights: number[]): number =>
-    weights
-      .flatMap((a, i) => weights.map((b, j) => (a * b) / Math.sqrt(1 + (Math.abs(i - j) * stride) / 2)))
-      .reduce((sum, term) => sum + term, 0);
+function overlapFactor(shocks: number[], power: 1 | 2, stride: number): number {
+  const varianceFrom = (first: number): number => {
+    let variance = 0;
+    for (let i = first; i < shocks.length; i++)
+      for (let j = first; j < shocks.length; j++)
+        variance += (shocks[i] * shocks[j]) / Math.sqrt(1 + (Math.abs(i - j) * stride) / 2);
+    return variance;
+  };
   // Squared moves also hold the products of shocks one and two steps apart, each with twice a square's variance.
-  const products = power === 2 ? 2 * (varianceOf(shocks.slice(1)) + varianceOf(shocks.slice(2))) : 0;
-  return varianceOf(shocks) + products;
+  return varianceFrom(0) + (power === 2 ? 2 * (varianceFrom(1) + varianceFrom(2)) : 0);
 }

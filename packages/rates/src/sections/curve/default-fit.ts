@@ -34,7 +34,11 @@ const [FARTHEST_BORROWED, DOUBT_PER_SD] = [3, 2];
  * likelihood, shrunk towards constant vol as far as chance could explain it. It is kept within a standard error of a
  * narrower fit, whose bias is small beside its error. The band is that fit's, and reaches at least to the smooth one.
  */
-export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: number): CurveFit {
+export function defaultFit(
+  pilot: Pilot,
+  layout: CurveLayout,
+  stepsPerYear: number,
+): Omit<CurveFit, 'density'> {
   const { moves, sd, tick, dispersion, bandDispersion } = pilot;
   const { steps, noise } = moves;
   const { kernel, bandwidth: given } = layout.smoothing;
@@ -64,7 +68,7 @@ export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: numb
   const driftAt = (point: number): Figure | null => {
     // A wide kernel reaches across a gap in the levels, but the data say nothing there.
     if (distanceToLevels(moves.nodes, point) > 1.5 * given * kernel.sd) return null;
-    if (!(localLine.centreOn(point) && forDrift.nonZero >= fewestNearby)) return null;
+    if (!(localLine.centreOn(point) && forDrift.nonZeroRows() >= fewestNearby)) return null;
     const { value, se } = localLine.withError(1);
     return asDrift({ value: value * perYear, se: se * Math.sqrt(steps) * perYear });
   };
@@ -99,7 +103,7 @@ export function defaultFit(pilot: Pilot, layout: CurveLayout, stepsPerYear: numb
     return vol && bounded(vol.value, (vol.low ?? 0) / doubt, (vol.high ?? Infinity) * doubt);
   };
   // Point by point, so that the drift and the band can share a neighbourhood.
-  const fit: CurveFit = { bandwidth, driftBandwidth, drift: [], vol: [], borrowedAt };
+  const fit: Omit<CurveFit, 'density'> = { bandwidth, driftBandwidth, drift: [], vol: [], borrowedAt };
   for (const point of layout.points) {
     const drift = driftAt(point);
     fit.drift.push(drift);

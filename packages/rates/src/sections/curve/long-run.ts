@@ -1,4 +1,5 @@
 import type { Nodes } from '@driftline/kernel';
+import { sumOf, zeros } from '@driftline/numerics';
 import { type Dispersion, longRunOf } from '../../features/clustering.ts';
 import type { Block } from '../../features/time-blocks.ts';
 
@@ -18,16 +19,17 @@ export function longRunDispersion(
     const upper = Math.min(Math.max((level - levels[node]) / (levels[node + 1] - levels[node]), 0), 1);
     return variances[node] + upper * (variances[node + 1] - variances[node]);
   };
+  const residuals = zeros(blocks.length);
   let count = 0;
-  let total = 0;
-  const ratios = blocks.map(({ level, levelSquares, moves, squares }) => {
+  for (let block = 0; block < blocks.length; block++) {
+    const { level, levelSquares, moves, squares } = blocks[block];
     const sd = Math.sqrt(Math.max(levelSquares, 0) / moves);
-    const ratio = (2 * squares) / (varianceAt(level - sd) + varianceAt(level + sd));
+    residuals[block] = (2 * squares) / (varianceAt(level - sd) + varianceAt(level + sd));
     count += moves;
-    total += ratio;
-    return ratio;
-  });
+  }
+  const total = sumOf(residuals);
   if (!(total > 0)) return { longRun: 0, lags: 0 };
-  const residuals = ratios.map((ratio, block) => (ratio * count) / total - blocks[block].moves);
+  for (let block = 0; block < blocks.length; block++)
+    residuals[block] = (residuals[block] * count) / total - blocks[block].moves;
   return longRunOf(residuals, count);
 }

@@ -1,4 +1,4 @@
-import { type Failure, failure } from '@driftline/core';
+import { type Failure, failure, isFailure } from '@driftline/core';
 import {
   bulkOf,
   coarsen,
@@ -43,16 +43,21 @@ export interface Pilot {
 
 export type NoPilot = Failure<CommonCode>;
 
-/** The window's `Pilot`, or why there is nothing to fit. */
-export const pilotFit = feature({ needs: () => [curveMoves] }, (context): Pilot | NoPilot => {
+/** The window's `CurveMoves`, or why there is nothing to fit. */
+export const movesToFit = feature({ needs: () => [curveMoves] }, (context): CurveMoves | NoPilot => {
   const nodes = context.shared(moveNodes);
   if (nodes.weight > 1 && meanSquare(nodes) < UNDERFLOW)
     return failure('constant-rate', 'The rate is constant.');
   if (!(changesOf(nodes) * effectiveCount(nodes) > (FEWEST_MOVES - 1e-6) * nodes.weight))
     return failure('few-moves', `It takes at least ${FEWEST_MOVES} moves that are not zero.`);
   if (!hasSpread(nodes)) return failure('one-level', 'All moves start from the same level.');
-  const moves = context.shared(curveMoves);
-  return moves ? fitPilot(moves) : failure('quote-noise', 'Quote noise swamps the moves.');
+  return context.shared(curveMoves) ?? failure('quote-noise', 'Quote noise swamps the moves.');
+});
+
+/** The `Pilot` of `movesToFit`. */
+export const pilotFit = feature({ needs: () => [movesToFit] }, (context): Pilot | NoPilot => {
+  const moves = context.shared(movesToFit);
+  return isFailure(moves) ? moves : fitPilot(moves);
 });
 
 function fitPilot(moves: CurveMoves): Pilot {

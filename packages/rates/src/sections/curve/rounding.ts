@@ -14,5 +14,5 @@ export function rounded(value: number): number {
 export function roundedFigure(figure: Figure | null): Figure | null {
   if (!figure) return null;
   const { value, low, high } = figure;
-  return { ...figure, value: rounded(value), low: low && rounded(low), high: high && rounded(high) };
+  return { value: rounded(value), low: low && rounded(low), high: high && rounded(high) };
 }

@@ -1,5 +1,5 @@
 import { isFailure } from '@driftline/core';
-import { coarsen, KernelDensity } from '@driftline/kernel';
+import { coarsen, density } from '@driftline/kernel';
 import { type Figure, UsageError } from '@driftline/schema';
 import { moveNodes } from '../../features/move-lattice.ts';
 import type { ContextOf, Section } from '../../section.ts';
@@ -7,7 +7,7 @@ import { defaultFit } from './default-fit.ts';
 import type { CurveFit } from './fit.ts';
 import { type CurveLayout, curveLayout } from './layout.ts';
 import { options } from './options.ts';
-import { type NoPilot, pilotFit } from './pilot.ts';
+import { movesToFit, type NoPilot, pilotFit } from './pilot.ts';
 import { latestMoves, towardsQuiet } from './quiet.ts';
 import { rounded, roundedFigure } from './rounding.ts';
 import { textbookFit } from './textbook-fit.ts';
@@ -28,53 +28,66 @@ export const curveSection: Section<typeof declaration, typeof options> = {
     const layout = context.shared(curveLayout);
     const fit = layout && fitCurves(context, layout);
     if (!layout || !fit || isFailure(fit)) {
-      // Whatever leaves no layout stops the pilot fit too, which says why.
-      const { reason, message } = context.shared(pilotFit) as NoPilot;
+      // Whatever leaves no layout leaves no moves to fit either, and they say why.
+      const { reason, message } = context.shared(movesToFit) as NoPilot;
       context.note(reason, 'curve', `There are no curves. ${message}`);
       return { current: { vol: null, drift: null }, curve: null };
     }
     const { smoothing, grid, pinned } = layout;
-    const { kernel, smoother } = context.settings;
-    const { bandwidth, edges } = smoothing;
-    const nodes = context.shared(moveNodes);
-    const density = new KernelDensity({ kernel, bandwidth, edges, points: grid }).readFrom(
-      pinned || smoother ? nodes : coarsen(nodes, (bandwidth * smoothing.kernel.sd) / 4),
-    );
-    fit.vol[grid.length] = currentVol(context, fit);
+    const { settings } = context;
+    const pinnedFit = driftMethodOf(settings) ? context.shared(pinnedCurves) : null;
+    const latestVol = pinnedFit?.vol ? pinnedFit.vol[grid.length] : currentVol(context, fit);
     addNotes(context, layout, fit.vol.slice(0, -1));
-    const shown = driftMethodOf(context.settings) ? withPinnedCurves(context, fit, bandwidth) : fit;
-    const [drift, vol] = [shown.drift, shown.vol].map((figures) => figures.slice(0, -1).map(roundedFigure));
-    const atLevel = shown.vol[grid.length];
-    const isDefault = !pinned && !smoother && shown.vol === fit.vol;
-    const current = atLevel && isDefault ? whileOnHold(context, atLevel) : atLevel;
+    const shown = pinnedFit ? withPinnedCurves(context, fit, pinnedFit, smoothing.bandwidth) : fit;
+    const isDefaultVol = !pinned && !settings.smoother && !pinnedFit?.vol;
+    const [drift, vol] = [columnsOf(shown.drift, grid.length), columnsOf(shown.vol, grid.length)];
     return {
-      current: { vol: roundedFigure(current), drift: roundedFigure(shown.drift[grid.length]) },
+      current: {
+        vol: roundedFigure(latestVol && isDefaultVol ? whileOnHold(context, latestVol) : latestVol),
+        drift: roundedFigure(shown.drift[grid.length]),
+      },
       curve: {
         bandwidth: shown.bandwidth,
         driftBandwidth: shown.driftBandwidth,
-        densityBandwidth: bandwidth,
+        densityBandwidth: smoothing.bandwidth,
         rate: grid,
-        density: density?.density.map(rounded) ?? [],
-        drift: drift.map((figure) => figure && figure.value),
-        driftLow: drift.map((figure) => figure && figure.low),
-        driftHigh: drift.map((figure) => figure && figure.high),
-        vol: vol.map((figure) => figure && figure.value),
-        volLow: vol.map((figure) => figure && figure.low),
-        volHigh: vol.map((figure) => figure && figure.high),
+        density: grid.map((_, point) => rounded(fit.density[point])),
+        drift: drift.value,
+        driftLow: drift.low,
+        driftHigh: drift.high,
+        vol: vol.value,
+        volLow: vol.low,
+        volHigh: vol.high,
       },
     };
   },
 };
 
+/** The first `count` figures, rounded, as one array for each part. */
+function columnsOf(
+  figures: (Figure | null)[],
+  count: number,
+): Record<'value' | 'low' | 'high', (number | null)[]> {
+  const columns: ReturnType<typeof columnsOf> = { value: [], low: [], high: [] };
+  for (let point = 0; point < count; point++) {
+    const figure = roundedFigure(figures[point]);
+    columns.value.push(figure && figure.value);
+    columns.low.push(figure && figure.low);
+    columns.high.push(figure && figure.high);
+  }
+  return columns;
+}
+
 /** The curves at the layout's points. */
 function fitCurves(context: ContextOf<typeof declaration>, layout: CurveLayout): CurveFit | NoPilot {
-  const { kernel, smoother } = context.settings;
-  if (smoother) {
-    const options = { kernel, smoother, bandwidth: layout.smoothing.bandwidth, points: layout.points };
-    return textbookFit(context.shared(moveNodes), options, context.stepsPerYear);
-  }
+  const { settings, stepsPerYear } = context;
+  const nodes = context.shared(moveNodes);
+  if (settings.smoother) return textbookFit(nodes, layout, { smoother: settings.smoother, stepsPerYear });
   const pilot = context.shared(pilotFit);
-  return isFailure(pilot) ? pilot : defaultFit(pilot, layout, context.stepsPerYear);
+  if (isFailure(pilot)) return pilot;
+  const { smoothing, pinned, points } = layout;
+  const forDensity = pinned ? nodes : coarsen(nodes, (smoothing.bandwidth * smoothing.kernel.sd) / 4);
+  return { density: density(forDensity, smoothing, points), ...defaultFit(pilot, layout, stepsPerYear) };
 }
 
 /** A new high or low has no moves around it yet, and is just when a desk wants its vol. */
@@ -115,7 +128,7 @@ function addNotes(
 ): void {
   const { lowerEdge = -Infinity, upperEdge = Infinity } = context.settings;
   const { min, max } = context.shared(moveNodes);
-  const pilot = context.shared(pilotFit);
+  const moves = context.shared(movesToFit);
   if (layout.widened)
     context.note(
       'coarse-bins',
@@ -130,7 +143,7 @@ function addNotes(
       'curve.density',
       'The rate passes a declared edge, so the density near it is too high.',
     );
-  if (!isFailure(pilot) && tracksTime(pilot.moves.blocks))
+  if (!isFailure(moves) && tracksTime(moves.blocks))
     context.note(
       'level-tracks-time',
       'curve',

@@ -6,9 +6,11 @@ const TRACKS_TIME = 0.9;
 /** Whether the level is so nearly a straight line in time that a curve in one is a curve in the other. */
 export function tracksTime(blocks: Block[]): boolean {
   if (blocks.length < 3) return false;
-  let [moves, time, level, times, levels, cross] = [0, 0, 0, 0, 0, 0];
+  // prettier-ignore
+  let moves = 0, time = 0, level = 0, times = 0, levels = 0, cross = 0;
   for (const block of blocks) {
-    const [t, x] = [block.key - blocks[0].key, block.level - blocks[0].level];
+    const t = block.key - blocks[0].key;
+    const x = block.level - blocks[0].level;
     moves += block.moves;
     time += block.moves * t;
     level += block.moves * x;

@@ -24,6 +24,7 @@ import { laggedLattices, stantonLattices, textbookStatistics } from './statistic
 const CREDIBLE = 2;
 
 type PinnedDrift = DriftFit<(LinearDrift & Partial<KernelGmmFit>) | Failure | null>;
+type PinnedCurves = PinnedDrift & { vol: Curve | null };
 
 /**
  * The textbook drift that the options pin, and the vol if they pin that too: what the library's estimators read, from
@@ -37,7 +38,7 @@ export const pinnedCurves = feature(
     // Forward validation of the blend reads single observations: 65 years of business days.
     keeps: ({ drift, blend }) => (drift === 'kernel-gmm' && blend === undefined ? 16_384 : 0),
   },
-  (context): (PinnedDrift & { vol: Curve | null }) | null => {
+  (context): PinnedCurves | null => {
     const layout = context.shared(curveLayout);
     if (!layout) return null;
     const { weights, smoother = 'local-constant' } = context.settings;
@@ -59,11 +60,9 @@ export const pinnedCurves = feature(
 export function withPinnedCurves(
   context: ContextOf<typeof declaration>,
   fit: CurveFit,
+  { drift, vol }: PinnedCurves,
   bandwidth: number,
 ): CurveFit {
-  const pinned = context.shared(pinnedCurves);
-  if (!pinned) return fit;
-  const { drift, vol } = pinned;
   const thin = 'too few moves lie nearby';
   if (drift.includes(null) && drift.some((point) => point !== null))
     context.note('sparse-level', 'curve.drift', `The drift is left blank at levels where ${thin}.`);

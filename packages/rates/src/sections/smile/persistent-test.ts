@@ -1,12 +1,11 @@
 import { dot, sumOf } from '@driftline/numerics';
 
-/** One observation of y = b₀ + b₁·first + b₂·second + error. */
-export interface Row {
-  first: number;
-  second: number;
-  y: number;
-  /** The variance of its own noise, relative to other rows'. About 1. */
-  noise: number;
+/** The observations of y = b₀ + b₁·x + b₂·x² + error. */
+export interface Observations {
+  x: number[];
+  y: number[];
+  /** The variance of each one's own noise, relative to the others'. About 1. */
+  noise: number[];
 }
 
 /** The error is noise plus an AR(1) with this coefficient, whose variance is `ratio` times the noise's. */
@@ -27,8 +26,8 @@ const CANDIDATES: Errors[] = [
  * likeliest alone lets the regressors take the credit for slow errors. Null if the regressors are collinear or the fit
  * is exact. O(rows).
  */
-export function persistentTest(rows: Row[]): number | null {
-  const freedom = rows.length - 3;
+export function persistentTest(rows: Observations): number | null {
+  const freedom = rows.y.length - 3;
   const [logLikelihoods, pValues]: number[][] = [[], []];
   for (const errors of CANDIDATES) {
     const fit = regress(rows, errors);
@@ -49,20 +48,22 @@ interface Regression {
   determinant: number;
 }
 
-/** Generalised least squares: a Kalman filter whitens the columns (1, first, second, y) at once. */
-function regress(rows: Row[], { persistence, ratio }: Errors): Regression | null {
+/** Generalised least squares: a Kalman filter whitens the columns (1, a = x, b = x², y) at once. */
+function regress({ x, y, noise }: Observations, { persistence, ratio }: Errors): Regression | null {
   const shock = ratio * (1 - persistence * persistence);
   // Scalars, not arrays: this loop is most of the smile test's cost.
-  let [stateVariance, determinant, state1, stateA, stateB, stateY] = [ratio, 1, 0, 0, 0, 0];
-  let [p11, p1a, p1b, p1y, paa, pab, pay, pbb, pby, pyy] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-  for (let row = 0; row < rows.length; row++) {
-    const { first, second, y, noise } = rows[row];
-    const precision = 1 / (stateVariance + noise);
+  // prettier-ignore
+  let stateVariance = ratio, determinant = 1, state1 = 0, stateA = 0, stateB = 0, stateY = 0;
+  // prettier-ignore
+  let p11 = 0, p1a = 0, p1b = 0, p1y = 0, paa = 0, pab = 0, pay = 0, pbb = 0, pby = 0, pyy = 0;
+  for (let row = 0; row < y.length; row++) {
+    const variance = stateVariance + noise[row];
+    const precision = 1 / variance;
     const gain = stateVariance * precision;
     const one = 1 - state1;
-    const a = first - stateA;
-    const b = second - stateB;
-    const e = y - stateY;
+    const a = x[row] - stateA;
+    const b = x[row] * x[row] - stateB;
+    const e = y[row] - stateY;
     p11 += precision * one * one;
     p1a += precision * one * a;
     p1b += precision * one * b;
@@ -73,12 +74,12 @@ function regress(rows: Row[], { persistence, ratio }: Errors): Regression | null
     pbb += precision * b * b;
     pby += precision * b * e;
     pyy += precision * e * e;
-    determinant *= stateVariance + noise;
+    determinant *= variance;
     state1 = persistence * (state1 + gain * one);
     stateA = persistence * (stateA + gain * a);
     stateB = persistence * (stateB + gain * b);
     stateY = persistence * (stateY + gain * e);
-    stateVariance = persistence * persistence * gain * noise + shock;
+    stateVariance = persistence * persistence * gain * noise[row] + shock;
   }
   // The constant is partialled out of the other columns, then the first regressor, then the second.
   const aa = paa - (p1a * p1a) / p11;
