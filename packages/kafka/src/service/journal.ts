@@ -16,8 +16,11 @@ type Row = TickRow<[partition: number, offset: number]>;
 
 /** What a restore may have to redo, for each symbol of the last checkpoint. At one tick a second both are 3 minutes. */
 const REDONE = { ticks: 180, estimates: 3 };
-/** More symbols do not lengthen the journal, so that no checkpoint holds the process up for long. */
-const MOST_SYMBOLS = 2000;
+/**
+ * The count of symbols is held within these bounds. Below them, a busy feed would make every commit a checkpoint to
+ * save a restore some milliseconds; above them, a checkpoint would hold the process up for long.
+ */
+const SYMBOLS = { least: 50, most: 2000 };
 const MOST_PAGES = 5000;
 
 /** What one commit stores: pages of the journal from `first` on, or the parts of a checkpoint, which empties it. */
@@ -59,7 +62,8 @@ export class Journal {
     const unsaved = this.unsaved.splice(0);
     if (this.isFull) {
       const parts = this.processor.changes();
-      const symbols = Math.min(new Set(parts.map(({ symbol }) => symbol)).size, MOST_SYMBOLS);
+      const changed = new Set(parts.map(({ symbol }) => symbol)).size;
+      const symbols = Math.min(Math.max(changed, SYMBOLS.least), SYMBOLS.most);
       this.room = { ticks: REDONE.ticks * symbols, estimates: REDONE.estimates * symbols };
       return { parts, pages: [], first: (this.length = 0) };
     }

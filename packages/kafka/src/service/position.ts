@@ -58,8 +58,10 @@ export function skipTo({ offset, behind }: RoutedCursors, start: number): Routed
 
 /** A position as the group's offsets: for lag monitors and, in the metadata, for partitions that wait for our routing. */
 export function groupOffsetsOf(position: Position, routedTopic: string): GroupOffset[] {
+  const routed = firstUntaken(routedCursorsOf(position));
   return [
     { topic: position.topic, offset: position.offset, metadata: String(scannedOf(position)) },
-    { topic: routedTopic, offset: firstUntaken(routedCursorsOf(position)) },
+    // Most groups never route a tick, and each topic costs every commit a request.
+    ...(routed > 0 ? [{ topic: routedTopic, offset: routed }] : []),
   ];
 }
