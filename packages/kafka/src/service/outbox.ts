@@ -59,6 +59,7 @@ export class Outbox {
   private moved = false;
   /** Whether the processor is amid a slice, so that its state does not agree with the position. */
   private isOpen = false;
+  private isQueued = false;
   private sentAt = performance.now();
   private inFlight = Promise.resolve();
 
@@ -123,11 +124,6 @@ export class Outbox {
     this.reached = reached;
   }
 
-  /** Whether it holds what a reader or another partition waits for. */
-  get isAwaited(): boolean {
-    return this.pending.estimates.length > 0 || this.pending.routings.size > 0;
-  }
-
   get isEmpty(): boolean {
     return !this.moved;
   }
@@ -147,6 +143,17 @@ export class Outbox {
     if (!this.moved) return;
     this.inFlight = this.commit();
     this.inFlight.catch(() => undefined); // thrown where it is awaited
+  }
+
+  /** If a reader or another partition waits for what it holds, queues a commit, which takes all that is done by its turn. */
+  sendSoon(): void {
+    const { estimates, routings } = this.pending;
+    if (this.isQueued || estimates.length + routings.size === 0) return;
+    this.isQueued = true;
+    this.send().then(
+      () => (this.isQueued = false),
+      () => undefined, // the commit in flight failed, which is thrown where that is awaited
+    );
   }
 
   /** Waits for the commit in flight. */

@@ -125,14 +125,16 @@ export class PartitionWork {
     })) {
       const routing = await route(fetched, this.claims, position);
       outbox.addRouting(routing);
+      const isIdle = fetched.next === log.end;
       log.append(fetched);
       wakeup.notify();
+      await yieldToLoop(); // so that a tick after a quiet spell and its estimate share a commit
 
       const isAtEnd = fetched.next >= fetched.stable;
       // At the start, the other partitions wait to hear that we are at the end.
       if (outbox.isDue || (isAtEnd && (isStarting || routing.routed > 0))) await outbox.send();
-      if (isAtEnd) {
-        isStarting = false;
+      if (isAtEnd) isStarting = false;
+      if (isIdle) {
         await outbox.settled();
         if (outbox.isEmpty) backoff.succeeded();
       }
@@ -179,7 +181,7 @@ export class PartitionWork {
       }
       // With baskets, other partitions may yet forward to this one, so the watch says when all is done.
       if (this.assignment.options.untilEnd && this.processor.baskets.length === 0) return;
-      if (outbox.isAwaited) await outbox.send();
+      outbox.sendSoon();
       wakeup.notify();
       await wakeup.until(() => intake.hasWork || watch.hasWork);
     }
