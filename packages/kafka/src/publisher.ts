@@ -30,13 +30,13 @@ function recordOf(key: string, texts: string[]): OutputRecord {
   return { key, value: `[${texts.join()}]`, split };
 }
 
-/** One symbol's ticks as records. */
-function* recordsOf(key: string, ticks: Tick[], most: number): Generator<OutputRecord> {
-  for (let next = 0; next < ticks.length;) {
-    const texts: string[] = [];
-    for (let length = 0; next < ticks.length && texts.length < most && length < RECORD_LENGTH; next++)
-      length += texts[texts.push(formatTick(ticks[next])) - 1].length;
-    yield recordOf(key, texts);
+/** One symbol's ticks, each as JSON, in records of up to `most`. */
+function* recordsOf(key: string, texts: string[], most: number): Generator<OutputRecord> {
+  for (let next = 0; next < texts.length;) {
+    const first = next;
+    for (let length = 0; next < texts.length && next - first < most && length < RECORD_LENGTH; next++)
+      length += texts[next].length;
+    yield recordOf(key, texts.slice(first, next));
   }
 }
 
@@ -76,11 +76,11 @@ export class TickPublisher {
 
   /** Resolves when the brokers hold the ticks. One call at a time. */
   async publish(ticks: Tick[]): Promise<void> {
-    const bySymbol = new Map<string, Tick[]>();
+    const bySymbol = new Map<string, string[]>();
     for (const tick of ticks) {
       const own = bySymbol.get(tick.symbol);
-      if (own) own.push(tick);
-      else bySymbol.set(tick.symbol, [tick]);
+      if (own) own.push(formatTick(tick));
+      else bySymbol.set(tick.symbol, [formatTick(tick)]);
     }
     const byPartition: OutputRecord[][] = [];
     for (const [symbol, own] of bySymbol) {

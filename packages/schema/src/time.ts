@@ -42,6 +42,10 @@ export function epochProblem(time: number): string | undefined {
   return undefined;
 }
 
+/** The last time that was written, which the next symbol usually shares. Writing one takes a microsecond. */
+let latest = { time: NaN, text: '' };
+
 export function formatTime(time: number): string {
-  return new Date(time).toISOString();
+  if (time !== latest.time) latest = { time, text: new Date(time).toISOString() };
+  return latest.text;
 }
