@@ -1,6 +1,8 @@
 import { DAY, lengthOf, Moments, type MomentsReading } from '@driftline/core';
-import type { Path, Statistic } from '@driftline/rates';
+import type { Path, RateWindow, Statistic } from '@driftline/rates';
 import type { Clock } from './observe/clock.ts';
+import type { Observation } from './observe/observation.ts';
+import type { SymbolSettings } from './options.ts';
 
 const YEAR = lengthOf({ months: 12 });
 /** Holidays never take a series this share from its calendar's steps in a year, and this long from its calendar. */
@@ -8,7 +10,7 @@ const TOLERANCE = 0.15;
 const HOLIDAYS = 14 * DAY;
 
 /** The forecast's vol rests mostly on this many moves. */
-export const RECENT_MOVES = 21;
+const RECENT_MOVES = 21;
 
 /** The milliseconds that each move took. */
 export const elapsed: Statistic<Moments> = {
@@ -23,11 +25,29 @@ export const elapsed: Statistic<Moments> = {
   },
 };
 
+/** Whether a window's own pace may overrule its clock's year. It must then keep `elapsed`. */
+export function isPaced({ fixings }: Clock, { stepsPerYear }: SymbolSettings): boolean {
+  return fixings && stepsPerYear === undefined;
+}
+
+/** The steps in a year, over the window and of late. `pace` is set if the window's own overrules the clock's. */
+export function yearOf(
+  rates: RateWindow,
+  { clock, stepsPerYear: expected }: Pick<Observation, 'clock' | 'stepsPerYear'>,
+  settings: SymbolSettings,
+): { stepsPerYear: number; stepsPerYearNow: number; pace?: number } {
+  const lengths = isPaced(clock, settings) ? rates.sums(elapsed).read() : null;
+  const pace = lengths ? unusualPace(lengths, expected, clock) : undefined;
+  const stepsPerYear = pace ?? expected;
+  const speedUp = lengths ? recentSpeedUp(lengths, rates.recent(RECENT_MOVES + 1), clock) : 1;
+  return { stepsPerYear, stepsPerYearNow: stepsPerYear * speedUp, pace };
+}
+
 /**
  * A window's own fixings a year, where that overrules the `expected` of its clock. So moves count for the time that they
  * span, in a series that changed frequency, trades six days a week, misses hours or is listed only when it changes.
  */
-export function unusualPace(
+function unusualPace(
   { mean, effectiveCount }: MomentsReading,
   expected: number,
   clock: Clock,
@@ -41,10 +61,14 @@ export function unusualPace(
 }
 
 /** How much more often the `recent` fixings came than the window's, if the frequency has changed; else 1. */
-export function recentSpeedUp({ mean }: MomentsReading, { time, run }: Path, clock: Clock): number {
-  let [total, moves] = [0, 0];
-  for (let end = 1; end < time.length; end++)
-    if (run[end] > 0) [total, moves] = [total + time[end] - time[end - 1], moves + 1];
+function recentSpeedUp({ mean }: MomentsReading, { time, run }: Path, clock: Clock): number {
+  let total = 0;
+  let moves = 0;
+  for (let end = 1; end < time.length; end++) {
+    if (run[end] === 0) continue;
+    total += time[end] - time[end - 1];
+    moves++;
+  }
   const speedUp = (mean * moves) / total;
   // Holidays slow a month of fixings by less than half.
   return clock.gaps !== 'none' && (speedUp > 1.5 || speedUp < 1 / 1.5) ? speedUp : 1;

@@ -1,20 +1,17 @@
 import { DAY, lengthOf, periodOf, type Span } from '@driftline/core';
-import { RateWindow, readFigures } from '@driftline/rates';
-import { type Estimate, weightingOf } from '@driftline/rates/record';
-import { formatTime } from '@driftline/schema';
+import { RateWindow } from '@driftline/rates';
+import type { Estimate } from '@driftline/rates/record';
+import type { Replacement } from './basket/ledger.ts';
 import { type Burst, extendBurst, undoMisdated } from './history/burst.ts';
-import { History, type HistoryState, MEMBERS } from './history/history.ts';
+import { History, type HistoryState, MEMBERS, RATE, RUN, TIME } from './history/history.ts';
 import { restate } from './history/restate.ts';
-import { addRestated, type Restated, withRestated } from './history/restated-alert.ts';
+import { addRestated, type Restated } from './history/restated-alert.ts';
 import { type Clock, SLOW } from './observe/clock.ts';
 import type { Observation, Revision } from './observe/observation.ts';
 import type { SymbolConfig } from './options.ts';
-import { elapsed, RECENT_MOVES, recentSpeedUp, unusualPace } from './pace.ts';
+import { elapsed, isPaced } from './pace.ts';
+import { estimateOf } from './series-estimate.ts';
 import type { EstimateBatch } from './state/pipeline-state.ts';
-import { dropAlertsThrough } from './skipped-alerts.ts';
-import { windowNotes } from './window-notes.ts';
-import type { Replacement } from './basket/ledger.ts';
-import { silentMembers } from './basket/silent-members.ts';
 
 /** How many of an unbounded window's latest fixings can be restated. */
 const REVISABLE = 2048;
@@ -45,8 +42,6 @@ export class Series {
   readonly #symbol: string;
   readonly #config: SymbolConfig;
   readonly #row: Float64Array;
-  /** Whether the window's own pace may overrule the clock's year. */
-  readonly #paced: boolean;
 
   constructor(symbol: string, config: SymbolConfig, state: SeriesState) {
     const { settings } = config;
@@ -55,7 +50,6 @@ export class Series {
     this.state = state;
     this.#symbol = symbol;
     this.#config = config;
-    this.#paced = state.clock.fixings && settings.stepsPerYear === undefined;
     this.#row = new Float64Array(MEMBERS + (settings.basket?.members.length ?? 0) + state.covariates.length);
     this.rates = new RateWindow(config.plan, {
       symbol,
@@ -63,7 +57,7 @@ export class Series {
       step,
       intraday,
       covariates: state.covariates,
-      statistics: this.#paced ? [elapsed] : [],
+      statistics: isPaced(state.clock, settings) ? [elapsed] : [],
       revisable: step < SLOW ? 2 : window === 'all' || 'halfLife' in window ? REVISABLE : Infinity,
     });
     this.history = new History(this.rates, state.clock, state, this.#row.length);
@@ -79,7 +73,7 @@ export class Series {
     if (this.#isEachStep(every)) {
       // Under a given step, a later tick only brings the step up to date.
       const { rows } = this.rates.window;
-      if (observation.corrects && (!this.#config.settings.step || time <= rows.at(rows.end - 1, 0)))
+      if (observation.corrects && (!this.#config.settings.step || time <= rows.at(rows.end - 1, TIME)))
         this.#noteRestated({ time, fixings: 1 });
       this.#add(observation);
       this.#publish(batch);
@@ -110,7 +104,7 @@ export class Series {
     } else {
       const from = history.rowOfSlot(revision.fromSlot);
       if (from === rows.end) return;
-      this.#noteRestated({ time: (time = rows.at(from, 0)), takenBack: rows.end - from });
+      this.#noteRestated({ time: (time = rows.at(from, TIME)), takenBack: rows.end - from });
       history.splice(from, rows.end, []);
       state.burst = undefined;
     }
@@ -129,7 +123,7 @@ export class Series {
     state.unvalued =
       latest && latest !== valued.at(-1) ? { time: latest.time, members: latest.members } : undefined;
     if (from === rows.end && valued.length === 0) return;
-    const time = Math.min(from < rows.end ? rows.at(from, 0) : Infinity, valued[0]?.time ?? Infinity);
+    const time = Math.min(from < rows.end ? rows.at(from, TIME) : Infinity, valued[0]?.time ?? Infinity);
     this.#noteRestated(latest ? { time, fixings: corrected } : { time, takenBack: rows.end - from });
     history.splice(
       from,
@@ -168,7 +162,8 @@ export class Series {
     const { state } = this;
     const { emitFrom } = this.#config.settings;
     if (emitFrom ? !this.#isEarly() : !batch.warmingUp) return void batch.estimates.push(this.#estimate());
-    [state.skipped, state.restated] = [this.#time(), undefined];
+    state.skipped = this.#time();
+    state.restated = undefined;
     // A feed goes on from its history's numbers. A reader who waits for `emitFrom` expects a symbol to start at 1.
     if (!emitFrom) state.sequence++;
   }
@@ -180,50 +175,16 @@ export class Series {
   /** That of an estimate made now. */
   #time(): number {
     const { rows } = this.rates.window;
-    return this.state.unvalued?.time ?? rows.at(rows.end - 1, 0);
+    return this.state.unvalued?.time ?? rows.at(rows.end - 1, TIME);
   }
 
   /** The next estimate in sequence. */
   #estimate(final = false): Estimate {
     const { rates, state } = this;
-    const { rows, count: observations, firstTime } = rates.window;
-    const { halfLife } = rates.setup;
-    const lengths = this.#paced ? rates.sums(elapsed).read() : null;
-    const pace = lengths ? unusualPace(lengths, state.stepsPerYear, state.clock) : undefined;
-    const stepsPerYear = pace ?? state.stepsPerYear;
-    const stepsPerYearNow = lengths
-      ? stepsPerYear * recentSpeedUp(lengths, rates.recent(RECENT_MOVES + 1), state.clock)
-      : undefined;
-    const figures = readFigures(rates, { stepsPerYear, stepsPerYearNow, containErrors: true });
-    figures.notes.push(...windowNotes(this.#config.settings.window, state, pace));
-    if (rates.setup.basket) figures.notes.push(...silentMembers(rates, state.unvalued?.members));
-    if (state.skipped !== undefined) dropAlertsThrough(figures, state.skipped);
-    state.skipped = undefined;
-    if (state.restated && this.#config.plan.fields.includes('alerts'))
-      figures.alerts = withRestated(figures.alerts ?? [], state.restated);
-    state.restated = undefined;
-    const time = formatTime(rows.at(rows.end - 1, 0));
-    const weighting = rates.setup.basket && weightingOf(rates.setup.basket.weights);
-    return {
-      version: 1,
-      symbol: this.#symbol,
-      time: formatTime(this.#time()),
-      sequence: ++state.sequence,
-      config: this.#config.hash,
-      final,
-      unit: figures.notes.some(({ code }) => code === 'wrong-unit')
-        ? null
-        : (this.#config.settings.unit ?? null),
-      ...(weighting && { weighting }),
-      window: {
-        from: formatTime(firstTime as number),
-        to: time,
-        observations,
-        stepsPerYear,
-        ...(halfLife && { halfLife: halfLife / (365.25 * DAY) }),
-      },
-      ...figures,
-    };
+    state.sequence++;
+    const estimate = estimateOf({ symbol: this.#symbol, config: this.#config, rates, state }, final);
+    state.skipped = state.restated = undefined;
+    return estimate;
   }
 
   #add(observation: Observation): void {
@@ -243,9 +204,9 @@ export class Series {
     run: number,
   ): Float64Array {
     const row = this.#row;
-    row[0] = time;
-    row[1] = rate;
-    row[2] = run;
+    row[TIME] = time;
+    row[RATE] = rate;
+    row[RUN] = run;
     let field = MEMBERS;
     if (members) for (const member of members) row[field++] = member ?? NaN;
     for (const name of this.state.covariates) row[field++] = covariates?.[name] ?? NaN;

@@ -25,12 +25,12 @@ const WANT_DATA = new Set([
   'too-few-rows',
 ]);
 
-type Sample = Pick<Context, 'halfLife' | 'observations' | 'settings' | 'stepsPerYear'>;
+type Forgetting = Pick<Context, 'halfLife' | 'observations' | 'settings' | 'stepsPerYear'>;
 
 /** Adds to each note that wants more data how little the half-life leaves, since the window itself may be long. */
 export function namingHalfLife(
   notes: Note[],
-  { halfLife, observations, settings, stepsPerYear }: Sample,
+  { halfLife, observations, settings, stepsPerYear }: Forgetting,
 ): Note[] {
   if (halfLife === undefined) return notes;
   // Kish's effective count of weights that each keep this share of the next one's.

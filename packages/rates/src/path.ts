@@ -1,3 +1,5 @@
+import { temporaryZeros } from './slab.ts';
+
 /** A run of one symbol's observations, by column. */
 export interface Path {
   /** Epoch milliseconds. */
@@ -24,16 +26,18 @@ export interface Moves {
 
 /** The `steps`-step moves that end at position `from` or later and span no gap. They overlap if `steps` > 1. */
 export function movesOf({ rate, run, weight }: Path, from = 0, steps = 1): Moves {
-  const most = rate.length - from;
-  const store = new Float64Array((weight ? 3 : 2) * most);
-  let size = 0;
-  for (let end = Math.max(from, steps); end < rate.length; end++) {
+  const first = Math.max(from, steps);
+  let count = 0;
+  for (let end = first; end < run.length; end++) if (run[end] >= steps) count++;
+  const levels = temporaryZeros(count);
+  const moves = temporaryZeros(count);
+  const weights = weight && temporaryZeros(count);
+  for (let end = first, move = 0; move < count; end++) {
     if (run[end] < steps) continue;
-    store[size] = rate[end - steps];
-    store[most + size] = rate[end] - rate[end - steps];
-    if (weight) store[2 * most + size] = weight[end];
-    size++;
+    levels[move] = rate[end - steps];
+    moves[move] = rate[end] - rate[end - steps];
+    if (weights) weights[move] = weight[end];
+    move++;
   }
-  const column = (index: number): Float64Array => store.subarray(index * most, index * most + size);
-  return { columns: [column(0), column(1)], weights: weight && column(2) };
+  return { columns: [levels, moves], weights };
 }

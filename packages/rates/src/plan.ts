@@ -14,6 +14,8 @@ export interface Plan {
   summed: (Section | Feature)[];
   /** The fields to publish. A section that runs only because another needs it stays empty. */
   fields: string[];
+  /** The fields that `--only` leaves no note on. A note on one field of a section may be the reason for another's null. */
+  unnoted: Set<string>;
   /** The options in effect that are not at their defaults, in order of name. Nothing else can change a figure. */
   shaping: Record<string, unknown>;
 }
@@ -50,6 +52,7 @@ export function planOf(settings: RateSettings, offered: readonly Section[] = bui
     inputs,
     summed: [...new Set([...summed.values()].flat())],
     fields: only?.filter((field) => fields.includes(field)) ?? fields,
+    unnoted: new Set(only && builtIn.flatMap(fieldsOf).filter((field) => !fields.includes(field))),
     shaping: shapingOf([...inputs.values()].flat(), settings),
   };
 }

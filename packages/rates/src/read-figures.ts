@@ -1,13 +1,14 @@
+import { contextsOf } from './contexts.ts';
 import { noteCut } from './features/history.ts';
 import { namingHalfLife } from './half-life-notes.ts';
-import { fieldsOf, keepsOf } from './plan.ts';
+import { fieldsOf } from './plan.ts';
 import type { RateWindow } from './rate-window.ts';
 import { emptyOf } from './record/declaration.ts';
 import { type Figures, type Note, sectionFields } from './record/estimate.ts';
-import type { Context, Inputs, Section } from './section.ts';
+import type { Context, Section } from './section.ts';
 import { copyOf } from './plain-data.ts';
 
-const EMPTY = Object.entries(sectionFields).map(([field, type]) => [field, emptyOf(type)] as const);
+const EMPTY = Object.entries(sectionFields).map(([field, type]) => ({ field, empty: emptyOf(type) }));
 
 export interface ReadOptions {
   stepsPerYear: number;
@@ -28,28 +29,7 @@ export function readFigures(
   const { plan, setup, window } = source;
   const notes: Note[] = [];
   const estimate: Record<string, unknown> = {};
-  const found = new Map<unknown, unknown>();
-  const once = <Value>(key: unknown, find: () => Value): Value => {
-    let value = found.get(key) as Value | undefined;
-    if (value === undefined) found.set(key, (value = find()));
-    return value;
-  };
-  // Each section and feature sees the observations that it asked for, and no more because another did.
-  const contextFor = (input: Inputs): Context<string> => {
-    const keeps = keepsOf(input, setup.settings);
-    return once(keeps, () => ({
-      stepsPerYear,
-      stepsPerYearNow,
-      observations: window.count,
-      recent: source.recent(keeps),
-      estimate,
-      sums: (statistic) => once(statistic.name, () => source.sums(statistic)),
-      state: (filter) => source.state(filter),
-      shared: (feature) => once(feature, () => feature(contextFor(feature))),
-      note: (code, field, message) => notes.push({ code, field, message }),
-      ...setup,
-    }));
-  };
+  const contextFor = contextsOf(source, { stepsPerYear, stepsPerYearNow, estimate, notes });
 
   for (const section of plan.sections) {
     try {
@@ -63,20 +43,16 @@ export function readFigures(
   }
   source.release();
 
-  const isHidden = (field: string): boolean => field in sectionFields && !plan.fields.includes(field);
+  const { only } = setup.settings;
   const figures: Record<string, unknown> = {};
-  for (const [field, empty] of EMPTY) {
-    const value = field in estimate && !isHidden(field) ? estimate[field] : copyOf(empty);
+  for (const { field, empty } of EMPTY) {
+    const found = only && !plan.fields.includes(field) ? undefined : estimate[field];
+    const value = found === undefined ? copyOf(empty) : found;
     if (value !== undefined) figures[field] = value;
   }
   for (const field in estimate) if (!(field in sectionFields)) figures[field] = estimate[field];
-  if (setup.settings.only) figures.only = plan.fields;
-  // A note on one field of a section may be the reason for another's null.
-  const isUnseen = ({ field }: Note): boolean => {
-    const [top] = field.split('.');
-    return (plan.sections.map(fieldsOf).find((fields) => fields.includes(top)) ?? [top]).every(isHidden);
-  };
-  const seen = setup.settings.only ? notes.filter((note) => !isUnseen(note)) : notes;
+  if (only) figures.only = plan.fields;
+  const seen = only ? notes.filter(({ field }) => !plan.unnoted.has(field.split('.', 1)[0])) : notes;
   figures.notes = namingHalfLife(seen, contextFor({}));
   return figures as Figures;
 }

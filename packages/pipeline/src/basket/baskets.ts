@@ -187,7 +187,7 @@ export class Baskets {
         if (!config.live) throw refusal(name, problem);
         target.report(problem);
       },
-      report: (problem) => (this.#batch.rejects = [...this.#batch.rejects, basketReject(name, problem)]),
+      report: (problem) => this.#batch.rejects.push(basketReject(name, problem)),
     };
     return new Aligner(name, alignerOptions(config, name, this.#forwards), target, stored);
   }

@@ -15,7 +15,8 @@ export class Pieces {
     return changes.flatMap((change) => {
       const { symbol, part, value } = change;
       const key = `${part} ${symbol}`;
-      const [had, count] = [this.#counts.get(key) ?? 1, Math.ceil((value?.length ?? 0) / PIECE_BYTES)];
+      const had = this.#counts.get(key) ?? 1;
+      const count = Math.ceil((value?.length ?? 0) / PIECE_BYTES);
       if (had === 1 && count <= 1) return change;
       if (count > 1) this.#counts.set(key, count);
       else this.#counts.delete(key);

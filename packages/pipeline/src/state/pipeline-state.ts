@@ -1,16 +1,14 @@
-import { lengthOf } from '@driftline/core';
 import type { Estimate } from '@driftline/rates/record';
 import { quote, type Reject, type Tick, type TickBatch, UsageError } from '@driftline/schema';
-import { inOrder, type ObservationBatch, reject, type Revision } from '../observe/observation.ts';
-import { Observer } from '../observe/observer.ts';
+import { inOrder, type ObservationBatch, reject } from '../observe/observation.ts';
 import type { PipelineConfig } from '../options.ts';
-import { Retirement } from '../retirement.ts';
 import { openSeries, type Series } from '../series.ts';
-import { deletionsOf, readTrack, type StatePart, writeChanges } from './format.ts';
-import type { Track } from './track.ts';
+import type { StatePart } from './format.ts';
 import { Baskets } from '../basket/baskets.ts';
 import type { Cause, Message } from '../basket/messages.ts';
 import { Pieces } from './pieces.ts';
+import type { Track } from './track.ts';
+import { Tracks } from './tracks.ts';
 
 /** What the pipeline gives for one input: the estimates that fell due, and the ticks that were not used. */
 export interface EstimateBatch {
@@ -28,12 +26,7 @@ export interface EstimateBatch {
  */
 export class PipelineState {
   readonly #config: PipelineConfig;
-  readonly #tracks = new Map<string, Track>();
-  readonly #dirty = new Set<Track>();
-  readonly #retirement?: Retirement;
-  /** Retired tracks, whose last observations are still on their way. */
-  readonly #leaving = new WeakMap<Revision, Track>();
-  #deletions: StatePart[] = [];
+  readonly #tracks: Tracks;
   readonly #baskets: Baskets;
   readonly #pieces = new Pieces();
   /** Whether the symbols that were loaded have still to join this config's baskets. */
@@ -45,18 +38,18 @@ export class PipelineState {
   constructor(config: PipelineConfig, { forwards = false } = {}) {
     this.#config = config;
     this.#baskets = new Baskets(config, forwards);
-    if (config.retireAfter) this.#retirement = new Retirement(lengthOf(config.retireAfter), this.#tracks);
+    this.#tracks = new Tracks(config);
   }
 
   /** The symbols seen so far, in order of first appearance, and then the baskets. */
   symbols(): string[] {
-    return [...this.#tracks.keys(), ...this.#baskets.symbols()];
+    return [...this.#tracks.bySymbol.keys(), ...this.#baskets.symbols()];
   }
 
   /** Fixes the order of symbols whose ticks are still to come. */
   expect(symbols: string[]): void {
     for (const symbol of symbols)
-      if (this.#tracks.size < this.#config.maxSymbols && !this.#baskets.has(symbol)) this.#touch(symbol);
+      if (!this.#tracks.isFull && !this.#baskets.has(symbol)) this.#tracks.touch(symbol);
   }
 
   observe({ ticks, rejects }: TickBatch): ObservationBatch {
@@ -64,13 +57,12 @@ export class PipelineState {
     let track: Track | undefined;
     for (const tick of ticks) {
       if (track?.symbol !== tick.symbol) {
-        const known = this.#tracks.get(tick.symbol);
+        const known = this.#tracks.bySymbol.get(tick.symbol);
         if (!known && !this.#admits(tick, batch)) continue;
-        track = known?.dirty ? known : this.#touch(tick.symbol);
+        track = known?.dirty ? known : this.#tracks.touch(tick.symbol);
       }
       track.observer.push(tick, batch);
-      const expired = this.#retirement?.hear(track.observer, tick.time, (symbol) => this.#touch(symbol));
-      if (expired) this.#retire(expired, batch);
+      this.#tracks.retireSilent(track, tick.time, batch);
     }
     return batch;
   }
@@ -78,18 +70,15 @@ export class PipelineState {
   /** The observations that only the end of the input releases. */
   observeEnd(): ObservationBatch {
     const batch: ObservationBatch = { observations: [], rejects: [] };
-    for (const symbol of this.#tracks.keys()) this.#touch(symbol).observer.end(batch);
+    for (const symbol of this.#tracks.bySymbol.keys()) this.#tracks.touch(symbol).observer.end(batch);
     return batch;
   }
 
   estimate(given: ObservationBatch): EstimateBatch {
-    const { revisions = [], rejects } = given;
-    const batch: EstimateBatch = { estimates: [], rejects: revisions.length ? [...rejects] : rejects };
+    const batch: EstimateBatch = { estimates: [], rejects: [...given.rejects] };
     if (this.#isWarmingUp) batch.warmingUp = true;
-    const leaving = new Map<string, (Track | undefined)[]>();
-    for (const revision of revisions.filter(({ kind }) => kind === 'retire'))
-      leaving.set(revision.symbol, [...(leaving.get(revision.symbol) ?? []), this.#leaving.get(revision)]);
-    const trackOf = (symbol: string): Track => leaving.get(symbol)?.[0] ?? this.#touch(symbol);
+    const leaving = this.#tracks.retiredBy(given.revisions ?? []);
+    const trackOf = (symbol: string): Track => leaving.get(symbol)?.[0] ?? this.#tracks.touch(symbol);
     if (this.#mustIntroduce && !this.#isRedoing) this.#introduce(batch);
     let track: Track | undefined;
     inOrder(
@@ -113,7 +102,7 @@ export class PipelineState {
         }
         batch.estimates.push(...(track.series?.finish() ?? []));
         leaving.get(revision.symbol)?.shift();
-        this.#forget(track);
+        this.#tracks.forget(track);
         track = undefined;
       },
     );
@@ -145,8 +134,8 @@ export class PipelineState {
 
   /** One `final` estimate per symbol. */
   estimateEnd(): EstimateBatch {
-    const estimates = [...this.#tracks.keys()].flatMap(
-      (symbol) => this.#touch(symbol).series?.finish() ?? [],
+    const estimates = [...this.#tracks.bySymbol.keys()].flatMap(
+      (symbol) => this.#tracks.touch(symbol).series?.finish() ?? [],
     );
     const batch = { estimates, rejects: [] };
     this.#baskets.end(batch);
@@ -169,11 +158,7 @@ export class PipelineState {
 
   /** The parts that changed since the last call. A store that keeps the latest of each can `load` them back. */
   changes(): StatePart[] {
-    const changes = this.#deletions;
-    for (const track of this.#dirty) writeChanges(track, changes);
-    this.#dirty.clear();
-    this.#deletions = [];
-    return this.#pieces.split(changes.concat(this.#baskets.changes()));
+    return this.#pieces.split(this.#tracks.changes().concat(this.#baskets.changes()));
   }
 
   /**
@@ -188,17 +173,17 @@ export class PipelineState {
       if (value) own.set(part, value);
       else own.delete(part);
     }
-    for (const [symbol, own] of bySymbol) {
-      this.#pieces.join(symbol, own);
-      if (own.size > 0 && !this.#baskets.load(symbol, own))
-        this.#tracks.set(symbol, readTrack(symbol, this.#config.forSymbol(symbol), own));
-    }
-    this.#retirement?.recount();
+    for (const [symbol, own] of bySymbol) this.#pieces.join(symbol, own);
+    this.#tracks.load(
+      [...bySymbol].filter(([symbol, own]) => own.size > 0 && !this.#baskets.load(symbol, own)),
+    );
     this.#mustIntroduce = true;
   }
 
   #seriesOf(symbol: string): Series | undefined {
-    return this.#tracks.has(symbol) ? this.#touch(symbol).series : this.#baskets.seriesOf(symbol);
+    return this.#tracks.bySymbol.has(symbol)
+      ? this.#tracks.touch(symbol).series
+      : this.#baskets.seriesOf(symbol);
   }
 
   /** Whether a tick may open a track. If not, it has been rejected, or handed on to its basket. */
@@ -216,7 +201,7 @@ export class PipelineState {
       const clash = `basket ${quote(symbol)}: a series already has that name`;
       if (!live) throw new UsageError(clash);
       reject(batch, tick, 'bad-basket', clash);
-    } else if (this.#tracks.size < maxSymbols || this.#makeRoom(tick.time, batch)) return true;
+    } else if (!this.#tracks.isFull || this.#tracks.makeRoom(tick.time, batch)) return true;
     else {
       const limit = `there are already ${maxSymbols} symbols; --max-symbols raises that, and --retire-after frees expired ones`;
       reject(batch, tick, 'too-many-symbols', limit);
@@ -231,52 +216,7 @@ export class PipelineState {
 
   #introduce(batch: EstimateBatch): void {
     this.#mustIntroduce = false;
-    for (const track of this.#tracks.values())
-      if (this.#baskets.introduce(track, batch)) this.#touch(track.symbol);
-  }
-
-  #makeRoom(time: number, batch: ObservationBatch): boolean {
-    const displaced = this.#retirement?.displacedAt(time) ?? [];
-    if (displaced.length === 0) return false;
-    this.#retire(displaced, batch);
-    this.#retirement?.recount();
-    return true;
-  }
-
-  /** Ends the symbols' input. A later tick starts its symbol afresh. */
-  #retire(symbols: string[], batch: ObservationBatch): void {
-    for (const symbol of symbols) {
-      const track = this.#touch(symbol);
-      track.observer.end(batch);
-      const revision = { kind: 'retire', symbol, after: batch.observations.length } as const;
-      (batch.revisions ??= []).push(revision);
-      this.#leaving.set(revision, track);
-      this.#forget(track);
-    }
-  }
-
-  #forget(track: Track): void {
-    if (this.#tracks.get(track.symbol) !== track) return;
-    this.#tracks.delete(track.symbol);
-    this.#dirty.delete(track);
-    for (const part of deletionsOf(track)) this.#deletions.push(part);
-  }
-
-  /** A symbol's track, made if new, and marked as changed. */
-  #touch(symbol: string): Track {
-    let track = this.#tracks.get(symbol);
-    if (!track) {
-      const config = this.#config.forSymbol(symbol);
-      track = {
-        symbol,
-        config,
-        observer: new Observer(config.settings),
-        dirty: false,
-      };
-      this.#tracks.set(symbol, track);
-    }
-    if (!track.dirty) this.#dirty.add(track);
-    track.dirty = true;
-    return track;
+    for (const track of this.#tracks.bySymbol.values())
+      if (this.#baskets.introduce(track, batch)) this.#tracks.touch(track.symbol);
   }
 }

@@ -6,13 +6,14 @@ export const partOfRow = (row: number): number => Math.floor(row / ROWS_PER_PART
 
 /** Rows that left the window before they were written are zeros, so that a row's place in its part is fixed. */
 export function packRows(columns: Float64Array[], skipped: number): Uint8Array {
-  const view = new DataView(new ArrayBuffer((skipped + columns[0].length) * columns.length * 8));
-  columns.forEach((column, field) =>
-    column.forEach((value, row) =>
-      view.setFloat64(((skipped + row) * columns.length + field) * 8, value, true),
-    ),
-  );
-  return new Uint8Array(view.buffer);
+  const width = columns.length;
+  const bytes = Buffer.allocUnsafe((skipped + columns[0].length) * width * 8).fill(0);
+  for (let field = 0; field < width; field++) {
+    const column = columns[field];
+    for (let row = 0; row < column.length; row++)
+      bytes.writeDoubleLE(column[row], ((skipped + row) * width + field) * 8);
+  }
+  return bytes;
 }
 
 /** Stored rows of `width` numbers, of which those at `places` are wanted. A place of −1 gives NaN. */

@@ -3,6 +3,7 @@ import { formatTime, instant, numeric, option, parseOptions } from '@driftline/s
 import * as z from 'zod';
 import { EventCalendar, eventsOption, type MarketEvent } from '../events.ts';
 import type { Step } from '../section.ts';
+import { feedStep } from '../sections/forecast/filter.ts';
 import type { NoForecast } from '../sections/forecast/forecast.ts';
 import { DEFAULT_HORIZONS, DEFAULT_PROBABILITIES } from '../record/forecast-levels.ts';
 import type { Spacing } from '../sections/forecast/schedule.ts';
@@ -132,12 +133,7 @@ export class Backtest {
       this.#ewma.update(rate - previous.rate);
       this.#historical.update(rate - previous.rate);
     } else for (const horizon of this.#horizons) horizon.open = undefined;
-    this.#filter.update({
-      time,
-      rate,
-      run,
-      events: this.#events.between(previous?.time ?? time - step, time),
-    });
+    feedStep(this.#filter, current, { events: this.#events, step });
   }
 
   /** Opens an outcome at each horizon that has none. No forecaster has seen anything after `origin`. */

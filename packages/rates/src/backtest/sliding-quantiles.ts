@@ -1,3 +1,5 @@
+import { countBelow } from '@driftline/numerics';
+
 /** The sample quantiles of the latest values. An update costs one shift within a sorted array of fixed length. */
 export class SlidingQuantiles {
   /** In order of arrival, as a ring. */
@@ -13,8 +15,8 @@ export class SlidingQuantiles {
   update(value: number): void {
     const ring = this.#ring;
     const slot = this.#seen % ring.length;
-    const freed = this.#seen < ring.length ? this.#seen : this.#rank(ring[slot]);
-    const rank = this.#rank(value);
+    const freed = this.#seen < ring.length ? this.#seen : countBelow(this.#sorted, ring[slot]);
+    const rank = countBelow(this.#sorted, value, this.#count);
     if (rank > freed) this.#sorted.copyWithin(freed, freed + 1, rank);
     else this.#sorted.copyWithin(rank + 1, rank, freed);
     this.#sorted[rank > freed ? rank - 1 : rank] = value;
@@ -35,16 +37,5 @@ export class SlidingQuantiles {
 
   get #count(): number {
     return Math.min(this.#seen, this.#ring.length);
-  }
-
-  /** How many values are less than this one. */
-  #rank(value: number): number {
-    let [low, high] = [0, this.#count];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#sorted[middle] < value) low = middle + 1;
-      else high = middle;
-    }
-    return low;
   }
 }

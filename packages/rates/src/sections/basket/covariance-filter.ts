@@ -3,7 +3,7 @@ import { zeros } from '@driftline/numerics';
 import { checkObservation, checkStepsPerYear, moveBetween, settingsOf } from '../forecast/input.ts';
 import { pack, unpack } from '../../packing.ts';
 import { copyOf } from '../../plain-data.ts';
-import type { Spacing } from '../forecast/schedule.ts';
+import { type Spacing, weekdayOf } from '../forecast/schedule.ts';
 import { type Factor, factorsOf } from './factors.ts';
 import { fitHullWhite, type HullWhite } from './hull-white.ts';
 import { type JointMoves, learnMoves, newJointMoves } from './joint-moves.ts';
@@ -171,7 +171,7 @@ export class CovarianceFilter implements Restorable {
 
   /** That of a move's start, which is known beforehand whatever holidays follow. */
   #weekdayOf(time: number): number {
-    return this.#options.step === DAY ? new Date(time).getUTCDay() : 0;
+    return this.#options.step === DAY ? weekdayOf(time) : 0;
   }
 }
 

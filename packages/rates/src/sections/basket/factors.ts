@@ -34,8 +34,8 @@ export interface Factor {
  * How far each vector is drawn towards its shape at each move. When two eigenvalues cross and cross back, exact
  * eigenvectors can come out reversed; this brings them back on the side from which they left.
  */
-const PULL = 0.15;
-/** Steps of orthogonal iteration on reading, which undo the pull. Each multiplies it by a ratio of eigenvalues. */
+const SHRINKAGE = 0.15;
+/** Steps of orthogonal iteration on reading, which undo the shrinkage. Each multiplies it by a ratio of eigenvalues. */
 const REFINEMENTS = 3;
 /** This share of the variance is added to each eigenvalue, so that a matrix of low rank maps no vector to zero. */
 const SHIFT = 1e-7;
@@ -44,8 +44,8 @@ const SHIFT = 1e-7;
 export function follow(last: Eigenvectors, covariance: Grid, members: number[], ranks: Vector): Eigenvectors {
   if (members.length === 0) return last;
   if (members.length === last.members.length && members.every((each, at) => each === last.members[at])) {
-    const pulled = last.vectors.map((vector, order) => plus(vector, last.shapes[order], PULL));
-    return { ...last, vectors: iterate(covariance, pulled) };
+    const shrunk = last.vectors.map((vector, order) => plus(vector, last.shapes[order], SHRINKAGE));
+    return { ...last, vectors: iterate(covariance, shrunk) };
   }
   const shapes = shapesOf(members.map((member) => ranks[member]));
   const { vectors } = spectrumOf(covariance);

@@ -29,7 +29,11 @@ export class ForecastState implements Restorable<Snapshot> {
 }
 
 /** Gives a filter a step, with the symbol's events that fall on it. */
-export function feedStep(vol: VolFilter, { time, rate, run }: Step, { events, step }: Setup): VolFilter {
+export function feedStep(
+  vol: VolFilter,
+  { time, rate, run }: Step,
+  { events, step }: Pick<Setup, 'events' | 'step'>,
+): VolFilter {
   vol.update({ time, rate, run, events: events.between(vol.time ?? time - step, time) });
   return vol;
 }
