@@ -6,16 +6,23 @@ const STAGE = 1 - Math.SQRT1_2;
 /** By node: one over the pivot, and the shares taken from the node behind and from the one ahead. */
 type Factors = Record<'inverse' | 'behind' | 'ahead', Float64Array>;
 
+export interface EquationOptions {
+  /** Mass at each level dies at this rate, and so becomes a state price. */
+  decay?: (level: number) => number;
+  /** Adds variance where the drift would make a jump rate negative. No mass then oscillates, but errors are of first order. */
+  upwind?: boolean;
+}
+
 /**
  * Kolmogorov's forward equation, as a chain that jumps between neighbouring levels with the diffusion's own local
- * mean and variance. With `decay`, mass at each level also dies at that rate, and so becomes a state price.
+ * mean and variance.
  */
 export class ForwardEquation {
   /** The mass at each level; all of it at `start` to begin with. */
   readonly mass: Float64Array;
-  readonly #up: Float64Array;
-  readonly #down: Float64Array;
-  /** The rate at which mass leaves each level. */
+  /** The rates at which mass jumps to each level from its neighbours, and at which it leaves. */
+  readonly #fromBelow: Float64Array;
+  readonly #fromAbove: Float64Array;
   readonly #outflow: Float64Array;
   readonly #room: { upwards: Factors; downwards: Factors; held: Float64Array };
 
@@ -23,30 +30,38 @@ export class ForwardEquation {
     dynamics: ShortRate,
     levels: Float64Array,
     start: number,
-    decay: (level: number) => number = () => 0,
+    { decay, upwind = false }: EquationOptions,
   ) {
     // One buffer for all, because allocating is slow.
     const store = new Float64Array(11 * levels.length);
     let used = 0;
     const array = (): Float64Array => store.subarray(used, (used += levels.length));
     const factors = (): Factors => ({ inverse: array(), behind: array(), ahead: array() });
-    const [up, down, outflow] = ([this.#up, this.#down, this.#outflow] = [array(), array(), array()]);
+    this.#fromBelow = array();
+    this.#fromAbove = array();
+    this.#outflow = array();
     this.#room = { upwards: factors(), downwards: factors(), held: array() };
     this.mass = array();
     this.mass[levels.indexOf(start)] = 1;
     const last = levels.length - 1;
-    levels.forEach((level, node) => {
+    for (let node = 0; node <= last; node++) {
+      const level = levels[node];
       const drift = dynamics.drift(level);
-      const [below, above] = [level - levels[node - 1], levels[node + 1] - level];
+      const below = level - levels[Math.max(node - 1, 0)];
+      const above = levels[Math.min(node + 1, last)] - level;
+      let up = node < last ? Math.max(drift, 0) / above : 0;
+      let down = node > 0 ? Math.max(-drift, 0) / below : 0;
       if (node > 0 && node < last) {
-        // No chain with this drift has less variance than one that only ever jumps along it.
-        const variance = Math.max(dynamics.vol(level) ** 2, drift * above, -drift * below);
-        up[node] = (variance + drift * below) / (above * (above + below));
-        down[node] = (variance - drift * above) / (below * (above + below));
-      } else if (node < last) up[node] = Math.max(drift, 0) / above;
-      else if (node > 0) down[node] = Math.max(-drift, 0) / below;
-      outflow[node] = up[node] + down[node] + decay(level);
-    });
+        // The variance beyond that of a chain which only ever jumps along the drift.
+        let spare = dynamics.vol(level) ** 2 - Math.max(drift * above, -drift * below);
+        if (upwind) spare = Math.max(spare, 0);
+        up += spare / (above * (above + below));
+        down += spare / (below * (above + below));
+      }
+      if (node < last) this.#fromBelow[node + 1] = up;
+      if (node > 0) this.#fromAbove[node - 1] = down;
+      this.#outflow[node] = up + down + (decay?.(level) ?? 0);
+    }
   }
 
   /**
@@ -58,8 +73,7 @@ export class ForwardEquation {
   advance(years: number, steps: number): void {
     const { mass } = this;
     const { upwards, downwards, held } = this.#room;
-    this.#eliminate(upwards, (STAGE * years) / steps, 1);
-    this.#eliminate(downwards, (STAGE * years) / steps, -1);
+    this.#eliminate((STAGE * years) / steps);
     for (let node = 0, carried = 0; node < mass.length; node++)
       held[node] = carried = mass[node] * upwards.inverse[node] + upwards.behind[node] * carried;
     for (let step = 0; step < steps; step++) {
@@ -68,16 +82,22 @@ export class ForwardEquation {
     }
   }
 
-  /** Gaussian elimination of the tridiagonal I − dt·Qᵀ, in the direction of `way`. */
-  #eliminate(factors: Factors, dt: number, way: number): void {
-    const size = this.mass.length;
-    const [along, against] = way > 0 ? [this.#up, this.#down] : [this.#down, this.#up];
-    const { inverse, behind, ahead } = factors;
-    for (let done = 0, node = way > 0 ? 0 : size - 1; done < size; done++, node += way) {
-      const inflow = done > 0 ? dt * along[node - way] : 0;
-      inverse[node] = 1 / (1 + dt * this.#outflow[node] - (done > 0 ? inflow * ahead[node - way] : 0));
-      behind[node] = inflow * inverse[node];
-      ahead[node] = done + 1 < size ? dt * against[node + way] * inverse[node] : 0;
+  /** Gaussian elimination of the tridiagonal I − dt·Qᵀ from both ends. One loop lets the two chains of divisions overlap. */
+  #eliminate(dt: number): void {
+    const { upwards, downwards } = this.#room;
+    const fromBelow = this.#fromBelow;
+    const fromAbove = this.#fromAbove;
+    const outflow = this.#outflow;
+    for (let low = 0, high = outflow.length - 1, rising = 0, falling = 0; high >= 0; low++, high--) {
+      const first = 1 / (1 + dt * outflow[low] - dt * fromBelow[low] * rising);
+      upwards.inverse[low] = first;
+      upwards.behind[low] = dt * fromBelow[low] * first;
+      upwards.ahead[low] = rising = dt * fromAbove[low] * first;
+
+      const second = 1 / (1 + dt * outflow[high] - dt * fromAbove[high] * falling);
+      downwards.inverse[high] = second;
+      downwards.behind[high] = dt * fromAbove[high] * second;
+      downwards.ahead[high] = falling = dt * fromBelow[high] * second;
     }
   }
 }

@@ -32,7 +32,7 @@ export class RateDistribution {
     const priced = riskNeutral(dynamics, riskPrice);
     this.#horizon = horizon;
     this.#levels = rateGrid(priced, { rate, years: horizon, reach: 6 })(resolution);
-    const equation = new ForwardEquation(priced, this.#levels, rate);
+    const equation = new ForwardEquation(priced, this.#levels, rate, { upwind: true });
     equation.advance(horizon, Math.ceil(resolution / 5));
     this.#mass = equation.mass;
     this.mean = rate + this.expect((level) => level - rate);

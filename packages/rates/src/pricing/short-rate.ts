@@ -12,6 +12,7 @@ export interface ShortRate {
 /** The dynamics that prices follow: drift μ − λσ. A negative λ, the market price of risk, raises yields. */
 export function riskNeutral({ drift, vol }: ShortRate, riskPrice: number): ShortRate {
   if (!Number.isFinite(riskPrice)) throw new RangeError(`the price of risk is ${riskPrice}`);
+  if (riskPrice === 0) return { drift, vol };
   return { drift: (rate) => drift(rate) - riskPrice * vol(rate), vol };
 }
 

@@ -23,6 +23,11 @@ export interface YieldOptions {
 
 /** The first grid has this many times fewer levels than the finest, and each next one twice those of the last. */
 const COARSEST = 16;
+/**
+ * Vol curves bend near today's rate, and prices are smooth far from it. On windows of US and German rates, stretches
+ * from 15 to 60 all settle the yields in a third of the work of an even grid.
+ */
+const STRETCH = 30;
 const BASIS_POINT = 1e-4;
 
 /**
@@ -52,14 +57,17 @@ export function zeroYields(
   const displacement = (dynamics.vol(rate) * decimal * years ** 1.5) / 2;
   const reach = 6 + Math.min(displacement, 6);
   // Steps lengthen with time, since the rate's pull towards its mean acts early.
-  const stops = [...new Set([...maturities, years / 64, years / 16, years / 4])].sort((a, b) => a - b);
+  const early = [years / 64, years / 16, years / 4].filter(
+    (stop) => !maturities.some((maturity) => maturity > stop / 2 && maturity < 2 * stop),
+  );
+  const stops = [...new Set([...maturities, ...early])].sort((a, b) => a - b);
 
-  const gridOf = rateGrid(priced, { rate, years, reach });
+  const gridOf = rateGrid(priced, { rate, years, reach, stretch: STRETCH });
   // Today's rate is discounted exactly, outside the equation.
   const decay = (level: number): number => (Math.max(level, lowerBound) - rate) * decimal;
   const solve = (refinement: number): number[] => {
     const size = resolution / COARSEST;
-    const equation = new ForwardEquation(priced, gridOf(refinement * size), rate, decay);
+    const equation = new ForwardEquation(priced, gridOf(refinement * size), rate, { decay });
     return stops.map((stop, index) => {
       const span = stop - (stops[index - 1] ?? 0);
       equation.advance(span, refinement * Math.ceil(((size / 9) * span) / Math.sqrt(stop * years)));
