@@ -2,7 +2,7 @@ export { KaplanMeier } from './censoring/kaplan-meier.ts';
 export { censoredExponentialModel, censoredWeibullModel } from './censoring/lifetimes.ts';
 export { censoredNormalModel, meanBeyond } from './censoring/normal.ts';
 export { medianSurvival, survivalAt, type SurvivalCurve } from './censoring/survival-curve.ts';
-export { ScaleChain, type ChainReading, type ChainSnapshot } from './chain/scale-chain.ts';
+export { JUMP_WEIGHT, ScaleChain, type ChainReading, type ChainSnapshot } from './chain/scale-chain.ts';
 export { type BatchFit, fitEm } from './engine/batch.ts';
 export type { EmModel } from './engine/model.ts';
 export { fitMonteCarloEm, type SimulatedModel, withMonteCarloStep } from './engine/monte-carlo.ts';

@@ -50,7 +50,7 @@ const PENALTY = 1.5;
 const SWITCH_AT = { normal: 0.6, otherwise: 0.8 };
 const NORMAL_CHAIN = SHAPES.findIndex(({ regimes, shared }) => regimes > 1 && shared === 0);
 /** The wider of two independent components is a jump if it is rarer than this. */
-const JUMP_WEIGHT = 0.05;
+export const JUMP_WEIGHT = 0.05;
 /** A square is learnt as at most this many times the widest variance, so that one wild value is soon forgotten. */
 const WINSORISE_AT = 25;
 const OPENING = 16;

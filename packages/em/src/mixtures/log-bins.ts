@@ -99,15 +99,24 @@ export class LogBins implements MergeableEstimator<[value: number], Points, LogB
     return copy;
   }
 
+  /** A copy whose bins are twice as wide. */
+  widened(): LogBins {
+    const copy = new LogBins();
+    copy.#rebin(this.#halvings - 1);
+    copy.merge(this);
+    return copy;
+  }
+
   /** The bins that the absolute values would have filled. */
   magnitudes(): LogBins {
     const folded = new LogBins();
     folded.#rebin(this.#halvings);
     // The origin and the odd moments change sign.
-    const cells = this.#cells;
-    folded.#addCells(
-      cells.map((sum, at) => ((at % CELL) % 2 === 0 && cells[at - (at % CELL)] < 0 ? -sum : sum)),
-    );
+    const cells = this.#cells.slice();
+    for (let at = 0; at < cells.length; at += CELL) {
+      if (cells[at] < 0) for (let odd = at; odd < at + CELL; odd += 2) cells[odd] *= -1;
+    }
+    folded.#addCells(cells);
     folded.#squaredWeight = this.#squaredWeight;
     return folded;
   }
@@ -131,10 +140,11 @@ export class LogBins implements MergeableEstimator<[value: number], Points, LogB
         points.weights.push(weight);
         continue;
       }
-      const lean = (cells[at + 4] / cells[at + 1] - shift * (3 * variance + shift * shift)) / (2 * variance);
-      const reach = Math.sqrt(variance + lean * lean);
-      points.values.push(mean + lean - reach, mean + lean + reach);
-      points.weights.push((weight * (1 + lean / reach)) / 2, (weight * (1 - lean / reach)) / 2);
+      // Half the third central moment over the second: how far the two points' midpoint lies from the mean.
+      const skew = (cells[at + 4] / cells[at + 1] - shift * (3 * variance + shift * shift)) / (2 * variance);
+      const halfGap = Math.sqrt(variance + skew * skew);
+      points.values.push(mean + skew - halfGap, mean + skew + halfGap);
+      points.weights.push((weight * (1 + skew / halfGap)) / 2, (weight * (1 - skew / halfGap)) / 2);
     }
     return points;
   }

@@ -1,11 +1,8 @@
-import { attributedMeans, fitScaleMixture, LogBins, type Points, responsibilities } from '@driftline/em';
+import { attributedMeans, fitScaleMixture, JUMP_WEIGHT, LogBins, type Points, responsibilities } from '@driftline/em';
 import { isRoundingError } from '../../features/true-move.ts';
 import type { Statistic } from '../../section.ts';
 import { type RegimeName, regimeNames } from './declaration.ts';
 import type { StepRegime } from './step-regime.ts';
-
-/** The wider of two components is a jump if it is rarer than this. */
-const JUMP_WEIGHT = 0.05;
 
 export const moveBins: Statistic<LogBins> = {
   name: 'moveBins',
@@ -21,7 +18,9 @@ export const moveBins: Statistic<LogBins> = {
  * does not settle.
  */
 export function fittedMixture(bins: LogBins, latestMove: number | null): StepRegime[] | null {
-  const fit = fitScaleMixture(withoutZero(bins.magnitudes().read()));
+  const sizes = bins.magnitudes();
+  const summary = withoutZero(sizes.widened().read());
+  const fit = fitScaleMixture(withoutZero(sizes.read()), { summary });
   if (!fit?.converged) return null;
   const { components } = fit;
   const means = attributedMeans(withoutZero(bins.read()), components);
