@@ -55,15 +55,15 @@ export function maximiseLikelihood(
 
   let axes: Grid = diagonal(widths);
   for (let iteration = 0, stalls = 0; iteration < MAX_ITERATIONS; iteration++) {
-    const { gradient, curvature } = shapeAt(logLikelihood, params, value, axes);
+    const { gradient, curvature } = derivativesAt(logLikelihood, params, value, axes);
     if (!allFinite([gradient, ...curvature])) {
       axes = axes.map((axis) => scaled(axis, 1 / GROWTH));
       continue;
     }
-    const { turn, settled } = straighten(curvature);
-    axes = turn.map((mix) => times(transpose(axes), mix));
+    const { rotation, settled } = whiten(curvature);
+    axes = rotation.map((mix) => times(transpose(axes), mix));
     // Along the new axes the curvature is 1, so the slopes are Newton's step. It rises even where f is not concave.
-    const slopes = times(turn, gradient);
+    const slopes = times(rotation, gradient);
     const step = times(transpose(axes), slopes);
     const gain = dot(slopes, slopes) / 2;
     if (gain < 1e-8) {
@@ -87,7 +87,7 @@ export function maximiseLikelihood(
 }
 
 /** The gradient and the negated Hessian along `axes`, by central differences. */
-function shapeAt(
+function derivativesAt(
   f: LogLikelihood,
   params: Vector,
   value: number,
@@ -107,10 +107,10 @@ function shapeAt(
 }
 
 /** The mixes of the axes along which the curvature is ±1, and whether it was near +1 along the axes as they were. */
-function straighten(curvature: Grid): { turn: Grid; settled: boolean } {
+function whiten(curvature: Grid): { rotation: Grid; settled: boolean } {
   const { values, vectors } = spectrumOf(curvature);
   return {
-    turn: values.map((value, index) => scaled(vectors[index], Math.min(Math.abs(value) ** -0.5, GROWTH))),
+    rotation: values.map((value, index) => scaled(vectors[index], Math.min(Math.abs(value) ** -0.5, GROWTH))),
     settled: values.every((value) => value > 0.5 && value < 2),
   };
 }

@@ -33,6 +33,7 @@ export class RecursiveGmm implements Restorable<CarriedFit> {
   /** A fresh solve is `solveGmm(conditions, start, options)`. */
   constructor(start: Vector, options: RecursiveOptions = {}) {
     this.#start = start;
+    // With `weight` already a key, the copies that each solve makes keep one shape, which is quicker.
     this.#options = { weight: undefined, ...options };
     this.#resuming = { weight: undefined, ...options, sizes: options.sizes ?? sizesOf(start), warm: true };
   }

@@ -2,8 +2,7 @@ import { chiSquareTail } from '@driftline/core';
 import type { GmmFit } from '@driftline/gmm';
 import { scaled, zeros } from '@driftline/numerics';
 import { intervalDispersion, longRunOf } from '../features/clustering.ts';
-import type { Chronicle } from './held-line.ts';
-import type { MoveSummary } from './move-summary.ts';
+import type { ModelInput } from './drift-line.ts';
 
 export type Inference = Pick<GmmFit, 'params' | 'se' | 'covariance' | 'j' | 'df' | 'pValue'>;
 
@@ -19,7 +18,7 @@ export interface Fitted {
  * The fit with errors and a test that allow for vol that clusters in time. Both grow by the long-run variance of the
  * squared moves over their plain one. The test asks whether the level explains them, so it first takes that part out.
  */
-export function underClustering(fit: Inference, summary: MoveSummary & Chronicle, fitted: Fitted): Inference {
+export function underClustering(fit: Inference, summary: ModelInput, fitted: Fitted): Inference {
   const { blocks = [], logVolSlope } = summary;
   const { variance, shift, dispersion } = fitted;
   const inflation = (expected: (level: number) => number): number => {

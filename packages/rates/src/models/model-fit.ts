@@ -5,11 +5,10 @@ import { type Figure, toDecimal, type Unit } from '@driftline/schema';
 import { resolveParams } from './catalogue.ts';
 import { holding, localCoordinates, plainCoordinates } from './coordinates.ts';
 import { type Figures, figuresOf, mapFigures, valuesOf } from './figures.ts';
-import { type Chronicle, heldLine } from './held-line.ts';
+import { driftLine, type ModelInput } from './drift-line.ts';
 import type { ModelCode } from './model-code.ts';
 import { type Params, shiftOf, type ShortRateModel } from './model.ts';
 import { MoveConditions } from './move-conditions.ts';
-import type { MoveSummary } from './move-summary.ts';
 import type { Procedure } from './procedure.ts';
 import { type Caution, cautionsOf, screenFit, screenSummary } from './screening.ts';
 
@@ -83,7 +82,7 @@ export function solverOf({ model, settings, procedure: { method, free } }: Fitti
 /** Fits one model, and gives it in decimals too if told the `unit`. For a model of positive rates, the levels are already shifted. */
 export function fitSummary(
   fitting: Fitting,
-  summary: MoveSummary & Chronicle,
+  summary: ModelInput,
   solve: Solve,
   unit?: Unit,
 ): ModelFit | Failure<ModelCode> {
@@ -148,14 +147,14 @@ export function fitSummary(
 /** The parameters that the solver does not seek, for the shifted rate. */
 function heldFigures(
   { model, settings: { fix = {} }, procedure: { fromLine } }: Fitting,
-  summary: MoveSummary & Chronicle,
+  summary: ModelInput,
   shift: number,
 ): Record<string, Figure> | Failure<ModelCode> {
   const held: Record<string, Figure> = {};
   if (fromLine) {
     // Where α is not the level itself, as in a model of its log, it says nothing to the line.
     const alpha = model.levelParam ? fix[model.levelParam] : undefined;
-    const line = heldLine(summary, { fix: { alpha, beta: fix.beta }, shift });
+    const line = driftLine(summary, { fix: { alpha, beta: fix.beta }, shift });
     if (isFailure(line)) return line;
     if (model.positive && (alpha === undefined ? line.alpha.value : alpha + shift) <= 0)
       return failure('misfit', 'The rate reverts to a level at or below zero, which the model cannot.');

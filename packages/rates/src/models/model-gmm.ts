@@ -15,7 +15,7 @@ import {
   solverOf,
 } from './model-fit.ts';
 import type { Params, ShortRateModel } from './model.ts';
-import { chronicleOf } from './held-line.ts';
+import { serialFiguresOf } from './drift-line.ts';
 import { logScaleOf } from './coordinates.ts';
 import { procedureOf } from './procedure.ts';
 
@@ -98,7 +98,7 @@ export class ModelGmm implements MergeableEstimator<
     verb: 'read' | 'refresh',
     unit: Unit | undefined,
     data = modelData(this.#lattice.read(), this.#options, (summary) =>
-      chronicleOf(summary, this.#first ?? summary.level),
+      serialFiguresOf(summary, this.#first ?? summary.level),
     ),
   ): ModelFit | Failure<ModelCode> {
     const { model } = this.#options;

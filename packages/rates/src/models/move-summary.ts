@@ -3,20 +3,17 @@ import { type Nodes, totalOf } from '@driftline/kernel';
 import { effectiveCount } from '@driftline/numerics';
 import { fitLine } from '../features/least-squares.ts';
 import { changesOf } from '../features/move-lattice.ts';
+import { condense, type Points } from './condense.ts';
 import type { ModelCode } from './model-code.ts';
 
 /** Fewer changes than this cannot support a covariance of four or five moments. */
 const LEAST_CHANGES = 20;
 
-/** Levels, lowest first, with the sums Σw·dᵖ of their moves at `sums[p][index]`. */
-export interface Points {
-  levels: ArrayLike<number>;
-  sums: readonly ArrayLike<number>[];
-}
-
 /** What a fit needs of the moves: their sums by level, and closed-form figures to start from and to scale by. */
 export interface MoveSummary {
+  /** The few points that stand for `nodes` under smooth functions of the level. */
   points: Points;
+  nodes: Points;
   /** Σw, and Kish's effective count. */
   weight: number;
   count: number;
@@ -38,7 +35,7 @@ export interface MoveSummary {
 }
 
 export function summaryOf(nodes: Nodes, stepsPerYear: number): MoveSummary | Failure<ModelCode> {
-  const { levels, sums, weight } = nodes;
+  const { weight } = nodes;
   const count = effectiveCount(nodes);
   const changes = changesOf(nodes);
   if (count > 1 && changes === 0) return failure('constant-rate', 'The rate is constant.');
@@ -46,22 +43,26 @@ export function summaryOf(nodes: Nodes, stepsPerYear: number): MoveSummary | Fai
     return failure('few-moves', `A model needs at least ${LEAST_CHANGES} changes of the rate.`);
   }
 
-  const line = fitLine(nodes);
-  const dd = totalOf(nodes, 2);
-  if (!line || !(line.residualVariance > (1e-6 * dd) / weight)) {
+  // All that follows is a polynomial in the level of low degree, which the few points sum exactly.
+  const points = condense(nodes);
+  const { levels, sums } = points;
+  const line = fitLine({ ...nodes, levels, sums });
+  const squares = totalOf(points, 2);
+  if (!line || !(line.residualVariance > (1e-6 * squares) / weight)) {
     return failure('singular', 'Each move follows from the level before it, so there is no vol to model.');
   }
   // Each change spans the whole range. Its square then follows from the move and its level, and the search has no end.
-  if (Math.abs(dd / changes / (nodes.max - nodes.min) ** 2 - 1) < 1e-6) {
+  if (Math.abs(squares / changes / (nodes.max - nodes.min) ** 2 - 1) < 1e-6) {
     return failure('two-levels', 'The rate only flips between two levels, which no diffusion describes.');
   }
   const { centre: level, intercept: meanMove, slope, levelVariance, residualVariance: residual } = line;
   const spread = Math.sqrt(levelVariance);
-  let udd = 0;
-  for (let node = 0; node < levels.length; node++) udd += sums[2][node] * (levels[node] - level);
-  const logVolSlope = udd / (2 * dd * levelVariance);
+  let squaresByLevel = 0;
+  for (let at = 0; at < levels.length; at++) squaresByLevel += sums[2][at] * (levels[at] - level);
+  const logVolSlope = squaresByLevel / (2 * squares * levelVariance);
   return {
-    points: nodes,
+    points,
+    nodes,
     weight,
     count,
     step: 1 / stepsPerYear,
@@ -72,7 +73,7 @@ export function summaryOf(nodes: Nodes, stepsPerYear: number): MoveSummary | Fai
     slopeError: Math.sqrt(line.covariance[1][1]),
     residual,
     logVolSlope,
-    twoValued: isTwoValued(meanMove, dd / weight, totalOf(nodes, 3) / weight, totalOf(nodes, 4) / weight),
+    twoValued: isTwoValued(meanMove, squares / weight, totalOf(points, 3) / weight, totalOf(points, 4) / weight),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Failure } from '@driftline/core';
 import type { GmmMethod } from '@driftline/gmm';
 import type { Grid } from '@driftline/numerics';
 import { type Fitted, type Inference, underClustering } from './clustered-errors.ts';
-import type { Chronicle } from './held-line.ts';
+import type { ModelInput } from './drift-line.ts';
 import { identification } from './identification.ts';
 import type { ModelCode } from './model-code.ts';
 import type { FitSettings } from './model-fit.ts';
@@ -21,8 +21,8 @@ export interface Procedure {
   /** The moments, with their weight matrix if that is not the efficient one. */
   moments(summary: MoveSummary): { instruments: Instruments; weight?: Grid };
   /** Why a solution is withheld, besides the reasons that hold for any. */
-  screen(summary: MoveSummary & Chronicle, params: Params): Failure<ModelCode> | undefined;
-  inference(fit: Inference, summary: MoveSummary & Chronicle, fitted: Fitted): Inference;
+  screen(summary: ModelInput, params: Params): Failure<ModelCode> | undefined;
+  inference(fit: Inference, summary: ModelInput, fitted: Fitted): Inference;
 }
 
 export function isTextbook({ moments, gmm }: FitSettings): boolean {

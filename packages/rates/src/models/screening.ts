@@ -7,7 +7,7 @@ import { instrumentsOf } from './move-conditions.ts';
 import type { MoveSummary } from './move-summary.ts';
 import { meanVariance } from './coordinates.ts';
 import { decayedTime } from './decayed-time.ts';
-import type { Chronicle } from './held-line.ts';
+import type { ModelInput } from './drift-line.ts';
 
 export interface Caution {
   reason: ModelCode;
@@ -77,7 +77,7 @@ export function screenFit(
  */
 export function screenVol(
   model: ShortRateModel,
-  summary: MoveSummary & Chronicle,
+  summary: ModelInput,
   params: Params,
 ): Failure<ModelCode> | undefined {
   const { speed, step } = summary;

@@ -7,17 +7,17 @@ export const BAND_RESOLUTION = 120;
 
 /**
  * Bands around figures of the central dynamics, each for its horizon in years. On each side, the furthest that any
- * other drift takes a figure and the furthest that any other vol does are added in quadrature. So is the end of all
- * reversion, by its chance: what has not happened in T years does so within h more with probability h/(T + h).
+ * other drift takes a figure and the furthest that any other vol does are added in quadrature. So is the effect of no
+ * reversion, weighted by its chance: what has not happened in T years does so within h more with probability h/(T + h).
  * Null where a scenario gives no figure.
  */
 export function bandsOf(
-  { otherDrifts, otherVols, unforeseen, years }: Scenarios,
+  { otherDrifts, otherVols, withoutReversion, years }: Scenarios,
   central: Points,
   horizons: number | number[],
   figuresOf: (dynamics: Scenario) => Points,
 ): [low: Points, high: Points] {
-  const groups = [otherDrifts, otherVols, unforeseen].map((group) => group.map(figuresOf));
+  const groups = [otherDrifts, otherVols, withoutReversion].map((group) => group.map(figuresOf));
   const band = (side: number): Points =>
     central.map((value, point) => {
       if (value === null) return null;

@@ -82,6 +82,14 @@ export class ForwardEquation {
     }
   }
 
+  /** All the mass: under `decay`, a bond's price. */
+  total(): number {
+    const { mass } = this;
+    let sum = 0;
+    for (let node = 0; node < mass.length; node++) sum += mass[node];
+    return sum;
+  }
+
   /** Gaussian elimination of the tridiagonal I − dt·Qᵀ from both ends. One loop lets the two chains of divisions overlap. */
   #eliminate(dt: number): void {
     const { upwards, downwards } = this.#room;

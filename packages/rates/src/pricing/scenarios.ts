@@ -33,7 +33,7 @@ export interface Scenarios {
   otherDrifts: Scenario[];
   otherVols: Scenario[];
   /** Without reversion, if the window shows some. It has done so for this many `years`. */
-  unforeseen: Scenario[];
+  withoutReversion: Scenario[];
   years: number;
   /** Dynamics with the vol that also gives the fast part's variance, `horizon` years on. */
   withFast: (dynamics: Scenario, horizon: number) => Scenario;
@@ -148,7 +148,7 @@ export const scenariosOf = feature(inputs, (context): Scenarios | NotPriced => {
       ...(rate === level.last ? [] : [{ ...central, rate: level.last }]),
     ],
     otherVols,
-    unforeseen: slowest > 0 ? lines(0) : [],
+    withoutReversion: slowest > 0 ? lines(0) : [],
     years,
     withFast: (each, horizon) => withVolTimes(each, own.withFast(horizon)),
   };

@@ -28,7 +28,7 @@ export function interpolate(
 ): ((rate: number) => number) | null {
   const known = [...levels.keys()].filter((at) => values[at] !== null).sort((a, b) => levels[a] - levels[b]);
   if (known.length === 0) return null;
-  const [xs, ys] = [levels, values].map((column) => Float64Array.from(known, (at) => column[at] ?? NaN));
+  const [xs, ys] = [levels, values].map((column) => new Float64Array(known.map((at) => column[at] ?? NaN)));
   return (rate) => {
     const high = countBelow(xs, rate);
     if (high === 0 || high === xs.length) return ys[Math.max(high - 1, 0)];

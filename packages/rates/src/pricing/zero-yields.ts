@@ -1,4 +1,3 @@
-import { sumOf } from '@driftline/numerics';
 import { toDecimal, type Unit } from '@driftline/schema';
 import { ForwardEquation } from './forward-equation.ts';
 import { rateGrid } from './rate-grid.ts';
@@ -71,7 +70,7 @@ export function zeroYields(
     return stops.map((stop, index) => {
       const span = stop - (stops[index - 1] ?? 0);
       equation.advance(span, refinement * Math.ceil(((size / 9) * span) / Math.sqrt(stop * years)));
-      return rate - Math.log(sumOf(equation.mass)) / stop / decimal;
+      return rate - Math.log(equation.total()) / stop / decimal;
     });
   };
   const isNear = (value: number, other: number, basisPoints: number, share: number): boolean =>

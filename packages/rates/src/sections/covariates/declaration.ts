@@ -3,11 +3,14 @@ import * as z from 'zod';
 import { declareSection, maybeNumber } from '../../record/declaration.ts';
 import { view } from './view.ts';
 
+export const outcomeSchema = z.enum(['move', 'size', 'rise', 'change']);
+export const methodSchema = z.enum(['mean-score', 'hot-deck']);
+
 export const fields = {
   covariates: z
     .strictObject({
-      outcome: z.enum(['move', 'size', 'rise', 'change']),
-      method: z.enum(['mean-score', 'hot-deck']),
+      outcome: outcomeSchema,
+      method: methodSchema,
       moves: z.int(),
       missingShare: z.number().describe('The share of moves that lack a covariate'),
       intercept: figureSchema,

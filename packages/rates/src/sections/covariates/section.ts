@@ -2,11 +2,10 @@ import { fitHotDeck, fitMeanScore } from '@driftline/em';
 import { normalInterval } from '@driftline/numerics';
 import { names, option, quote } from '@driftline/schema';
 import type { Estimate } from '../../record/estimate.ts';
-import * as z from 'zod';
 import type { ContextOf, Section } from '../../section.ts';
 import { KEEPS, NEGLIGIBLE_WEIGHT, noteCut } from '../../features/history.ts';
 import { trueMove } from '../../features/true-move.ts';
-import { covariates as declaration } from './declaration.ts';
+import { covariates as declaration, methodSchema, outcomeSchema } from './declaration.ts';
 
 type Covariates = NonNullable<Estimate['covariates']>;
 
@@ -16,12 +15,12 @@ const options = {
     help: "a tick covariate or file column, for --with covariates; the first ticks' own if not given",
     repeatable: true,
   }),
-  outcome: option(z.enum(['move', 'size', 'rise', 'change']).default('move'), {
-    value: 'move|size|rise|change',
+  outcome: option(outcomeSchema.default('move'), {
+    value: outcomeSchema.options.join('|'),
     help: 'what covariates explain: the move, its size, or the odds of a rise or of any change',
   }),
-  impute: option(z.enum(['mean-score', 'hot-deck']).default('mean-score'), {
-    value: 'mean-score|hot-deck',
+  impute: option(methodSchema.default('mean-score'), {
+    value: methodSchema.options.join('|'),
     help: 'how missing covariates are made up for',
   }),
 };
@@ -83,7 +82,8 @@ function readCovariates(context: ContextOf<typeof declaration>): Covariates | nu
     const seen = values.find((value) => !Number.isNaN(value));
     if (values.some((value) => !Number.isNaN(value) && value !== seen)) return true;
     const reason = seen === undefined ? 'is never present' : 'never varies';
-    return decline('unused-covariate', `The covariate ${quote(name)} ${reason}, so it is left out.`);
+    context.note('unused-covariate', 'covariates', `The covariate ${quote(name)} ${reason}, so it is left out.`);
+    return false;
   });
   if (used.length === 0) return null;
   const complete = ends.filter((_, row) => used.every(({ values }) => !Number.isNaN(values[row]))).length;

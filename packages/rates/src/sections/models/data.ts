@@ -1,7 +1,7 @@
 import { failure, type Failure } from '@driftline/core';
 import { moveNodes } from '../../features/move-lattice.ts';
 import { quoteNoise } from '../../features/quote-noise.ts';
-import type { Chronicle } from '../../models/held-line.ts';
+import type { SerialFigures } from '../../models/drift-line.ts';
 import type { ModelCode } from '../../models/model-code.ts';
 import { modelData, type ModelData } from '../../models/model-data.ts';
 import type { FitSettings } from '../../models/model-fit.ts';
@@ -35,9 +35,9 @@ export function dataOf(context: Context, settings: FitSettings): ModelData | Fai
   }
   const { recent, estimate, stepsPerYear } = context;
   const observed = { min: estimate.level?.min ?? Infinity, count: context.observations, latest: recent.rate };
-  const chronicle = (): Chronicle =>
+  const serialFigures = (): SerialFigures =>
     isTextbook(settings)
       ? {}
       : { speed: context.shared(reversionOf), blocks: context.shared(curveMoves)?.blocks };
-  return modelData(context.shared(moveNodes), { stepsPerYear, shift: settings.shift }, chronicle, observed);
+  return modelData(context.shared(moveNodes), { stepsPerYear, shift: settings.shift }, serialFigures, observed);
 }

@@ -7,17 +7,20 @@ import type { Params } from './model.ts';
 import type { MoveSummary } from './move-summary.ts';
 
 /** What the order of a window's moves shows, and their sums by level do not. Textbook fits need none of it. */
-export interface Chronicle {
+export interface SerialFigures {
   speed?: Speed | Failure<string>;
   /** Without them, errors do not allow for vol that clusters. */
   blocks?: Block[];
 }
 
+/** All that a fit reads of a window. */
+export type ModelInput = MoveSummary & SerialFigures;
+
 /** A half-life of 700 years: as good as no reversion, in a form that has an α and that pricing engines accept. */
 const SLOWEST = 0.001;
 
-/** The `Chronicle` of moves that follow one another from the level `first`. */
-export function chronicleOf(summary: MoveSummary, first: number): Chronicle {
+/** The `SerialFigures` of moves that follow one another from the level `first`. */
+export function serialFiguresOf(summary: MoveSummary, first: number): SerialFigures {
   const { count, weight, level, spread, meanMove, slope, slopeError, residual, step } = summary;
   const ends = { first, last: first + count * meanMove, mean: level, meanMove };
   const variances = { stepVariance: residual, levelVariance: spread ** 2, gapVariance: 0 };
@@ -32,8 +35,8 @@ export function chronicleOf(summary: MoveSummary, first: number): Chronicle {
  * the exact likelihood, in which the first level is itself a draw from the long run: it lies among the levels seen.
  * α is given for the rate plus `shift`.
  */
-export function heldLine(
-  { step, speed: found }: MoveSummary & Chronicle,
+export function driftLine(
+  { step, speed: found }: ModelInput,
   { fix: { alpha: fixedAlpha, beta: fixedBeta }, shift }: { fix: Partial<Params>; shift: number },
 ): Record<'alpha' | 'beta', Figure> | Failure<ModelCode> {
   if (!found || isFailure(found)) return failure('no-fit', found?.message ?? 'There is no drift to fit.');
