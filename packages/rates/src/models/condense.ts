@@ -32,7 +32,8 @@ export function condense(nodes: Nodes): Points {
       if (to - from <= ABSCISSAE.length) {
         for (let index = from; index < to; index++) few[used++] = column[index];
       } else if (column === levels) {
-        for (const t of ABSCISSAE) few[used++] = levels[from] + ((levels[to - 1] - levels[from]) / 2) * (1 + t);
+        for (const t of ABSCISSAE)
+          few[used++] = levels[from] + ((levels[to - 1] - levels[from]) / 2) * (1 + t);
       } else {
         const moments = momentsOf(levels, column, from, to);
         for (const coefficients of LAGRANGE) few[used++] = dot(coefficients, moments);

@@ -73,7 +73,12 @@ export function summaryOf(nodes: Nodes, stepsPerYear: number): MoveSummary | Fai
     slopeError: Math.sqrt(line.covariance[1][1]),
     residual,
     logVolSlope,
-    twoValued: isTwoValued(meanMove, squares / weight, totalOf(points, 3) / weight, totalOf(points, 4) / weight),
+    twoValued: isTwoValued(
+      meanMove,
+      squares / weight,
+      totalOf(points, 3) / weight,
+      totalOf(points, 4) / weight,
+    ),
   };
 }
 

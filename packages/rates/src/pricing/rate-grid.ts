@@ -34,7 +34,7 @@ export function rateGrid(dynamics: ShortRate, options: GridOptions): (size: numb
   const lay = ({ level: end }: { level: number }, stride: number): number[] => {
     const way = Math.sign(end - rate);
     const levels: number[] = [];
-    for (let level = rate, walked = 0; level !== end; ) {
+    for (let level = rate, walked = 0; level !== end;) {
       const step = stride * widening(walked + (stride * widening(walked)) / 2);
       const move = way * step * scale(level + (way * step * scale(level)) / 2);
       walked += step;
@@ -65,7 +65,7 @@ function farthest(
     vol(level) >= 0 && Number.isFinite(drift(level)) ? -1 : Infinity;
   // `time` is a share of `years`, and `fall` of the fall in log stationary density at `reach`: the walk ends at 1.
   let [level, length, time, fall] = [rate, 0, 0, 0];
-  for (let distance = 1e-6; distance < 1e3 && Math.max(time, fall) < 1; ) {
+  for (let distance = 1e-6; distance < 1e3 && Math.max(time, fall) < 1;) {
     const wanted = rate + distance * way;
     const stride = wanted - level;
     const tolerance = 2 ** -48 * Math.abs(stride);

@@ -82,7 +82,11 @@ function readCovariates(context: ContextOf<typeof declaration>): Covariates | nu
     const seen = values.find((value) => !Number.isNaN(value));
     if (values.some((value) => !Number.isNaN(value) && value !== seen)) return true;
     const reason = seen === undefined ? 'is never present' : 'never varies';
-    context.note('unused-covariate', 'covariates', `The covariate ${quote(name)} ${reason}, so it is left out.`);
+    context.note(
+      'unused-covariate',
+      'covariates',
+      `The covariate ${quote(name)} ${reason}, so it is left out.`,
+    );
     return false;
   });
   if (used.length === 0) return null;

@@ -39,5 +39,10 @@ export function dataOf(context: Context, settings: FitSettings): ModelData | Fai
     isTextbook(settings)
       ? {}
       : { speed: context.shared(reversionOf), blocks: context.shared(curveMoves)?.blocks };
-  return modelData(context.shared(moveNodes), { stepsPerYear, shift: settings.shift }, serialFigures, observed);
+  return modelData(
+    context.shared(moveNodes),
+    { stepsPerYear, shift: settings.shift },
+    serialFigures,
+    observed,
+  );
 }

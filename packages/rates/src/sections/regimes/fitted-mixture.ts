@@ -1,4 +1,11 @@
-import { attributedMeans, fitScaleMixture, JUMP_WEIGHT, LogBins, type Points, responsibilities } from '@driftline/em';
+import {
+  attributedMeans,
+  fitScaleMixture,
+  JUMP_WEIGHT,
+  LogBins,
+  type Points,
+  responsibilities,
+} from '@driftline/em';
 import { isRoundingError } from '../../features/true-move.ts';
 import type { Statistic } from '../../section.ts';
 import { type RegimeName, regimeNames } from './declaration.ts';

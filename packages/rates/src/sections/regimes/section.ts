@@ -56,7 +56,11 @@ function readRegimes(context: ContextOf<typeof declaration>): Regimes | null {
     return null;
   }
   if (noise > 0)
-    context.note('spikes', 'regimes', 'Large moves often undo themselves at once. Regimes count them in full; vol does not.');
+    context.note(
+      'spikes',
+      'regimes',
+      'Large moves often undo themselves at once. Regimes count them in full; vol does not.',
+    );
 
   const { stepsPerYear } = context;
   const unchangedShare = sums.unchanged / (sums.unchanged + changed);
