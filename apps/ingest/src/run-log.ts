@@ -7,10 +7,8 @@ import type { Estimate } from '@driftline/rates/record';
 import { formatTime, type TickBatch } from '@driftline/schema';
 // eslint-disable-next-line @nx/enforce-module-boundaries -- the version has one home
 import { version } from '../../../package.json' with { type: 'json' };
-import { layered } from './cli/option-sources.ts';
+import { type Given, layered, pick } from './cli/option-sources.ts';
 import type { RejectLog } from './output/reject-log.ts';
-
-type Given = Record<string, unknown>;
 
 const ESTIMATING = [...Object.keys(pipelineOptions), 'symbols', 'baskets'];
 /** The options that a record may show. Others say nothing of the figures, and may hold keys. */
@@ -26,15 +24,12 @@ const RECORDED = [
 /** These choose which estimates are made, and change none. */
 const SELECTING = ['symbols', 'basket', 'baskets', 'every', 'emitFrom', 'maxSymbols', 'retireAfter'];
 
-const only = (given: Given, names: string[]): Given =>
-  Object.fromEntries(Object.entries(given).filter(([name]) => names.includes(name)));
-
 export const fileSources = (paths: string[]): RunRecord['sources'] =>
   paths.map((path) => ({ kind: 'file', name: path === '-' ? 'standard input' : basename(path) }));
 
 /** The record of a run that reads no ticks, or none yet. */
 export function runRecord(command: string, sources: RunRecord['sources'], given: Given = {}): RunRecord {
-  const options = only(given, RECORDED);
+  const options = pick(given, RECORDED);
   return { version, command, sources, options, dates: null, rows: null };
 }
 
@@ -73,7 +68,7 @@ export class RunLog {
 export function configOptions(config: PipelineConfig, given: Given, estimate: Estimate): ConfigOptions {
   const own = (given.symbols as Record<string, Given | undefined> | undefined)?.[estimate.symbol] ?? {};
   const shaping = ESTIMATING.filter((name) => !SELECTING.includes(name));
-  const options = only(layered(given, own), shaping);
+  const options = pick(layered(given, own), shaping);
   const { settings, plan } = config.forSymbol(estimate.symbol);
   const { window, basket } = settings;
   // The default window depends on `every`, so it is spelt out.

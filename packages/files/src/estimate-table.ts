@@ -15,17 +15,18 @@ const USUAL_PARAMS = ['alpha', 'beta', 'sigma', 'gamma'];
 
 /** What follows from which fields an estimate has. */
 interface Layout {
-  /** Those that have columns, and the sections that they belong to. */
+  /** The fields that it has cells for, and the sections that they belong to. */
   fields: string[];
   sections: Declaration[];
-  /** Those that were computed: without columns in the header, and records that have them. */
-  strays: string[];
+  /** Its computed fields that the header lacks. */
+  extraFields: string[];
+  /** Its records, such as `models`, which may have entries that the header lacks. */
   records: string[];
 }
 
 /**
  * Estimates as rows of a table. The columns follow from the sections and models that the first estimate was asked for,
- * and from its kind of clock, never from its figures. So a null is an empty cell, and the header holds for the whole run.
+ * never from its figures. So a null is an empty cell, and the header holds for the whole run.
  */
 export class EstimateTable {
   /** The cells of the first row, once there is one. */
@@ -38,7 +39,7 @@ export class EstimateTable {
   private readonly asked: Asked;
 
   constructor(asked: Partial<Asked> = {}) {
-    this.asked = { paramsOf: () => USUAL_PARAMS, hasUnit: false, ...asked };
+    this.asked = { paramsOf: () => USUAL_PARAMS, ...asked };
   }
 
   /** The estimate's values, in the order of the header. */
@@ -57,11 +58,11 @@ export class EstimateTable {
     }
     const { header } = this;
     if (columns.length === header.length - 1 && columns.every((column, at) => column[0] === header[at][0]))
-      return [...columns.map((column) => column[1]), beyond(first, estimate, layout, [])];
+      return [...columns.map((column) => column[1]), otherCell(first, estimate, layout, [])];
 
     const cells = new Map(columns.map(([name, value]) => [name, value]));
-    const homeless = [...cells].filter(([name]) => !this.names.has(name));
-    cells.set('other', beyond(first, estimate, layout, homeless));
+    const extraCells = [...cells].filter(([name]) => !this.names.has(name));
+    cells.set('other', otherCell(first, estimate, layout, extraCells));
     return header.map(([name]) => cells.get(name));
   }
 
@@ -90,7 +91,7 @@ function layoutOf(first: Estimate, estimate: Estimate): Layout {
   return {
     fields,
     sections: declarations.filter((section) => fields.some((field) => field in section.fields)),
-    strays: computed.filter((field) => !hasColumns(first, field)),
+    extraFields: computed.filter((field) => !hasColumns(first, field)),
     records: computed.filter((field) => SHAPE[field] instanceof z.ZodRecord && hasColumns(first, field)),
   };
 }
@@ -104,18 +105,18 @@ function hasColumns(estimate: Estimate, field: string): boolean {
 }
 
 /** The fields, entries of a record and other cells that have no columns, as when a symbol has options of its own. */
-function beyond(
+function otherCell(
   first: Estimate,
   estimate: Estimate,
-  { strays, records }: Layout,
-  homeless: Column[],
+  { extraFields, records }: Layout,
+  extraCells: Column[],
 ): object | undefined {
   const values: Record<string, unknown> = estimate;
-  const others = strays.map((field): Column => [field, values[field]]);
+  const others = extraFields.map((field): Column => [field, values[field]]);
   for (const field of records)
     for (const [key, entry] of Object.entries(values[field] as object))
       if (!(key in (first[field as keyof Estimate] as object))) others.push([`${field}.${key}`, entry]);
-  const isTold = (name: string): boolean => others.some(([path]) => `${name}.`.startsWith(`${path}.`));
-  others.push(...homeless.filter(([name, value]) => value != null && !isTold(name)));
+  const isCovered = (name: string): boolean => others.some(([path]) => `${name}.`.startsWith(`${path}.`));
+  others.push(...extraCells.filter(([name, value]) => value != null && !isCovered(name)));
   return others.length > 0 ? (Object.fromEntries(others) as object) : undefined;
 }

@@ -15,7 +15,7 @@ export async function sizeOf(path: string): Promise<number | undefined> {
   return status?.isFile() ? status.size : undefined;
 }
 
-export function nameOf(path: string): string {
+export function inputName(path: string): string {
   return path === '-' ? 'standard input' : printable(path);
 }
 
@@ -24,6 +24,6 @@ export function blaming(path: string): (error: unknown) => never {
   return (error) => {
     const { code = '', syscall, message } = error as NodeJS.ErrnoException;
     if (!(error instanceof UsageError) && !syscall) throw error;
-    throw new UsageError(`${nameOf(path)}: ${printable(SYSTEM_ERRORS[code] ?? message)}`);
+    throw new UsageError(`${inputName(path)}: ${printable(SYSTEM_ERRORS[code] ?? message)}`);
   };
 }

@@ -7,36 +7,43 @@ import { named } from './table/names.ts';
  * disagree where their times meet. Gives, for each file, the new names of such symbols: those of the files.
  */
 export function renameNamesakes(files: RateFile[]): Map<string, string>[] {
-  const holders = new Map<string, RateFile[]>();
-  for (const file of files) {
-    for (const symbol of file.survey.symbols) holders.set(symbol, [...(holders.get(symbol) ?? []), file]);
-  }
-  const clashing = [...holders]
-    .filter(([symbol, sharing]) => sharing.length > 1 && sharing.every(isWide) && disagree(sharing, symbol))
-    .map(([symbol]) => symbol);
-
+  const clashing = clashingSymbols(files);
   const stems = files.map(({ input }) => basename(input.path).replace(/(?:\.[a-z]+){1,2}$/i, ''));
   const labels = new Set(stems).size === files.length ? stems : files.map(({ input }) => input.path);
   return labels.map(
-    (label) =>
+    (label, at) =>
       new Map(
-        clashing.map((symbol) => [
-          symbol,
-          clashing.length === 1 && named('generic', symbol) ? label : `${label} ${symbol}`,
-        ]),
+        clashing
+          .filter((symbol) => files[at].survey.symbols.has(symbol))
+          .map((symbol) => [
+            symbol,
+            clashing.length === 1 && named('generic', symbol) ? label : `${label} ${symbol}`,
+          ]),
       ),
   );
 }
 
-const isWide = ({ layout }: RateFile): boolean => layout?.symbolColumns.length === 0;
-
-function disagree(files: RateFile[], wanted: string): boolean {
-  const earlier = new Map<number, number>();
-  let balance = 0;
-  for (const file of files) {
-    const ticks = file.head.flatMap((batch) => batch.ticks).filter(({ symbol }) => symbol === wanted);
-    for (const { time, rate } of ticks) if (earlier.has(time)) balance += earlier.get(time) === rate ? -1 : 1;
-    for (const { time, rate } of ticks) earlier.set(time, rate);
+/** The symbols, named only by wide tables, on which the files' first rows mostly disagree. */
+function clashingSymbols(files: RateFile[]): string[] {
+  const holders = new Map<string, number>();
+  for (const { survey, layout } of files) {
+    const isWide = layout?.symbolColumns.length === 0;
+    for (const symbol of survey.symbols)
+      holders.set(symbol, isWide ? (holders.get(symbol) ?? 0) + 1 : -Infinity);
   }
-  return balance > 1;
+  /** For each shared symbol, its rates in the files so far, and its disagreements less its agreements. */
+  const shared = new Map(
+    [...holders].flatMap(([symbol, count]) =>
+      count > 1 ? [[symbol, { rates: new Map<number, number>(), balance: 0 }]] : [],
+    ),
+  );
+  for (const { head } of shared.size > 0 ? files : []) {
+    const ticks = head.flatMap((batch) => batch.ticks);
+    for (const { symbol, time, rate } of ticks) {
+      const series = shared.get(symbol);
+      if (series?.rates.has(time)) series.balance += series.rates.get(time) === rate ? -1 : 1;
+    }
+    for (const { symbol, time, rate } of ticks) shared.get(symbol)?.rates.set(time, rate);
+  }
+  return [...shared].flatMap(([symbol, { balance }]) => (balance > 1 ? symbol : []));
 }

@@ -1,4 +1,4 @@
-import { type Tick, type TickBatch, UsageError } from '@driftline/schema';
+import { type TickBatch, UsageError } from '@driftline/schema';
 import { HeldTicks } from './held-ticks.ts';
 import { fileLimits } from './limits.ts';
 import type { Survey } from './survey.ts';
@@ -49,34 +49,6 @@ export async function* putInOrder(
   }
   for (let first = 0; first < order.length; first += BATCH_SIZE) {
     const ticks = Array.from(order.subarray(first, first + BATCH_SIZE), (index) => held.tick(index));
-    yield { ticks, rejects: [] };
-  }
-}
-
-/** Several streams as one, always taking the earliest next tick; of equals, the first stream's. */
-export async function* mergeByTime(streams: AsyncIterable<TickBatch>[]): AsyncGenerator<TickBatch> {
-  let cursors = streams.map((stream) => ({
-    batches: stream[Symbol.asyncIterator](),
-    ticks: [] as Tick[],
-    at: 0,
-  }));
-  while (cursors.length > 0) {
-    for (const cursor of cursors) {
-      while (cursor.at === cursor.ticks.length) {
-        const next = await cursor.batches.next();
-        if (next.done) break;
-        Object.assign(cursor, { ticks: next.value.ticks, at: 0 });
-        yield { ticks: [], rejects: next.value.rejects };
-      }
-    }
-    cursors = cursors.filter(({ ticks, at }) => at < ticks.length);
-
-    // Until one of the batches runs out.
-    const ticks: Tick[] = [];
-    for (let earliest = cursors[0]; earliest && earliest.at < earliest.ticks.length;) {
-      earliest = cursors.reduce((a, b) => (b.ticks[b.at].time < a.ticks[a.at].time ? b : a));
-      ticks.push(earliest.ticks[earliest.at++]);
-    }
     yield { ticks, rejects: [] };
   }
 }

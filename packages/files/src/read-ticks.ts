@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { quote, type TickBatch, UsageError } from '@driftline/schema';
-import { blaming, nameOf, sizeOf } from './input.ts';
+import { blaming, inputName, sizeOf } from './input.ts';
+import { mergeByTime } from './merge-by-time.ts';
 import { renameNamesakes } from './namesakes.ts';
 import type { ReadHooks, ReadSettings } from './options.ts';
-import { inBatches, mergeByTime } from './order.ts';
+import { inBatches } from './order.ts';
 import { RateFile } from './rate-file.ts';
 import { Selection } from './selection.ts';
 import { listNames, lookUpColumn, noSuchColumn } from './table/names.ts';
@@ -105,11 +106,12 @@ async function* readFile(
   } catch (error) {
     blaming(file.input.path)(error);
   }
-  if (!file.isEmpty) hooks.onUnderstood?.(`${nameOf(file.input.path)}: ${file.summary(symbols(), labels)}`);
+  if (!file.isEmpty)
+    hooks.onUnderstood?.(`${inputName(file.input.path)}: ${file.summary(symbols(), labels)}`);
 }
 
 function refuseIfNothingFound(files: RateFile[], { symbol = [], from, to, weekdays }: ReadSettings): void {
-  const where = files.map(({ input }) => nameOf(input.path)).join(', ');
+  const where = files.map(({ input }) => inputName(input.path)).join(', ');
   const present = [...new Set(files.flatMap(({ survey }) => [...survey.symbols]))];
   const known = new Set(present.map((name) => name.toLowerCase()));
   const unknown = symbol.find((name) => !known.has(name.toLowerCase()));

@@ -120,8 +120,8 @@ class RowReader {
     const rejectsBefore = rejects.length;
     for (const target of targets) {
       const { symbol, column, ask, contract } = target;
-      const value = this.valueOf(row[column]);
-      const other = ask === undefined ? value : this.valueOf(row[ask]);
+      const value = this.rateIn(row[column]);
+      const other = ask === undefined ? value : this.rateIn(row[ask]);
       if (Number.isNaN(value + other) && !isOneSided(row, target, value, other)) {
         rejects.push(this.rateReject(row, target, line));
         continue;
@@ -142,14 +142,14 @@ class RowReader {
   }
 
   /** A cell's number, if it can be a rate. */
-  private valueOf(cell: Cell): number {
+  private rateIn(cell: Cell): number {
     const value = readNumber(cell, this.layout.mark, this.layout.grouped);
     return Math.abs(value) > tickLimits.magnitude || (value < -99 && isMissing(cell)) ? NaN : value;
   }
 
   private rateReject(row: Row, { symbol, column, ask = column }: Target, line: number): Reject {
     const cells = [row[column], row[ask]];
-    const bad = cells.find((cell) => !isMissing(cell) && Number.isNaN(this.valueOf(cell)));
+    const bad = cells.find((cell) => !isMissing(cell) && Number.isNaN(this.rateIn(cell)));
     if (bad !== undefined)
       return this.reject('bad-rate', `${quote(textOf(bad))} is not a rate for ${quote(symbol)}`, line);
     return this.reject('missing', `no rate for ${symbol}`, line);

@@ -1,6 +1,5 @@
+import { DAY } from './cells/spans.ts';
 import type { ReadSettings } from './options.ts';
-
-const DAY = 86_400_000;
 
 /** Which ticks the options ask for, and in what form. */
 export class Selection {

@@ -1,8 +1,6 @@
 import type { Tick } from '@driftline/schema';
-import { SHORTEST_DAY } from './survey.ts';
+import { DAY, HOUR, MINUTE, SHORTEST_DAY } from './cells/spans.ts';
 
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
 const ENOUGH_TICKS = 20_000;
 const CALENDAR = [
   [1, 1, 'daily'],
@@ -13,7 +11,7 @@ const CALENDAR = [
 ] as const;
 const UNITS = [
   [HOUR, 'h'],
-  [60_000, 'm'],
+  [MINUTE, 'm'],
   [1000, 's'],
 ] as const;
 

@@ -1,5 +1,5 @@
-/** Times that are this far apart are a day apart, for a fixing's hour may vary. */
-export const SHORTEST_DAY = 20 * 3_600_000;
+import { SHORTEST_DAY } from './cells/spans.ts';
+
 /** Symbols that are remembered, so that memory is bounded whatever a column holds. */
 export const MOST_SYMBOLS = 100_000;
 

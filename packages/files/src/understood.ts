@@ -3,7 +3,7 @@ import { formatTime, printable, quote } from '@driftline/schema';
 import type { Table } from './formats/table.ts';
 import type { Survey } from './survey.ts';
 import type { Layout } from './table/layout.ts';
-import { listNames } from './table/names.ts';
+import { columnName, listNames } from './table/names.ts';
 
 const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 const MOST_NAMED = 5;
@@ -60,7 +60,7 @@ export function describeReading(reading: Reading): string {
 
 /** The columns that were used, but for those that the symbols already name. */
 function describeColumns({ names, parts, symbolColumns, vintage }: Layout): string {
-  const nameOf = (column: number): string => names[column] || `column ${column + 1}`;
+  const nameOf = (column: number): string => columnName(names[column], column);
   const series = parts.flatMap((part) => part.series);
   const areSymbols =
     symbolColumns.length === 0 &&

@@ -2,8 +2,7 @@ import { readEvents } from '@driftline/files';
 import type { PipelineConfig } from '@driftline/pipeline';
 import type { MarketEvent } from '@driftline/rates';
 import { quote } from '@driftline/schema';
-
-type Given = Record<string, unknown>;
+import type { Given } from './option-sources.ts';
 
 const MOST_NAMED = 10;
 

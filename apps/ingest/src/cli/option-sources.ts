@@ -2,7 +2,15 @@ import { flagOf, quote, UsageError } from '@driftline/schema';
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 
-type Given = Record<string, unknown>;
+/** Options by name, as they were given. */
+export type Given = Record<string, unknown>;
+
+/** Those of `names` that are set. */
+export function pick(given: Given, names: string[]): Given {
+  return Object.fromEntries(
+    Object.entries(given).filter(([name, value]) => names.includes(name) && value !== undefined),
+  );
+}
 
 const section = z.record(z.string(), z.unknown(), 'expected an object of options');
 const configSchema = z.looseObject(

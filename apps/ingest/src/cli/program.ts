@@ -6,7 +6,7 @@ import { description, version } from '../../../../package.json' with { type: 'js
 import { type Command, pipelineOptionsOf } from '../command.ts';
 import { withEventsRead } from './event-files.ts';
 import { commanderOption, flagsOf } from './flags.ts';
-import { fromConfigFile, fromEnvironment, layered, variableOf } from './option-sources.ts';
+import { fromConfigFile, fromEnvironment, layered, pick, variableOf } from './option-sources.ts';
 
 const examplesOf = (examples: string[]): string =>
   `\nExamples:\n${examples.map((line) => `  ${line}`).join('\n')}`;
@@ -66,17 +66,13 @@ function addCommand(program: Commander, command: Command, known: Set<string>): v
         fromEnvironment([...own, ...estimating]),
         flags,
       );
-      const pick = (names: string[]): Record<string, unknown> =>
-        Object.fromEntries(
-          Object.entries(given).filter(([name, value]) => names.includes(name) && value !== undefined),
-        );
       const shaping = command.estimates ? [...estimating, 'symbols', 'baskets'] : [];
       await command.run({
         name: command.name,
         args: subcommand.args,
-        options: parseOptions(command.options, pick(own)),
-        given: pick([...own, ...shaping]),
-        ...(await withEventsRead(pick(shaping))),
+        options: parseOptions(command.options, pick(given, own)),
+        given: pick(given, [...own, ...shaping]),
+        ...(await withEventsRead(pick(given, shaping))),
       });
     });
 }

@@ -85,3 +85,20 @@ test("a file's rolls count as those of --events do, and a file without any is to
   expect(bare.stderr).toMatch(new RegExp(`no rolls are known.* on ${day(25)}`));
   expect(found.stderr + listed.stderr).not.toContain('no rolls');
 });
+
+test('a forecast does not depend on a roll further down the file', async () => {
+  const rows = Array.from({ length: 80 }, (_, index) => [
+    day(index),
+    index < 70 ? 'ERH3' : 'ERM3',
+    96 + Math.sin(index * index) / 32,
+  ]);
+  const [whole, cut] = await Promise.all(
+    [day(79), day(69)].map(async (to) => {
+      const args = ['replay', '-', '--futures', '--only', 'forecast', '--every', '1d', '--to', to];
+      const { stdout } = await runCommand(args, { input: ['date,contract,close', ...rows].join('\n') });
+      return parseLines(stdout).filter(({ final, time }) => !final && time < day(70));
+    }),
+  );
+  expect(cut.at(-1)).toMatchObject({ symbol: 'close', forecast: { horizons: expect.any(Array) } });
+  expect(whole).toEqual(cut);
+});

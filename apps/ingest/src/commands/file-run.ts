@@ -157,20 +157,19 @@ export class FileRun {
     const progress = new Progress();
     const state = new PipelineState(config);
     const log = (this.#log = new RunLog(this.#about, rejectLog));
-    const source = (onUnderstood: (line: string) => void): AsyncIterable<TickBatch> =>
-      readTicks(this.#paths, options, {
+    const source = (onUnderstood: (line: string) => void): AsyncIterable<TickBatch> => {
+      const batches = readTicks(this.#paths, options, {
         covariates: config.covariates,
         onSeries: (symbols) => state.expect(symbols),
         onLabel: (symbol, label) => this.labels.set(symbol, label),
         onClockTimes: () => (this.hasOnlyDates = false),
-        onRoll: (roll) => rolls?.add(roll),
+        onRoll: (roll) => rolls?.expect(roll),
         onProgress: (done, total) => progress.show(done, total, log.read),
         onUnderstood,
       });
-    const counted = tap((batch: TickBatch) => {
-      log.count(batch);
-      rolls?.watch(batch.ticks);
-    });
+      return rolls?.follow(batches) ?? batches;
+    };
+    const counted = tap((batch: TickBatch) => log.count(batch));
 
     await run({
       state,

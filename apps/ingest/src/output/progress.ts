@@ -1,12 +1,12 @@
 import { formatCount } from '@driftline/present';
 
-/** A run shorter than this shows nothing. */
-const PATIENCE = 500;
+/** In milliseconds. A run shorter than the first delay shows nothing. */
+const FIRST_DELAY = 500;
 const REFRESH = 200;
 
 /** One line on a terminal's standard error that shows how far a long read has come. */
 export class Progress {
-  #due = performance.now() + PATIENCE;
+  #due = performance.now() + FIRST_DELAY;
   #shown = false;
 
   show(bytes: number, total: number | undefined, ticks: number): void {

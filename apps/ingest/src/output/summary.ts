@@ -53,9 +53,10 @@ function headline({ label, value, measure, remark }: Headline): string {
 export function grid(cells: Cell[][]): string[] {
   const rows = cells.map((row) => row.map((cell) => (typeof cell === 'string' ? cell : cell.text)));
   const sizing = rows.map((row) => (row.length < rows[0].length ? row.slice(0, -1) : row));
-  const width = (column: number): number => Math.max(...sizing.map((row) => row[column]?.length ?? 0));
+  const widths: number[] = [];
+  for (const row of sizing) row.forEach(({ length }, at) => (widths[at] = Math.max(widths[at] ?? 0, length)));
   return rows.map((row) =>
-    row.map((text, at) => (at ? text.padStart(width(at)) : text.padEnd(width(0)))).join('   '),
+    row.map((text, at) => (at ? text.padStart(widths[at]) : text.padEnd(widths[0]))).join('   '),
   );
 }
 

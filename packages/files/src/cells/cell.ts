@@ -29,8 +29,10 @@ export function nameOf(cell: Cell | undefined): string {
     .normalize();
 }
 
+const isEmpty = (cell: Cell): boolean => textOf(cell) === '';
+
 export function isBlank(row: Row): boolean {
-  return row.every((cell) => textOf(cell) === '');
+  return row.every(isEmpty);
 }
 
 /** Any value of a typed format as a cell. */

@@ -1,8 +1,8 @@
 import { type Cell, textOf } from './cell.ts';
 import { anyNumber } from './numbers.ts';
+import { DAY } from './spans.ts';
 import type { ToUtc } from './times.ts';
 
-const DAY = 86_400_000;
 /** The serial number that spreadsheets give 1970-01-01. */
 const SERIAL_OF_EPOCH = 25_569;
 

@@ -1,8 +1,6 @@
 import { DateTime, IANAZone } from 'luxon';
+import { DAY, MINUTE } from './spans.ts';
 import type { ToUtc } from './times.ts';
-
-const MINUTE = 60_000;
-const DAY = 86_400_000;
 
 /**
  * Converts a column of local times, from top to bottom. When clocks go back an hour is written twice, and each of its

@@ -80,15 +80,9 @@ export class CsvSplitter {
     if (separator === ' ' || !text.endsWith('\n') || text.includes('"')) return undefined;
     const width = occurrences(text.slice(0, text.indexOf('\n')), separator) + 1;
     const cols = Array<SchemaColumn>(width);
-    const parser = initParser({
-      col: separator,
-      row: '\n',
-      encl: '',
-      esc: '',
-      trim: false,
-      cols,
-      ...{ skip: 0 },
-    });
+    // uDSV reads `skip`, the rows of header, though its type for a schema leaves that out.
+    const schema = { col: separator, row: '\n', encl: '', esc: '', trim: false, cols, skip: 0 };
+    const parser = initParser(schema);
     const rows: string[][] = [];
     parser.chunk<string[]>(text, parser.stringArrs, (row) => {
       rows.push(row);

@@ -174,3 +174,15 @@ describe('Parquet', () => {
     await expect(readSample(Buffer.from(file))).rejects.toThrow('in lists or structs ("time", "A")');
   });
 });
+
+test('NDJSON whose second series starts beyond its first megabyte is refused, unless the first is chosen', async () => {
+  const records = Array.from({ length: 300 }, (_, at) => ({
+    date: new Date(Date.UTC(2020, 0, 1 + at)).toISOString().slice(0, 10),
+    sofr: 1.5 + at / 1000,
+    note: 'x'.repeat(5000),
+    ...(at > 290 && { estr: 0.5 }),
+  }));
+  const text = records.map((record) => JSON.stringify(record)).join('\n');
+  await expect(lines(text)).rejects.toThrow('the field "estr" first appears far down');
+  expect(await lines(text, { column: 'sofr' })).toHaveLength(300);
+});

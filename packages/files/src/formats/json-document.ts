@@ -1,10 +1,9 @@
 import { quote, UsageError } from '@driftline/schema';
 import type { RowBlock } from '../cells/cell.ts';
-import { isNumber } from '../cells/numbers.ts';
 import type { ReadSettings } from '../options.ts';
 import { mostly, spread } from '../table/sample.ts';
 import { type RecordBatch, streamRecords } from './json-stream.ts';
-import { areTicks, columnsOf, isObject, recordRows } from './json.ts';
+import { areTicks, columnsOf, isObject, recordRows, refuseNewSeries } from './json.ts';
 import { lookAhead, mapStream } from './look-ahead.ts';
 import type { Table } from './table.ts';
 
@@ -48,15 +47,4 @@ function refuseEmptyRecords(records: unknown[], first: number): void {
   const isEmpty = (record: unknown): boolean => !isObject(record) || Object.keys(record).length === 0;
   if (records.length > MOST_EMPTY && mostly(spread(records, 100), isEmpty))
     throw new UsageError(`most of its records from number ${first} on are empty`);
-}
-
-function refuseNewSeries(records: unknown[], columns: string[] = []): void {
-  const known = new Set(columns);
-  const fields = columnsOf(records)?.filter((name) => !known.has(name)) ?? [];
-  const late = fields.find((name) => recordRows(records, [name]).some(([cell]) => isNumber(cell)));
-  if (late !== undefined) {
-    throw new UsageError(
-      `the field ${quote(late)} first appears far down; give it to the first record, as null, or choose others with --column`,
-    );
-  }
 }

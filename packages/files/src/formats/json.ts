@@ -1,5 +1,7 @@
+import { quote, UsageError } from '@driftline/schema';
 import { type Row, textOf, toCell } from '../cells/cell.ts';
 import { mayCountTime } from '../cells/counted-times.ts';
+import { isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import type { ReadSettings } from '../options.ts';
 
@@ -97,4 +99,16 @@ export function recordRows(records: unknown[], columns: string[] | undefined): R
     const fields = fieldsOf(record);
     return columns.map((name) => toCell(unwrap(fields[name])));
   });
+}
+
+/** The columns are those of the first records, so a later field of numbers would be lost unseen. */
+export function refuseNewSeries(records: unknown[], columns: string[] = []): void {
+  const known = new Set(columns);
+  const fields = columnsOf(records)?.filter((name) => !known.has(name)) ?? [];
+  const late = fields.find((name) => recordRows(records, [name]).some(([cell]) => isNumber(cell)));
+  if (late !== undefined) {
+    throw new UsageError(
+      `the field ${quote(late)} first appears far down; give it to the first record, as null, or choose others with --column`,
+    );
+  }
 }

@@ -1,10 +1,19 @@
 import { UsageError } from '@driftline/schema';
-import type { RowBlock } from '../cells/cell.ts';
+import type { Row, RowBlock } from '../cells/cell.ts';
 import { AS_UTF_8, NeedsOption } from '../needs-option.ts';
 import type { ReadSettings } from '../options.ts';
 import { spread } from '../table/sample.ts';
 import { commonSeparator, CsvSplitter, guessSeparator } from './csv.ts';
-import { areTicks, columnsOf, isObject, isTickRecord, recordArrays, recordRows, tryJson } from './json.ts';
+import {
+  areTicks,
+  columnsOf,
+  isObject,
+  isTickRecord,
+  recordArrays,
+  recordRows,
+  refuseNewSeries,
+  tryJson,
+} from './json.ts';
 import { decode, linesOf, wholeLines } from './lines.ts';
 import { lookAhead, type LookedAhead, mapStream, rejoin } from './look-ahead.ts';
 import type { Table } from './table.ts';
@@ -44,8 +53,8 @@ export async function openText(
   const whole = opening.slice(0, Math.max(opening.lastIndexOf('\n'), opening.lastIndexOf('\r')) + 1);
   const arrived = source === 'file' ? HEAD_SIZE : Math.max(1, whole.replaceAll('\r\n', '\n').length);
   const pieces = await lookAhead(wholeLines(rejoin(start)), lengthOf, start.rest ? arrived : Infinity);
-  if (live && (records.length > 0 || lines.length === 0)) return openJsonLines(pieces, true);
-  if (records.length > 0) return openJsonLines(pieces, areTicks(records, settings));
+  if (live && (records.length > 0 || lines.length === 0)) return openJsonLines(pieces, true, settings);
+  if (records.length > 0) return openJsonLines(pieces, areTicks(records, settings), settings);
 
   const separator = settings.separator ?? guessSeparator(lines) ?? commonSeparator(lines);
   const splitter = new CsvSplitter(separator);
@@ -96,14 +105,18 @@ function isDocument(opening: string, lines: string[], records: unknown[]): boole
   return recordArrays(records[0]).length > 0 || Object.values(records[0] as object).every(isObject);
 }
 
-function openJsonLines(pieces: LookedAhead<string>, tickRecords: boolean): Table {
+function openJsonLines(pieces: LookedAhead<string>, tickRecords: boolean, { column }: ReadSettings): Table {
   const parse = (lines: string[]): unknown[] => lines.map((line) => tryJson(line) ?? line);
   const columns = tickRecords ? undefined : columnsOf(parse(pieces.head.flatMap(linesOf)));
+  function rowsOf(records: unknown[]): Row[] {
+    if (!column) refuseNewSeries(records, columns);
+    return recordRows(records, columns);
+  }
   let nextLine = 1;
   const split = (piece: string): RowBlock => {
     const [lines, firstLine] = [linesOf(piece), nextLine];
     nextLine += lines.length;
-    const rows = tickRecords ? lines.map((line) => [line]) : recordRows(parse(lines), columns);
+    const rows = tickRecords ? lines.map((line) => [line]) : rowsOf(parse(lines));
     return { rows, firstLine, source: (index) => lines[index] };
   };
   return { format: 'NDJSON', tickRecords, columns, ...mapStream(pieces, split) };

@@ -3,12 +3,12 @@ import { unzipSync } from 'fflate';
 // Its Node entry unzips as a stream, which fails on workbooks that Apache POI writes.
 import readWorkbook from 'read-excel-file/universal';
 import { type Row, textOf, toCell } from '../cells/cell.ts';
+import { DAY } from '../cells/spans.ts';
 import { isTime } from '../cells/times.ts';
 import { fileLimits } from '../limits.ts';
 import { damaged } from './bytes.ts';
 import type { Table } from './table.ts';
 
-const DAY = 86_400_000;
 /** The first day of the date system that old Macs began, and how far its serial numbers are behind the usual ones. */
 const SYSTEM_1904 = { start: Date.UTC(1904, 0), behind: 1462 * DAY };
 

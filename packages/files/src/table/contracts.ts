@@ -2,6 +2,7 @@ import { type Row, textOf } from '../cells/cell.ts';
 import { named } from './names.ts';
 import { mostly, sampleColumn, spread } from './sample.ts';
 import { symbolCell } from './symbol-columns.ts';
+import type { TimeColumn } from './time-column.ts';
 
 /** An exchange's month letter or a month's name, then the year: SR3H4, ZQ K24, MAR 2024. */
 const CONTRACT_CODE = /(?:[FGHJKMNQUVXZ] ?|\p{L}{3}[ -]?)(?:\d\d?|20\d\d)(?: \p{L}+)?$/u;
@@ -22,6 +23,15 @@ export function findContractColumns(
       (texts.length > 0 && named('contract', name)) || mostly(texts, (text) => CONTRACT_CODE.test(text));
     return mayBe && seldomChanges(body, column, symbolColumns) ? column : [];
   });
+}
+
+/** Whether a column called "contract" gives the contracts of one series in turn, and not a symbol for each. */
+export function joinsContracts(name: string, column: number, body: Row[], time: TimeColumn): boolean {
+  if (!named('contract', name)) return false;
+  const contracts = body.map((row) => textOf(row[column]));
+  const runs = contracts.filter((contract, at) => contract !== contracts[at - 1]);
+  const times = new Set(body.map((row) => textOf(time.cellOf(row))));
+  return runs.length > 1 && new Set(runs).size === runs.length && times.size === body.length;
 }
 
 /** Unlike days to expiry. It is judged by the number of values, so the rows may be in any order. */

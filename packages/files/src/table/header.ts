@@ -5,7 +5,7 @@ import { isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import { fileLimits } from '../limits.ts';
 import { findLabels } from './labels.ts';
-import { named } from './names.ts';
+import { columnName, named } from './names.ts';
 import { best, mostly, sampleColumn, spread } from './sample.ts';
 
 /** Where a table lies among the rows. */
@@ -54,7 +54,7 @@ export function findFrame(rows: Row[], columns: string[] | undefined, headerLine
       ? (chooseHeader(above, valued, anchor, usualWidth) ?? namesOverDates(above.at(-1), valued))
       : rows[headerLine - 1];
   if (!header) {
-    const names = Array.from({ length: usualWidth }, (_, column) => `column ${column + 1}`);
+    const names = Array.from({ length: usualWidth }, (_, column) => columnName('', column));
     return { names, captions: [], labels: [], start };
   }
 

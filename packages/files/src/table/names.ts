@@ -73,9 +73,20 @@ export function named(kind: keyof typeof PATTERNS, name: string): boolean {
   return PATTERNS[kind].test(wordsOf(name));
 }
 
+/** A column's name, or else its number from 1. */
+export function columnName(name: string | undefined, column: number): string {
+  return name || `column ${column + 1}`;
+}
+
 /** Whether a column has no name but its number. */
 export function isUnnamed(name: string): boolean {
   return /^(?:column \d+)?$/.test(name);
+}
+
+/** Names with different numbers are tenors. */
+export function areTenors(...names: [string, string]): boolean {
+  const [first, second] = names.map((name) => (isUnnamed(name) ? '' : name.replace(/\D/g, '')));
+  return first !== second;
 }
 
 /** The column that a user means: by its name in any case, its number from 1, or whole words that only its name or label has. */

@@ -1,10 +1,32 @@
-// What marks a column of numbers as something other than a rate. The rules hold in any language.
+// What marks a column of numbers as something other than a rate. The rules hold in any language. Their limits are
+// rules of thumb, not estimates: series.test.ts has the kinds of table that they must tell apart.
 import { named, wordsOf } from './names.ts';
 import { known, meanGap, medianSize, nearlyAlways, type NumberColumn } from './number-columns.ts';
 import { mostly } from './sample.ts';
 
 /** Rates in percent stay below this, and bond and futures prices above it. */
 const HIGHEST_PERCENT = 30;
+
+/** Limits on `relativeMove`, from the smallest. */
+const MOVE = {
+  /** Above it, a column whose moves undo each other scatters as a day's volume does. */
+  scattering: 0.025,
+  /** Below it, a column is a rate though its title mentions a quantity. */
+  calm: 0.03,
+  /** Below it, whole numbers in the thousands may be a distressed borrower's spread. */
+  wandering: 0.04,
+  /** Above it, a short stretch of whole numbers that looks erratic is so. */
+  erratic: 0.05,
+  /** Above it, a column swings as turnover does. */
+  swinging: 0.1,
+  /** Above these, whole numbers are counts: beside a quote with decimals, and alone. */
+  countBeside: 0.15,
+  countAlone: 0.2,
+};
+/** The values from which serial correlation can be judged. */
+const LONG_SAMPLE = 30;
+/** Spreads in basis points: few pass the first, and none the second. */
+const SPREAD = { wide: 1000, widest: 3000 };
 
 const says = (kind: Parameters<typeof named>[0], { name, captions }: NumberColumn): boolean =>
   [name, ...captions].some((text) => named(kind, text));
@@ -20,7 +42,7 @@ export function isCalledRateOrSpread(column: NumberColumn): boolean {
 }
 
 /** Its typical move as a share of its level. Rates stay within a few percent, while counts and turnover jump about. */
-const turbulence = ({ moves, level }: NumberColumn): number => medianSize(moves) / level;
+const relativeMove = ({ moves, level }: NumberColumn): number => medianSize(moves) / level;
 
 /** Whether a value says little of the next. Von Neumann's ratio is 2 for independent values, and near 0 for a rate. */
 function isErratic({ values, moves }: NumberColumn): boolean {
@@ -36,11 +58,11 @@ function reverts(column: NumberColumn): boolean {
   const moves = known(column.moves);
   const covariance = (lag: number): number =>
     moves.reduce((sum, move, at) => sum + move * (moves[at - lag] ?? 0), 0);
-  return moves.length >= 30 && covariance(1) < -0.15 * covariance(0);
+  return moves.length >= LONG_SAMPLE && covariance(1) < -0.15 * covariance(0);
 }
 
 /** Whether it scatters widely about a level, as a day's volume does. */
-const scatters = (column: NumberColumn): boolean => turbulence(column) > 0.025 && reverts(column);
+const scatters = (column: NumberColumn): boolean => relativeMove(column) > MOVE.scattering && reverts(column);
 
 /** In basis points, policy rates are round. */
 const isRound = ({ values, level }: NumberColumn): boolean =>
@@ -62,7 +84,7 @@ export function isNamedOtherwise(column: NumberColumn): boolean {
   const mentions = [column.name, ...column.captions].filter((text) => named('quantity', text));
   if (mentions.length === 0) return false;
   const inPassing = mentions.every((text) => wordsOf(text).split(' ').length > 2);
-  const isCalm = column.judged && (turbulence(column) < 0.03 || medianSize(column.moves) < 0.02);
+  const isCalm = column.judged && (relativeMove(column) < MOVE.calm || medianSize(column.moves) < 0.02);
   return !(inPassing && looksLikePercent(column) && (isCalm || isCalledRate(column)));
 }
 
@@ -75,14 +97,13 @@ export function isCount(column: NumberColumn, times: number[]): boolean {
     (date: Date) => date.getUTCDate(),
     (date: Date) => date.getUTCHours(),
   ];
-  return (
-    (Math.max(shareOfMoves(column, 1), shareOfMoves(column, -1)) > 0.9 && !isRound(column)) ||
-    (column.meanMove > 0 &&
-      parts.some((part) =>
-        nearlyAlways(values, times, (value, time) => value === part(new Date(time)), 0),
-      )) ||
-    (level >= 20 && turbulence(column) > 0.2 && isErratic(column))
-  );
+  const countsSteadily =
+    Math.max(shareOfMoves(column, 1), shareOfMoves(column, -1)) > 0.9 && !isRound(column);
+  const repeatsDate =
+    column.meanMove > 0 &&
+    parts.some((part) => nearlyAlways(values, times, (value, time) => value === part(new Date(time)), 0));
+  const jumpsAbout = level >= 20 && relativeMove(column) > MOVE.countAlone && isErratic(column);
+  return countsSteadily || repeatsDate || jumpsAbout;
 }
 
 /** Beside a quote with decimals, whole numbers are a rate only if they wander like a spread or step like a policy rate. */
@@ -92,7 +113,8 @@ export function isCountOrCodeBeside(column: NumberColumn, rate: NumberColumn): b
   if (values.some((value) => value < 0)) return false;
   // A step of one is large for a narrow spread, and a short stretch of any rate may look erratic.
   const jumpsAbout =
-    turbulence(column) > 0.15 || (isErratic(column) && (turbulence(column) > 0.05 || values.length >= 30));
+    relativeMove(column) > MOVE.countBeside ||
+    (isErratic(column) && (relativeMove(column) > MOVE.erratic || values.length >= LONG_SAMPLE));
   if (jumpsAbout || scatters(column)) return true;
   if (isRound(column)) return false;
   if (column.level > 100) return shareOfMoves(column, 0) > 0.85;
@@ -124,13 +146,17 @@ export function isAmountBeside(column: NumberColumn, rate: NumberColumn): boolea
   if (!column.judged || !looksLikePercent(rate) || !(level >= 4)) return false;
   const isWilder = column.meanMove > 4 * rate.meanMove;
   const swings = (): boolean =>
-    (turbulence(column) > 0.1 && (level > HIGHEST_PERCENT || isErratic(column))) ||
+    (relativeMove(column) > MOVE.swinging && (level > HIGHEST_PERCENT || isErratic(column))) ||
     (level > 3 * rate.level && scatters(column));
   // The spread of a distressed borrower also passes 1,000, but wanders in whole basis points.
   const wanders =
-    column.whole && level < 3000 && turbulence(column) > 0 && turbulence(column) < 0.04 && !reverts(column);
+    column.whole &&
+    level < SPREAD.widest &&
+    relativeMove(column) > 0 &&
+    relativeMove(column) < MOVE.wandering &&
+    !reverts(column);
   return (
-    ((level >= 1000 && !wanders) || (isWilder && swings())) &&
+    ((level >= SPREAD.wide && !wanders) || (isWilder && swings())) &&
     known(values).every((value) => value >= 0) &&
     !isCalledRateOrSpread(column)
   );

@@ -1,8 +1,8 @@
 // A table's columns of numbers, each with a sample of its values in time order.
 import { type Cell, type Row, textOf } from '../cells/cell.ts';
 import { anyNumber, type DecimalMark, isMissing, isNumber, readNumber } from '../cells/numbers.ts';
+import { SHORTEST_DAY } from '../cells/spans.ts';
 import { isTime } from '../cells/times.ts';
-import { SHORTEST_DAY } from '../survey.ts';
 import { mostly, sampleColumn, spread } from './sample.ts';
 import { symbolCell } from './symbol-columns.ts';
 import type { TimeColumn } from './time-column.ts';
@@ -180,4 +180,9 @@ export function nearlyAlways(
     if (!test(a[row], b[row])) failures++;
   }
   return rows >= FEWEST_MOVES && failures <= share * rows;
+}
+
+/** Whether `a` is at least `b`, but for a few bad rows. */
+export function atLeast(a: NumberColumn, b: NumberColumn): boolean {
+  return nearlyAlways(a.values, b.values, (x, y) => x >= y, 0.02);
 }

@@ -1,8 +1,8 @@
 // Several columns that quote one rate: the bid and ask give their mid, and a bar gives its close.
-import { isUnnamed, wordsOf } from './names.ts';
+import { findBars } from './bars.ts';
+import { areTenors, isUnnamed, wordsOf } from './names.ts';
 import { isCalledRate } from './not-rates.ts';
-import { meanGap, nearlyAlways, type NumberColumn } from './number-columns.ts';
-import { best } from './sample.ts';
+import { atLeast, meanGap, nearlyAlways, type NumberColumn } from './number-columns.ts';
 
 export interface Quote {
   name: string;
@@ -20,7 +20,7 @@ export function findQuotes(
 ): { quotes: Quote[]; others: NumberColumn[] } {
   const found: Quote[] = [];
   let others = columns;
-  for (const find of [namedQuotes, translatedSides, bars, closeSides]) {
+  for (const find of [namedQuotes, translatedSides, barQuotes, closeSides]) {
     found.push(...find(others, intraday));
     const used = new Set(found.flatMap(({ fields }) => fields));
     others = others.filter((column) => !used.has(column));
@@ -64,72 +64,8 @@ function namedQuotes(columns: NumberColumn[]): Quote[] {
   });
 }
 
-const atLeast = (a: NumberColumn, b: NumberColumn): boolean =>
-  nearlyAlways(a.values, b.values, (x, y) => x >= y, 0.02);
-
-/** Names with different numbers are tenors. */
-function areTenors(...pair: [NumberColumn, NumberColumn]): boolean {
-  const [first, second] = pair.map(({ name }) => (isUnnamed(name) ? '' : name.replace(/\D/g, '')));
-  return first !== second;
-}
-
-/** Bars in any language: a high and a low next to each other, with an open and a close that lie between them. */
-function bars(columns: NumberColumn[]): Quote[] {
-  const found: Quote[] = [];
-  for (let at = 0; at + 1 < columns.length; at++) {
-    const pair = columns.slice(at, at + 2);
-    if (areTenors(pair[0], pair[1])) continue;
-    const [high, low] = atLeast(pair[0], pair[1]) ? pair : pair.toReversed();
-    const inside = columns
-      .slice(Math.max(0, at - 3), at + 5)
-      .filter((column) => !pair.includes(column) && atLeast(high, column) && atLeast(column, low));
-    const close = closeAmong(inside, high, low);
-    if (!close) continue;
-    found.push({ name: close.name, main: close, fields: [...pair, ...inside] });
-    at += 2;
-  }
-  return found;
-}
-
-/** A bar opens where the one before closed, which rates that merely lie in one another's range do not. */
-function closeAmong(inside: NumberColumn[], high: NumberColumn, low: NumberColumn): NumberColumn | undefined {
-  const gap = (open: NumberColumn, close: NumberColumn): number =>
-    meanGap(
-      open.values,
-      close.values.map((value, row) => value - close.moves[row]),
-    );
-  const pairs = inside.flatMap((open) =>
-    inside.filter((close) => close !== open).map((close) => [open, close]),
-  );
-  const [open, close = inside[0]] = best(pairs, ([open, close]) => [-gap(open, close)]) ?? [];
-  if (!close) return undefined;
-  /** How far the open is from the last close, where 1 is what two rates of the same moment would give. */
-  const jump = open ? gap(open, close) / Math.min(gap(close, open), close.meanMove) : 1;
-  const isCorridor = meanGap(high.moves, low.moves) < close.meanMove / 10;
-  if (jump < 0.5 && !isCorridor) return close;
-
-  // The gaps between the rates of a curve drift. A close falls anywhere in its bar, unless the bar is a fixed band.
-  const driftsFrom = (edge: NumberColumn): boolean => {
-    const change = meanGap(edge.moves, close.moves) / meanGap(edge.values, close.values);
-    return change > 1e-6 && change < 0.4;
-  };
-  if ([high, low].some(driftsFrom)) return undefined;
-  const movesAlike = ({ meanMove }: NumberColumn): boolean =>
-    meanMove < 2 * close.meanMove && 2 * meanMove > close.meanMove;
-  // A random walk ends in the middle of its range on average, and that range is about twice its move.
-  const place = meanGap(close.values, low.values) / meanGap(high.values, low.values);
-  if (!(place > 0.2 && place < 0.8 && [high, low].every(movesAlike))) return undefined;
-  const range = meanGap(high.values, low.values) / close.meanMove;
-  if (jump < 0.75 && range < 8) return close;
-
-  // Bars of few trades show no such order, so it takes a narrow range and the usual places.
-  const follows = ({ moves }: NumberColumn): boolean => meanGap(moves, close.moves) < 0.75 * close.meanMove;
-  if (!(range < (open ? 2.5 : 1) && [high, low].every(follows))) return undefined;
-  const [before, after] = [
-    inside.find(({ column }) => column < low.column),
-    inside.findLast(({ column }) => column > low.column),
-  ];
-  return high.column < low.column ? (after ?? before) : after && before;
+function barQuotes(columns: NumberColumn[]): Quote[] {
+  return findBars(columns).map(({ close, fields }) => ({ name: close.name, main: close, fields }));
 }
 
 /** Daily bids and asks look like two related rates, so they are told by their words. */
@@ -168,7 +104,7 @@ function closeSides(columns: NumberColumn[], intraday: boolean): Quote[] {
       main.values.length >= 30 &&
       gap < Math.max(main.level / 200, 0.01) &&
       nearlyAlways(main.values, ask.values, (bid, offer) => bid !== offer) &&
-      !areTenors(main, ask);
+      !areTenors(main.name, ask.name);
   return isQuote && (atLeast(main, ask) || atLeast(ask, main))
     ? [{ name: 'mid', main, ask, fields: columns }]
     : [];

@@ -3,6 +3,7 @@ import { quote, UsageError } from '@driftline/schema';
 import { type Row, type RowBlock, textOf } from '../cells/cell.ts';
 import { datePart, isTime } from '../cells/times.ts';
 import type { ReadSettings } from '../options.ts';
+import { joinsContracts } from './contracts.ts';
 import { type DateColumns, findDateColumns, holdsTimes } from './date-columns.ts';
 import { named, requireColumn } from './names.ts';
 import { sampleColumn } from './sample.ts';
@@ -48,6 +49,8 @@ export async function findRowKeys(
   const { time, stamp } = findStamp(names, body, chosen, stamps);
 
   let symbolColumns = findSymbolColumns(names, body, time, settings.symbolColumn);
+  if (settings.futures && settings.symbolColumn === undefined)
+    symbolColumns = symbolColumns.filter((column) => !joinsContracts(names[column], column, body, time));
   const keyOf = (row: Row): string => `${textOf(time.cellOf(row))}${textOf(symbolCell(row, symbolColumns))}`;
   if (stamp && revises(body, keyOf, stamp)) {
     const cellOf = (row: Row): string => `${textOf(time.cellOf(row))} ${textOf(stamp.cellOf(row))}`;

@@ -1,6 +1,6 @@
 import { quote, UsageError } from '@driftline/schema';
 import { textOf } from '../cells/cell.ts';
-import { named, wordsOf } from './names.ts';
+import { columnName, named, wordsOf } from './names.ts';
 import {
   isAmountBeside,
   isCalledRateOrSpread,
@@ -41,7 +41,7 @@ const REACH = 32;
 /** 112-18+ and 112'185 are both 112 and 18½ thirty-seconds. */
 const THIRTY_SECONDS = /^(?:[4-9]\d|[12]\d\d)[-'’ ](?:[0-2]\d|3[01])(?:[+\d¼½¾]| \d\/\d)?$/;
 
-const nameOf = ({ name, column }: { name: string; column: number }): string => name || `column ${column + 1}`;
+const nameOf = ({ name, column }: NumberColumn): string => columnName(name, column);
 
 /** The rate series of a table, judged by each column's name, its values and its neighbours. */
 export function findSeries(table: TableSample, futures = false): FoundSeries {
@@ -75,7 +75,7 @@ export function findSeries(table: TableSample, futures = false): FoundSeries {
   if (!futures) refuseFutures(mains);
   return {
     series: found.map(({ name, main: { column }, ask }) => ({
-      name: nameOf({ name, column }),
+      name: columnName(name, column),
       column,
       ask: ask?.column,
     })),
@@ -90,7 +90,7 @@ export function givenSeries(table: TableSample, wanted: number[], futures = fals
   const { columns } = numberColumns({ ...table, taken });
   refuseThirtySeconds({ ...table, taken });
   return {
-    series: wanted.map((column) => ({ name: nameOf({ name: table.names[column], column }), column })),
+    series: wanted.map((column) => ({ name: columnName(table.names[column], column), column })),
     leftOut: [],
     nearPar: !futures && columns.length > 0 && columns.every(looksLikeFutures),
   };
@@ -142,7 +142,7 @@ function refuseThirtySeconds({ names, body, taken }: TableSample): void {
     const texts = taken.includes(column) ? [] : sampleColumn(some, column).map(textOf);
     if (!mostly(texts, (text) => THIRTY_SECONDS.test(text))) continue;
     throw new UsageError(
-      `${quote(nameOf({ name, column }))} holds bond prices in 32nds, such as ${quote(texts[0])}, not rates; export the yields instead`,
+      `${quote(columnName(name, column))} holds bond prices in 32nds, such as ${quote(texts[0])}, not rates; export the yields instead`,
     );
   }
 }

@@ -1,6 +1,7 @@
 // Date, rate, date, rate: tables side by side, whose rows need not be for the same day.
 import { type Row, textOf } from '../cells/cell.ts';
 import { isNumber } from '../cells/numbers.ts';
+import { DAY } from '../cells/spans.ts';
 import { named } from './names.ts';
 import { mostly, sampleColumn, spread } from './sample.ts';
 import type { TimeColumn } from './time-column.ts';
@@ -57,7 +58,7 @@ export function settlesAfter(
   if (!later || !earlier) return false;
   const [readLater, readEarlier] = [later.reader(), earlier.reader()];
   return spread(body, 60).every((row) => {
-    const days = (readLater(later.cellOf(row)) - readEarlier(earlier.cellOf(row))) / 86_400_000;
+    const days = (readLater(later.cellOf(row)) - readEarlier(earlier.cellOf(row))) / DAY;
     return days >= 1 && days <= 7;
   });
 }

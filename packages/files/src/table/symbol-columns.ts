@@ -1,12 +1,11 @@
 import { quote, UsageError } from '@driftline/schema';
 import { type Cell, nameOf, type Row, textOf } from '../cells/cell.ts';
 import { isNumber } from '../cells/numbers.ts';
+import { DAY } from '../cells/spans.ts';
 import { isTime } from '../cells/times.ts';
 import { named, requireColumn } from './names.ts';
 import { best, mostly, sampleColumn, spread } from './sample.ts';
 import type { TimeColumn } from './time-column.ts';
-
-const DAY = 86_400_000;
 
 /**
  * The columns that name each row's series in a long table; none in a wide one. A column counts if it is called
@@ -68,6 +67,7 @@ export function symbolCell(row: Row, columns: number[]): Cell {
 
 /** The usual spelling of each symbol that is also typed otherwise, as sofr or SOFR. Two that share a day are two symbols. */
 export function usualSpellings(body: Row[], columns: number[], time: TimeColumn): Map<string, string> {
+  if (columns.length === 0) return new Map();
   const groups = new Map<string, Set<string>>();
   for (const cell of new Set(body.map((row) => symbolCell(row, columns)))) {
     const folded = nameOf(cell).normalize('NFKC').toLowerCase().replace(/\.$/, '');

@@ -1,11 +1,11 @@
 // Tables that list each revision of a value with the date on which it was published.
 import { type Row, textOf } from '../cells/cell.ts';
 import { anyNumber, isNumber } from '../cells/numbers.ts';
+import { DAY } from '../cells/spans.ts';
 import { named } from './names.ts';
 import { mostly, sampleColumn, spread } from './sample.ts';
 import type { TimeColumn } from './time-column.ts';
 
-const DAY = 86_400_000;
 /** How long after its date a value may first be published. A maturity lies further ahead. */
 const LONGEST_DELAY = 45 * DAY;
 
