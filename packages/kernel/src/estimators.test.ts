@@ -174,6 +174,18 @@ describe('LocalRegression', () => {
     expect(estimator.read().fits).toEqual([null, null]);
   });
 
+  it('reaches the log-linear maximum from a point that is far from nearly all the weight', () => {
+    const rows = [
+      [-0.26, 0.47],
+      [2.59, 0.078],
+    ];
+    const estimator = new LocalRegression({ smoother: 'log-linear', power: 2, bandwidth, points: [0] });
+    estimator.updateBatch(columnsOf(rows));
+    // Two rows are fitted exactly, so log y² is the line through them.
+    const expected = 0.47 ** 2 * (0.078 / 0.47) ** ((2 * 0.26) / 2.85);
+    expect(estimator.read().fits[0].value / expected).toBeCloseTo(1, 3);
+  });
+
   it.each([{ bandwidth: 0 }, { kernel: 'box' }, { smoother: 'spline' }, { power: 3 }, { points: [NaN] }])(
     'refuses %o',
     (options) => {

@@ -1,3 +1,4 @@
+import { rowWeight } from '@driftline/numerics';
 import { momentsBetween, type Smoothing } from './kernels.ts';
 import type { Nodes } from './nodes.ts';
 
@@ -12,9 +13,9 @@ export function gasserMullerWeights(
   { kernel, bandwidth }: Smoothing,
   point: number,
 ): Float64Array {
-  const { levels, weight, squaredWeight } = nodes;
+  const { levels, weight } = nodes;
   const [rows] = nodes.sums;
-  const oneRow = ((1 - 1e-6) * squaredWeight) / weight;
+  const oneRow = (1 - 1e-6) * rowWeight(nodes);
   const [whole] = momentsBetween(kernel, -Infinity, Infinity);
   const weights = new Float64Array(levels.length);
   let [first, from, held, left] = [0, -Infinity, 0, weight];

@@ -1,3 +1,4 @@
+import { rowWeight } from '@driftline/numerics';
 import type { Kernel, Smoothing } from './kernels.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import type { Nodes } from './nodes.ts';
@@ -56,7 +57,7 @@ export function likelihoodBandwidth(
   candidates: readonly number[],
   dispersion: number,
 ): ChosenBandwidth {
-  const chancePerDegree = ((dispersion / 2) * nodes.squaredWeight) / nodes.weight;
+  const chancePerDegree = (dispersion / 2) * rowWeight(nodes);
   // On an exactly flat y², rounding alone must not tell the candidates apart.
   const negligible = 1e-7 * nodes.weight;
   let best = { index: 0, score: Infinity, credibility: 0 };

@@ -1,3 +1,4 @@
+import { rowWeight } from '@driftline/numerics';
 import { gasserMullerWeights } from './gasser-muller.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 
@@ -72,9 +73,15 @@ export class LocalMean {
 
   /** The fit of yᵖ. */
   mean(power: number): number {
-    const values = this.near.nodes.sums[power];
+    const { weights, end } = this;
+    const { nodes, centre } = this.near;
+    const { levels } = nodes;
+    const values = nodes.sums[power];
+    const height = this.#height;
+    const slope = this.#slope;
     let total = 0;
-    for (let node = this.first; node < this.end; node++) total += this.#share(node) * values[node];
+    for (let node = this.first; node < end; node++)
+      total += weights[node] * (height + slope * (levels[node] - centre)) * values[node];
     return total;
   }
 
@@ -83,40 +90,34 @@ export class LocalMean {
     const { means, squared } = (this.#errorSums ??= this.#sumForErrors());
     const value = given ?? means[power];
     const variance = squared[2 * power] - value * (2 * squared[power] - value * squared[0]);
-    return { value, se: Math.sqrt(Math.max(variance, 0) * this.#rowWeight()) };
+    return { value, se: Math.sqrt(Math.max(variance, 0) * rowWeight(this.near.nodes)) };
   }
 
   /** The variance of a fit to independent values of variance 1. */
   unitVariance(): number {
-    const rows = this.near.nodes.sums[0];
-    let total = 0;
-    for (let node = this.first; node < this.end; node++) total += this.#share(node) ** 2 * rows[node];
-    return total * this.#rowWeight();
+    return (this.#errorSums ??= this.#sumForErrors()).squared[0] * rowWeight(this.near.nodes);
   }
 
-  #share(node: number): number {
-    const { nodes, centre } = this.near;
-    return this.weights[node] * (this.#height + this.#slope * (nodes.levels[node] - centre));
-  }
-
-  /** Σw²/Σw, by which unequal row weights widen a variance. */
-  #rowWeight(): number {
-    return this.near.nodes.squaredWeight / this.near.nodes.weight;
-  }
-
+  /** The hot loop. */
   #sumForErrors(): ErrorSums {
-    const { 0: rows, 1: values, 2: squares, 4: fourths } = this.near.nodes.sums;
+    const { weights, end } = this;
+    const { nodes, centre } = this.near;
+    const { levels } = nodes;
+    const { 0: rows, 1: values, 2: squares, 4: fourths } = nodes.sums;
+    const height = this.#height;
+    const slope = this.#slope;
     // prettier-ignore
     let mean = 0, meanSquare = 0, power0 = 0, power1 = 0, power2 = 0, power4 = 0;
-    for (let node = this.first; node < this.end; node++) {
-      const share = this.#share(node);
-      const squared = share * share;
-      mean += share * values[node];
-      meanSquare += share * squares[node];
-      power0 += squared * rows[node];
-      power1 += squared * values[node];
-      power2 += squared * squares[node];
-      power4 += squared * fourths[node];
+    for (let node = this.first; node < end; node++) {
+      const share = weights[node] * (slope === 0 ? height : height + slope * (levels[node] - centre));
+      const value = share * values[node];
+      const square = share * squares[node];
+      mean += value;
+      meanSquare += square;
+      power0 += share * share * rows[node];
+      power1 += share * value;
+      power2 += share * square;
+      power4 += share * share * fourths[node];
     }
     return { means: [1, mean, meanSquare], squared: [power0, power1, power2, NaN, power4] };
   }

@@ -1,8 +1,8 @@
 import type { Neighbourhood } from './neighbourhood.ts';
 
 const MOST_STEPS = 60;
-/** Halley's error cubes at each step, so after a step this small about 1e-4 is left. */
-const LAST_STEP = 0.05;
+/** About the relative error that the last step may leave in the fit. */
+const TOLERANCE = 2e-4;
 
 /**
  * The local log-linear fit m(x) = exp(a + b·u) to yᵖ ≥ 0 by gamma quasi-likelihood, at the neighbourhood's centre.
@@ -51,7 +51,9 @@ export function logLinear(near: Neighbourhood, power: number, ridge = 0, within 
     const newton = (mean - meanGap * scale - penalty * slope) / curvature;
     const bend = (newton * skew) / (2 * curvature);
     const step = newton / (1 - Math.min(bend, 0.5));
-    if (Math.abs(newton) < LAST_STEP && Math.abs(bend) < LAST_STEP) {
+    // Halley's step leaves an error of its own size cubed, which grows with the distance to the rows.
+    const size = Math.max(Math.abs(newton), Math.abs(bend));
+    if (size * size * size * (1 + Math.abs(mean)) < TOLERANCE) {
       const fit = (total / mass) * Math.exp(step * (step * (variance / 2 - (step * skew) / 6) - mean));
       return Math.min(Math.max(fit, plain / within), plain * within);
     }

@@ -15,14 +15,14 @@ export class Neighbourhood {
   readonly nodes: Nodes;
   readonly smoothing: Smoothing;
   /** K((level − centre)/bandwidth) by node number, valid from `first` up to `end`. */
-  readonly weights: number[] = [];
+  readonly weights: number[];
   /** The usual gap between two nodes: their spacing, or the tick of quotes that fall on few of them. */
   readonly stride: number;
   /**
    * The strides from each node to the next; 0 if they are many or not whole. Along a run of such jumps an exponential
    * in the level is geometric, and so are a Gaussian's successive ratios: products then replace each `exp`.
    */
-  readonly jumps: number[] = [];
+  readonly jumps: number[];
   centre = NaN;
   first = 0;
   end = 0;
@@ -39,16 +39,10 @@ export class Neighbourhood {
     this.nodes = nodes;
     this.smoothing = smoothing;
     this.#peak = smoothing.kernel.at(0);
-    const stride = (this.stride = levelTick(nodes));
-    this.#shrink = Math.exp(-((stride / smoothing.bandwidth) ** 2));
-    const { levels, spacing } = nodes;
-    for (let node = 0; node < levels.length; node++) {
-      const gap = node + 1 < levels.length ? levels[node + 1] - levels[node] : 0;
-      const strides = Math.floor(gap / stride + 0.5);
-      const isWhole = Math.abs(gap - strides * stride) < spacing / 2;
-      this.jumps.push(isWhole && strides <= LONGEST_JUMP ? strides | 0 : 0);
-      this.weights.push(NaN);
-    }
+    this.stride = levelTick(nodes);
+    this.jumps = jumpsOf(nodes, this.stride);
+    this.weights = new Array<number>(nodes.levels.length).fill(NaN);
+    this.#shrink = Math.exp(-((this.stride / smoothing.bandwidth) ** 2));
   }
 
   centreOn(centre: number): this {
@@ -72,6 +66,7 @@ export class Neighbourhood {
       let weight = gaussian ? normalDensity(u) : kernel.at(Math.min(Math.abs(u), kernel.reach));
       let ratio = gaussian ? Math.exp(-step * (u + step / 2)) : 0;
       const stop = gaussian ? end : node + 1;
+      // One flat loop over strides, since V8 hoists its checks only out of an innermost loop.
       for (let ahead = 1; ahead > 0 && node < stop; gap += stride, weight *= ratio, ratio *= shrink) {
         if (--ahead > 0) continue;
         const term = weight * rows[node];
@@ -115,4 +110,15 @@ export class Neighbourhood {
   equivalentSlope(ridge: number): number {
     return this.spread > 0 ? -this.meanGap / (this.spread * (1 + this.penalty(ridge))) : 0;
   }
+}
+
+function jumpsOf({ levels, spacing }: Nodes, stride: number): number[] {
+  const jumps = new Array<number>(levels.length).fill(0);
+  const inverse = 1 / stride;
+  for (let node = 0; node + 1 < levels.length; node++) {
+    const gap = levels[node + 1] - levels[node];
+    const strides = Math.floor(gap * inverse + 0.5);
+    if (strides <= LONGEST_JUMP && Math.abs(gap - strides * stride) < spacing / 2) jumps[node] = strides | 0;
+  }
+  return jumps;
 }

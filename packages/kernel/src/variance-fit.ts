@@ -3,6 +3,7 @@ import { logLinear } from './log-linear.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 import { type Nodes, totalOf } from './nodes.ts';
 
+/** The regularisation of `localVariance`: see there. */
 const RIDGE_ROWS = 10;
 const WITHIN = 4;
 const PRIOR_ROWS = 0.25;

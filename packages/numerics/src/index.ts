@@ -1,5 +1,5 @@
 export { countBelow } from './count-below.ts';
-export { effectiveCount } from './effective-count.ts';
+export { effectiveCount, rowWeight } from './effective-count.ts';
 export {
   conditionNumberOf,
   type Inverse,

@@ -78,7 +78,7 @@ export const chosenCandidate: Feature<Candidate | null> = feature(
     if (!evidence) return null;
 
     // Lepski's rule: lengthen k while a longer one gives a clearly lower variance, or is simply more precise.
-    const settled = (candidate: Candidate, index: number): boolean => {
+    const isSettled = (candidate: Candidate, index: number): boolean => {
       const truth = Math.max(candidate.stepVariance, 0);
       const own = samplingVariance(size, candidate.steps, truth);
       return candidates.slice(index + 1).every((longer) => {
@@ -91,7 +91,7 @@ export const chosenCandidate: Feature<Candidate | null> = feature(
       });
     };
     // Bias too small to show at the shortest such k can still rival its standard error, so go one further.
-    const chosen = candidates[Math.min(candidates.findIndex(settled) + 1, candidates.length - 1)];
+    const chosen = candidates[Math.min(candidates.findIndex(isSettled) + 1, candidates.length - 1)];
     return chosen.stepVariance < meanSquare ? chosen : evidence;
   },
 );

@@ -34,6 +34,6 @@ export const roundingShare = feature(
     // A window too short to hold the longer move shows none that lasts.
     const lasting = (long.meanSquare - short.meanSquare) / (long.steps - short.steps) || 0;
     const stepVariance = Math.max(Math.min(lasting, meanSquare), meanSquare - 2 * variance, 0);
-    return stepVariance < meanSquare ? 1 - stepVariance / meanSquare : 0;
+    return 1 - stepVariance / meanSquare;
   },
 );

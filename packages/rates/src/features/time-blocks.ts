@@ -138,10 +138,3 @@ function joined(earlier: Block, later: Block): Block {
     squares: earlier.squares + later.squares,
   };
 }
-
-/** One number for each block. */
-export function columnOf(blocks: readonly Block[], of: (block: Block) => number): Float64Array {
-  const column = new Float64Array(blocks.length);
-  for (let block = 0; block < blocks.length; block++) column[block] = of(blocks[block]);
-  return column;
-}

@@ -1,5 +1,5 @@
 import { coarsen, levelSd, Neighbourhood } from '@driftline/kernel';
-import { sumOf } from '@driftline/numerics';
+import { rowWeight, sumOf } from '@driftline/numerics';
 import { expectedMove, fitLine, type Line } from '../features/least-squares.ts';
 import type { BinnedMoves } from './figures.ts';
 import { residualSquares } from './line.ts';
@@ -16,7 +16,7 @@ export function fglsLine({ channels: [fine], smoothing }: BinnedMoves): Line | n
   if (!(pooled > 1e-12 * plain.intercept ** 2)) return plain;
 
   // One more row, of the pooled variance, keeps a lone move or a run of unchanged quotes from taking all the weight.
-  const extraRow = (smoothing.kernel.at(0) * nodes.squaredWeight) / nodes.weight;
+  const extraRow = smoothing.kernel.at(0) * rowWeight(nodes);
   const near = new Neighbourhood(nodes, smoothing);
   const precisions = nodes.levels.map((level) => {
     const { first, end, weights, mass } = near.centreOn(level);

@@ -1,5 +1,5 @@
 import { type Binned, type Fitted, Neighbourhood, type Weighting } from '@driftline/kernel';
-import { normalInterval, Z95 } from '@driftline/numerics';
+import { normalInterval, rowWeight, Z95 } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
 
 /** Null at a level that the data say nothing about. */
@@ -26,7 +26,7 @@ const LEAST_ROWS = 5;
 
 /** Whether enough moves lie near the centre for a mean and its error. */
 export function isSupported({ rows, nodes }: Neighbourhood): boolean {
-  return (rows * nodes.weight) / nodes.squaredWeight > LEAST_ROWS * (1 - 1e-9);
+  return rows / rowWeight(nodes) > LEAST_ROWS * (1 - 1e-9);
 }
 
 /** A curve at those of the points that have enough moves nearby. */

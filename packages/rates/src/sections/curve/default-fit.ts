@@ -1,16 +1,16 @@
 import {
   coarsen,
+  density,
   distanceToLevels,
   likelihoodBandwidth,
   LocalMean,
-  localVariance,
-  logVarianceError,
-  meanSquare,
   Neighbourhood,
+  type Nodes,
 } from '@driftline/kernel';
+import { rowWeight } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
-import { varianceInterval } from '../../features/squared-moves.ts';
 import { asDrift } from '../../textbook/figures.ts';
+import { bounded, defaultVol } from './default-vol.ts';
 import type { CurveFit } from './fit.ts';
 import type { CurveLayout } from './layout.ts';
 import type { Pilot } from './pilot.ts';
@@ -22,89 +22,63 @@ const CANDIDATES = [4, 2, 1.2, 0.75, 0.5, 0.33, 0.22, 0.15];
 const LOCAL = 0.4;
 /** A level has no figures with fewer kernel-weighted, non-zero moves around it. */
 const FEWEST_NEARBY = 10;
-/** A band that reaches past this multiple of the vol is given as unbounded. */
-const WIDEST_BAND = 10;
-/** The variance of a squared Gaussian move over its mean squared. Bands never assume less. */
-const GAUSSIAN_DISPERSION = 2;
+/** Nor if no move starts within this many widths of the density's kernel: a wider one would reach across the gap. */
+const WIDEST_GAP = 1.5;
 /** Vol is borrowed from up to this many standard deviations away, and its band widens by this factor for each. */
-const [FARTHEST_BORROWED, DOUBT_PER_SD] = [3, 2];
+const [FARTHEST_BORROWED, WIDENING_PER_SD] = [3, 2];
 
-/**
- * The default curves. Drift is local-linear. Vol is the guarded log-linear fit at the bandwidth of best penalised
- * likelihood, shrunk towards constant vol as far as chance could explain it. It is kept within a standard error of a
- * narrower fit, whose bias is small beside its error. The band is that fit's, and reaches at least to the smooth one.
- */
+/** The default curves: the kernel density of `levels`, a local-linear drift, and `defaultVol`, lowered at a quiet floor. */
 export function defaultFit(
   pilot: Pilot,
   layout: CurveLayout,
-  stepsPerYear: number,
-): Omit<CurveFit, 'density'> {
-  const { moves, sd, tick, dispersion, bandDispersion } = pilot;
-  const { steps, noise } = moves;
-  const { kernel, bandwidth: given } = layout.smoothing;
-  const pinned = layout.pinned ? given : undefined;
-  const widthOf = (sds: number): number => Math.max(sds * sd, tick) / kernel.sd;
-  const { bandwidth, credibility } = pinned
-    ? { bandwidth: pinned, credibility: 1 }
-    : likelihoodBandwidth(pilot.nodes, kernel, [...new Set(CANDIDATES.map(widthOf))], dispersion);
-  const driftBandwidth = pinned ?? widthOf(LOCAL);
-  const bandBandwidth = Math.min(bandwidth, widthOf(Math.min((bandwidth * kernel.sd) / sd / 2, LOCAL)));
-
-  const nodes = pinned ? coarsen(moves.nodes, (pinned * kernel.sd) / 8) : pilot.nodes;
+  { levels, stepsPerYear }: { levels: Nodes; stepsPerYear: number },
+): CurveFit {
+  const { moves, sd } = pilot;
+  const { smoothing, pinned, points } = layout;
+  const { kernel } = smoothing;
+  const densityWidth = smoothing.bandwidth * kernel.sd;
+  const { bandwidth, credibility, driftBandwidth, bandBandwidth } = bandwidthsOf(pilot, layout);
+  const nodes = pinned ? coarsen(moves.nodes, densityWidth / 8) : pilot.nodes;
   const near = (width: number): Neighbourhood => new Neighbourhood(nodes, { kernel, bandwidth: width });
-  const [forVol, forDrift] = [near(bandwidth), near(driftBandwidth)];
-  const forBand = bandBandwidth === driftBandwidth ? forDrift : near(bandBandwidth);
-  const localLine = new LocalMean(forDrift, 'local-linear');
-  const errorAt = logVarianceError(forBand, Math.max(dispersion, GAUSSIAN_DISPERSION));
-  const widening = Math.max(bandDispersion / Math.max(dispersion, GAUSSIAN_DISPERSION), 1);
-  const pooled = meanSquare(nodes);
-  const perYear = stepsPerYear / steps;
-  const annualised = (variance: number): number => Math.sqrt(Math.max(variance - noise, 0) * perYear);
 
-  const fewestNearby = ((FEWEST_NEARBY * steps - 1e-6) * nodes.squaredWeight) / nodes.weight;
+  const line = new LocalMean(near(driftBandwidth), 'local-linear');
+  const fewestNearby = (FEWEST_NEARBY * moves.steps - 1e-6) * rowWeight(nodes);
+  const isSupported = (level: number): boolean =>
+    distanceToLevels(moves.nodes, level) <= WIDEST_GAP * densityWidth &&
+    line.centreOn(level) &&
+    line.near.nonZeroRows() >= fewestNearby;
+  const driftAt = (level: number): Figure | null => {
+    if (!isSupported(level)) return null;
+    const { value, se } = line.withError(1);
+    const perYear = stepsPerYear / moves.steps;
+    return asDrift({ value: value * perYear, se: se * Math.sqrt(moves.steps) * perYear });
+  };
+
+  const narrow = bandBandwidth === driftBandwidth ? line.near : near(bandBandwidth);
+  const smoothVol = defaultVol(pilot, { wide: near(bandwidth), narrow, credibility }, stepsPerYear);
   // Under quote noise the smallest moves are noise, and no sign of a quiet rate.
-  const floor = pinned || noise > 0 ? null : quietFloor(moves.nodes, LOCAL * sd);
+  const floor = pinned || moves.noise > 0 ? null : quietFloor(moves.nodes, LOCAL * sd);
+  const volAt = (level: number): Figure | null => {
+    const vol = smoothVol(level);
+    return vol && floor && level <= floor.top ? towardsQuiet(vol, floor, stepsPerYear) : vol;
+  };
 
-  const driftAt = (point: number): Figure | null => {
-    // A wide kernel reaches across a gap in the levels, but the data say nothing there.
-    if (distanceToLevels(moves.nodes, point) > 1.5 * given * kernel.sd) return null;
-    if (!(localLine.centreOn(point) && forDrift.nonZeroRows() >= fewestNearby)) return null;
-    const { value, se } = localLine.withError(1);
-    return asDrift({ value: value * perYear, se: se * Math.sqrt(steps) * perYear });
-  };
-  const volAt = (point: number): Figure | null => {
-    const smooth =
-      pooled * Math.exp(credibility * Math.log(localVariance(forVol.centreOn(point), pooled) / pooled));
-    if (!(forBand.centreOn(point).rows > 1))
-      return smooth > noise ? { value: annualised(smooth), low: 0, high: null } : null;
-    const nearby = localVariance(forBand, pooled);
-    const error = errorAt(point);
-    const oneError = Math.exp(error);
-    const band = varianceInterval(nearby, widening * error ** 2);
-    // The smooth fit borrows from other levels. Where the nearby moves disagree with it, they prevail.
-    const variance = Math.min(Math.max(smooth, nearby / oneError), nearby * oneError);
-    if (!(variance > noise)) return null;
-    const vol = bounded(
-      annualised(variance),
-      annualised(Math.min(band.low, smooth)),
-      annualised(Math.max(band.high, smooth)),
-    );
-    return floor && point <= floor.top ? towardsQuiet(vol, floor, stepsPerYear) : vol;
-  };
   const borrowedAt = (point: number): Figure | null => {
     const distance = (level: number): number => Math.abs(level - point) / sd;
     const nearest = Array.from(nodes.levels)
       .filter((level) => distance(level) <= FARTHEST_BORROWED)
       .sort((a, b) => distance(a) - distance(b))
-      .find(driftAt);
+      .find(isSupported);
     if (nearest === undefined) return null;
     const vol = volAt(nearest);
-    const doubt = DOUBT_PER_SD ** distance(nearest);
-    return vol && bounded(vol.value, (vol.low ?? 0) / doubt, (vol.high ?? Infinity) * doubt);
+    const widening = WIDENING_PER_SD ** distance(nearest);
+    return vol && bounded(vol.value, (vol.low ?? 0) / widening, (vol.high ?? Infinity) * widening);
   };
+
+  const heights = density(pinned ? levels : coarsen(levels, densityWidth / 4), smoothing, points);
+  const fit: CurveFit = { bandwidth, driftBandwidth, density: heights, drift: [], vol: [], borrowedAt };
   // Point by point, so that the drift and the band can share a neighbourhood.
-  const fit: Omit<CurveFit, 'density'> = { bandwidth, driftBandwidth, drift: [], vol: [], borrowedAt };
-  for (const point of layout.points) {
+  for (const point of points) {
     const drift = driftAt(point);
     fit.drift.push(drift);
     fit.vol.push(drift && volAt(point));
@@ -112,6 +86,15 @@ export function defaultFit(
   return fit;
 }
 
-function bounded(value: number, low: number, high: number): Figure {
-  return { value, low, high: high < WIDEST_BAND * value ? high : null };
+/** The user's bandwidth, or those that the data choose. The band's is half the vol's, up to `LOCAL`. */
+function bandwidthsOf(
+  { nodes, sd, tick, dispersion }: Pilot,
+  { smoothing: { kernel, bandwidth: given }, pinned }: CurveLayout,
+): Record<'bandwidth' | 'credibility' | 'driftBandwidth' | 'bandBandwidth', number> {
+  const widthOf = (sds: number): number => Math.max(sds * sd, tick) / kernel.sd;
+  const { bandwidth, credibility } = pinned
+    ? { bandwidth: given, credibility: 1 }
+    : likelihoodBandwidth(nodes, kernel, [...new Set(CANDIDATES.map(widthOf))], dispersion);
+  const bandBandwidth = Math.min(bandwidth, widthOf(Math.min((bandwidth * kernel.sd) / sd / 2, LOCAL)));
+  return { bandwidth, credibility, driftBandwidth: pinned ? given : widthOf(LOCAL), bandBandwidth };
 }

@@ -1,6 +1,6 @@
 import { DAY } from '@driftline/core';
 import { meanSquare, type Nodes } from '@driftline/kernel';
-import { Z95 } from '@driftline/numerics';
+import { rowWeight, Z95 } from '@driftline/numerics';
 import type { Figure } from '@driftline/schema';
 import { trueMove } from '../../features/true-move.ts';
 import type { Path } from '../../path.ts';
@@ -16,7 +16,7 @@ const FEWEST_MOVES = 35;
 /** Longer than the time between two policy meetings. */
 const HOLD = 60 * DAY;
 /** The curve's vol over the quiet moves': up to the first ratio the curve stands, and from the second they replace it. */
-const [TOLERATED, REFUTED] = [1.5, 4];
+const [KEPT_UP_TO, REPLACED_FROM] = [1.5, 4];
 /** The variance of a squared move over its mean squared, under Student's t with 5 degrees of freedom. */
 const DISPERSION = 8;
 
@@ -26,18 +26,18 @@ const DISPERSION = 8;
  */
 export function quietFloor(nodes: Nodes, reach: number): (QuietMoves & { top: number }) | null {
   const { levels, sums, spacing } = nodes;
-  const [pooled, rowWeight] = [meanSquare(nodes), nodes.squaredWeight / nodes.weight];
+  const [pooled, oneRow] = [meanSquare(nodes), rowWeight(nodes)];
   let best = null;
   let [weight, squares, bestGain] = [0, 0, 0];
   for (let node = 0; node < levels.length && levels[node] <= levels[0] + reach; node++) {
     weight += sums[0][node];
     squares += sums[2][node];
     const ratio = squares / weight / pooled;
-    if (weight < (FEWEST_MOVES - 1e-6) * rowWeight || !(ratio > 0 && ratio < 1)) continue;
+    if (weight < (FEWEST_MOVES - 1e-6) * oneRow || !(ratio > 0 && ratio < 1)) continue;
     const gain = weight * (ratio - 1 - Math.log(ratio));
     if (gain <= bestGain) continue;
     bestGain = gain;
-    best = { count: weight / rowWeight, meanSquare: squares / weight, top: levels[node] + spacing / 2 };
+    best = { count: weight / oneRow, meanSquare: squares / weight, top: levels[node] + spacing / 2 };
   }
   return best;
 }
@@ -65,8 +65,8 @@ export function latestMoves({ time, rate, run }: Path): QuietMoves | null {
 export function towardsQuiet(vol: Figure, { count, meanSquare }: QuietMoves, stepsPerYear: number): Figure {
   const quiet = Math.sqrt(meanSquare * stepsPerYear);
   const ratio = vol.value / quiet;
-  if (ratio <= TOLERATED) return vol;
-  const kept = Math.max(Math.log(REFUTED / ratio) / Math.log(REFUTED / TOLERATED), 0);
+  if (ratio <= KEPT_UP_TO) return vol;
+  const kept = Math.max(Math.log(REPLACED_FROM / ratio) / Math.log(REPLACED_FROM / KEPT_UP_TO), 0);
   const low = quiet / Math.exp((Z95 * Math.sqrt(DISPERSION / count)) / 2);
   return { value: quiet * ratio ** kept, low: Math.min(vol.low ?? 0, low), high: vol.high };
 }

@@ -1,5 +1,4 @@
 import { isFailure } from '@driftline/core';
-import { coarsen, density } from '@driftline/kernel';
 import { type Figure, UsageError } from '@driftline/schema';
 import { moveNodes } from '../../features/move-lattice.ts';
 import type { ContextOf, Section } from '../../section.ts';
@@ -15,6 +14,8 @@ import { tracksTime } from './tracks-time.ts';
 import { curve as declaration } from './declaration.ts';
 import { pinnedCurves, withPinnedCurves } from '../pinned-drift/curves.ts';
 import { driftMethodOf } from '../pinned-drift/options.ts';
+
+type Context = ContextOf<typeof declaration>;
 
 /** `curve` and `current`: density, drift and vol against the level, and the last two at the latest level. */
 export const curveSection: Section<typeof declaration, typeof options> = {
@@ -79,19 +80,16 @@ function columnsOf(
 }
 
 /** The curves at the layout's points. */
-function fitCurves(context: ContextOf<typeof declaration>, layout: CurveLayout): CurveFit | NoPilot {
+function fitCurves(context: Context, layout: CurveLayout): CurveFit | NoPilot {
   const { settings, stepsPerYear } = context;
   const nodes = context.shared(moveNodes);
   if (settings.smoother) return textbookFit(nodes, layout, { smoother: settings.smoother, stepsPerYear });
   const pilot = context.shared(pilotFit);
-  if (isFailure(pilot)) return pilot;
-  const { smoothing, pinned, points } = layout;
-  const forDensity = pinned ? nodes : coarsen(nodes, (smoothing.bandwidth * smoothing.kernel.sd) / 4);
-  return { density: density(forDensity, smoothing, points), ...defaultFit(pilot, layout, stepsPerYear) };
+  return isFailure(pilot) ? pilot : defaultFit(pilot, layout, { levels: nodes, stepsPerYear });
 }
 
 /** A new high or low has no moves around it yet, and is just when a desk wants its vol. */
-function currentVol(context: ContextOf<typeof declaration>, fit: CurveFit): Figure | null {
+function currentVol(context: Context, fit: CurveFit): Figure | null {
   const [vol, drift] = [fit.vol.at(-1) ?? null, fit.drift.at(-1) ?? null];
   if (vol) return vol;
   const { rate } = context.recent;
@@ -109,7 +107,7 @@ function currentVol(context: ContextOf<typeof declaration>, fit: CurveFit): Figu
 }
 
 /** A rate on hold is quiet at a level that it once passed through in a storm, which a curve in the level cannot show. */
-function whileOnHold(context: ContextOf<typeof declaration>, vol: Figure): Figure {
+function whileOnHold(context: Context, vol: Figure): Figure {
   const latest = context.intraday ? null : latestMoves(context.recent);
   const lowered = latest ? towardsQuiet(vol, latest, context.stepsPerYear) : vol;
   if (lowered !== vol)
@@ -121,11 +119,7 @@ function whileOnHold(context: ContextOf<typeof declaration>, vol: Figure): Figur
   return lowered;
 }
 
-function addNotes(
-  context: ContextOf<typeof declaration>,
-  layout: CurveLayout,
-  vols: (Figure | null)[],
-): void {
+function addNotes(context: Context, layout: CurveLayout, vols: (Figure | null)[]): void {
   const { lowerEdge = -Infinity, upperEdge = Infinity } = context.settings;
   const { min, max } = context.shared(moveNodes);
   const moves = context.shared(movesToFit);

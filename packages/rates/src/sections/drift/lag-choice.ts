@@ -35,7 +35,7 @@ export interface NetSlope extends Slope {
  * By Lepski's rule, a lag will do if no longer one shows more of the level to last. A bias too small to show there
  * can still rival the error, so the choice starts one further.
  */
-export function lastingSlope(context: Context, plain: Slope): NetSlope | null {
+export function levelSlope(context: Context, plain: Slope): NetSlope | null {
   const isBiased = context.shared(movesAreUndone);
   // A slope that cannot be told from zero cannot be told from a slower one either. But a few huge spikes make
   // White's error as large as the slope that they cause.
@@ -44,7 +44,7 @@ export function lastingSlope(context: Context, plain: Slope): NetSlope | null {
     SPIKY * Math.sqrt(plain.stepVariance / plain.levelVariance / plain.count),
   );
   if (!isBiased && -plain.slope < OUTLASTS_PLAIN * error) return plain;
-  const { series, lagged } = context.shared(lagLadder);
+  const { series, lagged } = context.shared(slopesByLag);
   if (!isBiased && agreesWith(lagged, plain, OUTLASTS_PLAIN)) return plain;
   const shortest = lagged.findIndex((slope, at) => agreesWith(lagged.slice(at + 1), slope, OUTLASTS_LAGGED));
   const free = lagged.slice(Math.min(shortest + 1, lagged.length - 1));
@@ -59,7 +59,7 @@ export function lastingSlope(context: Context, plain: Slope): NetSlope | null {
 }
 
 /** The slopes at each lag: over the whole window, unless its blocks are too coarse to show the level. */
-export const lagLadder = feature(
+export const slopesByLag = feature(
   { statistics: () => [oneStepBlocks] },
   (context): { series: LevelSeries; lagged: LaggedSlope[] } => {
     const blocks = blockLevels(context);
@@ -72,8 +72,8 @@ export const lagLadder = feature(
 
 function agreesWith(longer: Slope[], line: Slope, errors: number): boolean {
   return longer.every(({ steps, slope, slopeError }) => {
-    const kept = Math.max(1 + line.steps * line.slope, 0) ** (steps / line.steps);
-    return slope - (kept - 1) / steps < errors * slopeError;
+    const persistence = Math.max(1 + line.steps * line.slope, 0) ** (steps / line.steps);
+    return slope - (persistence - 1) / steps < errors * slopeError;
   });
 }
 

@@ -34,7 +34,7 @@ export interface LaggedSlope extends Slope {
 /** The fewest moves for each step of a lag. */
 export const MOVES_PER_LAG = 12;
 /** Standard errors by which levels a lag apart must be correlated, for anything to last that long. */
-const LASTS = 3;
+const SIGNIFICANT = 3;
 
 /**
  * The slopes at lags of 1, 2, 4, … levels, for as long as the series can show one. Each level is the mean over half
@@ -60,8 +60,8 @@ export function laggedSlopes({ levels, weights, spacing }: LevelSeries): LaggedS
 }
 
 /**
- * Hall's instrumental-variable autoregression. Of three levels z, x and y, each `lag` after the last, the share that
- * lasts is cov(z, y)/cov(z, x). A spike that fades within the lag is in at most one of them, so it plays no part.
+ * Hall's instrumental-variable autoregression. Of three levels z, x and y, each `lag` after the last, the
+ * persistence is cov(z, y)/cov(z, x). A spike that fades within the lag is in at most one of them, so it plays no part.
  * The weights are those of the ys.
  */
 function instrumented(
@@ -72,30 +72,34 @@ function instrumented(
 ): LaggedSlope | null {
   const { count, means, zz, zx, zy } = momentsOf(levels, weights, lag);
   const chance = zz * Math.sqrt(Math.ceil(lag / 2) / count);
-  if (!(count >= (MOVES_PER_LAG - 2) * lag && zx > LASTS * chance && zy > 0)) return null;
-  const kept = zy / zx;
-  const { squares, fourths, carried, scatter } = residualsOf(levels, weights, lag, { means, kept });
+  if (!(count >= (MOVES_PER_LAG - 2) * lag && zx > SIGNIFICANT * chance && zy > 0)) return null;
+  const persistence = zy / zx;
+  const { squares, fourths, autocovariance, neweyWest } = residualsOf(levels, weights, lag, {
+    means,
+    persistence,
+  });
   if (!(squares > 0)) return null;
 
   // What fades is in one residual and out of the next, so it leaves their long-run variance.
   const error = squares * Math.sqrt((16 * lag) / (3 * count));
-  const variance = Math.max(squares + 2 * carried, error / 2);
+  const variance = Math.max(squares + 2 * autocovariance, error / 2);
   const tails = Math.sqrt(1 + (3 / 16) * Math.max(fourths / squares ** 2 - 3, 0));
   // With few lags in the window Newey and West's error is too small, so it is at least that of Gaussian shocks.
   // That floor and the factor on it restore the coverage of the interval in simulation.
-  const keptError =
-    Math.sqrt(Math.max(scatter / zx, (variance * lag) / (count * kept)) / zx) * (1 + (3 * lag) / count);
+  const persistenceError =
+    Math.sqrt(Math.max(neweyWest / zx, (variance * lag) / (count * persistence)) / zx) *
+    (1 + (3 * lag) / count);
   const steps = lag * spacing;
   // Reversion undoes some of each shock within the lag.
-  const shocks = decayedTime(Math.max((-2 * Math.log(kept)) / steps, 0), steps);
+  const shocks = decayedTime(Math.max((-2 * Math.log(persistence)) / steps, 0), steps);
   return {
     count: count * spacing,
     reach: weights.length * spacing,
     steps,
-    slope: (kept - 1) / steps,
-    slopeError: keptError / steps,
+    slope: (persistence - 1) / steps,
+    slopeError: persistenceError / steps,
     stepVariance: variance / shocks,
-    stepVarianceError: Math.hypot(tails * error, (variance * keptError) / kept) / shocks,
+    stepVarianceError: Math.hypot(tails * error, (variance * persistenceError) / persistence) / shocks,
     levelVariance: zx,
     correlation: zx / zz,
     first: levels[lag],
@@ -139,40 +143,40 @@ function momentsOf(levels: Float64Array, weights: Float64Array, lag: number): Mo
 }
 
 /**
- * Of the residuals e = y − kept · x: their mean square and fourth power, their covariance with those a lag before, and Newey and
+ * Of the residuals e = y − persistence · x: their mean square and fourth power, their covariance with those a lag before, and Newey and
  * West's variance of the mean of z · e, by moving sums over three lags. A hot loop, as above.
  */
 function residualsOf(
   levels: Float64Array,
   weights: Float64Array,
   lag: number,
-  { means: [meanZ, meanX, meanY], kept }: { means: number[]; kept: number },
-): Record<'squares' | 'fourths' | 'carried' | 'scatter', number> {
+  { means: [meanZ, meanX, meanY], persistence }: { means: number[]; persistence: number },
+): Record<'squares' | 'fourths' | 'autocovariance' | 'neweyWest', number> {
   const terms = new Array<number>(3 * lag).fill(0);
   // prettier-ignore
-  let weight = 0, squares = 0, fourths = 0, carried = 0, moving = 0, scatter = 0;
+  let weight = 0, squares = 0, fourths = 0, autocovariance = 0, moving = 0, neweyWest = 0;
   for (let at = 0, slot = 0; at < weights.length + terms.length; at++) {
     let term = 0;
     if (at < weights.length) {
       const z = levels[at] - meanZ;
       const x = levels[at + lag] - meanX;
-      const residual = levels[at + 2 * lag] - meanY - kept * x;
+      const residual = levels[at + 2 * lag] - meanY - persistence * x;
       const weighted = weights[at] * residual;
       weight += weights[at];
       squares += weighted * residual;
       fourths += weighted * residual * residual * residual;
-      carried += weighted * (x - kept * z);
+      autocovariance += weighted * (x - persistence * z);
       term = weighted * z;
     }
     moving += term - terms[slot];
-    scatter += moving * moving;
+    neweyWest += moving * moving;
     terms[slot] = term;
     if (++slot === terms.length) slot = 0;
   }
   return {
     squares: squares / weight,
     fourths: fourths / weight,
-    carried: carried / weight,
-    scatter: scatter / terms.length / weight ** 2,
+    autocovariance: autocovariance / weight,
+    neweyWest: neweyWest / terms.length / weight ** 2,
   };
 }

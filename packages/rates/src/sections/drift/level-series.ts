@@ -1,7 +1,6 @@
-import { dot, sumOf } from '@driftline/numerics';
 import type { Context } from '../../section.ts';
 import { HALF_LIVES, oneStepBlocks } from '../curve/moves.ts';
-import { type Block, columnOf } from '../../features/time-blocks.ts';
+import type { Block } from '../../features/time-blocks.ts';
 
 /** A window's levels in order, oldest first: its observations, or the means of blocks of them. */
 export interface LevelSeries {
@@ -24,12 +23,13 @@ export function blockLevels(context: Context): LevelSeries | null {
   if (recent.rate.length === observations || (recent.weight?.[0] ?? 1) < 2 ** -HALF_LIVES) return null;
   const { blocks, length } = context.sums(oneStepBlocks);
   const latest = blocks.at(-1)?.key ?? 0;
-  const weights = columnOf(blocks, ({ key }) => 2 ** (((key - latest) * length) / halfLife));
-  const total = sumOf(weights);
-  const mean = (of: (block: Block) => number): number => dot(weights, columnOf(blocks, of)) / total;
+  const weights = new Float64Array(blocks.map(({ key }) => 2 ** (((key - latest) * length) / halfLife)));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const mean = (of: (block: Block) => number): number =>
+    blocks.reduce((sum, block, at) => sum + weights[at] * of(block), 0) / total;
   const spacing = mean(({ moves }) => moves);
   const within = mean(({ levelSquares }) => levelSquares) / spacing;
-  return { levels: columnOf(blocks, ({ level }) => level), weights, spacing, within };
+  return { levels: new Float64Array(blocks.map(({ level }) => level)), weights, spacing, within };
 }
 
 /** Half the mean squared move over `steps` steps. */

@@ -5,7 +5,7 @@ import { type Context, feature } from '../../section.ts';
 import { noiseCandidates, quoteNoise } from '../../features/quote-noise.ts';
 import { regressionOf } from '../../features/move-line.ts';
 import { moveSize } from '../../features/squared-moves.ts';
-import { lagLadder, lastingSlope, movesAreUndone, type NetSlope } from './lag-choice.ts';
+import { slopesByLag, levelSlope, movesAreUndone, type NetSlope } from './lag-choice.ts';
 
 const FEWEST_MOVES = 10;
 /** In fewer intraday moves, even heavy quote noise can escape its test; a weaker sign of it then withholds β. */
@@ -29,7 +29,7 @@ export type NoSlope = Failure<keyof typeof REASONS>;
 /** The window's `NetSlope`, or why it cannot show one. */
 export const netSlope = feature(
   {
-    needs: () => [moveSize, moveNodes, movesAreUndone, lagLadder],
+    needs: () => [moveSize, moveNodes, movesAreUndone, slopesByLag],
     statistics: () => [gapMoves],
   },
   (context): NetSlope | NoSlope => {
@@ -68,5 +68,5 @@ function slopeOrReason(context: Context): NetSlope | keyof typeof REASONS {
     meanMove: regression.meanMove,
     gapVariance: context.sums(gapMoves).totals.squares / regression.weight,
   };
-  return lastingSlope(context, plain) ?? 'only-noise';
+  return levelSlope(context, plain) ?? 'only-noise';
 }

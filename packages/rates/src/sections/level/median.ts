@@ -1,10 +1,12 @@
 import type { Nodes } from '@driftline/kernel';
 
-/** The middle value, or the upper of two, by Hoare's selection. It reorders them, the smaller first. O(n) on average. */
-export function selectMiddle(values: Float64Array): number {
-  const middle = values.length >> 1;
+/**
+ * The value of a given rank, by default the middle one or the upper of two, by Hoare's selection. It reorders the
+ * values, the smaller first. O(n) on average.
+ */
+export function select(values: number[], rank = values.length >> 1): number {
   for (let left = 0, right = values.length - 1; left < right;) {
-    const pivot = values[middle];
+    const pivot = values[rank];
     let up = left;
     let down = right;
     while (up <= down) {
@@ -15,20 +17,25 @@ export function selectMiddle(values: Float64Array): number {
       values[up++] = values[down];
       values[down--] = held;
     }
-    if (down < middle) left = up;
-    if (up > middle) right = down;
+    if (down < rank) left = up;
+    if (up > rank) right = down;
   }
-  return values[middle];
+  return values[rank];
 }
 
-export function medianOf(values: Float64Array): number {
-  const copy = values.slice();
-  const middle = copy.length >> 1;
-  const above = selectMiddle(copy);
-  if (copy.length % 2 === 1) return above;
-  let below = copy[0];
-  for (let index = 1; index < middle; index++) if (copy[index] > below) below = copy[index];
-  return (below + above) / 2;
+/** The exact median. A guess at a range that holds it saves time, since only the values inside are then reordered. */
+export function medianOf(values: Float64Array, low = -Infinity, high = Infinity): number {
+  const inside: number[] = [];
+  let below = 0;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (value < low) below++;
+    else if (value <= high) inside.push(value);
+  }
+  const lower = ((values.length - 1) >> 1) - below;
+  const upper = (values.length >> 1) - below;
+  if (lower < 0 || upper >= inside.length) return medianOf(values);
+  return (select(inside, upper) + select(inside, lower)) / 2;
 }
 
 /** Levels in rising order, with their weights. */

@@ -1,4 +1,5 @@
 import { Moments, type MomentsReading } from '@driftline/core';
+import { levelQuantile } from '@driftline/kernel';
 import { moveNodes } from '../../features/move-lattice.ts';
 import { trueMove } from '../../features/true-move.ts';
 import { wrongUnit } from '../../features/unit-check.ts';
@@ -36,8 +37,12 @@ export const levelSection: Section<typeof declaration> = {
 
 function medianLevel(context: ContextOf<typeof declaration>, last: number): number {
   const { recent, observations, halfLife } = context;
-  if (halfLife === undefined && recent.rate.length === observations) return medianOf(recent.rate);
+  const nodes = context.shared(moveNodes);
+  if (halfLife === undefined && recent.rate.length === observations) {
+    const { spacing } = nodes;
+    return medianOf(recent.rate, levelQuantile(nodes, 0.49) - spacing, levelQuantile(nodes, 0.51) + spacing);
+  }
   // Every observation starts a move, or comes before a gap, or is the last.
   const latest = { levels: Float64Array.of(last), sums: [Float64Array.of(1)], weight: 1 };
-  return medianOfNodes([context.shared(moveNodes), context.sums(closingLevels).read(), latest]);
+  return medianOfNodes([nodes, context.sums(closingLevels).read(), latest]);
 }

@@ -42,6 +42,12 @@ describe('the textbook section', () => {
     expect(curve.vol).toEqual(estimateWith(path, {}).curve.vol);
   });
 
+  it('says that a vol is borrowed only if it is the default curve’s', () => {
+    const newHigh = [...path, Math.max(...path) + 0.3];
+    expect(codesOn(estimateWith(newHigh, { drift: 'ols' }), 'current')).toEqual(['borrowed-vol']);
+    expect(codesOn(estimateWith(newHigh, { stantonOrder: 1 }), 'current')).toEqual([]);
+  });
+
   it("bounds α where the line's own band leaves zero", () => {
     const { low, high } = estimateWith(path, { drift: 'ols' }).pinnedDrift.alpha;
     const { driftLow, driftHigh } = estimateWith(path, { drift: 'ols', grid: [low, high] }).curve;

@@ -1,13 +1,12 @@
 import { type Failure, failure, isFailure } from '@driftline/core';
 import { bulkOf, levelQuantile } from '@driftline/kernel';
-import { columnOf } from '../../features/time-blocks.ts';
 import type { Estimate } from '../../record/estimate.ts';
 import type { Section } from '../../section.ts';
 import { type Observations, persistentTest } from './persistent-test.ts';
 import { type Pilot, pilotFit } from '../curve/pilot.ts';
 import { shapeOf } from './shape.ts';
 import { smile as declaration } from './declaration.ts';
-import { selectMiddle } from '../level/median.ts';
+import { select } from '../level/median.ts';
 
 const FEWEST_BLOCKS = 12;
 const SIGNIFICANCE = 0.05;
@@ -37,14 +36,14 @@ export const smileSection: Section<typeof declaration> = {
 function testSmile(pilot: Pilot): NonNullable<Estimate['smile']> | Failure<keyof typeof declaration.notes> {
   const { sd, moves } = pilot;
   const [from, to] = bulkOf(moves.nodes);
-  const usual = selectMiddle(columnOf(moves.blocks, (block) => block.moves));
+  const usual = select(moves.blocks.map((block) => block.moves));
   const blocks = moves.blocks.filter(
     (block) => 2 * block.moves >= usual && block.opening > from - sd && block.opening < to + sd,
   );
   if (blocks.length < FEWEST_BLOCKS) return failure('too-few-blocks', 'The window is too short.');
   // Under fat tails the mean size of the moves tells their scale better than the mean square does.
-  const variances = columnOf(blocks, (block) => (block.sizes / block.moves) ** 2);
-  const typical = selectMiddle(variances.slice());
+  const variances = blocks.map((block) => (block.sizes / block.moves) ** 2);
+  const typical = select(variances.slice());
   if (typical === 0) return failure('rarely-moves', 'The rate is unchanged most of the time.');
   if (variances.every((variance) => Math.abs(variance / typical - 1) < 1e-6))
     return { shape: 'flat', pValue: 1 };
