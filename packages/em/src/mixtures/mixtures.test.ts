@@ -82,6 +82,21 @@ describe('fitScaleMixture', () => {
     },
   );
 
+  it('gives the same fit when it searches on wider bins', () => {
+    const { normal } = seededRandom(5);
+    const bins = new em.LogBins();
+    for (let row = 1; row <= 800; row++) {
+      bins.update([1, 1, 1, 1, 1, 3, 3, 10][row % 8] * normal());
+      if (row % 40 > 0) continue;
+      const sizes = bins.magnitudes();
+      const [fine, wide] = [sizes, sizes.widened()].map((summary) =>
+        em.fitScaleMixture(sizes.read(), { summary: summary.read() }),
+      );
+      expect(wide!.components).toHaveLength(fine!.components.length);
+      expect(wide!.logLikelihood).toBeCloseTo(fine!.logLikelihood, 4);
+    }
+  });
+
   it('refuses zeros, on which a component would collapse', () => {
     expect(() => em.fitScaleMixture(rowsOf([0, 1]))).toThrow(RangeError);
   });

@@ -20,7 +20,7 @@ const LEAST_SCORE = 0.25;
 /**
  * Normal components about zero that differ in scale, as many of them, up to `most`, as lower the BIC.
  * No component can collapse, since none can be narrower than the smallest value: zeros must be taken out first.
- * Null if there are no points. Sizes and starts are compared on `summary`, which may be coarser than `points`.
+ * Null if there are no points. The search runs on `summary`, which may be coarser; sizes are compared on `points`.
  */
 export function fitScaleMixture(points: Points, { most = 3, summary = points } = {}): ScaleMixture | null {
   const { values, weights } = points;
@@ -29,19 +29,21 @@ export function fitScaleMixture(points: Points, { most = 3, summary = points } =
   const sd = Math.sqrt(values.reduce((sum, value, at) => sum + weights[at] * value * value, 0) / count);
   if (!(sd > 0 && sd < Infinity)) return null;
 
-  let best = eStep(summary, [{ weight: 1, mean: 0, sd }], 2);
+  let rough = eStep(summary, [{ weight: 1, mean: 0, sd }], 2);
+  let best = eStep(points, rough.components, 2);
   const limit = looksNormal(summary, count, sd)
     ? 1
     : Math.min(most, Math.floor(count / ROWS_PER_COMPONENT + 1e-9));
   while (best.components.length < limit) {
-    const larger = bestOfStarts(summary, splits(best), 2);
+    const found = bestOfStarts(summary, splits(rough), 2);
+    if (!found) break;
+    const larger = eStep(points, found.components, 2);
     // The BIC's price for two more parameters is ln n.
-    if (!larger || larger.logLikelihood < best.logLikelihood + Math.log(count)) break;
-    best = larger;
+    if (larger.logLikelihood < best.logLikelihood + Math.log(count)) break;
+    [rough, best] = [found, larger];
   }
-  const start = eStep(points, best.components, 2);
-  const refined = start.components.length > 1 ? localMaximum(points, start) : { at: start, converged: true };
-  const { at, converged } = refined ?? { at: start, converged: false };
+  const refined = best.components.length > 1 ? localMaximum(points, best) : { at: best, converged: true };
+  const { at, converged } = refined ?? { at: best, converged: false };
   const components = withErrors(at).sort((a, b) => a.sd - b.sd);
   return { components, logLikelihood: at.logLikelihood, converged };
 }

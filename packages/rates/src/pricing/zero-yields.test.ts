@@ -67,6 +67,14 @@ describe('zeroYields', () => {
     expect(value).toBeCloseTo(-50 + (10 * 20) / 2 - (1e4 * (0.01 * 20) ** 2) / 6, 1);
   });
 
+  it('gives a short yield alone and beside a long one alike, where vol bends sharply', () => {
+    const kinked = { drift: (r) => 0.1 * (2.5 - r), vol: (r) => Math.min(Math.max(18 - 30 * r, 8), 18) };
+    const options = { rate: 0.4, unit: 'percent', lowerBound: -1, tolerance: 0.01 } as const;
+    const [alone] = zeroYields(kinked, { ...options, maturities: [1 / 12], tolerance: 0 });
+    const [beside] = zeroYields(kinked, { ...options, maturities: [1 / 12, 30] });
+    expect(Math.abs(beside! - alone!)).toBeLessThan(0.01 * (alone! - 0.4));
+  });
+
   it('prices a rate with no vol', () => {
     const options = { rate: 3, unit: 'percent', maturities: [10] } as const;
     expect(zeroYields({ drift: () => 0, vol: () => 0 }, options)).toEqual([3]);
