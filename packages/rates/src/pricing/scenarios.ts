@@ -119,12 +119,7 @@ export const scenariosOf = feature(inputs, (context): Scenarios | NotPriced => {
   );
   if (!(central.vol(rate) >= 0 && Number.isFinite(central.drift(rate) + central.vol(rate))))
     return notPriced(`the ${name} model is not defined at the latest level`);
-  if (own.vol !== vol)
-    otherVols.push(
-      ...widened(central.vol, own.vol)
-        .slice(1)
-        .map((vol) => ({ ...central, vol })),
-    );
+  if (own.vol !== vol) otherVols.push(...volBand(central.vol, own.vol).map((vol) => ({ ...central, vol })));
 
   const years = moves.effectiveCount / context.stepsPerYear;
   const lines = (beta: number): Scenario[] =>
@@ -155,7 +150,7 @@ export const scenariosOf = feature(inputs, (context): Scenarios | NotPriced => {
 });
 
 function withVolTimes(dynamics: Scenario, factor: number): Scenario {
-  return { ...dynamics, vol: (rate) => factor * dynamics.vol(rate) };
+  return factor === 1 ? dynamics : { ...dynamics, vol: (rate) => factor * dynamics.vol(rate) };
 }
 
 /** A drift, with the central vol and then the two ends of its band. */
@@ -169,7 +164,8 @@ function onCurves(
 ): Candidates {
   const along = (field: 'drift' | 'vol' | 'volLow' | 'volHigh'): Curve | null =>
     curve ? interpolate(curve.rate, curve[field]) : null;
-  const [vol, low, high] = widened(along('vol') ?? (() => whole.value), whole);
+  const vol = along('vol') ?? ((): number => whole.value);
+  const [low, high] = volBand(vol, whole);
   const vols = [vol, along('volLow') ?? low, along('volHigh') ?? high];
   const reverting: Curve = (rate) => beta * (alpha - rate);
   if (name === 'stationary') return { drift: reverting, vols };
@@ -199,12 +195,12 @@ function onModel({ estimate, settings }: Context, name: ModelName, whole: Figure
     params[param] = figure.value + (param === model.levelParam ? shift : 0);
   }
   const vol: Curve = (rate) => (model.positive && rate + shift < 0 ? NaN : model.vol(rate + shift, params));
-  return { drift: (rate) => model.drift(rate + shift, params), vols: widened(vol, whole) };
+  return { drift: (rate) => model.drift(rate + shift, params), vols: [vol, ...volBand(vol, whole)] };
 }
 
-/** A vol curve, then the same scaled to each end of the whole window's interval. */
-function widened(vol: Curve, { value, low, high }: Figure): Curve[] {
-  return [value, low ?? 0, high ?? value].map((end) => (rate) => (vol(rate) * end) / value);
+/** A vol curve scaled to each end of the whole window's interval. */
+function volBand(vol: Curve, { value, low, high }: Figure): Curve[] {
+  return [low ?? 0, high ?? value].map((end) => (rate) => (vol(rate) * end) / value);
 }
 
 /** The lines m − β(r − mean), at each end of the 95% interval of the mean drift m. */
