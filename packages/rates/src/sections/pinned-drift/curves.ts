@@ -74,6 +74,8 @@ export function withPinnedCurves(
         : `Stanton's vol is left blank where ${thin} or its variance is negative.`;
     context.note('not-estimable', 'curve.vol', message);
   }
+  if (vol?.at(-1) === null)
+    context.note('not-estimable', 'current', 'The pinned estimator gives no vol at the latest level.');
   if (context.shared(quoteNoise))
     context.note(
       'quote-noise',

@@ -45,7 +45,7 @@ describe('the textbook section', () => {
   it('says that a vol is borrowed only if it is the default curve’s', () => {
     const newHigh = [...path, Math.max(...path) + 0.3];
     expect(codesOn(estimateWith(newHigh, { drift: 'ols' }), 'current')).toEqual(['borrowed-vol']);
-    expect(codesOn(estimateWith(newHigh, { stantonOrder: 1 }), 'current')).toEqual([]);
+    expect(codesOn(estimateWith(newHigh, { stantonOrder: 1 }), 'current')).toEqual(['not-estimable']);
   });
 
   it("bounds α where the line's own band leaves zero", () => {
