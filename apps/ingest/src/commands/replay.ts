@@ -57,8 +57,8 @@ export const replay = defineCommand({
     // A report and a store need the estimates themselves.
     const lineFormat = (): LineFormat | undefined => ((report ?? outlet) ? undefined : output.lineFormat?.());
     await run.estimates({ threads: threadsOf(options), lineFormat }, (batch, progress) => {
-      madeAny ||= Boolean(batch.lines) || batch.estimates.length > 0;
-      if (batch.lines) return (progress.clear(), writeText(batch.lines));
+      madeAny ||= Boolean(batch.lines?.length) || batch.estimates.length > 0;
+      if (batch.lines?.length) return (progress.clear(), writeText(batch.lines));
       const estimates = batch.estimates.filter(
         ({ symbol, final, notes }) =>
           !final || refused.accepts(symbol, notes.find(({ code }) => code === 'wrong-unit')?.message),

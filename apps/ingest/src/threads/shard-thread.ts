@@ -7,6 +7,7 @@ import type { Outcome, Task } from './shard.ts';
 
 const config = resolvePipeline(Tinypool.workerData as Record<string, unknown>);
 const state = new PipelineState(config);
+const encoder = new TextEncoder();
 let lineOf: (estimate: Estimate) => string;
 
 export function run({ events, places, lineFormat }: Task): Outcome[] {
@@ -18,8 +19,9 @@ export function run({ events, places, lineFormat }: Task): Outcome[] {
         : { observations: [event], rejects: [] },
     );
     if (estimates.length + rejects.length === 0) return [];
-    const lines = lineFormat ? estimates.map(lineOf).join('') : '';
-    return { place: places[at], estimates: lineFormat ? [] : estimates, lines, rejects };
+    const place = places[at];
+    if (!lineFormat) return { place, estimates, rejects };
+    return { place, estimates: [], lines: encoder.encode(estimates.map(lineOf).join('')), rejects };
   });
 }
 

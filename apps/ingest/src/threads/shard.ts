@@ -15,7 +15,8 @@ export interface Task {
 export interface Outcome {
   place: number;
   estimates: Estimate[];
-  lines: string;
+  /** In UTF-8. */
+  lines?: Uint8Array;
   rejects: Reject[];
 }
 

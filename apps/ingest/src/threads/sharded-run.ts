@@ -13,7 +13,7 @@ import { type Outcome, type Shard, startShard, type Task } from './shard.ts';
 import { workOf } from './work.ts';
 
 /** A batch whose estimates may have come as lines of output instead. */
-export type ShardedBatch = EstimateBatch & { lines?: string };
+export type ShardedBatch = EstimateBatch & { lines?: Uint8Array };
 
 export interface ShardOptions {
   config: PipelineConfig;
@@ -102,7 +102,7 @@ export class ShardedRun implements EstimateRun {
     const rejected: Outcome[] = [];
     for (const [place, event] of events.entries()) {
       if (Array.isArray(event)) {
-        rejected.push({ place, estimates: [], lines: '', rejects: event });
+        rejected.push({ place, estimates: [], rejects: event });
         continue;
       }
       const shard = this.#shardOf(event);
@@ -133,7 +133,7 @@ export class ShardedRun implements EstimateRun {
         const outcomes = await rounds.splice(0, 1)[0].outcomes;
         await this.#options.sink({
           estimates: outcomes.flatMap(({ estimates }) => estimates),
-          lines: outcomes.map(({ lines }) => lines).join(''),
+          lines: Buffer.concat(outcomes.flatMap(({ lines }) => lines ?? [])),
           rejects: outcomes.flatMap(({ rejects }) => rejects),
         });
       }
