@@ -4,7 +4,7 @@ import { stayInGroup } from '../wire/group.ts';
 import { checkReachable } from '../wire/reachable.ts';
 import type { ServiceOptions } from '../options.ts';
 import { checkTopicSettings } from './topic-settings.ts';
-import { ensureServiceTopics } from './topics.ts';
+import { ensureServiceTopics, topicsOf } from './topics.ts';
 import { runPartition } from './partition.ts';
 import type { Processor, ServiceListener } from './processor.ts';
 
@@ -111,6 +111,7 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
     listener.assigned(assigned);
     partitions.assign(assigned);
   };
+  const membership = { ...options, topic: options.ticksTopic, alsoRead: [topicsOf(options).routed.topic] };
   while (!ending) {
     try {
       await withConnection(
@@ -119,7 +120,6 @@ export async function runService(options: ServiceOptions, parts: ServiceParts): 
         async (connection) => {
           await ensureServiceTopics(connection, options, (warning) => listener.warn(warning));
           for (const warning of await checkTopicSettings(connection, options)) listener.warn(warning);
-          const membership = { ...options, topic: options.ticksTopic };
           if (!ending) await stayInGroup(connection, membership, onAssigned, leave.signal);
         },
         onTrouble,

@@ -11,7 +11,10 @@ const REDISCOVER = 10_000;
 
 export interface GroupOptions {
   group: string;
+  /** The topic whose partitions are dealt out. */
   topic: string;
+  /** The others that the group commits offsets for. Unless a member subscribes to a topic, its offsets expire. */
+  alsoRead: string[];
   sessionTimeout: number;
 }
 
@@ -32,8 +35,9 @@ class Member {
   /** Waits for the other members, and gives this one's partitions. */
   async join(): Promise<number[]> {
     const { connection, identity } = this;
-    const { group, topic, sessionTimeout } = this.options;
-    const metadata = MemberMetadata.encode({ version: 0, topics: [topic], userData: Buffer.alloc(0) });
+    const { group, topic, alsoRead, sessionTimeout } = this.options;
+    const topics = [topic, ...alsoRead];
+    const metadata = MemberMetadata.encode({ version: 0, topics, userData: Buffer.alloc(0) });
     const terms = {
       sessionTimeout,
       rebalanceTimeout: 2 * sessionTimeout,
