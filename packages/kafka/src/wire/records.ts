@@ -90,43 +90,56 @@ export class Records implements Iterable<LogRecord> {
     return kept;
   }
 
-  *[Symbol.iterator](): Generator<LogRecord> {
-    for (const batch of this.batches) {
-      const cursor = new RecordCursor(batch);
-      for (let left = batch.count ?? 1; left > 0; left--) {
-        const record = cursor.next();
-        if (record.offset >= this.until) return;
-        if (record.offset >= this.from) yield record;
-      }
-    }
+  [Symbol.iterator](): Iterator<LogRecord> {
+    return new RecordIterator(this.batches, this.from, this.until);
   }
 }
 
-class RecordCursor {
+/** Not a generator, which the compiler cannot inline into the loop that reads it. */
+class RecordIterator implements Iterator<LogRecord> {
+  private batch = -1;
+  /** In that batch: how many records are left, and the byte at which the next starts. */
+  private left = 0;
   private at = 0;
 
-  constructor(private readonly batch: RecordBatch) {}
+  constructor(
+    private readonly batches: RecordBatch[],
+    private readonly from: number,
+    private readonly until: number,
+  ) {}
 
-  next(): LogRecord {
-    const { bytes, count, baseOffset, baseTimestamp, appended } = this.batch;
+  next(): IteratorResult<LogRecord> {
+    for (;;) {
+      while (this.left === 0) {
+        if (++this.batch >= this.batches.length) return { done: true, value: undefined };
+        this.left = this.batches[this.batch].count ?? 1;
+        this.at = 0;
+      }
+      this.left--;
+      const record = this.read(this.batches[this.batch]);
+      if (record.offset >= this.until) return { done: true, value: undefined };
+      if (record.offset >= this.from) return { done: false, value: record };
+    }
+  }
+
+  private read({ bytes, count, baseOffset, baseTimestamp, appended }: RecordBatch): LogRecord {
     if (count === undefined) return new LogRecord(baseOffset, bytes, 0, -1, 0, bytes.length, true);
-    const end = this.varint() + this.at;
+    const end = this.varint(bytes) + this.at;
     this.at++; // attributes
-    const elapsed = this.varint();
+    const elapsed = this.varint(bytes);
     const timestamp = appended ? baseTimestamp : baseTimestamp + elapsed;
-    const offset = baseOffset + this.varint();
-    const keyLength = this.varint();
+    const offset = baseOffset + this.varint(bytes);
+    const keyLength = this.varint(bytes);
     const keyStart = this.at;
     this.at += Math.max(keyLength, 0);
-    const size = this.varint();
+    const size = this.varint(bytes);
     const valueStart = this.at;
     this.at = end;
     return new LogRecord(offset, bytes, keyStart, keyLength, valueStart, size, false, timestamp);
   }
 
   /** A zigzag varint. Timestamps may pass 32 bits. */
-  private varint(): number {
-    const { bytes } = this.batch;
+  private varint(bytes: Buffer): number {
     let byte = bytes[this.at++];
     const negative = byte & 1;
     let value = (byte & 0x7f) >> 1;
