@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
-import { x, xSync } from 'tinyexec'; // on Windows mvn is mvn.cmd, which Node's own spawn refuses
 import { root, scratchFolder } from '@driftline/testing/command';
+import { x, xSync } from 'tinyexec'; // on Windows mvn is mvn.cmd, which Node's own spawn refuses
 
 const run = promisify(execFile);
 const pom = join(import.meta.dirname, 'pom.xml');

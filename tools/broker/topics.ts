@@ -1,4 +1,5 @@
 // Plain kafkajs, for tests to set up and inspect topics without the code under test.
+import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs, { type Admin, type Kafka, type Message } from 'kafkajs';
 
 export function plainClient(brokers: string): Kafka {
@@ -31,7 +32,7 @@ export async function eventually<Result>(
   seconds = 90,
 ): Promise<NonNullable<Result>> {
   const deadline = performance.now() + seconds * 1000;
-  for (let cause: unknown; ; await new Promise((resolve) => setTimeout(resolve, 100))) {
+  for (let cause: unknown; ; await sleep(100)) {
     try {
       const result = await probe();
       if (result) return result;

@@ -2,13 +2,13 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { randomLcg } from 'd3-random';
 import { Deployment, firstDifference } from '@driftline/broker/deployment';
 import { readWithJava } from '@driftline/broker/java';
 import { readWithKcat, startKcatProducer } from '@driftline/broker/kcat';
 import { LocalCluster } from '@driftline/broker/local-cluster';
 import { market, ndjson, symbolNames } from '@driftline/broker/market';
 import { createTopic, eventually } from '@driftline/broker/topics';
+import { randomLcg } from 'd3-random';
 import { type FaultKind, Fleet } from './fleet.ts';
 
 const PARTITIONS = 4;
@@ -123,9 +123,11 @@ export async function faultRun(
     fleet.add();
     fleet.add();
     for (const [index, kind] of faults.entries()) {
-      const committed = async (): Promise<number> => (await deployment.progress()).committed;
-      const before = await eventually('the broker', async () => [await committed()]);
-      await eventually('progress since the last fault', async () => (await committed()) > before[0]);
+      const { committed } = await eventually('the broker', () => deployment.progress());
+      await eventually(
+        'progress since the last fault',
+        async () => (await deployment.progress()).committed > committed,
+      );
       hurryUntil = beats + 60;
       await sleep(200 + 1000 * random());
       onFault?.(kind, index);

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
-import { parseOptions } from '@driftline/schema';
 import type { Deployment } from '@driftline/broker/deployment';
 import type { LocalBroker } from '@driftline/broker/local-broker';
 import type { LocalCluster } from '@driftline/broker/local-cluster';
 import { eventually } from '@driftline/broker/topics';
+import { estimatesTopicOptions, readEstimates } from '@driftline/kafka';
+import { parseOptions } from '@driftline/schema';
 import type { Running } from '@driftline/testing/running';
 
 const MOST_PROCESSES = 3;

@@ -59,9 +59,9 @@ async function flatMemory(broker: LocalBroker): Promise<string> {
   }, 500);
 
   const freeze = async (): Promise<void> => {
-    process.kill(broker.pid as number, 'SIGSTOP');
+    broker.freeze();
     await sleep(8000);
-    process.kill(broker.pid as number, 'SIGCONT');
+    broker.thaw();
   };
   const restart = (): Promise<void> => broker.halt('SIGKILL').then(() => broker.resume());
   const faults = new Map([

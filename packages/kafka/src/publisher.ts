@@ -1,10 +1,12 @@
 import { crc32 } from 'node:zlib';
 import { formatTick, type Tick } from '@driftline/schema';
 import kafkajs, { type PartitionMetadata } from 'kafkajs';
-import { Connection } from './wire/connection.ts';
-import type { TroubleListener } from './wire/failures.ts';
+import { groupBy } from './group-by.ts';
 import type { PublisherOptions } from './options.ts';
+import { runsOf } from './text-runs.ts';
+import { Connection } from './wire/connection.ts';
 import { ensureTopic } from './wire/create-topic.ts';
+import type { TroubleListener } from './wire/failures.ts';
 import { checkReachable } from './wire/reachable.ts';
 import { type OutputRecord, Writer } from './wire/writer.ts';
 
@@ -12,10 +14,7 @@ import { type OutputRecord, Writer } from './wire/writer.ts';
 const RECORD_LENGTH = 100_000;
 
 /** The partition that each family of clients gives a key by default. */
-export function partitionerOf(
-  family: PublisherOptions['partitioner'],
-  count: number,
-): (key: string) => number {
+function partitionerOf(family: PublisherOptions['partitioner'], count: number): (key: string) => number {
   if (family === 'librdkafka') return (key) => crc32(key) % count;
   const murmur = kafkajs.Partitioners.DefaultPartitioner();
   const partitionMetadata = Array.from({ length: count }, () => ({}) as PartitionMetadata);
@@ -28,16 +27,6 @@ function recordOf(key: string, texts: string[]): OutputRecord {
   const half = texts.length >> 1;
   const split = (): OutputRecord[] => [recordOf(key, texts.slice(0, half)), recordOf(key, texts.slice(half))];
   return { key, value: `[${texts.join()}]`, split };
-}
-
-/** One symbol's ticks, each as JSON, in records of up to `most`. */
-function* recordsOf(key: string, texts: string[], most: number): Generator<OutputRecord> {
-  for (let next = 0; next < texts.length;) {
-    const first = next;
-    for (let length = 0; next < texts.length && next - first < most && length < RECORD_LENGTH; next++)
-      length += texts[next].length;
-    yield recordOf(key, texts.slice(first, next));
-  }
 }
 
 /** Writes ticks to the ticks topic, each once and in order within its symbol, through a broker's absences. */
@@ -76,16 +65,14 @@ export class TickPublisher {
 
   /** Resolves when the brokers hold the ticks. One call at a time. */
   async publish(ticks: Tick[]): Promise<void> {
-    const bySymbol = new Map<string, string[]>();
-    for (const tick of ticks) {
-      const own = bySymbol.get(tick.symbol);
-      if (own) own.push(formatTick(tick));
-      else bySymbol.set(tick.symbol, [formatTick(tick)]);
-    }
+    const limits = { length: RECORD_LENGTH, count: this.options.ticksPerRecord };
+    // In the order of input, where neighbours share a time, which is then formatted once.
+    const texts = ticks.map(formatTick);
     const byPartition: OutputRecord[][] = [];
-    for (const [symbol, own] of bySymbol) {
+    for (const [symbol, indices] of groupBy(ticks.keys(), (index) => ticks[index].symbol)) {
       const records = (byPartition[this.partitionOf(symbol)] ??= []);
-      for (const record of recordsOf(symbol, own, this.options.ticksPerRecord)) records.push(record);
+      const own = indices.map((index) => texts[index]);
+      for (const run of runsOf(own, limits)) records.push(recordOf(symbol, run));
     }
     for (const [partition, records = []] of byPartition.entries())
       await this.writer.send(this.connection, this.options.ticksTopic, partition, records);

@@ -1,10 +1,10 @@
 import { quote, UsageError } from '@driftline/schema';
+import type { EstimatesTopicOptions } from './options.ts';
 import { Connection, isUnknownTopic } from './wire/connection.ts';
 import { OutOfRangeError, Backoff, rootCause, type TroubleListener } from './wire/failures.ts';
 import { describeCorruption, type Fetched, fetchFrom } from './wire/fetch.ts';
 import { checkReachable } from './wire/reachable.ts';
 import { type LogPosition, TruncatedError } from './wire/truncation.ts';
-import type { EstimatesTopicOptions } from './options.ts';
 
 /** How far a reading has come, as plain JSON. */
 export interface Bookmark {

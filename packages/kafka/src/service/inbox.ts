@@ -1,5 +1,5 @@
 import type { Connection } from '../wire/connection.ts';
-import { type Fetched, type PartitionReading, readPartition } from '../wire/fetch.ts';
+import { type Fetched, type PartitionSource, readPartition } from '../wire/fetch.ts';
 import type { LogRecord } from '../wire/records.ts';
 import { routedItems, Stream } from './merge.ts';
 import type { Cursor, RoutedCursors } from './position.ts';
@@ -12,7 +12,7 @@ export class Inbox {
 
   constructor(
     private readonly connection: Connection,
-    readonly place: Pick<PartitionReading, 'topic' | 'partition' | 'onCorrupt'>,
+    readonly place: PartitionSource,
     /** How far the routed topic has been surveyed. */
     public end: number,
   ) {}

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Tick } from '@driftline/schema';
 import type { Connection } from '../wire/connection.ts';
+import { awaitRouters, endsOf } from './group-progress.ts';
 import type { Inbox } from './inbox.ts';
 import { gather, type Item, mergedSlices, ownItems, Stream } from './merge.ts';
-import { type Cursor, type MergeBounds, type Position, routedCursorsOf } from './position.ts';
+import { type Cursor, type MergeBounds, type Position, routedCursorsOf, ticksTakenAt } from './position.ts';
 import type { Assignment, Resumed } from './resume.ts';
-import { awaitRouters, endsOf } from './routers.ts';
+import { FORWARDED } from './routed-topic.ts';
 import type { ScannedLog } from './scanned-log.ts';
 import { type Slice, slicesOf } from './slices.ts';
 import type { SymbolClaims } from './symbol-claims.ts';
 import type { Wakeup } from './wakeup.ts';
-import { FORWARDED } from './routed-topic.ts';
-import type { Tick } from '@driftline/schema';
 
 /** In ms: how long a symbol that changed partition is expected to do so again. */
 const SCATTERED_FOR = 300_000;
@@ -39,7 +39,7 @@ export class Intake {
   private readonly routes = new Map<string, number>();
   private scatteredUntil: number;
   /** How many symbols we had at the latest complete round. */
-  private vouchedFor = -1;
+  private ownedAtComplete = -1;
   private readonly isOwn = (symbol: string): boolean => this.sources.claims.isOwn(symbol);
 
   constructor(
@@ -68,9 +68,11 @@ export class Intake {
   }
 
   /** Whether a tick that is earlier than those which have arrived may be on another partition. */
-  private get isInDoubt(): boolean {
+  private get needsCompleteRound(): boolean {
     const { log, claims } = this.sources;
-    return claims.owned !== this.vouchedFor || this.isScattered || log.keylessUntil > this.position.offset;
+    return (
+      claims.owned !== this.ownedAtComplete || this.isScattered || log.keylessUntil > this.position.offset
+    );
   }
 
   /** Takes what has arrived: straight from our own partition if nothing is routed to us, or else by merges. */
@@ -83,7 +85,7 @@ export class Intake {
       yield* this.merge(merging, () => true);
     }
 
-    const ends = this.isInDoubt ? await this.complete() : undefined;
+    const ends = this.needsCompleteRound ? await this.complete() : undefined;
     if (signal.aborted) return;
     if (!this.hasRouted && !this.isScattered && this.routes.size === 0) {
       yield* this.direct(ends?.[partition] ?? log.end);
@@ -93,7 +95,7 @@ export class Intake {
     const bounds = { ownUntil: log.end, routedUntil: inbox.end };
     const isDue = ({ source, tick, offset }: Item): boolean =>
       (tick?.origin?.position ?? offset) < (ends ? (ends[source] ?? 0) : Infinity);
-    while (yield* this.merge(bounds, isDue, ends === undefined));
+    while (yield* this.merge(bounds, isDue, ends !== undefined));
   }
 
   /** Ticks that come from no topic, as a slice at the present position. */
@@ -113,7 +115,7 @@ export class Intake {
   private async complete(): Promise<number[]> {
     const { connection, log, inbox, claims, wakeup } = this.sources;
     const { options, partition } = this.assignment;
-    this.vouchedFor = claims.owned;
+    this.ownedAtComplete = claims.owned;
     const ends = await endsOf(connection, options.ticksTopic);
     this.isAlone = ends.length === 1;
     wakeup.notify();
@@ -147,13 +149,13 @@ export class Intake {
   }
 
   /**
-   * One merge of our own and routed ticks. It says whether more are due. In a round that is `hasty`, not complete, it
-   * takes nothing if a symbol has changed partition.
+   * One merge of our own and routed ticks. It says whether more are due. In a round that is not complete, it takes
+   * nothing if a symbol has changed partition.
    */
   private async *merge(
     { ownUntil, routedUntil, size }: Omit<MergeBounds, 'size'> & { size?: number },
     isDue: (item: Item) => boolean,
-    hasty = false,
+    isComplete = true,
   ): AsyncGenerator<Slice, boolean> {
     const { log, inbox, wakeup } = this.sources;
     const { partition } = this.assignment;
@@ -164,7 +166,7 @@ export class Intake {
     wakeup.notify();
     if (this.followRoutes(items)) {
       this.scatteredUntil = performance.now() + SCATTERED_FOR;
-      if (hasty) return false;
+      if (!isComplete) return false;
     }
 
     const cursorOf = ({ offset, ticksTaken }: Cursor): Cursor => ({ offset, ticksTaken });
@@ -172,9 +174,7 @@ export class Intake {
     const start = { ...from, scattered: this.isScattered || undefined };
     const end = {
       ...start,
-      ...cursorOf(
-        own.head ?? { offset: ownUntil, ticksTaken: ownUntil === from.offset ? from.ticksTaken : 0 },
-      ),
+      ...cursorOf(own.head ?? { offset: ownUntil, ticksTaken: ticksTakenAt(from, ownUntil) }),
       routed: { offset: routedUntil, behind: Object.fromEntries(behind) },
       merging: undefined,
     };

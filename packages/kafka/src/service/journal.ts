@@ -24,7 +24,7 @@ const SYMBOLS = { least: 50, most: 2000 };
 const MOST_PAGES = 5000;
 
 /** What one commit stores: pages of the journal from `first` on, or the parts of a checkpoint, which empties it. */
-export interface Saving {
+export interface StateUpdate {
   parts: StatePart[];
   pages: string[];
   first: number;
@@ -58,7 +58,7 @@ export class Journal {
     this.room.ticks = -1;
   }
 
-  save(): Saving {
+  save(): StateUpdate {
     const unsaved = this.unsaved.splice(0);
     if (this.isFull) {
       const parts = this.processor.changes();
@@ -71,9 +71,9 @@ export class Journal {
       ...ticks.map((tick) => this.rowOf(tick)),
       ...published,
     ]);
-    const saving = { parts: [], pages: [...packRows(rows)], first: this.length };
-    this.length += saving.pages.length;
-    return saving;
+    const update = { parts: [], pages: [...packRows(rows)], first: this.length };
+    this.length += update.pages.length;
+    return update;
   }
 
   private rowOf(tick: Tick): Row {

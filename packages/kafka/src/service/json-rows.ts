@@ -1,15 +1,14 @@
+import { runsOf } from '../text-runs.ts';
+
 const VERSION = 1;
 /** A value is closed at this many characters, which fits any usual limit on a batch. */
 const VALUE_LENGTH = 16_000;
 
 /** Rows as records' values of the form `{"version":1,"rows":[…]}`, in order. */
 export function* packRows(rows: unknown[]): Generator<string> {
-  for (let next = 0; next < rows.length;) {
-    const texts: string[] = [];
-    for (let length = 0; next < rows.length && length < VALUE_LENGTH; next++)
-      length += texts[texts.push(JSON.stringify(rows[next])) - 1].length;
-    yield `{"version":${VERSION},"rows":[${texts.join()}]}`;
-  }
+  const texts = rows.map((row) => JSON.stringify(row));
+  for (const run of runsOf(texts, { length: VALUE_LENGTH }))
+    yield `{"version":${VERSION},"rows":[${run.join()}]}`;
 }
 
 /** The rows of one such value, which holds `what`. */

@@ -2,7 +2,7 @@ import type { Origin, Reject, Tick } from '@driftline/schema';
 import type { Fetched } from '../wire/fetch.ts';
 import type { LogRecord } from '../wire/records.ts';
 import { letterOfRecord } from './dead-letters.ts';
-import type { Cursor, MergeBounds, Position } from './position.ts';
+import { type Cursor, type MergeBounds, type Position, ticksTakenAt } from './position.ts';
 import { arrivalsOf, sourceOf } from './routed-topic.ts';
 import { NO_KEY, SLICE, type Slice } from './slices.ts';
 import { parseRecord } from './tick-records.ts';
@@ -62,7 +62,7 @@ export async function* ownItems(
     for (const record of records) {
       const { offset, timestamp, isKeyed: keyed } = record;
       const { ticks, rejects } = parseRecord(record, { source: place, position: offset });
-      const first = offset === start.offset ? start.ticksTaken : 0;
+      const first = ticksTakenAt(start, offset);
       if (rejects.length > 0 && first === 0)
         items.push({ offset, ticksTaken: 0, source, rejects, timestamp, keyed, record });
       for (let ticksTaken = first; ticksTaken < ticks.length; ticksTaken++) {
@@ -92,7 +92,7 @@ export async function* routedItems(
           timestamp,
           keyed,
         }))
-        .slice(offset === start.offset ? start.ticksTaken : 0);
+        .slice(ticksTakenAt(start, offset));
     }
   }
 }

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import type { Estimate } from '@driftline/rates/record';
 import type { Reject } from '@driftline/schema';
+import { groupBy } from '../group-by.ts';
 import type { TopicRecords } from '../wire/transactions.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { lettersOfTicks } from './dead-letters.ts';
@@ -8,11 +9,11 @@ import { Journal } from './journal.ts';
 import { groupOffsetsOf, type Position, routedCursorsOf, scannedOf } from './position.ts';
 import type { Commit, Output, Processor } from './processor.ts';
 import type { Assignment, Resumed } from './resume.ts';
+import { forwardedRecords } from './routed-topic.ts';
 import type { Routing } from './router.ts';
 import type { Slice } from './slices.ts';
 import { stateRecords } from './state-topic.ts';
 import { topicsOf } from './topics.ts';
-import { forwardedRecords } from './routed-topic.ts';
 
 /** Commit at least this often, in ms, and when this much output waits. */
 const INTERVAL = 1000;
@@ -56,11 +57,14 @@ export class Outbox {
   private reached: Routing['reached'];
   private readonly journal: Journal;
   private pending = new Pending();
-  private moved = false;
+  /** Whether there is anything to commit. */
+  private isDirty = false;
   /** Whether the processor is amid a slice, so that its state does not agree with the position. */
   private isOpen = false;
+  /** Whether a commit of `sendSoon` waits for its turn. */
   private isQueued = false;
   private sentAt = performance.now();
+  /** Once it has failed it is never replaced, so no commit can follow a failure. */
   private inFlight = Promise.resolve();
 
   constructor(
@@ -87,8 +91,8 @@ export class Outbox {
     for (const estimate of estimates) {
       const value = Buffer.from(JSON.stringify(estimate));
       pending.estimates.push(estimate);
-      const options = this.processor.optionsOf?.(estimate);
-      pending.records.push({ key: estimate.symbol, value, headers: options ? { options } : undefined });
+      const options = this.processor.optionsOf(estimate);
+      pending.records.push({ key: estimate.symbol, value, headers: { options } });
       pending.bytes += value.length;
     }
     const rejects = made
@@ -103,9 +107,9 @@ export class Outbox {
     for (const { forBasket } of slice.ticks) if (!forBasket) pending.ticks++;
     pending.ticks += slice.rejects.length;
     const forwarded = made.flatMap((output) => output.forwarded ?? []);
-    for (const to of new Set(forwarded.map(({ symbol }) => ownerOf(symbol))))
-      pending.route(to, forwardedRecords(forwarded.filter(({ symbol }) => ownerOf(symbol) === to)));
-    this.moved ||=
+    for (const [to, ticks] of groupBy(forwarded, ({ symbol }) => ownerOf(symbol)))
+      pending.route(to, forwardedRecords(ticks));
+    this.isDirty ||=
       forwarded.length > 0 ||
       slice.ticks.length + slice.rejects.length > 0 ||
       slice.position.offset !== position.offset ||
@@ -120,18 +124,18 @@ export class Outbox {
     pending.refuse(rejects, letters);
     pending.ticks += rejects.length;
     pending.routed += routed;
-    this.moved ||= reached.scanned !== this.reached.scanned;
+    this.isDirty ||= reached.scanned !== this.reached.scanned;
     this.reached = reached;
   }
 
   get isEmpty(): boolean {
-    return !this.moved;
+    return !this.isDirty;
   }
 
   get isDue(): boolean {
     const isBehind = this.reached.scanned - this.position.offset > BACKLOG.records;
     const waited = performance.now() - this.sentAt;
-    return this.moved && (this.pending.bytes > BYTES || waited > (isBehind ? BACKLOG.interval : INTERVAL));
+    return this.isDirty && (this.pending.bytes > BYTES || waited > (isBehind ? BACKLOG.interval : INTERVAL));
   }
 
   /** Waits for the commit in flight, then starts the next. */
@@ -140,7 +144,7 @@ export class Outbox {
       if (this.isOpen) await yieldToLoop();
       await (awaited = this.inFlight);
     }
-    if (!this.moved) return;
+    if (!this.isDirty) return;
     this.inFlight = this.commit();
     this.inFlight.catch(() => undefined); // thrown where it is awaited
   }
@@ -168,7 +172,7 @@ export class Outbox {
   async finish(): Promise<void> {
     await this.send();
     this.journal.close();
-    this.moved = true;
+    this.isDirty = true;
     await this.send();
     await this.settled();
   }
@@ -182,11 +186,11 @@ export class Outbox {
   private async commit(): Promise<void> {
     // Output, state and position are taken in one synchronous step, so they agree.
     const { pending } = this;
-    const saving = this.journal.save();
-    const position = { ...this.position, ...this.reached, pages: saving.first + saving.pages.length };
-    const state = stateRecords(position, saving);
+    const update = this.journal.save();
+    const position = { ...this.position, ...this.reached, pages: update.first + update.pages.length };
+    const state = stateRecords(position, update);
     const started = performance.now();
-    [this.pending, this.moved, this.sentAt] = [new Pending(), false, started];
+    [this.pending, this.isDirty, this.sentAt] = [new Pending(), false, started];
 
     const topics = topicsOf(this.assignment.options);
     await this.resumed.transactions.commit(

@@ -2,7 +2,8 @@ import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import type { TickBatch } from '@driftline/schema';
 import type { Connection } from '../wire/connection.ts';
 import type { Backoff } from '../wire/failures.ts';
-import { type PartitionReading, readPartition } from '../wire/fetch.ts';
+import { type PartitionSource, readPartition } from '../wire/fetch.ts';
+import { awaitTaken } from './group-progress.ts';
 import { Inbox } from './inbox.ts';
 import { Intake } from './intake.ts';
 import type { LagWatch } from './lag-watch.ts';
@@ -13,15 +14,14 @@ import type { Output, Processor } from './processor.ts';
 import type { Assignment, Resumed } from './resume.ts';
 import { route } from './router.ts';
 import { ScannedLog } from './scanned-log.ts';
+import { SilenceWatch } from './silence-watch.ts';
+import type { Slice } from './slices.ts';
 import { SymbolClaims } from './symbol-claims.ts';
 import { topicsOf } from './topics.ts';
 import { Wakeup } from './wakeup.ts';
-import { awaitTaken } from './routers.ts';
-import { SilenceWatch } from './silence-watch.ts';
-import type { Slice } from './slices.ts';
 
 /** What the work has from the loop that retries it. */
-export interface Surroundings {
+export interface WorkContext {
   connection: Connection;
   /** Runs `use` on a further connection, which is cut at the signal. */
   connect: (signal: AbortSignal, use: (connection: Connection) => Promise<void>) => Promise<void>;
@@ -49,15 +49,15 @@ export class PartitionWork {
   private readonly claims: SymbolClaims;
   private readonly intake: Intake;
   private readonly watch: SilenceWatch;
-  private readonly ticks: Pick<PartitionReading, 'topic' | 'partition' | 'onCorrupt'>;
+  private readonly ticks: PartitionSource;
 
   constructor(
     private readonly assignment: Assignment,
     private readonly resumed: Resumed,
     private readonly processor: Processor,
-    private readonly surroundings: Surroundings,
+    private readonly context: WorkContext,
   ) {
-    const { connection, backoff } = surroundings;
+    const { connection, backoff } = context;
     const { options, partition, listener } = assignment;
     const { position, symbols } = resumed;
     const topics = topicsOf(options);
@@ -90,10 +90,7 @@ export class PartitionWork {
     const { baskets } = this.processor;
     await this.claims.refresh();
     if (baskets.length > 0)
-      await this.claims.deal(
-        baskets,
-        (await this.surroundings.connection.partitions(this.ticks.topic)).length,
-      );
+      await this.claims.deal(baskets, (await this.context.connection.partitions(this.ticks.topic)).length);
     const loops = [this.follow((own) => this.scan(own)), this.follow((own) => this.survey(own)), this.take()];
     if (baskets.length > 0) loops.push(this.watch.run().then(() => this.finish()));
     try {
@@ -108,14 +105,14 @@ export class PartitionWork {
 
   /** Runs a loop on a connection of its own, since a broker answers nothing else on a socket while a fetch waits. */
   private async follow(loop: (connection: Connection) => Promise<void>): Promise<void> {
-    await this.surroundings.connect(this.signal, loop).catch((error: unknown) => {
+    await this.context.connect(this.signal, loop).catch((error: unknown) => {
       if (!this.signal.aborted) throw error;
     });
   }
 
   private async scan(connection: Connection): Promise<void> {
     const { log, inbox, outbox, intake, wakeup, signal } = this;
-    const { backoff, lag } = this.surroundings;
+    const { backoff, lag } = this.context;
     const { position } = this.resumed;
     let isStarting = true;
     for await (const fetched of readPartition(connection, {
@@ -134,6 +131,7 @@ export class PartitionWork {
       // At the start, the other partitions wait to hear that we are at the end.
       if (outbox.isDue || (isAtEnd && (isStarting || routing.routed > 0))) await outbox.send();
       if (isAtEnd) isStarting = false;
+      // A busy scan learns of a failed commit when the next is due, and each commit ends the backoff.
       if (isIdle) {
         await outbox.settled();
         if (outbox.isEmpty) backoff.succeeded();

@@ -1,7 +1,7 @@
 import { withConnection } from '../wire/connection.ts';
 import { Backoff, type TroubleListener } from '../wire/failures.ts';
 import { LagWatch } from './lag-watch.ts';
-import { PartitionWork, type Surroundings } from './partition-work.ts';
+import { PartitionWork, type WorkContext } from './partition-work.ts';
 import type { Processor } from './processor.ts';
 import { type Assignment, resume } from './resume.ts';
 
@@ -17,9 +17,9 @@ function jointListeners(onTrouble: TroubleListener): () => TroubleListener {
 }
 
 /** From taking a partition over until the signal or an error. */
-async function work(assignment: Assignment, processor: Processor, surroundings: Surroundings): Promise<void> {
+async function work(assignment: Assignment, processor: Processor, context: WorkContext): Promise<void> {
   const { partition, listener } = assignment;
-  const { connection, lag } = surroundings;
+  const { connection, lag } = context;
   const started = performance.now();
   const resumed = await resume(connection, assignment, processor);
   const { symbols, position } = resumed;
@@ -31,7 +31,7 @@ async function work(assignment: Assignment, processor: Processor, surroundings: 
     seconds: (performance.now() - started) / 1000,
   });
   lag.report(offset, await connection.offset(topic, partition, 'stable'));
-  await new PartitionWork(assignment, resumed, processor, surroundings).run();
+  await new PartitionWork(assignment, resumed, processor, context).run();
 }
 
 /**
@@ -53,7 +53,7 @@ export async function runPartition(
   const backoff = new Backoff(options.brokerTimeout, onTrouble, signal);
   const attempt = (): Promise<void> => {
     const newListener = jointListeners(onTrouble);
-    const connect: Surroundings['connect'] = (until, use) =>
+    const connect: WorkContext['connect'] = (until, use) =>
       withConnection(options, until, use, newListener());
     return connect(cutOff, (connection) =>
       work(assignment, createProcessor(partition), { connection, connect, backoff, lag }),

@@ -6,6 +6,10 @@ export interface Cursor {
   ticksTaken: number;
 }
 
+/** How many ticks are already taken of the record at `offset`, which is not before the cursor. */
+export const ticksTakenAt = (cursor: Cursor, offset: number): number =>
+  offset === cursor.offset ? cursor.ticksTaken : 0;
+
 /** How far the ticks that other partitions routed to this one are taken. */
 export interface RoutedCursors {
   offset: number;

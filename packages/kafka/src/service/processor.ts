@@ -36,7 +36,7 @@ export interface Processor {
    */
   run(batches: AsyncIterable<TickBatch>, sink: (output: Output) => void): Promise<void>;
   /** The options behind an estimate's `config`, as JSON for a header of its record. */
-  optionsOf?(estimate: Estimate): string;
+  optionsOf(estimate: Estimate): string;
   /**
    * A tick for each basket that waits too long for a member, to be given back once all that is on its way has come. Of
    * `earlier` such ticks, those that still have an effect.

@@ -1,14 +1,14 @@
 import { quote, UsageError } from '@driftline/schema';
-import type { Connection } from '../wire/connection.ts';
 import type { ServiceOptions } from '../options.ts';
+import type { Connection } from '../wire/connection.ts';
 import { ensureTopic } from '../wire/create-topic.ts';
-import { topicsOf } from './topics.ts';
-import type { Processor, ServiceListener } from './processor.ts';
+import { Transactions } from '../wire/transactions.ts';
 import { redo } from './journal.ts';
 import { pastLosses } from './lost-ticks.ts';
 import { groupOffsetsOf, type Position, routedCursorsOf, scannedOf } from './position.ts';
+import type { Processor, ServiceListener } from './processor.ts';
 import { readState, stateRecords } from './state-topic.ts';
-import { Transactions } from '../wire/transactions.ts';
+import { topicsOf } from './topics.ts';
 
 const REBUILD = 'To rebuild from the ticks topic, start with a new --group and a new --estimates-topic';
 

@@ -1,8 +1,9 @@
 import { formatTick, type Reject } from '@driftline/schema';
+import { groupBy } from '../group-by.ts';
 import type { Fetched } from '../wire/fetch.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { lettersOfTicks } from './dead-letters.ts';
-import type { Position } from './position.ts';
+import { type Position, ticksTakenAt } from './position.ts';
 import { type Arrival, routedRecords } from './routed-topic.ts';
 import type { SymbolClaims } from './symbol-claims.ts';
 import { parseRecord, withOtherSymbols } from './tick-records.ts';
@@ -24,39 +25,41 @@ export interface Routing {
  * ticks stay where they are, unparsed. What lies before `start` is done with.
  */
 export async function route(
-  { partition, records, next, epoch }: Fetched,
+  { partition, records: fetched, next, epoch }: Fetched,
   claims: SymbolClaims,
   start: Position,
 ): Promise<Routing> {
   const source = `${start.topic}/${partition}`;
-  const doubtful = withOtherSymbols(records, (symbol) => claims.isOwn(symbol));
-  const arrivals = doubtful.flatMap((record): Arrival[] => {
+  const candidates = withOtherSymbols(fetched, (symbol) => claims.isOwn(symbol));
+  const arrivals = candidates.flatMap((record): Arrival[] => {
     const { offset, timestamp, isKeyed: keyed } = record;
     const { ticks } = parseRecord(record, { source, position: offset });
-    return ticks
-      .slice(offset === start.offset ? start.ticksTaken : 0)
-      .map((tick) => ({ tick, offset, timestamp, keyed }));
+    return ticks.slice(ticksTakenAt(start, offset)).map((tick) => ({ tick, offset, timestamp, keyed }));
   });
   await claims.settle([...new Set(arrivals.map(({ tick }) => tick.symbol))]);
 
-  const addressed = new Map<number, Arrival[]>();
-  const rejects: Reject[] = [];
-  for (const arrival of arrivals) {
-    const { tick } = arrival;
-    const owner = claims.ownerOf(tick.symbol);
+  const records = new Map<number, OutputRecord[]>();
+  let routed = 0;
+  let rejects: Reject[] = [];
+  for (const [owner, own] of groupBy(arrivals, ({ tick }) => claims.ownerOf(tick.symbol))) {
     if (owner === undefined) {
       const message = `the partition already has ${claims.place.maxSymbols} symbols; --max-symbols raises that`;
-      rejects.push({ reason: 'too-many-symbols', message, origin: tick.origin, input: formatTick(tick) });
+      rejects = own.map(({ tick }) => ({
+        reason: 'too-many-symbols',
+        message,
+        origin: tick.origin,
+        input: formatTick(tick),
+      }));
     } else if (owner !== partition) {
-      if (!addressed.has(owner)) addressed.set(owner, []);
-      addressed.get(owner)?.push(arrival);
+      records.set(owner, routedRecords(partition, own));
+      routed += own.length;
     }
   }
   return {
-    records: new Map([...addressed].map(([to, own]) => [to, routedRecords(partition, own)])),
-    routed: [...addressed.values()].reduce((sum, own) => sum + own.length, 0),
+    records,
+    routed,
     rejects,
-    letters: lettersOfTicks(rejects, { source, records: doubtful }),
+    letters: lettersOfTicks(rejects, { source, records: candidates }),
     reached: { scanned: next, epoch },
   };
 }

@@ -1,5 +1,5 @@
 import type { Connection } from '../wire/connection.ts';
-import { type Fetched, type PartitionReading, readPartition } from '../wire/fetch.ts';
+import { type Fetched, type PartitionSource, readPartition } from '../wire/fetch.ts';
 
 /** How much of what the router has fetched is kept for the intake. */
 const KEPT_BYTES = 2 ** 22;
@@ -18,7 +18,7 @@ export class ScannedLog {
 
   constructor(
     private readonly connection: Connection,
-    private readonly place: Pick<PartitionReading, 'topic' | 'partition' | 'onCorrupt'>,
+    private readonly place: PartitionSource,
     /** Where the scan has got to. */
     public end: number,
   ) {}

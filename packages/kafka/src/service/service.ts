@@ -1,12 +1,12 @@
+import type { ServiceOptions } from '../options.ts';
 import { withConnection } from '../wire/connection.ts';
 import { Backoff } from '../wire/failures.ts';
 import { stayInGroup } from '../wire/group.ts';
 import { checkReachable } from '../wire/reachable.ts';
-import type { ServiceOptions } from '../options.ts';
-import { checkTopicSettings } from './topic-settings.ts';
-import { ensureServiceTopics, topicsOf } from './topics.ts';
 import { runPartition } from './partition.ts';
 import type { Processor, ServiceListener } from './processor.ts';
+import { checkTopicSettings } from './topic-settings.ts';
+import { ensureServiceTopics, topicsOf } from './topics.ts';
 
 /** How long a last commit, and leaving the group, may each take, in ms. */
 const GRACE = 5000;

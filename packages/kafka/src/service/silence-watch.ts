@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tick } from '@driftline/schema';
+import { delay } from '../wire/delay.ts';
 import type { Processor } from './processor.ts';
 import type { Assignment } from './resume.ts';
 import type { Wakeup } from './wakeup.ts';
@@ -44,7 +44,7 @@ export class SilenceWatch {
     while (!signal.aborted) {
       await wakeup.until(() => processor.overdue().length > 0);
       const marks = processor.overdue();
-      await sleep(PRODUCER_SKEW, undefined, { signal }).catch(() => undefined);
+      await delay(PRODUCER_SKEW, signal);
       if (processor.overdue(marks).length === 0) continue;
       await awaitTaken();
       await this.free(marks);

@@ -3,7 +3,7 @@ import type { Fetched } from '../wire/fetch.ts';
 import type { LogRecord } from '../wire/records.ts';
 import type { OutputRecord } from '../wire/writer.ts';
 import { letterOfRecord } from './dead-letters.ts';
-import type { Position } from './position.ts';
+import { type Position, ticksTakenAt } from './position.ts';
 import { parseRecord } from './tick-records.ts';
 
 /** Each tick can make an estimate due, so this bounds the work between two heartbeats, and a transaction's size. */
@@ -48,7 +48,7 @@ export function* slicesOf(
   for (const record of records) {
     const { offset } = record;
     const { ticks, rejects } = parseRecord(record, { source, position: offset });
-    let taken = offset === start.offset ? start.ticksTaken : 0;
+    let taken = ticksTakenAt(start, offset);
     slice.records.push(record);
     // A record's rejects go with its first tick.
     if (rejects.length > 0 && taken === 0) {
@@ -62,5 +62,5 @@ export function* slicesOf(
     }
     if (slice.ticks.length + slice.rejects.length >= SLICE) yield cut(offset + 1, 0);
   }
-  yield cut(next, next === start.offset ? start.ticksTaken : 0);
+  yield cut(next, ticksTakenAt(start, next));
 }

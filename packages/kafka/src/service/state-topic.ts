@@ -8,7 +8,7 @@
 import type { Connection } from '../wire/connection.ts';
 import { readPartition } from '../wire/fetch.ts';
 import type { OutputRecord } from '../wire/writer.ts';
-import type { Saving } from './journal.ts';
+import type { StateUpdate } from './journal.ts';
 import type { Position } from './position.ts';
 import type { StatePart } from './processor.ts';
 
@@ -24,7 +24,7 @@ const pageKey = (page: number): string => JSON.stringify(['journal', page]);
 
 export function stateRecords(
   position: Position,
-  { parts = [], pages = [], first = 0 }: Partial<Saving> = {},
+  { parts = [], pages = [], first = 0 }: Partial<StateUpdate> = {},
 ): OutputRecord[] {
   const records = parts.map(({ symbol, part, value }): OutputRecord => ({
     key: JSON.stringify(['part', symbol, part]),

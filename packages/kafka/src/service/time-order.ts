@@ -1,9 +1,11 @@
+import { groupBy } from '../group-by.ts';
+
 /**
- * For each of a sequence's times, one to sort it by that never decreases. The longest run of times that are in order
- * (not always adjacent) keep their own; a stray takes the one before it, and so keeps its place.
+ * Sort keys for a sequence of times. Those in its longest non-decreasing subsequence are their own keys; any other
+ * takes the key before it, and so keeps its place.
  */
 function sortingTimes(times: number[]): number[] {
-  // Patience sorting: `tails[n]` ends the best run of length n + 1.
+  // Patience sorting: `tails[n]` ends the best subsequence of length n + 1.
   const tails: number[] = [];
   const before = times.map((time, index) => {
     let [low, high] = [0, tails.length];
@@ -22,13 +24,6 @@ function sortingTimes(times: number[]): number[] {
   return times.map((time, index) => (inOrder.has(index) ? (latest = time) : latest));
 }
 
-/** The indices of `keys`, by key. */
-function indicesBy<Key>(keys: Key[]): number[][] {
-  const groups = new Map<Key, number[]>();
-  keys.forEach((key, index) => groups.get(key)?.push(index) ?? groups.set(key, [index]));
-  return [...groups.values()];
-}
-
 /**
  * Puts each symbol's items in order of time, within the places that they hold among the rest. Those from one source
  * keep their order, so a late tick or a wrong clock is judged as it would be on a single partition.
@@ -37,18 +32,18 @@ export function inTimeOrder<Item extends { source: number; tick?: { symbol: stri
   items: Item[],
 ): Item[] {
   const ordered = [...items];
-  for (const places of indicesBy(items.map(({ tick }) => tick?.symbol))) {
-    const own = places.map((place) => items[place]);
-    const sources = indicesBy(own.map(({ source }) => source));
-    if (sources.length === 1) continue;
-    const keyed = sources.flatMap((indices) =>
-      sortingTimes(indices.map((index) => own[index].tick?.time ?? 0)).map((time, nth) => ({
-        time,
-        index: indices[nth],
-      })),
-    );
-    keyed.sort((a, b) => a.time - b.time || a.index - b.index);
-    keyed.forEach(({ index }, nth) => (ordered[places[nth]] = own[index]));
+  for (const places of groupBy(items.keys(), (place) => items[place].tick?.symbol).values()) {
+    const bySource = groupBy(places, (place) => items[place].source);
+    if (bySource.size === 1) continue;
+    [...bySource.values()]
+      .flatMap((own) =>
+        sortingTimes(own.map((place) => items[place].tick?.time ?? 0)).map((time, nth) => ({
+          time,
+          place: own[nth],
+        })),
+      )
+      .sort((a, b) => a.time - b.time || a.place - b.place)
+      .forEach(({ place }, nth) => (ordered[places[nth]] = items[place]));
   }
   return ordered;
 }

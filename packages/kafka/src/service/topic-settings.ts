@@ -1,9 +1,9 @@
 import { quote, UsageError } from '@driftline/schema';
 import kafkajs from 'kafkajs';
-import type { Connection } from '../wire/connection.ts';
-import { rootCause } from '../wire/failures.ts';
 import type { ServiceOptions } from '../options.ts';
+import type { Connection } from '../wire/connection.ts';
 import type { TopicPlan } from '../wire/create-topic.ts';
+import { rootCause } from '../wire/failures.ts';
 import { topicsOf } from './topics.ts';
 
 /** The settings under which a broker deletes records. Others are the operator's to tune. */
@@ -22,7 +22,7 @@ async function checkReplicas(connection: Connection, options: ServiceOptions): P
  * warnings.
  */
 export async function checkTopicSettings(connection: Connection, options: ServiceOptions): Promise<string[]> {
-  const misfit = async ({ topic, settings }: TopicPlan, harm: string): Promise<string | undefined> => {
+  const wrongSetting = async ({ topic, settings }: TopicPlan, harm: string): Promise<string | undefined> => {
     const configNames = DELETING.filter((name) => name in settings);
     const { resources } = await connection.request('any', (broker) =>
       broker.describeConfigs({
@@ -43,13 +43,13 @@ export async function checkTopicSettings(connection: Connection, options: Servic
   const uncompacted = (topic: string): TopicPlan => ({ topic, settings: { 'cleanup.policy': 'delete' } });
   try {
     const refusal =
-      (await misfit(state, 'would lose state')) ??
-      (await misfit(symbols, 'would lose state')) ??
-      (await misfit(uncompacted(routed.topic), 'would lose ticks'));
+      (await wrongSetting(state, 'would lose state')) ??
+      (await wrongSetting(symbols, 'would lose state')) ??
+      (await wrongSetting(uncompacted(routed.topic), 'would lose ticks'));
     if (refusal) throw new UsageError(refusal);
     return [
-      await misfit(uncompacted(options.ticksTopic), 'can remove ticks before they are read'),
-      await misfit(estimates, "lets a quiet symbol's latest estimate expire"),
+      await wrongSetting(uncompacted(options.ticksTopic), 'can remove ticks before they are read'),
+      await wrongSetting(estimates, "lets a quiet symbol's latest estimate expire"),
       await checkReplicas(connection, options),
     ].filter((warning) => warning !== undefined);
   } catch (error) {

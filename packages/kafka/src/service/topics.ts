@@ -1,6 +1,6 @@
 import { quote, UsageError } from '@driftline/schema';
-import type { Connection } from '../wire/connection.ts';
 import type { ServiceOptions } from '../options.ts';
+import type { Connection } from '../wire/connection.ts';
 import { ensureTopic, type TopicPlan } from '../wire/create-topic.ts';
 
 const HOUR = 3_600_000;

@@ -2,7 +2,7 @@ import { connect as connectPlain, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { ISocketFactoryArgs } from 'kafkajs';
 import type { ConnectionOptions } from '../options.ts';
-import { isUnanswered, LoginCutError, PassingError } from './failures.ts';
+import { isUnanswered, LoginCutError, TransientError } from './failures.ts';
 import { type Broker, createBroker } from './kafkajs-internals.ts';
 import { securityOf } from './security.ts';
 
@@ -56,7 +56,7 @@ export class BrokerPool {
 
   /** One try at one broker. */
   async ask<Reply>(address: string, send: (broker: Broker) => Promise<Reply>): Promise<Reply> {
-    if (this.closed) throw new PassingError('the connection is closed');
+    if (this.closed) throw new TransientError('the connection is closed');
     const link = this.links.get(address) ?? this.open(address);
     link.requests++;
     try {

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectionOptions } from '../options.ts';
 import { BrokerPool } from './broker-pool.ts';
-import { gaveUp, isRetriable, PassingError, rootCause, type TroubleListener } from './failures.ts';
+import { delay } from './delay.ts';
+import { gaveUp, isRetriable, TransientError, rootCause, type TroubleListener } from './failures.ts';
 import { type Broker, createErrorFromCode } from './kafkajs-internals.ts';
 import { type Leader, type Metadata, readMetadata } from './metadata.ts';
 import { nameMissingAcl, type Needs } from './permissions.ts';
@@ -40,7 +40,7 @@ export const isUnknownTopic = (error: unknown): boolean =>
 
 /**
  * Requests to a cluster, for one piece of work. Each follows its leader or coordinator, and is repeated through
- * passing errors for up to `--broker-timeout`, as in the Java client.
+ * transient errors for up to `--broker-timeout`, as in the Java client.
  */
 export class Connection {
   private readonly pool: BrokerPool;
@@ -51,7 +51,7 @@ export class Connection {
   private stalled = 0;
   private told = false;
   /** The slow brokers that the others are being asked about. */
-  private readonly doubted = new Set<string>();
+  private readonly suspects = new Set<string>();
   /** By topic and leader, when the others are next to be asked about it. */
   private readonly rechecks = new Map<string, number>();
 
@@ -69,7 +69,7 @@ export class Connection {
   /** Fails every request, at once. */
   close(cause = 'the connection is closed'): void {
     this.signal?.removeEventListener('abort', this.onAbort);
-    this.closing.abort(new PassingError(cause));
+    this.closing.abort(new TransientError(cause));
     this.pool.close();
   }
 
@@ -114,7 +114,7 @@ export class Connection {
             this.forgetRoutes();
             pause = Math.max(pause, 50);
           }
-          await sleep(pause, undefined, { signal: this.closing.signal }).catch(() => undefined);
+          await delay(pause, this.closing.signal);
         }
       }
     } finally {
@@ -225,10 +225,10 @@ export class Connection {
 
   /** A hung broker keeps its sockets open. Once the cluster has moved its work, there is no reply to wait for. */
   private async dropIfFenced(address: string): Promise<void> {
-    if (this.doubted.has(address)) return;
-    this.doubted.add(address);
+    if (this.suspects.has(address)) return;
+    this.suspects.add(address);
     const metadata = await this.askOthers(address);
-    this.doubted.delete(address);
+    this.suspects.delete(address);
     if (metadata?.brokers.includes(address) === false)
       this.pool.drop(address, `${address} has left the cluster`);
   }

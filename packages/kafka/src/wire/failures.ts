@@ -1,17 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { delay } from './delay.ts';
 
 /** A failure that starting afresh may get past. */
-export class PassingError extends Error {}
+export class TransientError extends Error {}
 
 /** A broker answered, and the connection then broke before it had judged our credentials. */
-export class LoginCutError extends PassingError {
+export class LoginCutError extends TransientError {
   constructor(address: string) {
     super(`the connection to ${address} broke during the login`);
   }
 }
 
 /** The log no longer holds, or never held, the offset that was asked for. */
-export class OutOfRangeError extends PassingError {
+export class OutOfRangeError extends TransientError {
   constructor(
     topic: string,
     readonly partition: number,
@@ -55,8 +55,8 @@ const PERMANENT =
   /AUTHORIZATION_FAILED|SASL_AUTHENTICATION|UNSUPPORTED_|_TOO_LARGE|INVALID_(RECORD|TOPIC|\w+_TIMEOUT|REQUIRED_ACKS)|INCONSISTENT_GROUP|POLICY_VIOLATION/;
 
 /** Whether starting afresh may get past the error: a broker that is away, a leader that moved, a fenced producer. */
-function mayPass(error: unknown): boolean {
-  if (error instanceof PassingError) return true;
+function isTransient(error: unknown): boolean {
+  if (error instanceof TransientError) return true;
   const { name, type = '' } = rootCause(error);
   return name.startsWith('KafkaJS') && name !== 'KafkaJSSASLAuthenticationError' && !PERMANENT.test(type);
 }
@@ -95,7 +95,7 @@ export class Backoff {
   async failed(error: unknown): Promise<void> {
     if (this.signal?.aborted) return;
     const cause = rootCause(error);
-    if (!mayPass(cause))
+    if (!isTransient(cause))
       throw cause.name.startsWith('KafkaJS') ? new Error(`Kafka refused: ${cause.message}`) : cause;
 
     const elapsed = performance.now() - (this.failingSince ??= performance.now());
@@ -103,6 +103,6 @@ export class Backoff {
     this.told = true;
     if (elapsed > this.timeout) throw gaveUp(elapsed, describe(cause));
     const pause = Math.min(200 + elapsed / 2, 2000) * (0.5 + Math.random());
-    await sleep(pause, undefined, { signal: this.signal }).catch(() => undefined);
+    await delay(pause, this.signal);
   }
 }

@@ -33,7 +33,7 @@ interface PartitionResponse {
 /** Version 11 of the response, with the record batches left as bytes. */
 function readResponse(decoder: Decoder): PartitionResponse[] {
   const int64 = (): bigint => BigInt(decoder.readInt64().toString());
-  const readPartition = (): PartitionResponse => {
+  const readOne = (): PartitionResponse => {
     const [partition, errorCode] = [decoder.readInt32(), decoder.readInt16()];
     const outOfRange = errorCode === OFFSET_OUT_OF_RANGE;
     if (errorCode && !outOfRange) throw createErrorFromCode(errorCode);
@@ -53,7 +53,7 @@ function readResponse(decoder: Decoder): PartitionResponse[] {
   decoder.readInt32(); // session
   const topics = decoder.readArray(() => {
     decoder.readString(); // its name
-    return decoder.readArray(readPartition);
+    return decoder.readArray(readOne);
   });
   return topics.flat();
 }
@@ -108,15 +108,18 @@ export function describeCorruption(topic: string, from: number, { partition, nex
   return `offsets ${from} to ${next - 1} of ${topic}/${partition} are corrupt: their checksum fails`;
 }
 
-export interface PartitionReading {
+export interface PartitionSource {
   topic: string;
   partition: number;
+  /** Told of a corrupt batch, which is skipped unless this throws. By default it does. */
+  onCorrupt?: (description: string) => void;
+}
+
+interface PartitionReading extends PartitionSource {
   from: number;
   /** The leader epoch of the record before `from`. */
   epoch?: number;
   until?: number;
-  /** Told of a corrupt batch, which is skipped unless this throws. By default it does. */
-  onCorrupt?: (description: string) => void;
 }
 
 function refuse(description: string): never {

@@ -1,8 +1,8 @@
 // The classic group protocol, for the assignment alone. kafkajs's consumer finds its own way to the brokers, and leaves
 // the group whenever the coordinator moves.
-import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import type { Connection } from './connection.ts';
+import { delay } from './delay.ts';
 import { isUnanswered, rootCause } from './failures.ts';
 
 const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
@@ -118,7 +118,7 @@ export async function stayInGroup(
   const beat = async (): Promise<void> => {
     for (let looked = performance.now(); ;) {
       lease = sessionTimeout;
-      await sleep(interval, undefined, { signal }).catch(() => undefined);
+      await delay(interval, signal);
       if (signal.aborted) return;
       await member.heartbeat();
       if (performance.now() - looked < REDISCOVER) continue;

@@ -17,7 +17,7 @@ export interface ProducerIdentity {
   producerEpoch: number;
 }
 
-export interface GroupMember {
+interface GroupMember {
   groupId: string;
   memberId: string;
 }

@@ -5,7 +5,7 @@ import { Encoder } from './kafkajs-internals.ts';
 type Login = Mechanism['authenticationProvider'];
 
 /** kafkajs reports a connection that breaks during a login as refused credentials. This gives the true cause. */
-export function keepingCuts(login: Login): Login {
+export function withDisconnectCause(login: Login): Login {
   return (parts) => ({
     async authenticate() {
       let cut: unknown;

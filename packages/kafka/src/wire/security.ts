@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { flagOf, quote, UsageError } from '@driftline/schema';
 import type { KafkaConfig, Mechanism } from 'kafkajs';
 import type { ConnectionOptions } from '../options.ts';
-import { keepingCuts, tokenLogin } from './login.ts';
 import { passwordLogins } from './kafkajs-internals.ts';
+import { withDisconnectCause, tokenLogin } from './login.ts';
 
 type FileOption = 'tlsCa' | 'tlsCert' | 'tlsKey' | 'saslPasswordFile' | 'saslTokenFile';
 
@@ -53,7 +53,7 @@ function loginOf(
     return tokenLogin(() => readToken(options));
   }
   readUser(options); // so that a fault is named before any broker is asked
-  return keepingCuts((parts) => passwordLogins[mechanism](readUser(options))(parts));
+  return withDisconnectCause((parts) => passwordLogins[mechanism](readUser(options))(parts));
 }
 
 /** TLS and SASL settings. Secrets are read here, at each login, and are never part of the options. */

@@ -1,5 +1,5 @@
 import { type Connection, isUnknownTopic } from './connection.ts';
-import { isUnanswered, PassingError } from './failures.ts';
+import { isUnanswered, TransientError } from './failures.ts';
 import { addPartitionsRequest, type Broker, createErrorFromCode, exchange } from './kafkajs-internals.ts';
 import { nameMissingAcl } from './permissions.ts';
 import { type OutputRecord, Writer } from './writer.ts';
@@ -77,7 +77,7 @@ export class Transactions {
     ]);
     const place = `${read?.topic}/${partition}`;
     if (read && writer.firstOffsets.get(place) !== read.end)
-      throw new PassingError(`${place} did not end where it was read to`);
+      throw new TransientError(`${place} did not end where it was read to`);
     await this.end();
   }
 

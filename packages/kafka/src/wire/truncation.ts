@@ -1,6 +1,6 @@
 // A leader that lost the end of its log writes other records at the same offsets, in a later epoch (KIP-320).
 import type { Connection } from './connection.ts';
-import { PassingError } from './failures.ts';
+import { TransientError } from './failures.ts';
 import { type Broker, createErrorFromCode, Encoder, exchange } from './kafkajs-internals.ts';
 
 export interface LogPosition {
@@ -11,7 +11,7 @@ export interface LogPosition {
 }
 
 /** Records that were read are no longer in the log. */
-export class TruncatedError extends PassingError {
+export class TruncatedError extends TransientError {
   constructor(
     topic: string,
     readonly partition: number,
