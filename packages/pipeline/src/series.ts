@@ -37,7 +37,6 @@ export interface SeriesState extends HistoryState {
 /** One symbol's observations to estimates: its window, and when an estimate is due. */
 export class Series {
   readonly state: SeriesState;
-  readonly rates: RateWindow;
   readonly history: History;
   readonly #symbol: string;
   readonly #config: SymbolConfig;
@@ -51,7 +50,7 @@ export class Series {
     this.#symbol = symbol;
     this.#config = config;
     this.#row = new Float64Array(MEMBERS + (settings.basket?.members.length ?? 0) + state.covariates.length);
-    this.rates = new RateWindow(config.plan, {
+    const rates = new RateWindow(config.plan, {
       symbol,
       spec: window,
       step,
@@ -60,7 +59,7 @@ export class Series {
       statistics: isPaced(state.clock, settings) ? [elapsed] : [],
       revisable: step < SLOW ? 2 : window === 'all' || 'halfLife' in window ? REVISABLE : Infinity,
     });
-    this.history = new History(this.rates, state.clock, state, this.#row.length);
+    this.history = new History(rates, state.clock, state, this.#row.length);
   }
 
   /** Adds an observation, and to `batch` the estimates that it makes due. */
@@ -72,8 +71,10 @@ export class Series {
 
     if (this.#isEachStep(every)) {
       // Under a given step, a later tick only brings the step up to date.
-      const { rows } = this.rates.window;
-      if (observation.corrects && (!this.#config.settings.step || time <= rows.at(rows.end - 1, TIME)))
+      if (
+        observation.corrects &&
+        (!this.#config.settings.step || time <= (this.history.latestTime as number))
+      )
         this.#noteRestated({ time, fixings: 1 });
       this.#add(observation);
       this.#publish(batch);
@@ -145,7 +146,7 @@ export class Series {
   /** The `final` estimate, unless every observation has been taken back. */
   finish(): Estimate[] {
     this.history.refilter();
-    return this.rates.window.rows.end > 0 && !this.#isEarly() ? [this.#estimate(true)] : [];
+    return this.history.rows.end > 0 && !this.#isEarly() ? [this.#estimate(true)] : [];
   }
 
   /** In the place of the last estimate that a warm-up left unmade, one of the window as it stands. */
@@ -174,13 +175,13 @@ export class Series {
 
   /** That of an estimate made now. */
   #time(): number {
-    const { rows } = this.rates.window;
-    return this.state.unvalued?.time ?? rows.at(rows.end - 1, TIME);
+    return this.state.unvalued?.time ?? (this.history.latestTime as number);
   }
 
   /** The next estimate in sequence. */
   #estimate(final = false): Estimate {
-    const { rates, state } = this;
+    const { state } = this;
+    const { rates } = this.history;
     state.sequence++;
     const estimate = estimateOf({ symbol: this.#symbol, config: this.#config, rates, state }, final);
     state.skipped = state.restated = undefined;
@@ -192,8 +193,7 @@ export class Series {
     const { time, rate, members } = observation;
     state.unvalued = Number.isNaN(rate) ? { time, members } : undefined;
     if (state.unvalued) return;
-    history.setProvisional(observation.provisional);
-    history.add(this.#rowOf(observation, observation.run), observation.corrects);
+    history.add(this.#rowOf(observation, observation.run), observation);
     state.stepsPerYear = observation.stepsPerYear;
     state.yearAssumed = observation.yearAssumed;
   }
@@ -227,9 +227,9 @@ export class Series {
 
   /** By how many periods the latest step is later than `time`; 0 if there is no row. */
   #periodsAfter(time: number, every: Span): number {
-    const { rows } = this.rates.window;
     const { shift } = this.state.clock;
-    return rows.end && periodOf(this.#time() + shift, every) - periodOf(time + shift, every);
+    if (this.history.latestTime === undefined) return 0;
+    return periodOf(this.#time() + shift, every) - periodOf(time + shift, every);
   }
 
   /** Before a live symbol's first estimate, nobody has seen the past that changed. */

@@ -5,11 +5,11 @@ import type { ValuedStep } from './valuation.ts';
 
 /** A basket's rows as steps, as `Sink.past` gives them. */
 export function pastOf(
-  { history, state, rates }: Series,
+  { history, state }: Series,
   slot: number,
   { before, until }: { before: number; until: number },
 ): ValuedStep[] | undefined {
-  const { rows, clock, firstRevisable } = history;
+  const { rows, clock, firstRevisable, rates } = history;
   const number = history.rowOfSlot(slot);
   // A repair starts from the row before its own.
   if (firstRevisable > 0 && number <= firstRevisable) return undefined;

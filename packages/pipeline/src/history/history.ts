@@ -1,6 +1,8 @@
 import type { Rows } from '@driftline/core';
 import type { RateWindow } from '@driftline/rates';
 import { type Clock, isGap, slotOf } from '../observe/clock.ts';
+import type { Observation } from '../observe/observation.ts';
+import { RowQueue } from './row-queue.ts';
 
 /** A time, a rate, a run, a basket's members and the covariates. */
 export type Row = Float64Array;
@@ -14,32 +16,63 @@ export interface HistoryState {
   unfiltered?: number;
 }
 
-/** A symbol's rows, through which every change to its window goes. */
+/**
+ * A symbol's rows, through which every change to its window goes. New rows wait until a few have come or the window
+ * is read: among many symbols, fetching one's filters from memory takes several times as long as a step of them.
+ */
 export class History {
-  /** The first row that changed since this was last set to Infinity. */
-  changedFrom = Infinity;
   /** If it is set, the times of the rows that are put in, changed or taken out are added to it. */
   touched?: number[];
   readonly clock: Clock;
   readonly #rates: RateWindow;
   readonly #state: HistoryState;
   readonly #width: number;
+  readonly #waiting: RowQueue;
+  #changedFrom = Infinity;
 
   constructor(rates: RateWindow, clock: Clock, state: HistoryState, width: number) {
     this.clock = clock;
     this.#rates = rates;
     this.#state = state;
     this.#width = width;
+    this.#waiting = new RowQueue(width);
     rates.window.provisional = state.provisional ?? Infinity;
   }
 
+  /** The window, with every row that has been added. Ask for it again after an `add`. */
+  get rates(): RateWindow {
+    this.#appendWaiting();
+    return this.#rates;
+  }
+
   get rows(): Rows {
-    return this.#rates.window.rows;
+    return this.rates.window.rows;
+  }
+
+  /** The time of the latest row, if there is one. */
+  get latestTime(): number | undefined {
+    const waiting = this.#waiting;
+    if (waiting.length > 0) return waiting.at(waiting.length - 1, TIME);
+    const { rows } = this;
+    return rows.end > 0 ? rows.at(rows.end - 1, TIME) : undefined;
+  }
+
+  /** The first row that changed since the last call, or Infinity. */
+  takeChangedFrom(): number {
+    this.#appendWaiting();
+    const first = this.#changedFrom;
+    this.#changedFrom = Infinity;
+    return first;
+  }
+
+  /** Counts the rows from `number` on as changed. */
+  markChanged(number: number): void {
+    this.#changedFrom = Math.min(this.#changedFrom, number);
   }
 
   /** The number of the first row that can be changed. */
   get firstRevisable(): number {
-    return this.#rates.window.firstRevisable;
+    return this.rates.window.firstRevisable;
   }
 
   /** The number of the first row held that lies in `slot` or later. */
@@ -49,19 +82,18 @@ export class History {
 
   /** Says from which slot on rows may be taken back, if any. */
   setProvisional(slot: number | undefined): void {
+    const { window } = this.rates;
     this.#state.provisional = slot === undefined ? undefined : this.rowOfSlot(slot);
-    this.#rates.window.provisional = this.#state.provisional ?? Infinity;
+    window.provisional = this.#state.provisional ?? Infinity;
   }
 
-  /** Adds a row, or puts it in the place of the latest. */
-  add(row: Row, replaces: boolean): void {
-    this.refilter();
-    const number = this.rows.end - (replaces ? 1 : 0);
-    row[RUN] = this.#runOf(row, number);
+  /** Adds an observation's row, or puts it in the place of the latest. */
+  add(row: Row, { corrects, provisional }: Pick<Observation, 'corrects' | 'provisional'>): void {
     this.touched?.push(row[TIME]);
-    if (replaces) this.#rates.replaceLast(row);
-    else this.#rates.append(row);
-    this.changedFrom = Math.min(this.changedFrom, number);
+    if (corrects || provisional !== undefined) {
+      this.setProvisional(provisional);
+      this.#put(row, corrects);
+    } else if (!this.#waiting.push(row)) this.#appendWaiting();
   }
 
   /** Changes a row's values but not its time. The sums follow at once, and the filters at the next `refilter`. */
@@ -70,10 +102,11 @@ export class History {
     this.touched?.push(row[TIME]);
     this.#rates.amend(number, row);
     this.#state.unfiltered = Math.min(this.#state.unfiltered ?? Infinity, number);
-    this.changedFrom = Math.min(this.changedFrom, number);
+    this.markChanged(number);
   }
 
   refilter(): void {
+    this.#appendWaiting();
     if (this.#state.unfiltered !== undefined) this.splice(this.rows.end, this.rows.end, []);
   }
 
@@ -89,7 +122,7 @@ export class History {
       first,
       this.#withRuns(first, [...this.copy(first, from), ...rows, ...this.copy(to, end)]),
     );
-    this.changedFrom = Math.min(this.changedFrom, first);
+    this.markChanged(first);
   }
 
   copy(from: number, to: number): Row[] {
@@ -107,6 +140,22 @@ export class History {
     if (names.length === 0) return undefined;
     const values = this.copy(number, number + 1)[0].subarray(-names.length);
     return Object.fromEntries(names.map((name, at) => [name, Number.isNaN(values[at]) ? null : values[at]]));
+  }
+
+  #appendWaiting(): void {
+    if (this.#waiting.length === 0) return;
+    this.#state.provisional = undefined;
+    this.#rates.window.provisional = Infinity;
+    this.#waiting.drain((row) => this.#put(row, false));
+  }
+
+  #put(row: Row, replaces: boolean): void {
+    this.refilter();
+    const number = this.rows.end - (replaces ? 1 : 0);
+    row[RUN] = this.#runOf(row, number);
+    if (replaces) this.#rates.replaceLast(row);
+    else this.#rates.append(row);
+    this.markChanged(number);
   }
 
   *#withRuns(first: number, rows: Row[]): Generator<Row> {

@@ -45,14 +45,15 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
   const put = (part: string, value: Uint8Array | null): number =>
     changes.push({ symbol: track.symbol, part, value });
   const stored = (track.stored ??= { start: 0, end: 0, sealedEnd: 0, sealedParts: 0 });
-  const options = JSON.stringify({ ...track.config.fixed, sums: track.series?.rates.keys });
+  const options = JSON.stringify({ ...track.config.fixed, sums: track.series?.history.rates.keys });
   const replanned = options !== stored.options;
   if (replanned) put('options', Buffer.from((stored.options = options)));
   const head: Head = { format: FORMAT, observer: track.observer.state, series: null };
 
   if (track.series) {
-    const { rates, state, history } = track.series;
-    const { changedFrom } = history;
+    const { state, history } = track.series;
+    const { rates } = history;
+    const changedFrom = history.takeChangedFrom();
     const window = rates.head();
     const { start, end, sealedEnd } = window.marks;
     const neverWritten = partOfRow(stored.end) + 1;
@@ -81,7 +82,6 @@ export function writeChanges(track: Track, changes: StatePart[]): void {
     if (replanned || changedFrom < Infinity || sequence !== stored.sequence)
       put('filters', toJson(rates.filters()));
     Object.assign(stored, { start, end, sealedEnd, sequence, checkpoints });
-    history.changedFrom = Infinity;
     head.series = { state, window, sealedParts: stored.sealedParts };
   }
   put('head', toJson(head));
@@ -118,7 +118,7 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
     config.settings.basket ? state.covariates : head.observer.sampler.covariateNames,
   );
   track.series = new Series(symbol, config, { ...state, covariates });
-  const { rates } = track.series;
+  const { rates } = track.series.history;
   const [had, wanted] = [
     layoutOf(config, state.covariates, window.columns),
     layoutOf(config, covariates, rates.columns),
@@ -137,7 +137,7 @@ export function readTrack(symbol: string, config: SymbolConfig, parts: Map<strin
     options: JSON.stringify(options),
   };
   // Rows of another layout must all be written again.
-  if (JSON.stringify(had) !== JSON.stringify(wanted)) track.series.history.changedFrom = 0;
+  if (JSON.stringify(had) !== JSON.stringify(wanted)) track.series.history.markChanged(0);
   return track;
 }
 
