@@ -2,8 +2,8 @@ import { type ObservationBatch, PipelineState } from '@driftline/pipeline';
 import { type EstimateRun, ShardedRun, type ShardOptions } from './sharded-run.ts';
 import { workOf } from './work.ts';
 
-/** Each thread compiles the estimators for itself, in about two seconds of CPU, which less work than this does not repay. */
-const WORTH_THREADS = 500_000;
+/** Each thread compiles the estimators for itself, in seconds of CPU. On two cores, less work than this does not repay that. */
+const WORTH_THREADS = 750_000;
 /** So many bytes take long enough to read that even one symbol gains from a thread of its own. */
 const LARGE = 2 ** 25;
 
