@@ -1,6 +1,6 @@
 import { seededRandom } from '@driftline/core';
 import { expect, it } from 'vitest';
-import { addResidual, Distribution, newHistogram } from './histogram.ts';
+import { addResidual, decayHistogram, Distribution, newHistogram } from './histogram.ts';
 
 it('is Student-t(5) while empty, by the tables', () => {
   const distribution = new Distribution(newHistogram(), { priorWeight: 100, symmetry: 0 });
@@ -26,4 +26,17 @@ it('gives the quantiles and tail means of a skewed sample within 2%', () => {
     );
     expect(distribution.cdf(distribution.quantile(probability))).toBeCloseTo(probability, 12);
   }
+});
+
+it('forgets as if each residual had been added at the weight that it has left', () => {
+  const { normal } = seededRandom(1);
+  const [decayed, weighted] = [newHistogram(), newHistogram()];
+  for (let age = 2000; age >= 0; age--) {
+    const z = normal() + age / 200;
+    decayHistogram(decayed, 0.9);
+    addResidual(decayed, z, 1);
+    addResidual(weighted, z, 0.9 ** age);
+  }
+  const cdf = (histogram, z) => new Distribution(histogram, { priorWeight: 1, symmetry: 0 }).cdf(z);
+  for (const z of [-1, 0, 1]) expect(cdf(decayed, z)).toBeCloseTo(cdf(weighted, z), 6);
 });
