@@ -20,12 +20,16 @@ const EDGES = Float64Array.from(
   (_, edge) => Math.sinh((edge - BINS / 2) * BIN_WIDTH) / 2,
 );
 /** The share of each bin under Student's t with 5 degrees of freedom, which a short history leans on. */
-const STUDENT = EDGES.slice(1).map((edge, bin) => studentCdf(edge, 5) - studentCdf(EDGES[bin], 5));
+const STUDENT = sharesOf(EDGES.map((edge) => studentCdf(edge, 5)));
 
 /** The share of each tail beyond which a few residuals are all the evidence, and the prior's quantile there. */
 const FAR_TAIL = { share: 0.05, prior: 2.015 };
 
 const NOTHING_BELOW = doubles(new Float64Array(BINS + 1));
+
+function sharesOf(cdf: Float64Array): Float64Array {
+  return cdf.slice(1).map((below, bin) => below - cdf[bin]);
+}
 
 export function newHistogram(): Histogram {
   return { weights: NOTHING_BELOW.slice(1), unit: 1 };
