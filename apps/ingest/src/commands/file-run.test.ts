@@ -102,3 +102,21 @@ test('a forecast does not depend on a roll further down the file', async () => {
   expect(cut.at(-1)).toMatchObject({ symbol: 'close', forecast: { horizons: expect.any(Array) } });
   expect(whole).toEqual(cut);
 });
+
+test('the rolls of a series that spans files count in any order of the files', async () => {
+  const rows = Array.from({ length: 80 }, (_, index) => {
+    const contract = Math.floor((index + 10) / 20);
+    return [day(index), `ERH${contract}`, 95 + contract / 2 + Math.sin(index * index) / 32];
+  });
+  const folder = scratchFolder();
+  const [whole, early, late] = [rows, rows.slice(0, 40), rows.slice(40)].map((part, index) => {
+    const path = join(folder, `${index}.csv`);
+    writeFileSync(path, ['date,code,close', ...part].join('\n'));
+    return path;
+  });
+  const [one, two] = await Promise.all(
+    [[whole], [late, early]].map((paths) => runCommand(['replay', ...paths, '--futures', '--only', 'vol'])),
+  );
+  expect(one.stderr).toContain('4 rolls');
+  expect(two.stdout).toBe(one.stdout);
+});
