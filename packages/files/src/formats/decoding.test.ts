@@ -186,3 +186,16 @@ test('NDJSON whose second series starts beyond its first megabyte is refused, un
   await expect(lines(text)).rejects.toThrow('the field "estr" first appears far down');
   expect(await lines(text, { column: 'sofr' })).toHaveLength(300);
 });
+
+test.each([
+  [{ sofr: 1.5 }, { volume: 900, seq: 7 }],
+  [{ ticker: 'SOFR', value: 1.5 }, { dv01: 0.25 }],
+])('NDJSON of %j may gain %j beyond its first megabyte, for that is no series', async (usual, late) => {
+  const records = Array.from({ length: 300 }, (_, at) => ({
+    date: new Date(Date.UTC(2020, 0, 1 + at)).toISOString().slice(0, 10),
+    ...usual,
+    note: 'x'.repeat(5000),
+    ...(at > 290 && late),
+  }));
+  expect(await lines(records.map((record) => JSON.stringify(record)).join('\n'))).toHaveLength(300);
+});

@@ -4,6 +4,7 @@ import { mayCountTime } from '../cells/counted-times.ts';
 import { isNumber } from '../cells/numbers.ts';
 import { isTime } from '../cells/times.ts';
 import type { ReadSettings } from '../options.ts';
+import { named } from '../table/names.ts';
 
 type JsonObject = Record<string, unknown>;
 
@@ -101,10 +102,17 @@ export function recordRows(records: unknown[], columns: string[] | undefined): R
   });
 }
 
-/** The columns are those of the first records, so a later field of numbers would be lost unseen. */
+/** By names alone. Beside the "rate" of a long table, other numbers describe that rate. */
+function mayBeSeries(name: string, columns: string[]): boolean {
+  const has = (kind: 'symbol' | 'generic'): boolean => columns.some((column) => named(kind, column));
+  if (has('symbol') && has('generic')) return named('generic', name);
+  return named('rate', name) || !(named('notRate', name) || named('quantity', name));
+}
+
+/** The columns are those of the first records, so a later field of rates would be lost unseen. */
 export function refuseNewSeries(records: unknown[], columns: string[] = []): void {
   const known = new Set(columns);
-  const fields = columnsOf(records)?.filter((name) => !known.has(name)) ?? [];
+  const fields = columnsOf(records)?.filter((name) => !known.has(name) && mayBeSeries(name, columns)) ?? [];
   const late = fields.find((name) => recordRows(records, [name]).some(([cell]) => isNumber(cell)));
   if (late !== undefined) {
     throw new UsageError(
