@@ -18,11 +18,10 @@ function* tickLines(options: SimulateOptions): Generator<string> {
   const times = timesOf(schedule);
   for (let index = 0; index < steps; index++) {
     const time = checkTime(times.next().value);
-    const written = format === 'csv' && formatTime(time);
     for (const feed of feeds) {
       const tick = feed.tick(time);
       if (!tick) continue;
-      yield written ? csvLines([[tick.symbol, written, tick.rate]]) : `${formatTick(tick)}\n`;
+      yield format === 'csv' ? csvLines([[tick.symbol, formatTime(time), tick.rate]]) : `${formatTick(tick)}\n`;
     }
   }
 }
