@@ -25,10 +25,10 @@ export function findContractColumns(
   });
 }
 
-/** Whether a column called "contract" gives the contracts of one series in turn, and not a symbol for each. */
-export function joinsContracts(name: string, column: number, body: Row[], time: TimeColumn): boolean {
-  if (!named('contract', name)) return false;
-  const contracts = body.map((row) => textOf(row[column]));
+/** Whether a column gives the contracts of one series in turn. It gives symbols instead if one of them is `wanted`. */
+export function joinsContracts(column: number, body: Row[], time: TimeColumn, wanted: string[] = []): boolean {
+  const contracts = body.map((row) => textOf(row[column]).toLowerCase());
+  if (wanted.some((symbol) => contracts.includes(symbol.toLowerCase()))) return false;
   const runs = contracts.filter((contract, at) => contract !== contracts[at - 1]);
   const times = new Set(body.map((row) => textOf(time.cellOf(row))));
   return runs.length > 1 && new Set(runs).size === runs.length && times.size === body.length;

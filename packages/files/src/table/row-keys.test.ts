@@ -187,14 +187,15 @@ test('under --futures, a change in the column of contracts is a roll, in time or
 });
 
 test('under --futures, contracts that follow each other are one series, and those that overlap are several', async () => {
-  const symbolsOf = async (overlap) => {
+  const symbolsOf = async (overlap, options) => {
     const rows = Array.from(
       { length: 30 },
       (_, at) => `${day(at < 12 ? at : at - overlap)},${at < 12 ? 'ERM3' : 'ERU3'},96.${at}5`,
     );
-    const { ticks } = await readSample(['date,contract,close', ...rows].join('\n'), { futures: true });
+    const { ticks } = await readSample(['date,contract,close', ...rows].join('\n'), { futures: true, ...options });
     return [...new Set(ticks.map(({ symbol }) => symbol))];
   };
   expect(await symbolsOf(0)).toEqual(['close']);
+  expect(await symbolsOf(0, { symbol: 'eru3' })).toEqual(['ERU3']);
   expect(await symbolsOf(3)).toEqual(['ERM3', 'ERU3']);
 });
