@@ -21,7 +21,9 @@ function* tickLines(options: SimulateOptions): Generator<string> {
     for (const feed of feeds) {
       const tick = feed.tick(time);
       if (!tick) continue;
-      yield format === 'csv' ? csvLines([[tick.symbol, formatTime(time), tick.rate]]) : `${formatTick(tick)}\n`;
+      yield format === 'csv'
+        ? csvLines([[tick.symbol, formatTime(time), tick.rate]])
+        : `${formatTick(tick)}\n`;
     }
   }
 }

@@ -26,7 +26,12 @@ export function findContractColumns(
 }
 
 /** Whether a column gives the contracts of one series in turn. It gives symbols instead if one of them is `wanted`. */
-export function joinsContracts(column: number, body: Row[], time: TimeColumn, wanted: string[] = []): boolean {
+export function joinsContracts(
+  column: number,
+  body: Row[],
+  time: TimeColumn,
+  wanted: string[] = [],
+): boolean {
   const contracts = body.map((row) => textOf(row[column]).toLowerCase());
   if (wanted.some((symbol) => contracts.includes(symbol.toLowerCase()))) return false;
   const runs = contracts.filter((contract, at) => contract !== contracts[at - 1]);

@@ -192,7 +192,10 @@ test('under --futures, contracts that follow each other are one series, and thos
       { length: 30 },
       (_, at) => `${day(at < 12 ? at : at - overlap)},${at < 12 ? 'ERM3' : 'ERU3'},96.${at}5`,
     );
-    const { ticks } = await readSample(['date,contract,close', ...rows].join('\n'), { futures: true, ...options });
+    const { ticks } = await readSample(['date,contract,close', ...rows].join('\n'), {
+      futures: true,
+      ...options,
+    });
     return [...new Set(ticks.map(({ symbol }) => symbol))];
   };
   expect(await symbolsOf(0)).toEqual(['close']);

@@ -50,7 +50,9 @@ export async function findRowKeys(
 
   let symbolColumns = findSymbolColumns(names, body, time, settings.symbolColumn);
   if (settings.futures && settings.symbolColumn === undefined)
-    symbolColumns = symbolColumns.filter((column) => !(named('contract', names[column]) && joinsContracts(column, body, time, settings.symbol)));
+    symbolColumns = symbolColumns.filter(
+      (column) => !(named('contract', names[column]) && joinsContracts(column, body, time, settings.symbol)),
+    );
   const keyOf = (row: Row): string => `${textOf(time.cellOf(row))}${textOf(symbolCell(row, symbolColumns))}`;
   if (stamp && revises(body, keyOf, stamp)) {
     const cellOf = (row: Row): string => `${textOf(time.cellOf(row))} ${textOf(stamp.cellOf(row))}`;
