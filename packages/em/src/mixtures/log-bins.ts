@@ -99,14 +99,6 @@ export class LogBins implements MergeableEstimator<[value: number], Points, LogB
     return copy;
   }
 
-  /** A copy whose bins are twice as wide. */
-  widened(): LogBins {
-    const copy = new LogBins();
-    copy.#rebin(this.#halvings - 1);
-    copy.merge(this);
-    return copy;
-  }
-
   /** The bins that the absolute values would have filled. */
   magnitudes(): LogBins {
     const folded = new LogBins();

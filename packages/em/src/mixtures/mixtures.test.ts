@@ -1,4 +1,4 @@
-import { seededRandom } from '@driftline/core';
+import { normalDensity, normalQuantile, seededRandom } from '@driftline/core';
 import { describeContract, expectFigures } from '@driftline/core/contract-suite';
 import { describe, expect, it } from 'vitest';
 import * as em from '../index.ts';
@@ -82,19 +82,17 @@ describe('fitScaleMixture', () => {
     },
   );
 
-  it('gives the same fit when it searches on wider bins', () => {
-    const { normal } = seededRandom(5);
-    const bins = new em.LogBins();
-    for (let row = 1; row <= 800; row++) {
-      bins.update([1, 1, 1, 1, 1, 3, 3, 10][row % 8] * normal());
-      if (row % 40 > 0) continue;
-      const sizes = bins.magnitudes();
-      const [fine, wide] = [sizes, sizes.widened()].map((summary) =>
-        em.fitScaleMixture(sizes.read(), { summary: summary.read() }),
-      );
-      expect(wide!.components).toHaveLength(fine!.components.length);
-      expect(wide!.logLikelihood).toBeCloseTo(fine!.logLikelihood, 4);
-    }
+  it('splits the component that gains most, among more scales than it may fit', () => {
+    const sizes = (count, sd) =>
+      Array.from({ length: count }, (_, row) => sd * normalQuantile(0.5 + (row + 0.5) / count / 2));
+    const values = [...sizes(40, 1), ...sizes(100, 100), ...sizes(100, 10_000), ...sizes(10, 50_000)];
+    // The two narrow scales as they are, and the two wide ones pooled.
+    const density = (x) =>
+      0.16 * normalDensity(x) +
+      (0.4 / 100) * normalDensity(x / 100) +
+      (0.44 / 17_800) * normalDensity(x / 17_800);
+    const known = values.reduce((sum, x) => sum + Math.log(density(x)), 0);
+    expect(em.fitScaleMixture(rowsOf(values))!.logLikelihood).toBeGreaterThan(known);
   });
 
   it('refuses zeros, on which a component would collapse', () => {

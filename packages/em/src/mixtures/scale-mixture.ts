@@ -1,5 +1,5 @@
 import { sumOf } from '@driftline/numerics';
-import { type Component, eStep, type EStep } from './em-steps.ts';
+import { type Component, eStep } from './em-steps.ts';
 import type { Points } from './log-bins.ts';
 import { bestOfStarts, type FittedComponent, localMaximum, withErrors } from './newton.ts';
 
@@ -11,36 +11,28 @@ export interface ScaleMixture {
 }
 
 const ROWS_PER_COMPONENT = 10;
-/**
- * A component is split only if its score has at least this share of the largest. In 1,100 simulated windows, a quarter
- * lost none of the maxima that splitting every component found, and a half lost five.
- */
-const LEAST_SCORE = 0.25;
 
 /**
  * Normal components about zero that differ in scale, as many of them, up to `most`, as lower the BIC.
  * No component can collapse, since none can be narrower than the smallest value: zeros must be taken out first.
- * Null if there are no points. The search runs on `summary`, which may be coarser; sizes are compared on `points`.
+ * Null if there are no points.
  */
-export function fitScaleMixture(points: Points, { most = 3, summary = points } = {}): ScaleMixture | null {
+export function fitScaleMixture(points: Points, { most = 3 } = {}): ScaleMixture | null {
   const { values, weights } = points;
   if (values.includes(0)) throw new RangeError('a scale mixture cannot hold zeros: count them apart');
   const count = sumOf(weights);
   const sd = Math.sqrt(values.reduce((sum, value, at) => sum + weights[at] * value * value, 0) / count);
   if (!(sd > 0 && sd < Infinity)) return null;
 
-  let rough = eStep(summary, [{ weight: 1, mean: 0, sd }], 2);
-  let best = eStep(points, rough.components, 2);
-  const limit = looksNormal(summary, count, sd)
+  let best = eStep(points, [{ weight: 1, mean: 0, sd }], 2);
+  const limit = looksNormal(points, count, sd)
     ? 1
     : Math.min(most, Math.floor(count / ROWS_PER_COMPONENT + 1e-9));
   while (best.components.length < limit) {
-    const found = bestOfStarts(summary, splits(rough), 2);
-    if (!found) break;
-    const larger = eStep(points, found.components, 2);
+    const larger = bestOfStarts(points, splits(best.components), 2);
     // The BIC's price for two more parameters is ln n.
-    if (larger.logLikelihood < best.logLikelihood + Math.log(count)) break;
-    [rough, best] = [found, larger];
+    if (!larger || larger.logLikelihood < best.logLikelihood + Math.log(count)) break;
+    best = larger;
   }
   const refined = best.components.length > 1 ? localMaximum(points, best) : { at: best, converged: true };
   const { at, converged } = refined ?? { at: best, converged: false };
@@ -64,22 +56,12 @@ function looksNormal({ values, weights }: Points, count: number, sd: number): bo
   return Math.max(wide, narrow) * Math.sqrt(count) < 1.5;
 }
 
-/** Starts that cut a component into a narrower and a wider one of the same total variance. */
-function splits({ components, moments }: EStep): Component[][] {
-  const k = components.length;
-  // The score for a split is the excess kurtosis of the component's values: Σr·(z⁴ − 6z² + 3), over the root of Σr.
-  const scores = components.map(
-    (_, j) => Math.abs(moments[4 * k + j] - 6 * moments[2 * k + j] + 3 * moments[j]) / Math.sqrt(moments[j]),
-  );
-  const least = LEAST_SCORE * Math.max(...scores);
-  return components
-    .map(({ weight, sd }, j) =>
-      components.toSpliced(
-        j,
-        1,
-        { weight: 0.75 * weight, mean: 0, sd: sd * Math.sqrt(0.4) },
-        { weight: 0.25 * weight, mean: 0, sd: sd * Math.sqrt(2.8) },
-      ),
-    )
-    .filter((_, j) => scores[j] >= least);
+/** Each way of cutting one component into a narrower and a wider one of the same total variance. */
+function splits(components: Component[]): Component[][] {
+  return components.map(({ weight, sd }, index) => [
+    ...components.slice(0, index),
+    { weight: 0.75 * weight, mean: 0, sd: sd * Math.sqrt(0.4) },
+    { weight: 0.25 * weight, mean: 0, sd: sd * Math.sqrt(2.8) },
+    ...components.slice(index + 1),
+  ]);
 }

@@ -25,9 +25,7 @@ export const moveBins: Statistic<LogBins> = {
  * does not settle.
  */
 export function fittedMixture(bins: LogBins, latestMove: number | null): StepRegime[] | null {
-  const sizes = bins.magnitudes();
-  const summary = withoutZero(sizes.widened().read());
-  const fit = fitScaleMixture(withoutZero(sizes.read()), { summary });
+  const fit = fitScaleMixture(withoutZero(bins.magnitudes().read()));
   if (!fit?.converged) return null;
   const { components } = fit;
   const means = attributedMeans(withoutZero(bins.read()), components);
