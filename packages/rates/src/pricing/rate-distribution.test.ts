@@ -70,6 +70,13 @@ describe('RateDistribution', () => {
     for (const share of [0.75, 0.95]) expect(exact.below(law.quantile(share))).toBeCloseTo(share, 2);
   });
 
+  it.each([30, 50])('keeps its grid close to where a spike to %d reverts', (rate) => {
+    const spike = { drift: (r) => 200 * (5 - r), vol: () => 5 };
+    const law = new RateDistribution(spike, { rate, horizon: 0.25 });
+    // The long-run sd is 5/√400, and an option's vol is that over the root of its expiry.
+    expect((law.impliedVol(5) ?? NaN) / 0.5).toBeCloseTo(1, 2);
+  });
+
   it('has no vol at a strike out of reach', () => {
     const law = new RateDistribution({ drift: (r) => 5 - r, vol: Math.sqrt }, { rate: 5, horizon: 1 });
     expect([-1, 100].map((strike) => law.impliedVol(strike))).toEqual([null, null]);

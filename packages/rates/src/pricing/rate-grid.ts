@@ -65,7 +65,7 @@ function farthest(
     vol(level) >= 0 && Number.isFinite(drift(level)) ? -1 : Infinity;
   // `time` is a share of `years`, and `fall` of the fall in log stationary density at `reach`: the walk ends at 1.
   let [level, length, time, fall] = [rate, 0, 0, 0];
-  for (let distance = 1e-6; distance < 1e3 && Math.max(time, fall) < 1;) {
+  for (let distance = 1e-6; distance < 1e3 && Math.max(time, fall) < 1; distance *= 1.1) {
     const wanted = rate + distance * way;
     const stride = wanted - level;
     const tolerance = 2 ** -48 * Math.abs(stride);
@@ -77,8 +77,6 @@ function farthest(
     length += step;
     time += step / (Math.max(push, 0) * years + reach * Math.sqrt(years));
     fall += (4 * Math.max(-push, 0) * step) / reach ** 2;
-    // Strides are long while the end is far, and shrink to a tenth of the distance as it nears.
-    distance *= 1 + Math.min(0.1 / Math.sqrt(Math.max(time, fall)), 2);
     level = next;
     if (next !== wanted) break;
   }
