@@ -115,6 +115,6 @@ export interface ReadHooks {
   onClockTimes?: () => void;
   /** Called with the description that a file gives a symbol, before any of its ticks. */
   onLabel?: (symbol: string, label: string) => void;
-  /** Under `futures`, called where a file's column of contracts changes, before that tick is given. */
+  /** Under `futures`, called where a symbol's contract changes, before that tick is given. */
   onRoll?: (roll: Roll) => void;
 }

@@ -8,7 +8,7 @@ import type { ReadHooks, ReadSettings } from './options.ts';
 import { putInOrder } from './order.ts';
 import { type BlockReader, RecordReader } from './record-reader.ts';
 import { tableReader } from './row-reader.ts';
-import { type Roll, TickFinisher } from './row-tick.ts';
+import { TickFinisher } from './row-tick.ts';
 import { Selection } from './selection.ts';
 import { Spacing } from './spacing.ts';
 import type { Survey } from './survey.ts';
@@ -69,8 +69,8 @@ export class RateFile {
     return this.input.size !== undefined && this.survey.dated;
   }
 
-  /** All its ticks, in the order that they should be used. A roll is told before the batch that holds it. */
-  async *batches(onRoll: (roll: Roll) => void): AsyncGenerator<TickBatch> {
+  /** All its ticks, in the order that they should be used. */
+  async *batches(): AsyncGenerator<TickBatch> {
     const hold = !this.live && (this.mustSort || (await this.needsOrdering()));
     const ordered = hold ? putInOrder(this.asWritten(), this.survey, this.mustSort) : this.asWritten();
     const series = this.layout?.parts.flatMap((part) => part.series) ?? [];
@@ -78,7 +78,7 @@ export class RateFile {
       yield* ordered;
       return;
     }
-    const finisher = new TickFinisher(new Selection(this.settings), (roll) => (this.rolls++, onRoll(roll)));
+    const finisher = new TickFinisher(new Selection(this.settings), () => this.rolls++);
     for await (const batch of ordered) yield finisher.finish(batch);
   }
 

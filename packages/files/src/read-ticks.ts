@@ -6,6 +6,7 @@ import { renameNamesakes } from './namesakes.ts';
 import type { ReadHooks, ReadSettings } from './options.ts';
 import { inBatches } from './order.ts';
 import { RateFile } from './rate-file.ts';
+import { rollFinder } from './row-tick.ts';
 import { Selection } from './selection.ts';
 import { listNames, lookUpColumn, noSuchColumn } from './table/names.ts';
 
@@ -25,8 +26,11 @@ export async function* readTicks(
     const files = await openAll(paths, settings, hooks, signal);
     const renames = renameNamesakes(files);
     const streams = files.map((file, index) => readFile(file, renames[index], settings, hooks));
-    for await (const batch of streams.length === 1 ? streams[0] : mergeByTime(streams))
+    const findRolls = rollFinder();
+    for await (const batch of streams.length === 1 ? streams[0] : mergeByTime(streams)) {
+      if (settings.futures) for (const roll of findRolls(batch.ticks)) hooks.onRoll?.(roll);
       yield* inBatches(batch);
+    }
     if (!hooks.live) refuseIfNothingFound(files, settings);
   } catch (error) {
     if (!hooks.signal?.aborted) throw error;
@@ -95,9 +99,7 @@ async function* readFile(
   }
   hooks.onSeries?.(symbols());
   try {
-    for await (const batch of file.batches(({ symbol, time }) =>
-      hooks.onRoll?.({ symbol: renamed(symbol), time }),
-    )) {
+    for await (const batch of file.batches()) {
       tellLabels();
       if (!file.hasOnlyDates) hooks.onClockTimes?.();
       if (renames.size > 0) for (const tick of batch.ticks) tick.symbol = renamed(tick.symbol);

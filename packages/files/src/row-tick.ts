@@ -17,6 +17,20 @@ export interface Roll {
   time: number;
 }
 
+/** Finds the rolls in successive batches. It takes the ticks of all files merged, for a roll may fall between two. */
+export function rollFinder(): (ticks: RowTick[]) => Roll[] {
+  const contracts = new Map<string, string>();
+  return (ticks) => {
+    const rolls: Roll[] = [];
+    for (const { symbol, time, contract } of ticks) {
+      if (!contract || contract === contracts.get(symbol)) continue;
+      if (contracts.has(symbol)) rolls.push({ symbol, time });
+      contracts.set(symbol, contract);
+    }
+    return rolls;
+  };
+}
+
 /** What a symbol's earlier ticks leave for its next. */
 interface Latest {
   symbol: string;
@@ -30,7 +44,7 @@ export class TickFinisher {
 
   constructor(
     private readonly selection: Selection,
-    private readonly onRoll: (roll: Roll) => void,
+    private readonly onRoll: () => void,
   ) {}
 
   /** Changes the batch in place, and allocates nothing for a good tick: a quote file has millions. */
@@ -41,7 +55,7 @@ export class TickFinisher {
     for (const tick of ticks) {
       const { symbol, origin, contract, ask } = tick;
       if (latest?.symbol !== symbol) latest = this.latestOf(symbol);
-      if (contract && contract !== latest.contract) this.changeContract(latest, tick);
+      if (contract && contract !== latest.contract) this.changeContract(latest, contract);
       if (ask !== undefined) {
         tick.rate = this.selection.rateOf(midAfter(latest.quote, tick.rate, ask));
         tick.ask = undefined;
@@ -61,10 +75,10 @@ export class TickFinisher {
     return latest;
   }
 
-  private changeContract(latest: Latest, { symbol, time, contract }: RowTick): void {
+  private changeContract(latest: Latest, contract: string): void {
     if (latest.contract !== undefined) {
       latest.quote = {};
-      this.onRoll({ symbol, time });
+      this.onRoll();
     }
     latest.contract = contract;
   }

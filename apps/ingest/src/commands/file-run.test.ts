@@ -103,13 +103,13 @@ test('a forecast does not depend on a roll further down the file', async () => {
   expect(whole).toEqual(cut);
 });
 
-test('the rolls of a series that spans files count in any order of the files', async () => {
+test('the rolls of a series that spans files count in any order of the files, and between them', async () => {
   const rows = Array.from({ length: 80 }, (_, index) => {
     const contract = Math.floor((index + 10) / 20);
     return [day(index), `ERH${contract}`, 95 + contract / 2 + Math.sin(index * index) / 32];
   });
   const folder = scratchFolder();
-  const [whole, early, late] = [rows, rows.slice(0, 40), rows.slice(40)].map((part, index) => {
+  const [whole, early, late] = [rows, rows.slice(0, 50), rows.slice(50)].map((part, index) => {
     const path = join(folder, `${index}.csv`);
     writeFileSync(path, ['date,code,close', ...part].join('\n'));
     return path;

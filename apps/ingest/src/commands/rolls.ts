@@ -17,11 +17,8 @@ export class Rolls {
     this.#config = config;
   }
 
-  /** A symbol may span files, whose rolls are then not found in order of time. */
   expect({ symbol, time }: Roll): void {
-    const ahead = this.#ahead.get(symbol) ?? [];
-    ahead.splice(ahead.findLastIndex((other) => other <= time) + 1, 0, time);
-    this.#ahead.set(symbol, ahead);
+    if (!this.#ahead.get(symbol)?.push(time)) this.#ahead.set(symbol, [time]);
   }
 
   /**
