@@ -1,5 +1,4 @@
 import { Moments, type MomentsReading } from '@driftline/core';
-import { levelQuantile } from '@driftline/kernel';
 import { moveNodes } from '../../features/move-lattice.ts';
 import { trueMove } from '../../features/true-move.ts';
 import { wrongUnit } from '../../features/unit-check.ts';
@@ -29,20 +28,18 @@ export const levelSection: Section<typeof declaration> = {
     const { rate } = context.recent;
     const last = rate[rate.length - 1];
     const lastMove = rate.length > 1 ? trueMove(rate[rate.length - 2], last) : null;
-    const median = Math.min(Math.max(medianLevel(context, last), min), max);
     const sd = variance === null ? null : Math.sqrt(variance);
+    const median = Math.min(Math.max(medianLevel(context, last, mean, sd ?? 0), min), max);
     return { level: { last, lastMove, mean, median, min, max, sd, skewness, excessKurtosis } };
   },
 };
 
-function medianLevel(context: ContextOf<typeof declaration>, last: number): number {
+function medianLevel(context: ContextOf<typeof declaration>, last: number, mean: number, sd: number): number {
   const { recent, observations, halfLife } = context;
-  const nodes = context.shared(moveNodes);
-  if (halfLife === undefined && recent.rate.length === observations) {
-    const { spacing } = nodes;
-    return medianOf(recent.rate, levelQuantile(nodes, 0.49) - spacing, levelQuantile(nodes, 0.51) + spacing);
-  }
+  // The median always lies within one sd of the mean, and mostly within half.
+  if (halfLife === undefined && recent.rate.length === observations)
+    return medianOf(recent.rate, mean - sd / 2, mean + sd / 2);
   // Every observation starts a move, or comes before a gap, or is the last.
   const latest = { levels: Float64Array.of(last), sums: [Float64Array.of(1)], weight: 1 };
-  return medianOfNodes([nodes, context.sums(closingLevels).read(), latest]);
+  return medianOfNodes([context.shared(moveNodes), context.sums(closingLevels).read(), latest]);
 }
