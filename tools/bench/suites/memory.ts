@@ -43,11 +43,13 @@ function* manySymbols(): Iterable<Race> {
       symbols.map((symbol) => ({ symbol, time: day * DAY, rate })),
     ),
   );
+  // Rows wait in a queue until the window is read, so the time includes a reading.
+  state.estimateEnd();
   const microseconds = (1e3 * (performance.now() - start)) / (symbols.length * rates.length);
   const label = '1,000 symbols with full default windows';
-  yield { work: `${label}: an observation, with no estimate`, unit: 'µs', ours: [microseconds] };
+  yield { work: `${label}: an observation, with one estimate at the end`, unit: 'µs', ours: [microseconds] };
   for (const when of ['after one estimate', 'while rolling']) {
-    state.estimateEnd();
+    if (when === 'while rolling') state.estimateEnd();
     const ours = [(heldBytes() - before) / state.symbols().length / 1000];
     yield { work: `${label}: memory a symbol ${when}`, unit: 'KB', ours };
   }
