@@ -99,6 +99,7 @@ export default defineConfig(
     ignores: ['**/*.test.ts'],
     rules: {
       'no-restricted-imports': ['error', { patterns: [{ group: ['node:*'], message: 'Runs in browsers.' }] }],
+      'no-restricted-globals': ['error', 'Buffer', 'process'],
     },
   },
 );

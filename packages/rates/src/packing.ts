@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { doubles, isNumbers } from './plain-data.ts';
 
 /** An array of numbers as the base64 of its bytes, in single precision where that loses nothing. */
@@ -27,17 +28,11 @@ function mapParts(data: unknown, change: (part: unknown) => unknown): unknown {
 
 function packNumbers(numbers: number[]): Packed {
   return numbers.every((value) => Math.fround(value) === value)
-    ? { f32: base64Of(numbers, Float32Array) }
-    : { f64: base64Of(numbers, Float64Array) };
+    ? { f32: toBase64(new Uint8Array(new Float32Array(numbers).buffer)) }
+    : { f64: toBase64(new Uint8Array(new Float64Array(numbers).buffer)) };
 }
 
-function base64Of(numbers: number[], Floats: typeof Float32Array | typeof Float64Array): string {
-  // Node's pool is aligned to 8 bytes, and spares each short array an allocation outside the heap.
-  const bytes = Buffer.allocUnsafe(numbers.length * Floats.BYTES_PER_ELEMENT);
-  new Floats(bytes.buffer, bytes.byteOffset, numbers.length).set(numbers);
-  return bytes.toString('base64');
-}
-
+/** A copy, since the decoder's array may be a view into a larger buffer. */
 function bytesOf(base64: string): ArrayBuffer {
-  return new Uint8Array(Buffer.from(base64, 'base64')).buffer;
+  return new Uint8Array(fromBase64(base64)).buffer;
 }
