@@ -25,20 +25,15 @@ function cholesky(symmetric: Grid, least: number): Matrix | null {
   return symmetric.every((row, at) => lower.get(at, at) ** 2 > least * Math.abs(row[at])) ? lower : null;
 }
 
-/**
- * Solves L·L′·x = b, overwriting b. If b is zero before `first`, x is found from there on. ml-matrix's own `solve`
- * spends longer on copies than on these sums.
- */
-function substitute(lower: Matrix, b: number[], first = 0): number[] {
-  for (let row = first; row < b.length; row++) {
-    let rest = b[row];
-    for (let column = first; column < row; column++) rest -= lower.get(row, column) * b[column];
-    b[row] = rest / lower.get(row, row);
+/** Solves L·L′·x = b, overwriting b. ml-matrix's own `solve` spends longer on copies than on these sums. */
+function substitute(lower: Matrix, b: number[]): number[] {
+  for (let row = 0; row < b.length; row++) {
+    for (let column = 0; column < row; column++) b[row] -= lower.get(row, column) * b[column];
+    b[row] /= lower.get(row, row);
   }
-  for (let row = b.length - 1; row >= first; row--) {
-    let rest = b[row];
-    for (let below = b.length - 1; below > row; below--) rest -= lower.get(below, row) * b[below];
-    b[row] = rest / lower.get(row, row);
+  for (let row = b.length - 1; row >= 0; row--) {
+    b[row] /= lower.get(row, row);
+    for (let column = 0; column < row; column++) b[column] -= lower.get(row, column) * b[row];
   }
   return b;
 }
@@ -52,13 +47,8 @@ export function solve(symmetric: Grid, vector: Vector): number[] | null {
 /** The inverse of a symmetric matrix. Null unless it is positive definite, with `least` of each variance its own. */
 export function invert(symmetric: Grid, least = NEGLIGIBLE): number[][] | null {
   const lower = cholesky(symmetric, least);
-  if (!lower) return null;
-  const inverse = identity(symmetric.length);
-  for (let row = 0; row < inverse.length; row++) {
-    substitute(lower, inverse[row], row);
-    for (let column = 0; column < row; column++) inverse[row][column] = inverse[column][row];
-  }
-  return inverse;
+  // Mirroring one triangle would be shorter work, but costs a digit of g′·inverse·g when the matrix is nearly singular.
+  return lower && identity(symmetric.length).map((column) => substitute(lower, column));
 }
 
 /** The eigenvalues of a symmetric matrix, lowest first, and an eigenvector for each. */

@@ -6,6 +6,7 @@ import {
   firstRoot,
   invert,
   invertCovariance,
+  quadraticForm,
   sandwich,
   solve,
   times,
@@ -55,6 +56,15 @@ describe('factorisations', () => {
       .flat()
       .forEach((value, at) => expect(value).toBeCloseTo(repeating.flat()[at], 12));
     expect(invertCovariance([[0]])).toEqual({ inverse: [[0]], rank: 0 });
+  });
+
+  it('keeps four digits of a quadratic form in the inverse, where wide kernels leave the matrix nearly singular', () => {
+    const places = Array.from({ length: 10 }, (_, place) => place / 7);
+    const overlaps = places.map((a) => places.map((b) => Math.exp(-((a - b) ** 2))));
+    const { inverse, rank } = invertCovariance(overlaps);
+    expect(rank).toBe(10);
+    // For a row s of S, s′·S⁻¹·s is that row's diagonal entry.
+    for (const row of overlaps) expect(Math.abs(quadraticForm(inverse, row) - 1)).toBeLessThan(1e-4);
   });
 });
 
