@@ -183,6 +183,18 @@ describe('KernelGmm', () => {
     expect(KernelGmm.chooseBlend([levels, released, earlier], wide)).toBe(0);
   });
 
+  it('picks the same blend wherever the ticks fall, however wide the kernel', () => {
+    const [levels, moves, earlier] = slow;
+    // Reversion halves midway, so that neither 0 nor 1 is best.
+    const eased = moves.map((move, row) => (row < 10_000 ? move : move - 0.02 * (5 - levels[row])));
+    const [blend, shifted] = [0, 1].map((ticks) => {
+      const quotes = levels.map((level) => (Math.round(level * 10) + ticks) / 10);
+      return KernelGmm.chooseBlend([quotes, eased, earlier], { bandwidth: 40 });
+    });
+    expect(blend * (1 - blend)).toBeGreaterThan(0);
+    expect(shifted).toBeCloseTo(blend, 6);
+  });
+
   it('says why it has no fit', () => {
     expect(readOn(new KernelGmm(), laggedColumns(quoted(12))).fit).toMatchObject({ reason: 'too-few-rows' });
   });

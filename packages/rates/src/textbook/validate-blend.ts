@@ -30,15 +30,14 @@ export function validateBlend(
     return lattice.read();
   };
   const cuts = FOLDS.map((share) => Math.floor(share * levels.length));
-  const finest = whole.smoothing.bandwidth / 64;
-  const past = channels.map(() => new Lattice({ pages: 16, finest }));
+  const past = channels.map(() => new Lattice({ pages: 16 }));
   let [agreement, size] = [0, 0];
   for (let index = 0; index + 1 < cuts.length; index++) {
     const lagged = past.map((lattice, channel) => fold(lattice, channel, cuts[index - 1] ?? 0, cuts[index]));
     const fit = fitKernelGmm({ ...whole, channels: lagged }, conditions);
     if (isFailure(fit)) continue;
     const local = new LocalMean(new Neighbourhood(lagged[0], whole.smoothing), whole.weighting);
-    const next = fold(new Lattice({ pages: 4, finest }), 0, cuts[index], cuts[index + 1]);
+    const next = fold(new Lattice({ pages: 4 }), 0, cuts[index], cuts[index + 1]);
     next.levels.forEach((level, node) => {
       if (!local.centreOn(level) || !isSupported(local.near)) return;
       // What the whole line adds to Stanton's prediction: its change across the gap to the moves that were averaged.
