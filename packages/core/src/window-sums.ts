@@ -16,9 +16,9 @@ export interface Fold<S extends Summary> {
  *
  * The rows are cut into blocks, and the blocks in two at a pivot. One stored summary runs from the window's first
  * whole block to the pivot, and one from the pivot to its last. Each is built on a shorter one, as in a Fenwick tree,
- * so O(log n) summaries are held and a row is folded O(log n) times in its life. Their merge is kept too, and a read adds the
- * rows outside it: less than a block at either end. The cuts depend on row numbers alone, so the same window gives
- * the same bits whatever was read before. The latest row is in no stored summary, so it can still be corrected.
+ * so O(log n) summaries are held and a row is folded O(log n) times in its life. Their merge is kept too, and a read
+ * adds the rows outside it: less than a block at either end. The cuts depend on row numbers alone, so the same window
+ * gives the same bits whatever was read before. The latest row is in no stored summary, so it can still be corrected.
  */
 export class WindowSums<S extends Summary> {
   readonly #window: Window;
