@@ -5,11 +5,11 @@ import { expect, it } from 'vitest';
 
 // It throws only while sections are read: anywhere else the command would rightly exit.
 const sabotage = `
-  const { hypot } = Math;
+  const { log } = Math;
   Error.stackTraceLimit = 50;
-  Math.hypot = (...sides) => {
+  Math.log = (value) => {
     if (new Error().stack.includes('at readFigures')) throw new Error('made to fail');
-    return hypot(...sides);
+    return log(value);
   };`;
 const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(sabotage)}` };
 const { stdout: input } = await runCommand(['simulate', '--steps', '300']);
