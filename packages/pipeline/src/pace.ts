@@ -12,17 +12,12 @@ const HOLIDAYS = 14 * DAY;
 /** The forecast's vol rests mostly on this many moves. */
 const RECENT_MOVES = 21;
 
-/** Room for a chunk's lengths, since a new typed array takes longer than summing them does. */
-let room = new Float64Array(0);
-
 /** The milliseconds that each move took. */
 export const elapsed: Statistic<Moments> = {
   name: 'elapsed',
   create: () => new Moments(),
   fold(moments, { path: { time, run }, from, moves }) {
-    const count = moves.columns[0].length;
-    if (room.length < count) room = new Float64Array(count);
-    const lengths = room.subarray(0, count);
+    const lengths = new Float64Array(moves.columns[0].length);
     for (let end = Math.max(from, 1), move = 0; end < time.length; end++) {
       if (run[end] > 0) lengths[move++] = time[end] - time[end - 1];
     }
