@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from '@driftline/testing/command';
+import { command, scratchFolder } from '@driftline/testing/command';
 
 /** Repeated measurements of one program. Without samples, it is not installed. */
 export interface Entry {
@@ -31,6 +31,17 @@ export async function time(work: () => unknown, repeats = 5, scale = 1): Promise
     samples.push(scale * (performance.now() - start));
   }
   return samples.slice(1);
+}
+
+/** The milliseconds of one whole run of a build's command, whose output goes to the file `output`. */
+export function timeCommand(args: string[], output: string, program = command): number {
+  const file = openSync(output, 'w');
+  const start = performance.now();
+  const run = spawnSync(process.execPath, [program, ...args], { stdio: ['ignore', file, 'pipe'] });
+  const milliseconds = performance.now() - start;
+  closeSync(file);
+  if (run.status !== 0) throw new Error(String(run.stderr));
+  return milliseconds;
 }
 
 /** The path of a script in `peers/`. */

@@ -1,10 +1,10 @@
 // Whole runs of `replay`, from the start of the process to the last byte written.
-import { spawnSync } from 'node:child_process';
-import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY } from '@driftline/core';
 import type { Estimate } from '@driftline/rates/record';
 import { command, parseLines, scratchFolder } from '@driftline/testing/command';
+import { timeCommand } from './harness.ts';
 
 export interface Replay {
   milliseconds: number;
@@ -16,12 +16,7 @@ const output = join(scratchFolder(), 'output');
 
 /** Runs a build's `replay` into a file. */
 export function replay(args: string[], program = command): Replay {
-  const file = openSync(output, 'w');
-  const start = performance.now();
-  const run = spawnSync(process.execPath, [program, 'replay', ...args], { stdio: ['ignore', file, 'pipe'] });
-  const milliseconds = performance.now() - start;
-  closeSync(file);
-  if (run.status !== 0) throw new Error(String(run.stderr));
+  const milliseconds = timeCommand(['replay', ...args], output, program);
   return { milliseconds, lines: readFileSync(output, 'utf8').trimEnd().split('\n') };
 }
 

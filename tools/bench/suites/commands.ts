@@ -1,37 +1,22 @@
 // The commands that have no peer, each on an input of usual size and on one ten times as long. A row's cost should not grow.
-import { spawnSync } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasJava } from '@driftline/broker/java';
 import { LocalBroker } from '@driftline/broker/local-broker';
 import { symbolNames } from '@driftline/broker/market';
 import { uniqueName } from '@driftline/broker/test-broker';
-import { command, scratchFolder } from '@driftline/testing/command';
-import type { Race } from '../harness.ts';
+import { scratchFolder } from '@driftline/testing/command';
+import { type Race, timeCommand } from '../harness.ts';
 
 const SYMBOLS = symbolNames(10);
 /** Ten years of business days. */
 const USUAL_STEPS = 2520;
 
-/** Runs a command line into a new file, and gives that and its milliseconds. */
-function run(args: string[]): { file: string; milliseconds: number } {
-  const file = join(scratchFolder(), 'output');
-  const output = openSync(file, 'w');
-  const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, [command, ...args], {
-    stdio: ['ignore', output, 'pipe'],
-  });
-  const milliseconds = performance.now() - start;
-  closeSync(output);
-  if (status !== 0) throw new Error(String(stderr));
-  return { file, milliseconds };
-}
-
 /** By job, the microseconds that it takes for each tick of a history of so many `steps`. */
 function costs(steps: number, brokers?: string): Map<string, number> {
   const found = new Map<string, number>();
   function job(name: string, ...args: string[]): string {
-    const { file, milliseconds } = run(args);
+    const file = join(scratchFolder(), 'output');
+    const milliseconds = timeCommand(args, file);
     found.set(name, (1000 * milliseconds) / (steps * SYMBOLS.length));
     return file;
   }
